@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <iostream>
+
+#include <horo/experiments/catalogue.hpp>
+#include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/experiment.hpp>
+#include <horo/experiments/run.hpp>
+#include <horo/experiments/saved_run.hpp>
+#include <horo/experiments/text_table.hpp>
+#include <horo/experiments/training_loop.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo::cli {
+namespace {
+
+// As one word of a shell command, whatever it holds.
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 ||
+           std::string_view("_-./").find(static_cast<char>(byte)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string word = "'";
+  for (const char byte : text) word += byte == '\'' ? "'\\''" : std::string(1, byte);
+  return word + "'";
+}
+
+std::string summary(const FinishedRun& run) {
+  const RunResult& result = run.result;
+  TextRows scores;
+  for (const auto& [name, value] : result.metrics) {
+    if (!name.starts_with("train_")) scores.push_back({name, fmt::format("{:.4f}", value)});
+  }
+  return fmt::format("{}, {}{}: {}{} in {}\n{}Results are in {}\n", result.model, result.geometry,
+                     result.c > 0 ? fmt::format(" (c = {:.4g})", result.c) : "",
+                     counted(result.epochs, "epoch"),
+                     result.best_epoch < result.epochs ? fmt::format(" (best: {})", result.best_epoch) : "",
+                     duration_text(result.total_seconds), aligned(scores, "  "), run.folder.string());
+}
+
+ExitStatus report_outcome(const FinishedRun& run, Terminal& terminal) {
+  terminal.clear_bar();
+  if (run.result.status == "completed") {
+    std::cout << summary(run);
+    return success;
+  }
+  const std::string kept =
+      fmt::format("the checkpoint of epoch {} is in {}", run.result.epochs, run.folder.string());
+  if (run.result.status == "interrupted") {
+    terminal.print(
+        fmt::format("interrupted; {}. To continue: horo resume {}", kept, shell_word(run.folder.string())));
+    return interrupted;
+  }
+  terminal.print(fmt::format("error: {}\n{}", run.result.error, kept));
+  return run_failed;
+}
+
+}  // namespace
+
+ExitStatus run(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  const Options experiment = load_experiment(arguments.subject, arguments.overrides, call.registry);
+  if (arguments.dry_run) {
+    Assembly assembly(experiment, call.registry, call.terminal.log());
+    assembly.prepare();
+    const TrainingLoop checks_the_rest(assembly, call.registry, {});
+    std::cout << dry_run_text(assembly);
+    return success;
+  }
+  const Destination destination{arguments.out, Path(arguments.subject).stem().string(), arguments.force};
+  return report_outcome(run_experiment(experiment, destination, call.registry, call.terminal.observer()),
+                        call.terminal);
+}
+
+ExitStatus resume(const Invocation& call) {
+  return report_outcome(
+      resume_run(call.arguments.subject, call.arguments.overrides, call.registry, call.terminal.observer()),
+      call.terminal);
+}
+
+ExitStatus eval(const Invocation& call) {
+  std::cout << to_json(SavedRun(call.arguments.subject, call.registry, call.terminal.log())
+                           .evaluate(call.arguments.overrides));
+  return success;
+}
+
+ExitStatus apply(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  const SavedRun saved(arguments.subject, call.registry, call.terminal.log());
+  if (std::error_code missing; std::filesystem::equivalent(arguments.out, arguments.file, missing)) {
+    throw InputError("--out: received the input file {}, expected another", arguments.file);
+  }
+  const auto write = [&](std::ostream& out) { saved.apply(arguments.file, out, arguments.overrides); };
+  arguments.out.empty() ? write(std::cout) : write_file(arguments.out, write);
+  return success;
+}
+
+ExitStatus list(const Invocation& call) {
+  std::cout << (call.arguments.markdown ? reference_markdown(call.registry)
+                                        : list_text(call.registry, call.arguments.subject));
+  return success;
+}
+
+ExitStatus describe(const Invocation& call) {
+  std::cout << describe_text(call.registry, call.arguments.subject);
+  return success;
+}
+
+}  // namespace horo::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <horo/experiments/cli/terminal.hpp>
+#include <horo/framework/config/registry.hpp>
+
+// Internal: what each command does, once its arguments are parsed. Each returns the exit status.
+namespace horo::cli {
+
+enum ExitStatus : std::uint8_t { success = 0, run_failed = 1, bad_input = 2, interrupted = 130 };
+
+struct Arguments {
+  /// The first positional argument: an experiment, a run folder, a kind or a name.
+  std::string subject;
+  std::string file;
+  std::vector<std::string> overrides;
+  std::string out;
+  int threads = 0;
+  bool force = false;
+  bool quiet = false;
+  bool dry_run = false;
+  bool markdown = false;
+};
+
+struct Invocation {
+  Arguments arguments;
+  const Registry& registry;
+  Terminal& terminal;
+};
+
+ExitStatus run(const Invocation& call);
+ExitStatus resume(const Invocation& call);
+ExitStatus eval(const Invocation& call);
+ExitStatus apply(const Invocation& call);
+ExitStatus list(const Invocation& call);
+ExitStatus describe(const Invocation& call);
+
+}  // namespace horo::cli

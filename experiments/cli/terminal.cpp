@@ -1,0 +1,108 @@
+#include <cmath>
+#include <csignal>
+#include <iostream>
+#include <utility>
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <horo/experiments/cli/terminal.hpp>
+
+namespace horo {
+namespace {
+
+std::atomic<bool> stop_requested = false;
+
+// Some tools, such as timeout, send one signal twice, so a repeat within a second is not yet insistence.
+extern "C" void request_stop(int signal) {
+  static std::atomic<std::time_t> first_request = 0;
+  const std::time_t now = std::time(nullptr);
+  if (!stop_requested.exchange(true)) first_request = now;
+  if (now - first_request > 1 && first_request != 0) _exit(128 + signal);
+}
+
+int terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string scores_text(const Metrics* latest) {
+  std::string text;
+  if (latest == nullptr) return text;
+  for (const auto& [name, value] : *latest) {
+    if (name != "c" && name != "lr") text += fmt::format("  {} {:.4f}", name, value);
+  }
+  return text;
+}
+
+}  // namespace
+
+Terminal::Terminal(bool quiet) : quiet_(quiet), interactive_(isatty(STDERR_FILENO) != 0) {}
+Terminal::~Terminal() { clear_bar(); }
+
+Log Terminal::log() {
+  Log log;
+  if (!quiet_) log.note = [this](const std::string& text) { print(text); };
+  log.warn = [this](const std::string& text) { print("warning: " + text); };
+  return log;
+}
+
+Observer Terminal::observer() {
+  stop_requested = false;
+  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, request_stop));
+  Observer observer{.log = log(), .stop = &stop_requested};
+  if (!quiet_) observer.progress = [this](const Progress& progress) { show(progress); };
+  return observer;
+}
+
+void Terminal::clear_bar() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(bar_shown_, false)) std::cerr << "\r\033[K";
+}
+
+void Terminal::print(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  clear_bar();
+  std::cerr << line + "\n";
+}
+
+void Terminal::show(const Progress& progress) {
+  const std::scoped_lock lock(mutex_);
+  const auto now = Clock::now();
+  if (started_at_epoch_ < 0) {
+    started_ = last_shown_ = now;
+    started_at_epoch_ = progress.epochs_done;
+  }
+  const double done = progress.epochs_done;
+  const auto total = static_cast<double>(progress.last_epoch);
+  const double quiet_for = std::chrono::duration<double>(now - last_shown_).count();
+  // A log gets a line at the end of an epoch, at most once a second, and now and then during a long one.
+  const bool epoch_ended = done == std::floor(done);
+  const bool is_first_or_last = done == static_cast<double>(progress.first_epoch + 1) || done == total;
+  if (interactive_ ? quiet_for < 0.1 : !is_first_or_last && quiet_for < (epoch_ended ? 1 : 30)) return;
+  last_shown_ = now;
+
+  const double pace = std::chrono::duration<double>(now - started_).count() / (done - started_at_epoch_);
+  const std::string left = std::isfinite(pace) && done < total
+                               ? fmt::format("  {} left", duration_text(pace * (total - done)))
+                               : "";
+  const std::string status = fmt::format("epoch {:.0f}/{}{}{}", std::ceil(done), progress.last_epoch, left,
+                                         scores_text(progress.latest));
+  if (!interactive_) return print(status);
+  constexpr int bar_width = 16;
+  const int filled = static_cast<int>(bar_width * done / total);
+  const std::string line = fmt::format("[{:=<{}}{:<{}}] {}", "", filled, "", bar_width - filled, status);
+  std::cerr << fmt::format("\r{:.{}}\033[K", line, terminal_columns() - 1);
+  bar_shown_ = true;
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
+  const auto whole = std::llround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace horo

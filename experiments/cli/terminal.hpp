@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+
+#include <horo/experiments/observer.hpp>
+
+namespace horo {
+
+/// Shows notes, warnings and progress on standard error: a bar on a terminal, and plain lines otherwise.
+class Terminal {
+ public:
+  /// Warnings and errors are shown even when it is quiet.
+  explicit Terminal(bool quiet);
+  ~Terminal();
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+
+  Log log();
+  /// From the first call on, Ctrl-C asks the run to stop, and a second one ends the program.
+  Observer observer();
+  void print(const std::string& line);
+  void clear_bar();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void show(const Progress& progress);
+
+  bool quiet_;
+  bool interactive_;
+  bool bar_shown_ = false;
+  Clock::time_point started_;
+  Clock::time_point last_shown_;
+  double started_at_epoch_ = -1;
+  std::recursive_mutex mutex_;
+};
+
+/// "42 s", "3 min 5 s", "1 h 20 min".
+std::string duration_text(double seconds);
+
+}  // namespace horo

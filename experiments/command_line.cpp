@@ -1,0 +1,137 @@
+// The grammar of the command line: the one place that knows CLI11.
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/command_line.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+using Command = cli::ExitStatus (*)(const cli::Invocation&);
+
+class Grammar {
+ public:
+  Grammar() {
+    app_.set_version_flag("--version", "horo " HORO_VERSION);
+    app_.require_subcommand(1);
+    app_.footer("Start with: horo run classifier");
+    add_training_commands();
+    add_saved_run_commands();
+    add_catalogue_commands();
+  }
+
+  // Returns the exit status if there is nothing more to do, as after --help or a mistake.
+  std::optional<int> parse(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      if (argc == 1) {
+        std::cerr << app_.help();
+      } else if (app_.get_subcommands().empty()) {
+        std::cerr << fmt::format("error: received {}, expected a command: {}.{}\n", excerpt(argv[1]),
+                                 listed(names_), suggestion(argv[1], names_));
+      } else {
+        std::cerr << fmt::format("error: {}; see horo {} --help\n", error.what(),
+                                 app_.get_subcommands().front()->get_name());
+      }
+      return cli::bad_input;
+    }
+  }
+
+  Command command = nullptr;
+  cli::Arguments arguments;
+
+ private:
+  CLI::App* add(const std::string& name, const std::string& help, Command action) {
+    names_.push_back(name);
+    return app_.add_subcommand(name, help)->callback([this, action] { command = action; });
+  }
+
+  // A command that computes, on the thing that its first argument names.
+  CLI::App* add_work(const std::string& name, const std::string& help, Command action,
+                     const std::string& subject, const std::string& subject_help) {
+    constexpr int most_threads = 1024;
+    CLI::App* work = add(name, help, action);
+    work->add_option(subject, arguments.subject, subject_help)->required();
+    work->add_option("--threads", arguments.threads, "How many threads to use; all cores by default")
+        ->check(CLI::Range(1, most_threads));
+    work->add_flag("-q,--quiet", arguments.quiet, "Show no progress or notes, only warnings and errors");
+    return work;
+  }
+
+  void add_overrides(CLI::App* to, const std::string& help) {
+    to->add_option("SETTINGS", arguments.overrides, "KEY=VALUE: " + help);
+  }
+
+  void add_training_commands() {
+    CLI::App* run = add_work("run", "Train an experiment", cli::run, "EXPERIMENT",
+                             "A YAML file, or a name from `horo list experiments`");
+    add_overrides(run, "settings to change, such as geometry.type=euclidean");
+    run->add_option("--out", arguments.out, "The run folder; a new one under runs/ by default");
+    run->add_flag("--force", arguments.force, "Replace the run that is in --out");
+    run->add_flag("--dry-run", arguments.dry_run,
+                  "Check the settings and the data, print the settings and parameters, and stop");
+
+    add_overrides(
+        add_work("resume", "Continue a run from its checkpoint", cli::resume, "RUN", "A run folder"),
+        "such as train.epochs=100");
+  }
+
+  void add_saved_run_commands() {
+    add_overrides(add_work("eval", "Print a saved run's metrics as JSON", cli::eval, "RUN", "A run folder"),
+                  "data.path=FILE scores all of another file");
+
+    CLI::App* apply =
+        add_work("apply", "Predict, encode or place new data, as TSV", cli::apply, "RUN", "A run folder");
+    apply->add_option("FILE", arguments.file, "The new data")->required();
+    add_overrides(apply, "how to read the file, such as data.header=false");
+    apply->add_option("--out", arguments.out, "The file to write; standard output by default");
+  }
+
+  void add_catalogue_commands() {
+    CLI::App* list = add("list", "List experiments, models, layers and the rest", cli::list);
+    list->add_option("KIND", arguments.subject, "Only this kind, such as layers");
+    list->add_flag("--markdown", arguments.markdown, "Print every option of everything, as Markdown");
+    add("describe", "Show the options of something, with types, defaults and meanings", cli::describe)
+        ->add_option("NAME", arguments.subject, "A name from `horo list`, or a section such as train")
+        ->required();
+  }
+
+  CLI::App app_{"Deep learning in which geometry is a setting.", "horo"};
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, const Registry& registry) {
+  const auto fail = [](std::string_view message, cli::ExitStatus status) {
+    std::cerr << "error: " << message << '\n';
+    return status;
+  };
+  try {
+    Grammar grammar;
+    if (const auto status = grammar.parse(argc, argv)) return *status;
+    Terminal terminal(grammar.arguments.quiet);
+    cli::ExitStatus status = cli::success;
+    with_threads(grammar.arguments.threads,
+                 [&] { status = grammar.command({grammar.arguments, registry, terminal}); });
+    return std::cout.flush() ? status : fail("cannot write to standard output", cli::run_failed);
+  } catch (const InputError& error) {
+    return fail(error.what(), cli::bad_input);
+  } catch (const Interrupted& error) {
+    return fail(error.what(), cli::interrupted);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; try a smaller model, batch or data set", cli::run_failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), cli::run_failed);
+  }
+}
+
+}  // namespace horo

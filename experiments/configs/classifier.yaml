@@ -1,0 +1,23 @@
+# A Möbius network that predicts a table's labels; on handwritten digits unless data.path is set.
+geometry: {type: poincare, c: 1.0}
+data:
+  type: table
+  path: ../data/digits.csv
+  label: digit
+  scale: shared
+model:
+  type: classifier
+  dim: 64
+  label_smoothing: 0.05
+  layers:
+    - exp_map
+    - {type: mobius_linear, dim: 128}
+    - {type: tangent, layers: [relu, {type: dropout, rate: 0.1}]}
+    - mobius_linear
+    - mlr
+optimizer: {type: adamw, lr: 0.005, weight_decay: 0.05}
+train:
+  epochs: 100
+  batch_size: 64
+  patience: 30
+  schedule: {type: exponential, half_life: 25}

@@ -1,0 +1,21 @@
+# A 784-256-64-10 Möbius network on Fashion-MNIST, from the Debian package dataset-fashion-mnist.
+geometry: {type: poincare, c: 1.0}
+data:
+  type: table
+  package: dataset-fashion-mnist
+  path: /usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz
+  labels: /usr/share/datasets/fashion-mnist/train-labels-idx1-ubyte.gz
+  test_path: /usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
+  test_labels: /usr/share/datasets/fashion-mnist/t10k-labels-idx1-ubyte.gz
+  validation: 0.05
+model:
+  type: classifier
+  dim: 64
+  layers:
+    - exp_map
+    - {type: mobius_linear, dim: 256}
+    - {type: tangent, layers: [relu]}
+    - mobius_linear
+    - mlr
+optimizer: {type: adamw, lr: 0.002, weight_decay: 0.05}
+train: {epochs: 10, batch_size: 128, schedule: cosine}

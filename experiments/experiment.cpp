@@ -1,0 +1,185 @@
+#include <algorithm>
+
+#include <dlfcn.h>
+
+#include <horo/experiments/experiment.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/layers/layers.hpp>
+#include <horo/models/model.hpp>
+#include <horo/optim/adam.hpp>
+#include <horo/optim/sgd.hpp>
+
+namespace horo {
+namespace {
+
+constexpr std::size_t largest_experiment_file = 1 << 20;
+
+// Beside the library, wherever that has been put: lib/libhoro.so and share/horo/configs.
+Path shipped_folder() {
+  static const char anchor = 0;
+  Dl_info library{};
+  dladdr(&anchor, &library);
+  return std::filesystem::weakly_canonical(std::filesystem::canonical(library.dli_fname).parent_path() /
+                                           HORO_SHARE_FROM_LIBRARY / "configs");
+}
+
+Path locate_experiment(const std::string& name_or_path, const Origin& named_at) {
+  Path file = named_at.directory / name_or_path;
+  if (exists(file) && !is_directory(file)) return file;
+  std::vector<std::string> names;
+  for (const ShippedExperiment& shipped : shipped_experiments()) {
+    if (shipped.name == lowercase(name_or_path)) return shipped.path;
+    names.push_back(shipped.name);
+  }
+  const std::string advice = exists(file / "config.yaml") ? fmt::format(" To repeat that run, name {}.",
+                                                                        (file / "config.yaml").string())
+                                                          : suggestion(name_or_path, names);
+  throw InputError("{}: received the experiment {}, expected a YAML file or one of: {}.{}", named_at.text(),
+                   excerpt(name_or_path), listed(names), advice);
+}
+
+Config read_with_parents(const Path& file, std::vector<Path> children) {
+  const Path absolute = std::filesystem::absolute(file).lexically_normal();
+  const bool shipped = absolute.parent_path() == shipped_folder();
+  const Origin origin{shipped ? file.filename().string() : file.string(), 1, absolute.parent_path(), shipped};
+  Config own = parse_yaml(as_text(read_file(file, largest_experiment_file), file), origin);
+  if (own.kind != Config::Kind::map) {
+    throw InputError("{}: received {}, expected an experiment: a map with keys such as data and model",
+                     origin.source,
+                     own.kind == Config::Kind::null ? "an empty file" : excerpt(to_inline_yaml(own)));
+  }
+  const Config* parent = own.find("extends");
+  if (parent == nullptr) return own;
+
+  children.push_back(file);
+  const Path parent_file = locate_experiment(
+      parent->kind == Config::Kind::scalar ? parent->text : to_inline_yaml(*parent), parent->origin);
+  if (std::ranges::any_of(children, [&](const Path& child) { return equivalent(child, parent_file); })) {
+    throw InputError("{}: extends: {} leads back to itself, expected a chain that ends",
+                     parent->origin.text(), parent_file.string());
+  }
+  Config merged = read_with_parents(parent_file, std::move(children));
+  own.erase("extends");
+  merged.merge(own);
+  return merged;
+}
+
+// A shipped experiment's data.* settings describe its own file, and would be wrong for any other.
+void forget_shipped_data(Config& experiment) {
+  Config* data = experiment.find("data");
+  const Config* path = data == nullptr ? nullptr : data->find("path");
+  if (path == nullptr || (path->origin.shipped && !path->left_over)) return;
+  for (const std::string& key : std::vector(data->keys)) {
+    if (key != "type" && data->find(key)->origin.shipped) data->erase(key);
+  }
+}
+
+void flatten_into(const Config& config, const std::string& key,
+                  std::vector<std::pair<std::string, std::string>>& settings) {
+  if (config.items.empty())
+    settings.emplace_back(key, config.kind == Config::Kind::scalar ? config.text : to_inline_yaml(config));
+  for (std::size_t i = 0; i < config.items.size(); ++i) {
+    const std::string part = config.kind == Config::Kind::map ? config.keys[i] : std::to_string(i);
+    flatten_into(config.items[i], key.empty() ? part : fmt::format("{}.{}", key, part), settings);
+  }
+}
+
+}  // namespace
+
+Registry standard_registry() {
+  Registry registry;
+  register_models(registry);
+  register_data_sources(registry);
+  register_layers(registry);
+  register_adam(registry);
+  register_sgd(registry);
+  register_schedules(registry);
+  return registry;
+}
+
+OptionType experiment_type() {
+  const OptionType geometry = type::section({
+      {"type", type::choice({"euclidean", "poincare", "lorentz"}), "poincare",
+       "Flat space, the Poincaré ball or the hyperboloid."},
+      {"c", type::number(), "1", "The curvature is -c, so c is above 0. Flat space does not use it."},
+      {"learn_c", type::flag(), "false", "Whether training changes c."},
+  });
+  const OptionType train = type::section({
+      {"epochs", type::integer(0), "30", "The most passes over the training data."},
+      {"batch_size", type::integer(1), "64", "The examples in one step."},
+      {"schedule", type::component(ScheduleKind::name), "constant", "How the learning rate changes."},
+      {"patience", type::integer(0), "0",
+       "Stop after this many epochs with no better validation score; 0 never stops early. The best epoch is "
+       "kept either way."},
+      {"monitor", type::text(), Option::unset,
+       "The validation score that chooses the best epoch; the model's choice if not set."},
+      {"checkpoint_seconds", type::non_negative(), "5",
+       "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
+       "Ctrl-C."},
+  });
+  return type::section({
+      {"seed", type::integer(0, std::numeric_limits<Index>::max()), "0",
+       "Decides the split, the starting values and the order of training."},
+      {"precision", type::choice({"float32", "float64"}), "float32",
+       "The type of parameters and activations."},
+      {"geometry", geometry, "{}", "The space that points lie in."},
+      {"data", type::component(DataKind::name), Option::required, "The data, and how it is split."},
+      {"model", type::component(ModelKind::name), Option::required, "What is trained."},
+      {"optimizer", type::component(OptimizerKind::name), "adam", "How it is trained."},
+      {"train", train, "{}", "For how long."},
+  });
+}
+
+Config read_experiment(const std::string& name_or_path) {
+  return read_with_parents(locate_experiment(name_or_path, {"command line", 0, {}, false}), {});
+}
+
+void apply_overrides(Config& experiment, const std::vector<std::string>& overrides) {
+  const Origin origin{"command line", 0, {}, false};
+  for (const std::string& argument : overrides) {
+    const std::size_t equals = argument.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(
+          "command line: received {}, expected KEY=VALUE, such as train.epochs=10 or data.path=FILE",
+          excerpt(argument));
+    }
+    // Only lists, maps and null are read as YAML, so that a path or a name may hold ':' or '#'.
+    const std::string value = argument.substr(equals + 1);
+    const bool is_yaml = value.starts_with('[') || value.starts_with('{') || value == "null";
+    experiment.merge_at(argument.substr(0, equals),
+                        is_yaml ? parse_yaml(value, origin) : Config::scalar(value, origin));
+  }
+}
+
+Options check_experiment(Config experiment, const Registry& registry) {
+  forget_shipped_data(experiment);
+  return Options::check(experiment, experiment_type(), registry);
+}
+
+Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
+                        const Registry& registry) {
+  Config experiment = read_experiment(name_or_path);
+  apply_overrides(experiment, overrides);
+  return check_experiment(std::move(experiment), registry);
+}
+
+std::vector<std::pair<std::string, std::string>> flat_settings(const Config& config) {
+  std::vector<std::pair<std::string, std::string>> settings;
+  flatten_into(config, "", settings);
+  return settings;
+}
+
+std::vector<ShippedExperiment> shipped_experiments() {
+  std::vector<ShippedExperiment> found;
+  std::error_code missing_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(shipped_folder(), missing_folder)) {
+    if (entry.path().extension() != ".yaml") continue;
+    const std::string text = read_file(entry.path());
+    found.push_back(
+        {entry.path().stem().string(), entry.path(), std::string(trim(text.substr(1, text.find('\n') - 1)))});
+  }
+  std::ranges::sort(found, {}, &ShippedExperiment::name);
+  return found;
+}
+
+}  // namespace horo

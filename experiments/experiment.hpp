@@ -1,0 +1,38 @@
+#pragma once
+
+#include <horo/framework/config/registry.hpp>
+#include <horo/framework/data/files.hpp>
+
+namespace horo {
+
+/// A registry with all of Horo's own layers, optimizers, schedules, data sources and models.
+Registry standard_registry();
+
+/// The keys at the top of an experiment file.
+OptionType experiment_type();
+
+/// An experiment file or the name of a shipped one, merged with what it extends but not yet checked.
+Config read_experiment(const std::string& name_or_path);
+
+/// Applies KEY=VALUE arguments. Their paths are relative to the working directory.
+void apply_overrides(Config& experiment, const std::vector<std::string>& overrides);
+
+/// Checks every key, and fills in the defaults.
+Options check_experiment(Config experiment, const Registry& registry);
+
+/// All three steps above.
+Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
+                        const Registry& registry);
+
+/// Each setting's dotted key and its value, in the file's order.
+std::vector<std::pair<std::string, std::string>> flat_settings(const Config& config);
+
+struct ShippedExperiment {
+  std::string name;
+  Path path;
+  /// The comment on its first line.
+  std::string summary;
+};
+std::vector<ShippedExperiment> shipped_experiments();
+
+}  // namespace horo

@@ -1,0 +1,183 @@
+#include <chrono>
+
+#include <horo/experiments/run.hpp>
+#include <horo/experiments/saved_run.hpp>
+#include <horo/experiments/training_loop.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/limits.hpp>
+
+namespace horo {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// Drives a training loop to its end, and keeps the run folder up to date on the way.
+class RunWriter {
+ public:
+  // `earlier` is the result of the sittings before this one, for their seconds.
+  RunWriter(Assembly& assembly, TrainingLoop& loop, RunFolder folder, Log log, Clock::time_point start,
+            const RunResult& earlier)
+      : assembly_(assembly),
+        loop_(loop),
+        folder_(std::move(folder)),
+        log_(std::move(log)),
+        start_(start),
+        earlier_seconds_(earlier.total_seconds) {
+    result_.model = assembly.experiment.section("model").text("type");
+    result_.geometry = assembly.manifold->name();
+    result_.parameters = assembly.parameter_count();
+    result_.threads = thread_count();
+    result_.data_digest = assembly.dataset->digest;
+    result_.split_digest = assembly.dataset->split_digest;
+    result_.train_seconds = earlier.train_seconds;
+  }
+
+  FinishedRun run() {
+    log_.note(fmt::format("training {} in {}, on {}", counted(result_.parameters, "parameter"),
+                          assembly_.manifold->description(), counted(result_.threads, "thread")));
+    write_file(folder_.config(), to_yaml(assembly_.experiment.config()));
+    std::filesystem::remove(folder_.embedding());
+    save_progress();
+    try {
+      train();
+      conclude();
+      result_.status = "completed";
+    } catch (const Interrupted&) {
+      result_.status = "interrupted";
+    } catch (const Error& error) {
+      result_.status = "failed";
+      result_.error = error.what();
+    }
+    save_progress();
+    warn_of_health();
+    return {folder_.path, result_};
+  }
+
+ private:
+  void train() {
+    const double interval = assembly_.experiment.section("train").number("checkpoint_seconds");
+    for (auto saved_at = Clock::now(); !loop_.finished();) {
+      const auto epoch_start = Clock::now();
+      loop_.run_epoch();
+      result_.train_seconds += seconds_since(epoch_start);
+      if (seconds_since(saved_at) >= interval || loop_.finished()) {
+        save_progress();
+        saved_at = Clock::now();
+      }
+    }
+    if (loop_.stopped_early()) {
+      log_.note(fmt::format(
+          "stopped after epoch {}, with no better validation score since epoch {} (train.patience)",
+          loop_.training().epochs_done, loop_.best_epoch()));
+    }
+  }
+
+  void conclude() {
+    assembly_.load_state(loop_.checkpoint().under("model."));
+    result_.metrics = assembly_.model->evaluate();
+    const Embedding embedding = assembly_.model->embedding();
+    if (const ManifoldPtr& manifold = embedding.values.manifold()) {
+      result_.largest_radius = largest_magnitude(manifold->radius(embedding.values));
+    }
+    write_file(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, embedding); });
+  }
+
+  void save_progress() {
+    result_.epochs = std::ssize(loop_.history().epochs);
+    if (saved_epochs_ != result_.epochs) {
+      loop_.checkpoint().write(folder_.checkpoint());
+      write_file(folder_.history(), loop_.history().to_csv());
+      saved_epochs_ = result_.epochs;
+    }
+    const Manifold& manifold = *assembly_.manifold;
+    const Health& health = manifold.health();
+    result_.c = manifold.c();
+    result_.best_epoch = loop_.best_epoch();
+    result_.lock_free = loop_.training().lock_free;
+    result_.clamped_points = health.clamped_points;
+    result_.c_hit_bound = health.curvature_hit_bound;
+    if (!manifold.is_flat()) {
+      result_.largest_radius = std::max(result_.largest_radius,
+                                        limits::scaled_radius(health.smallest_gap) / std::sqrt(manifold.c()));
+    }
+    if (result_.train_seconds > 0) {
+      result_.examples_per_second =
+          static_cast<double>(loop_.training().examples_done) / result_.train_seconds;
+    }
+    result_.total_seconds = earlier_seconds_ + seconds_since(start_);
+    write_file(folder_.result(), result_.to_json());
+  }
+
+  void warn_of_health() const {
+    if (result_.clamped_points > 0) {
+      log_.warn(fmt::format(
+          "points were pulled back from the boundary {}; a smaller geometry.c{} gives them more room",
+          counted(result_.clamped_points, "time"),
+          assembly_.experiment.text("precision") == "float32" ? " or precision=float64" : ""));
+    }
+    if (result_.c_hit_bound) {
+      log_.warn(fmt::format("the learned c reached an end of its range, {} to {}",
+                            limits::smallest_learned_curvature, limits::largest_learned_curvature));
+    }
+  }
+
+  Assembly& assembly_;
+  TrainingLoop& loop_;
+  RunFolder folder_;
+  Log log_;
+  Clock::time_point start_;
+  double earlier_seconds_;
+  Index saved_epochs_ = -1;
+  RunResult result_;
+};
+
+}  // namespace
+
+FinishedRun run_experiment(const Options& experiment, const Destination& destination,
+                           const Registry& registry, const Observer& observer) {
+  const auto start = Clock::now();
+  const bool must_be_unused = !destination.folder.empty() && !destination.force;
+  if (must_be_unused) require_unused(destination.folder);
+  Assembly assembly(experiment, registry, observer.log);
+  assembly.prepare();
+  TrainingLoop loop(assembly, registry, observer);
+
+  const RunFolder folder{destination.folder.empty() ? make_numbered_folder(destination.name)
+                                                    : destination.folder};
+  const FolderLock lock(folder.path);
+  if (must_be_unused)
+    require_unused(folder.path);  // another process may have come and gone while the data was read
+  folder.clear();
+  return RunWriter(assembly, loop, folder, observer.log, start, {}).run();
+}
+
+FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overrides,
+                       const Registry& registry, const Observer& observer) {
+  const auto start = Clock::now();
+  const SavedRun saved(folder, registry, observer.log);
+  const FolderLock lock(folder);
+  Assembly assembly = saved.model_with_data(overrides);
+  TrainingLoop loop(assembly, registry, observer);
+  loop.restore(saved.checkpoint());
+
+  const Index done = loop.training().epochs_done;
+  const Options train = assembly.experiment.section("train");
+  if (train.integer("epochs") < done) {
+    throw InputError("{}: received {}, expected at least the {} that are done", train.where("epochs"),
+                     train.integer("epochs"), done);
+  }
+  observer.log.note(loop.finished()
+                        ? "no training is left; a larger train.epochs or train.patience would add some"
+                        : fmt::format("continuing after epoch {}", done));
+  const Path& earlier = saved.folder().result();
+  return RunWriter(assembly, loop, saved.folder(), observer.log, start,
+                   exists(earlier) ? RunResult::read(earlier) : RunResult{})
+      .run();
+}
+
+}  // namespace horo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <horo/framework/data/files.hpp>
+
+namespace horo {
+
+/// Where a run keeps its files.
+struct RunFolder {
+  Path path;
+
+  Path config() const { return path / "config.yaml"; }
+  Path result() const { return path / "result.json"; }
+  Path history() const { return path / "history.csv"; }
+  Path checkpoint() const { return path / "checkpoint.safetensors"; }
+  Path embedding() const { return path / "embedding.tsv"; }
+
+  /// Removes the files above, and nothing else that the user has put there.
+  void clear() const;
+};
+
+/// Throws unless `folder` is missing or empty.
+void require_unused(const Path& folder);
+
+/// Makes a folder under runs/ that no other process has made, such as runs/classifier-3.
+Path make_numbered_folder(const std::string& name);
+
+/// Makes a folder if it is missing, and keeps other processes from writing there while this object lives.
+class FolderLock {
+ public:
+  explicit FolderLock(const Path& folder);
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int descriptor_ = -1;
+};
+
+}  // namespace horo

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include <horo/framework/core/index.hpp>
+#include <horo/framework/data/files.hpp>
+#include <horo/framework/metrics/metrics.hpp>
+
+namespace horo {
+
+/// The contents of result.json; docs/runs.md explains each field.
+struct RunResult {
+  /// "running", "completed", "interrupted" or "failed".
+  std::string status = "running";
+  std::string error;
+  std::string model;
+  std::string geometry;
+  double c = 0;
+  Metrics metrics;
+  Index parameters = 0;
+  Index epochs = 0;
+  /// The epoch whose parameters the metrics are of.
+  Index best_epoch = 0;
+
+  double train_seconds = 0;
+  double total_seconds = 0;
+  double examples_per_second = 0;
+  int threads = 1;
+  bool lock_free = false;
+
+  Index clamped_points = 0;
+  double largest_radius = 0;
+  bool c_hit_bound = false;
+
+  std::string data_digest;
+  std::string split_digest;
+
+  std::string to_json() const;
+  static RunResult read(const Path& path);
+};
+
+std::string to_json(const Metrics& metrics);
+
+/// One row of scores for each epoch, as history.csv holds them.
+struct History {
+  std::vector<Metrics> epochs;
+
+  std::string to_csv() const;
+  static History from_csv(std::string text, const Path& source);
+};
+
+}  // namespace horo

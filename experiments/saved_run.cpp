@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <map>
+
+#include <horo/experiments/experiment.hpp>
+#include <horo/experiments/saved_run.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+// The data's files may move, because their digest is checked.
+bool may_change_after_start(const std::string& key) {
+  return key == "train.epochs" || key == "train.patience" || key == "train.checkpoint_seconds" ||
+         (key.starts_with("data.") && (key.ends_with("path") || key.ends_with("labels")));
+}
+
+void require_same_settings(const Options& now, const Options& before, const Path& folder) {
+  std::map<std::string, std::array<std::string, 2>> values;
+  for (const auto& [key, value] : flat_settings(now.config())) values[key][0] = value;
+  for (const auto& [key, value] : flat_settings(before.config())) values[key][1] = value;
+  for (const auto& [key, pair] : values) {
+    if (pair[0] == pair[1] || may_change_after_start(key)) continue;
+    throw InputError(
+        "{}: {}: received {}, expected {}, which the run was trained with; only train.epochs, train.patience "
+        "and the place of the data can change",
+        folder.string(), key, excerpt(pair[0]), excerpt(pair[1]));
+  }
+}
+
+Archive read_checkpoint(const RunFolder& folder) {
+  if (!exists(folder.checkpoint())) {
+    throw InputError("{} {}, expected a run folder", folder.path.string(),
+                     exists(folder.path) ? "has no checkpoint.safetensors" : "does not exist");
+  }
+  return Archive::read(folder.checkpoint());
+}
+
+}  // namespace
+
+SavedRun::SavedRun(const Path& folder, const Registry& registry, Log log)
+    : folder_{folder}, registry_(&registry), log_(std::move(log)), checkpoint_(read_checkpoint(folder_)) {}
+
+Options SavedRun::experiment(const std::vector<std::string>& overrides) const {
+  Options now = load_experiment(folder_.config().string(), overrides, *registry_);
+  const Config before = parse_yaml(checkpoint_.text("config"), {folder_.checkpoint().string(), 0, {}, false});
+  require_same_settings(now, check_experiment(before, *registry_), folder_.path);
+  return now;
+}
+
+Assembly SavedRun::model() const {
+  Assembly assembly(experiment(), *registry_, log_);
+  assembly.model->load_setup(checkpoint_.under("setup."));
+  assembly.load_state(checkpoint_.under("model."));
+  return assembly;
+}
+
+Assembly SavedRun::model_with_data(const std::vector<std::string>& overrides) const {
+  Assembly assembly(experiment(overrides), *registry_, log_);
+  assembly.prepare();
+  if (assembly.dataset->digest != checkpoint_.text("digest.data") ||
+      assembly.dataset->split_digest != checkpoint_.text("digest.split")) {
+    throw InputError("{}: the data has changed since this run was trained: received digest {}, expected {}",
+                     folder_.path.string(), assembly.dataset->digest, checkpoint_.text("digest.data"));
+  }
+  assembly.load_state(checkpoint_.under("model."));
+  return assembly;
+}
+
+// How the training file was written says nothing about another file, so only the kind of data carries over.
+Options SavedRun::other_data(const std::vector<std::string>& overrides) const {
+  Config experiment = read_experiment(folder_.config().string());
+  experiment.set("data", Config::typed(Config::scalar(this->experiment().section("data").text("type"))));
+  for (const std::string& argument : overrides) {
+    if (!argument.starts_with("data.")) {
+      throw InputError(
+          "command line: received {}, expected data.* settings alone, since the model is trained already",
+          excerpt(argument));
+    }
+  }
+  apply_overrides(experiment, overrides);
+  return check_experiment(experiment, *registry_).section("data");
+}
+
+Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {
+  if (std::ranges::none_of(overrides,
+                           [](const std::string& argument) { return argument.starts_with("data.path="); })) {
+    return model_with_data(overrides).model->evaluate();
+  }
+  return model().model->evaluate_on(other_data(overrides));
+}
+
+void SavedRun::apply(const Path& file, std::ostream& out, std::vector<std::string> overrides) const {
+  overrides.push_back("data.path=" + std::filesystem::absolute(file).string());
+  model().model->apply(other_data(overrides), out);
+}
+
+}  // namespace horo

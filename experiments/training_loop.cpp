@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cmath>
+
+#include <horo/experiments/training_loop.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+
+TrainingLoop::TrainingLoop(Assembly& assembly, const Registry& registry, Observer observer)
+    : assembly_(assembly),
+      observer_(std::move(observer)),
+      settings_(assembly.experiment.section("train")),
+      monitor_(settings_.has("monitor") ? settings_.text("monitor") : assembly.model->monitored_metric()) {
+  training_.optimizer =
+      registry.make<OptimizerKind>(assembly.experiment.section("optimizer"), assembly.parameters());
+  training_.schedule =
+      registry.make<ScheduleKind>(settings_.section("schedule"), settings_.integer("epochs"));
+  training_.batch_size = settings_.integer("batch_size");
+  training_.random = Random(assembly.experiment.integer("seed"), "training");
+  if (settings_.has("monitor")) {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : assembly.model->validate()) names.push_back(name);
+    if (std::ranges::count(names, monitor_) == 0) {
+      throw InputError("{}: received {}, expected a validation score: {}.{}", settings_.where("monitor"),
+                       excerpt(monitor_),
+                       names.empty() ? "but nothing is held out for validation" : listed(names),
+                       suggestion(monitor_, names));
+    }
+  }
+  best_state_ = latest_state_ = assembly.save_state();
+  take_snapshot();
+}
+
+void TrainingLoop::restore(const Archive& checkpoint) {
+  best_state_ = checkpoint.under("model.");
+  latest_state_ = checkpoint.under("latest.");
+  if (latest_state_.empty()) latest_state_ = best_state_;
+  assembly_.load_state(latest_state_);
+  training_.load(checkpoint.under("training."));
+  history_ = History::from_csv(checkpoint.text("history"), "the checkpoint's history");
+  best_epoch_ = checkpoint.integer("best_epoch");
+  first_epoch_ = training_.epochs_done;
+  Health& health = assembly_.manifold->health();
+  health.clamped_points = checkpoint.integer("health.clamped_points");
+  health.smallest_gap = checkpoint.number("health.smallest_gap");
+  health.curvature_hit_bound = checkpoint.integer("health.curvature_hit_bound") != 0;
+  take_snapshot();
+}
+
+bool TrainingLoop::stopped_early() const {
+  const Index patience = settings_.integer("patience");
+  return patience > 0 && training_.epochs_done - best_epoch_ >= patience;
+}
+
+bool TrainingLoop::finished() const {
+  return training_.epochs_done >= settings_.integer("epochs") || stopped_early();
+}
+
+void TrainingLoop::run_epoch() {
+  const Index last_epoch = settings_.integer("epochs");
+  const auto show_progress = [&](double share) {
+    observer_.progress({static_cast<double>(training_.epochs_done) + share, first_epoch_, last_epoch,
+                        history_.epochs.empty() ? nullptr : &history_.epochs.back()});
+  };
+  Epoch epoch(training_, [&](double share) {
+    if (observer_.stop != nullptr && *observer_.stop) throw Interrupted();
+    if (share < 1) show_progress(share);
+  });
+  Metrics row{{"lr", training_.optimizer->settings().lr * epoch.schedule_factor(0)},
+              {"c", assembly_.manifold->c()}};
+  try {
+    assembly_.model->train(epoch);
+    row["loss"] = epoch.mean_loss();
+    const Metrics validation = assembly_.model->validate();
+    row.insert(validation.begin(), validation.end());
+    for (const auto& [name, value] : row) {
+      if (!std::isfinite(value)) throw NumericalError("{} is {}", name, value);
+    }
+    latest_state_ = assembly_.save_state();
+    ++training_.epochs_done;
+    choose_best(validation);
+  } catch (const NumericalError& error) {
+    throw NumericalError("epoch {}, {}", training_.epochs_done + 1, error.what());
+  }
+  history_.epochs.push_back(std::move(row));
+  take_snapshot();
+  show_progress(0);
+}
+
+void TrainingLoop::choose_best(const Metrics& validation) {
+  if (validation.contains(monitor_) && best_epoch_ > 0) {
+    const double gain = validation.at(monitor_) - history_.epochs.at(best_epoch_ - 1).at(monitor_);
+    if (lower_is_better(monitor_) ? gain >= 0 : gain <= 0) return;
+  }
+  best_epoch_ = training_.epochs_done;
+  best_state_ = latest_state_;
+}
+
+// Kept in memory after every epoch, because a disk is too slow for epochs of milliseconds.
+void TrainingLoop::take_snapshot() {
+  snapshot_ = {};
+  snapshot_.put_all("training.", training_.save());
+  const Health& health = assembly_.manifold->health();
+  snapshot_.put_number("health.clamped_points", static_cast<double>(health.clamped_points));
+  snapshot_.put_number("health.smallest_gap", health.smallest_gap);
+  snapshot_.put_number("health.curvature_hit_bound", health.curvature_hit_bound ? 1 : 0);
+}
+
+Archive TrainingLoop::checkpoint() const {
+  Archive checkpoint = snapshot_;
+  checkpoint.put_all("model.", best_state_);
+  if (best_epoch_ != std::ssize(history_.epochs)) checkpoint.put_all("latest.", latest_state_);
+  checkpoint.put_all("setup.", assembly_.model->save_setup());
+  checkpoint.put_number("best_epoch", static_cast<double>(best_epoch_));
+  checkpoint.put_text("history", history_.to_csv());
+  checkpoint.put_text("config", to_yaml(assembly_.experiment.config()));
+  checkpoint.put_text("digest.data", assembly_.dataset->digest);
+  checkpoint.put_text("digest.split", assembly_.dataset->split_digest);
+  return checkpoint;
+}
+
+}  // namespace horo

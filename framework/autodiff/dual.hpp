@@ -1,0 +1,80 @@
+#pragma once
+
+#include <horo/framework/autodiff/lanes.hpp>
+
+namespace horo::inline HORO_SIMD_NAMESPACE {
+
+/// Lanes with their derivatives by N variables. A formula that is written once as a template gives values
+/// on Lanes, and values and derivatives on these.
+template <int N>
+struct Dual {
+  Lanes value;
+  std::array<Lanes, N> slopes;
+
+  Dual() = default;
+  Dual(double constant) : value(constant) { slopes.fill(0.0); }
+
+  static Dual variable(const Lanes& value, int index) {
+    return with(value, [index](int i) { return Lanes(i == index ? 1.0 : 0.0); });
+  }
+
+  friend const Lanes& value_of(const Dual& x) { return x.value; }
+  friend Dual chain(const Dual& x, const Lanes& value, const Lanes& slope) {
+    return with(value, [&](int i) { return slope * x.slopes[i]; });
+  }
+
+  friend Dual operator+(const Dual& a, const Dual& b) {
+    return with(a.value + b.value, [&](int i) { return a.slopes[i] + b.slopes[i]; });
+  }
+  friend Dual operator-(const Dual& a, const Dual& b) {
+    return with(a.value - b.value, [&](int i) { return a.slopes[i] - b.slopes[i]; });
+  }
+  friend Dual operator*(const Dual& a, const Dual& b) {
+    return with(a.value * b.value, [&](int i) { return a.slopes[i] * b.value + a.value * b.slopes[i]; });
+  }
+  friend Dual operator/(const Dual& a, const Dual& b) {
+    const Lanes inverse = 1.0 / b.value;
+    const Lanes quotient = a.value * inverse;
+    return with(quotient, [&](int i) { return (a.slopes[i] - quotient * b.slopes[i]) * inverse; });
+  }
+
+  friend Dual operator-(const Dual& a) { return a * -1.0; }
+  friend Dual operator+(const Dual& a, double b) { return chain(a, a.value + b, 1.0); }
+  friend Dual operator+(double a, const Dual& b) { return b + a; }
+  friend Dual operator-(const Dual& a, double b) { return a + -b; }
+  friend Dual operator-(double a, const Dual& b) { return -b + a; }
+  friend Dual operator*(const Dual& a, double b) { return chain(a, a.value * b, b); }
+  friend Dual operator*(double a, const Dual& b) { return b * a; }
+  friend Dual operator/(const Dual& a, double b) { return a * (1 / b); }
+
+  friend LaneMask operator<(const Dual& a, const Dual& b) { return a.value < b.value; }
+  friend LaneMask operator>(const Dual& a, const Dual& b) { return a.value > b.value; }
+  friend LaneMask operator<=(const Dual& a, const Dual& b) { return a.value <= b.value; }
+
+  friend Dual select(const LaneMask& mask, const Dual& where_true, const Dual& where_false) {
+    return with(select(mask, where_true.value, where_false.value),
+                [&](int i) { return select(mask, where_true.slopes[i], where_false.slopes[i]); });
+  }
+
+  /// The slope at zero is taken as zero, which is the convention for norms and distances.
+  friend Dual sqrt(const Dual& x) {
+    const Lanes root = sqrt(x.value);
+    return chain(x, root, select(root <= 0.0, 0.0, 0.5 / root));
+  }
+  friend Dual exp(const Dual& x) {
+    const Lanes power = exp(x.value);
+    return chain(x, power, power);
+  }
+  friend Dual log(const Dual& x) { return chain(x, log(x.value), 1.0 / x.value); }
+
+ private:
+  template <class Slope>
+  static Dual with(const Lanes& value, const Slope& slope) {
+    Dual result;
+    result.value = value;
+    for (int i = 0; i < N; ++i) result.slopes[i] = slope(i);
+    return result;
+  }
+};
+
+}  // namespace horo::inline HORO_SIMD_NAMESPACE

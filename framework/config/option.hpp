@@ -1,0 +1,68 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include <horo/framework/core/index.hpp>
+
+namespace horo {
+
+struct Option;
+
+/// The values that an option takes. Make one with the functions in `horo::type`.
+struct OptionType {
+  enum class Kind : std::uint8_t { integer, number, flag, text, path, choice, component, section };
+
+  Kind kind = Kind::text;
+  /// In words that follow "expected": "a whole number from 1".
+  std::string description;
+  bool is_list = false;
+
+  double low = -std::numeric_limits<double>::max();
+  double high = std::numeric_limits<double>::max();
+  std::vector<std::string> choices;
+  std::string component_kind;
+  std::vector<Option> options;
+};
+
+/// One key: the declaration that drives checking, defaults, `horo describe` and the reference in the docs.
+struct Option {
+  /// As `fallback`: the key must be given.
+  static constexpr const char* required = "(required)";
+  /// As `fallback`: the key may be left out, and `Options::has` tells.
+  static constexpr const char* unset = "";
+
+  std::string name;
+  OptionType type;
+  /// The default, as YAML.
+  std::string fallback;
+  std::string help;
+};
+
+namespace type {
+
+OptionType integer(Index low, Index high = std::numeric_limits<std::int32_t>::max());
+/// Any finite number.
+OptionType number();
+OptionType positive();
+OptionType non_negative();
+/// From 0 up to, but not including, 1.
+OptionType share();
+OptionType flag();
+OptionType text();
+/// Relative to the file that it is written in.
+OptionType path();
+OptionType choice(std::vector<std::string> choices);
+/// Something from the registry: its name, or a map of `type` and its options.
+OptionType component(std::string kind);
+/// A map with these keys.
+OptionType section(std::vector<Option> options);
+OptionType list(OptionType item);
+
+}  // namespace type
+
+/// The options of both, in order.
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
+
+}  // namespace horo

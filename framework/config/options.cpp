@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include <horo/framework/config/registry.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+std::string joined(const std::string& key_path, std::string_view key) {
+  return key_path.empty() ? std::string(key) : fmt::format("{}.{}", key_path, key);
+}
+
+std::string located(const Config& value, const std::string& key_path) {
+  if (value.origin.source.empty() || key_path.empty()) return value.origin.source + key_path;
+  return fmt::format("{}: {}", value.origin.text(), key_path);
+}
+
+[[noreturn]] void refuse_value(const Config& value, const std::string& key_path, std::string_view expected,
+                               std::string_view advice = "") {
+  const std::string received = value.kind == Config::Kind::null     ? "nothing"
+                               : value.kind == Config::Kind::scalar ? excerpt(value.text)
+                                                                    : excerpt(to_inline_yaml(value));
+  throw InputError("{}: received {}, expected {}.{}", located(value, key_path), received, expected, advice);
+}
+
+std::optional<std::string> as_whole_number(const std::string& text, const OptionType& type) {
+  constexpr double largest_exact = 0x1p53;
+  const double value = parse_number(text).value_or(0.5);
+  if (value != std::floor(value) || value < type.low || value > type.high) return std::nullopt;
+  if (const auto exact = parse_integer(text)) return std::to_string(*exact);
+  return std::abs(value) < largest_exact ? std::optional(fmt::format("{:.0f}", value)) : std::nullopt;
+}
+
+std::string as_absolute_path(const std::string& text, const Origin& origin) {
+  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+  // The shell leaves the tilde of data.path=~/file alone.
+  if (text.starts_with("~/") && home != nullptr) return home + text.substr(1);
+  return std::filesystem::absolute(origin.directory / text).lexically_normal().string();
+}
+
+// The scalar in its one standard spelling, if it is of the type.
+std::optional<std::string> normalised(const Config& value, const OptionType& type) {
+  const std::string word = lowercase(value.text);
+  switch (type.kind) {
+    case OptionType::Kind::integer:
+      return as_whole_number(value.text, type);
+    case OptionType::Kind::number:
+      if (const auto number = parse_number(value.text);
+          number && *number >= type.low && *number <= type.high) {
+        return fmt::format("{}", *number);
+      }
+      return std::nullopt;
+    case OptionType::Kind::flag:
+      if (word == "true" || word == "yes" || word == "on") return "true";
+      if (word == "false" || word == "no" || word == "off") return "false";
+      return std::nullopt;
+    case OptionType::Kind::choice:
+      return std::ranges::count(type.choices, word) > 0 ? std::optional(word) : std::nullopt;
+    case OptionType::Kind::path:
+      return word.empty() ? std::nullopt : std::optional(as_absolute_path(value.text, value.origin));
+    default:
+      return value.text;
+  }
+}
+
+class OptionChecker {
+ public:
+  explicit OptionChecker(const Registry& registry) : registry_(registry) {}
+
+  Config check(const Config& value, const OptionType& type, const std::string& key_path) const {
+    if (!type.is_list) return check_item(value, type, key_path);
+    Config list;
+    list.kind = Config::Kind::list;
+    list.origin = value.origin;
+    for (const Config& item : value.kind == Config::Kind::list ? value.items : std::vector{value}) {
+      list.items.push_back(check_item(item, type, joined(key_path, std::to_string(list.items.size()))));
+    }
+    return list;
+  }
+
+ private:
+  Config check_item(const Config& value, const OptionType& type, const std::string& key_path) const {
+    if (type.kind == OptionType::Kind::component) return check_component(value, type, key_path);
+    if (type.kind == OptionType::Kind::section) {
+      const bool has_type_key = !type.options.empty() && type.options.front().name == "type";
+      if (value.kind == Config::Kind::scalar && has_type_key)
+        return check_map(Config::typed(value), type.options, key_path);
+      if (value.kind == Config::Kind::map) return check_map(value, type.options, key_path);
+    } else if (value.kind == Config::Kind::scalar) {
+      if (const auto text = normalised(value, type)) return Config::scalar(*text, value.origin);
+    }
+    const bool too_large =
+        type.kind == OptionType::Kind::integer && parse_number(value.text).value_or(0) > type.high;
+    refuse_value(
+        value, key_path, type.description,
+        too_large ? fmt::format(" The most is {:.0f}.", type.high) : suggestion(value.text, type.choices));
+  }
+
+  Config check_component(const Config& value, const OptionType& type, const std::string& key_path) const {
+    Config map = value.kind == Config::Kind::scalar ? Config::typed(value) : value;
+    const std::vector<std::string> names = registry_.names(type.component_kind);
+    Config* name = map.find("type");
+    if (name == nullptr)
+      refuse_value(value, key_path, fmt::format("a name, or a map with a type: {}", listed(names)));
+    const Registry::Entry* entry = registry_.find(type.component_kind, lowercase(name->text));
+    if (entry == nullptr) {
+      refuse_value(*name, key_path, fmt::format("one of: {}", listed(names)), suggestion(name->text, names));
+    }
+    name->text = entry->name;
+    return check_map(map, std::vector<Option>{{"type", type::text(), Option::required, ""}} + entry->options,
+                     key_path);
+  }
+
+  Config check_map(const Config& given, const std::vector<Option>& options,
+                   const std::string& key_path) const {
+    std::vector<std::string> known;
+    known.reserve(options.size());
+    for (const Option& option : options) known.push_back(option.name);
+    for (std::size_t i = 0; i < given.keys.size(); ++i) {
+      if (given.items[i].left_over || std::ranges::count(known, given.keys[i]) > 0) continue;
+      throw InputError("{}: unknown key, expected one of: {}.{}",
+                       located(given.items[i], joined(key_path, given.keys[i])), listed(known),
+                       suggestion(given.keys[i], known));
+    }
+    Config checked = Config::map(given.origin);
+    for (const Option& option : options) {
+      checked.set(option.name, check_option(given, option, joined(key_path, option.name)));
+    }
+    return checked;
+  }
+
+  Config check_option(const Config& map, const Option& option, const std::string& key_path) const {
+    const Config* value = map.find(option.name);
+    if (value != nullptr && value->kind != Config::Kind::null) return check(*value, option.type, key_path);
+    if (option.fallback == Option::required) {
+      throw InputError("{}: not given, expected {}. {}", located(map, key_path), option.type.description,
+                       option.help);
+    }
+    const Config fallback = parse_yaml(option.fallback, {});
+    return fallback.kind == Config::Kind::null ? fallback : check(fallback, option.type, key_path);
+  }
+
+  const Registry& registry_;
+};
+
+}  // namespace
+
+Options Options::check(const Config& given, const OptionType& type, const Registry& registry,
+                       const std::string& key_path) {
+  return {OptionChecker(registry).check(given, type, key_path), key_path};
+}
+
+bool Options::has(std::string_view key) const {
+  const Config* found = config_.find(key);
+  return found != nullptr && found->kind != Config::Kind::null;
+}
+
+const Config& Options::value(std::string_view key) const {
+  if (!has(key)) throw InputError("{}: not given, and needed here", where(key));
+  return *config_.find(key);
+}
+
+Index Options::integer(std::string_view key) const {
+  if (const auto result = parse_integer(text(key))) return *result;
+  refuse_value(value(key), joined(key_path_, key), "a whole number");
+}
+
+double Options::number(std::string_view key) const {
+  if (const auto result = parse_number(text(key))) return *result;
+  refuse_value(value(key), joined(key_path_, key), "a number");
+}
+
+bool Options::flag(std::string_view key) const { return text(key) == "true"; }
+const std::string& Options::text(std::string_view key) const { return value(key).text; }
+
+std::vector<std::string> Options::texts(std::string_view key) const {
+  std::vector<std::string> result;
+  for (const Config& item : value(key).items) result.push_back(item.text);
+  return result;
+}
+
+Options Options::section(std::string_view key) const { return {value(key), joined(key_path_, key)}; }
+
+std::vector<Options> Options::sections(std::string_view key) const {
+  std::vector<Options> result;
+  for (const Config& item : value(key).items) {
+    result.push_back({item, joined(joined(key_path_, key), std::to_string(result.size()))});
+  }
+  return result;
+}
+
+std::string Options::where() const { return located(config_, key_path_); }
+
+std::string Options::where(std::string_view key) const {
+  return located(has(key) ? *config_.find(key) : config_, joined(key_path_, key));
+}
+
+}  // namespace horo

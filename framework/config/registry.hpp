@@ -1,0 +1,53 @@
+#pragma once
+
+#include <any>
+#include <deque>
+
+#include <horo/framework/config/options.hpp>
+
+namespace horo {
+
+/// Everything that an experiment file can name, with its options. A kind of thing, such as LayerKind, is a
+/// struct with a `name` and a `Factory` whose first argument is the Options.
+class Registry {
+ public:
+  struct Entry {
+    std::string kind;
+    std::string name;
+    std::string help;
+    std::vector<Option> options;
+    std::any factory;
+  };
+
+  /// Throws if the kind has that name already.
+  template <class Kind>
+  void add(std::string name, std::string help, std::vector<Option> options, typename Kind::Factory factory) {
+    add({Kind::name, std::move(name), std::move(help), std::move(options), std::move(factory)});
+  }
+
+  /// Builds what `options`, a checked component, names.
+  template <class Kind, class... Arguments>
+  auto make(const Options& options, Arguments&&... arguments) const {
+    const auto& factory =
+        std::any_cast<const typename Kind::Factory&>(at(Kind::name, options.text("type")).factory);
+    return factory(options, std::forward<Arguments>(arguments)...);
+  }
+
+  /// Checks a component given as YAML, such as "{type: adam, lr: 0.01}".
+  template <class Kind>
+  Options parse(const std::string& yaml, const std::string& key_path = Kind::name) const {
+    return Options::check(parse_yaml(yaml, {}), type::component(Kind::name), *this, key_path);
+  }
+
+  const Entry* find(std::string_view kind, std::string_view name) const;
+  std::vector<std::string> names(std::string_view kind) const;
+  const std::deque<Entry>& entries() const { return entries_; }
+
+ private:
+  void add(Entry entry);
+  const Entry& at(std::string_view kind, std::string_view name) const;
+
+  std::deque<Entry> entries_;
+};
+
+}  // namespace horo

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <horo/framework/core/index.hpp>
+
+namespace horo {
+
+/// The xoshiro256++ generator of Blackman and Vigna. The draws are defined here because those of <random>
+/// differ between standard libraries, and a seed must mean the same split everywhere.
+class Random {
+ public:
+  /// Streams of one seed with different purposes are independent: a new layer does not change the split.
+  explicit Random(std::uint64_t seed, std::string_view purpose = "");
+
+  std::uint64_t bits() {
+    auto& [a, b, c, d] = state_;
+    const std::uint64_t result = std::rotl(a + d, 23) + a;
+    const std::uint64_t shifted = b << 17U;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = std::rotl(d, 45);
+    return result;
+  }
+
+  /// Uniform in [0, 1).
+  double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
+  double uniform(double low, double high) { return low + (high - low) * uniform(); }
+  double normal();
+
+  /// Uniform among 0 ... count - 1.
+  Index below(Index count) {
+    __extension__ using Wide = unsigned __int128;
+    return static_cast<Index>((Wide{bits()} * static_cast<std::uint64_t>(count)) >> 64U);
+  }
+
+  template <class T>
+  void shuffle(std::vector<T>& items) {
+    for (Index i = std::ssize(items) - 1; i > 0; --i) std::swap(items[i], items[below(i + 1)]);
+  }
+
+  /// A new generator for a worker, seeded from this one.
+  Random fork() { return Random(bits()); }
+
+  /// The state as text, and back, for checkpoints.
+  std::string state() const;
+  void restore(const std::string& state);
+
+ private:
+  std::array<std::uint64_t, 4> state_{};
+};
+
+}  // namespace horo

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <horo/framework/core/index.hpp>
+
+namespace horo {
+
+/// With ASCII letters in lower case, whatever the locale.
+std::string lowercase(std::string_view text);
+std::string_view trim(std::string_view text);
+
+/// The number that the whole of `text` spells, in decimal; "nan" and "inf" count.
+std::optional<double> parse_number(std::string_view text);
+std::optional<Index> parse_integer(std::string_view text);
+
+/// "1 row", "12,000 rows".
+std::string counted(Index count, std::string_view noun, std::string_view plural = "");
+
+/// In single quotes, and cut short if it is too long for a message.
+std::string excerpt(std::string_view text);
+
+/// "a, b, c", with the middle of a long list left out.
+std::string listed(const std::vector<std::string>& names, Index most = 24);
+
+/// " Did you mean 'x'?" for the known name nearest to a mistyped one; empty if none is near.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
+
+}  // namespace horo

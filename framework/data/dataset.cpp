@@ -1,0 +1,22 @@
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/data/table_dataset.hpp>
+
+namespace horo {
+
+Option package_option() {
+  return {"package", type::text(), Option::unset,
+          "The Debian package that holds the data, to name if it is missing."};
+}
+
+void require_data_file(const Options& data, std::string_view key) {
+  if (!data.has(key) || std::filesystem::exists(data.path(key))) return;
+  const std::string advice =
+      data.has("package")
+          ? fmt::format("; it comes with a Debian package: sudo apt-get install {}", data.text("package"))
+          : "";
+  throw InputError("{}: {} does not exist{}", data.where(key), data.text(key), advice);
+}
+
+void register_data_sources(Registry& registry) { register_table_source(registry); }
+
+}  // namespace horo

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <horo/framework/config/registry.hpp>
+#include <horo/framework/core/log.hpp>
+#include <horo/framework/tensor/dtype.hpp>
+
+namespace horo {
+
+/// What a data source gives: the data, read and split. A model casts it to the kind that it works on.
+struct Dataset {
+  virtual ~Dataset() = default;
+
+  /// Runs with equal digests saw the same data, and held out the same part of it.
+  std::string digest;
+  std::string split_digest;
+};
+
+struct DataContext {
+  std::uint64_t seed = 0;
+  DType dtype = DType::float32;
+  /// Whether the model trains on labels, so that the source must find some.
+  bool needs_labels = false;
+  Log log;
+};
+
+struct DataKind {
+  static constexpr const char* name = "data";
+  using Factory = std::function<std::unique_ptr<Dataset>(const Options&, const DataContext&)>;
+};
+
+/// The option `package`, and the check that names it when `path` is missing.
+Option package_option();
+void require_data_file(const Options& data, std::string_view key);
+
+void register_data_sources(Registry& registry);
+
+}  // namespace horo

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <fstream>
+#include <memory>
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <utf8.h>
+#include <zlib.h>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/data/files.hpp>
+
+namespace horo {
+namespace {
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+bool flush_to_disk(const Path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool flushed = ::fsync(descriptor) == 0;
+  ::close(descriptor);
+  return flushed;
+}
+
+void write_in_place(const Path& file, const Path& name, const std::function<void(std::ostream&)>& write) {
+  std::ofstream out(file, std::ios::binary);
+  if (!out) throw InputError("cannot write {}: {}", name.string(), last_system_error());
+  write(out);
+  out.close();
+  if (!out) throw Error("cannot write {}: {}", name.string(), last_system_error());
+}
+
+}  // namespace
+
+std::string read_file(const Path& path, std::size_t most_bytes) {
+  if (std::filesystem::is_directory(path)) throw InputError("{} is a folder, expected a file", path.string());
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) throw InputError("cannot open {}: {}", path.string(), last_system_error());
+  std::string bytes;
+  std::string block(std::size_t{1} << 18U, '\0');
+  for (int count = 0; (count = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()))) > 0;) {
+    if (bytes.size() + count > most_bytes) {
+      throw InputError("{} holds more than {} bytes, which is the limit", path.string(),
+                       fmt::group_digits(most_bytes));
+    }
+    bytes.append(block, 0, count);
+  }
+  int status = Z_OK;
+  const char* problem = gzerror(file.get(), &status);
+  if (status != Z_OK) throw InputError("cannot read {}; the file is damaged or cut off", problem);
+  return bytes;
+}
+
+std::string as_text(std::string bytes, const Path& path) {
+  const auto bad = std::find(bytes.begin(), utf8::find_invalid(bytes.begin(), bytes.end()), '\0');
+  if (bad != bytes.end()) {
+    const auto line =
+        1 + std::max(std::count(bytes.begin(), bad, '\n'), std::count(bytes.begin(), bad, '\r'));
+    throw InputError(
+        "{}:{}: received byte 0x{:02X}, expected UTF-8 text; save the file as UTF-8 (in a spreadsheet, 'CSV "
+        "UTF-8')",
+        path.string(), line, static_cast<unsigned char>(*bad));
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+  return bytes;
+}
+
+void write_file(const Path& path, const std::function<void(std::ostream&)>& write) {
+  // A link, a pipe or a device such as /dev/stdout must be written through, not replaced.
+  const auto status = std::filesystem::symlink_status(path);
+  if (exists(status) && !is_regular_file(status)) return write_in_place(path, path, write);
+
+  const Path partial = path.string() + ".partial";
+  try {
+    write_in_place(partial, path, write);
+    if (!flush_to_disk(partial)) throw Error("cannot write {}: {}", path.string(), last_system_error());
+    std::filesystem::rename(partial, path);
+  } catch (...) {
+    std::error_code ignored;
+    std::filesystem::remove(partial, ignored);
+    throw;
+  }
+}
+
+void write_file(const Path& path, std::string_view contents) {
+  write_file(path, [&](std::ostream& out) { out << contents; });
+}
+
+}  // namespace horo

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string>
+
+namespace horo {
+
+using Path = std::filesystem::path;
+
+/// The most that an input file may hold, after decompression.
+inline constexpr std::size_t largest_file = std::size_t{4} << 30U;
+
+/// The bytes of a file, decompressed if it is gzipped.
+std::string read_file(const Path& path, std::size_t most_bytes = largest_file);
+
+/// `bytes` without a byte-order mark. Throws, naming the line, unless they are UTF-8.
+std::string as_text(std::string bytes, const Path& path);
+
+/// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
+void write_file(const Path& path, const std::function<void(std::ostream&)>& write);
+void write_file(const Path& path, std::string_view contents);
+
+}  // namespace horo

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/record_splitter.hpp>
+
+namespace horo {
+
+RecordReader::Splitter::Splitter(std::string_view text, char separator, Path path,
+                                 std::optional<bool> comments)
+    : rest_(text), separator_(separator), path_(std::move(path)), comments_(comments) {
+  csv_init(&parser_, CSV_STRICT);
+  csv_set_delim(&parser_, separator);
+}
+
+std::string_view RecordReader::Splitter::next_line() {
+  const auto end = std::ranges::find_if(rest_, [](char byte) { return byte == '\n' || byte == '\r'; });
+  const std::string_view line(rest_.begin(), end);
+  rest_.remove_prefix(line.size());
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
+  ++line_;
+  return line;
+}
+
+bool RecordReader::Splitter::is_comment(std::string_view line) const {
+  if (!line.starts_with('#') && !line.starts_with('%')) return false;
+  if (comments_) return *comments_;
+  // "#,x,y" is a header, "#tag,1,2" may be a row, and "# note" is neither.
+  const bool touches_mark = line.size() > 1 && line[1] != ' ' && line[1] != line[0];
+  const Index width = 1 + std::ranges::count(line, separator_);
+  if (touches_mark && width > 1 && width == last_width_) {
+    throw InputError("{}:{}: {} may be a comment or a row; set data.comments to true or false",
+                     path_.string(), line_, excerpt(line));
+  }
+  return !touches_mark || width == 1;
+}
+
+bool RecordReader::Splitter::opens_quote(std::string_view line) const {
+  for (std::size_t at = line.find('"'); at != std::string_view::npos; at = line.find('"', at + 1)) {
+    const std::size_t before = at == 0 ? std::string_view::npos : line.find_last_not_of(' ', at - 1);
+    if (before == std::string_view::npos || line[before] == separator_ || line[at - 1] == separator_)
+      return true;
+  }
+  return false;
+}
+
+void RecordReader::Splitter::feed(std::string_view text) {
+  const auto on_cell = [](void* cell, std::size_t size, void* self) {
+    const auto& splitter = *static_cast<Splitter*>(self);
+    if (size == 0 && splitter.separator_ == ' ') return;  // a run of spaces is one separator
+    splitter.record_->cells.emplace_back(std::string_view(static_cast<const char*>(cell), size));
+  };
+  const auto on_end = [](int, void* self) { static_cast<Splitter*>(self)->record_ended_ = true; };
+  if (csv_parse(&parser_, text.data(), text.size(), on_cell, on_end, this) != text.size()) {
+    throw InputError(
+        "{}:{}: received a stray quote, expected a quoted cell to end with \" and to hold \"\" for each "
+        "quote",
+        path_.string(), line_);
+  }
+}
+
+bool RecordReader::Splitter::next(Record& record) {
+  record_ = &record;
+  while (!rest_.empty()) {
+    std::string_view line = next_line();
+    if (trim(line).empty()) continue;
+    if (is_comment(trim(line))) {
+      ++comment_lines_;
+      continue;
+    }
+    std::string untabbed;
+    if (separator_ == ' ' && line.find('\t') != std::string_view::npos) {
+      std::ranges::replace_copy(line, std::back_inserter(untabbed), '\t', ' ');
+      line = untabbed;
+    }
+    record.line = line_;
+    record.cells.clear();
+    record_ended_ = false;
+    // Where no cell starts with a quote, a quote is an ordinary character, as in: 5" disk.
+    csv_set_quote(&parser_, opens_quote(line) ? '"' : '\0');
+    for (;; line = next_line()) {
+      feed(line);
+      feed("\n");
+      if (record_ended_) break;
+      if (rest_.empty()) {
+        throw InputError("{}:{}: a quote opens here, expected it to be closed", path_.string(), record.line);
+      }
+    }
+    if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
+    last_width_ = std::ssize(record.cells);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace horo

@@ -1,0 +1,289 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/table_schema.hpp>
+
+namespace horo {
+namespace {
+
+// More distinct words than this are names or free text, not categories.
+constexpr std::size_t most_categories = 100;
+
+bool is_one_of(const std::string& name, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, lowercase(name)) > 0;
+}
+
+bool is_name_heading(const std::string& name) {
+  return is_one_of(name, {"", "#", "id", "name", "index", "unnamed: 0"});
+}
+
+// A name, or a number counted from 1, or from the end if it is negative.
+Index resolve_column(const TableFile& file, const std::string& given, const std::string& where) {
+  if (const auto named = file.find(given)) return *named;
+  if (const Index number = parse_integer(given).value_or(0);
+      number != 0 && number >= -file.width() && number <= file.width()) {
+    return number > 0 ? number - 1 : file.width() + number;
+  }
+  const std::string numbers = fmt::format("a column number from 1 to {} (-1 is the last)", file.width());
+  if (file.names().empty()) {
+    throw InputError("{}: received {}, expected {}, since {} has no header", where, excerpt(given), numbers,
+                     file.path().string());
+  }
+  throw InputError("{}: received {}, expected {} or a column of {}: {}.{}", where, excerpt(given), numbers,
+                   file.path().string(), listed(file.names()), suggestion(given, file.names()));
+}
+
+std::string row_place(const TableFile& file, const TableCells& cells, Index row) {
+  if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
+  return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
+}
+
+Tensor widened(const Tensor& numbers, Index width) {
+  if (width == numbers.width()) return numbers;
+  Tensor features = Tensor::zeros({numbers.rows(), width}, numbers.dtype());
+  dispatch(numbers.dtype(), [&]<class T>() {
+    for (Index row = 0; row < numbers.rows(); ++row) {
+      std::copy_n(numbers.data<T>() + row * numbers.width(), numbers.width(),
+                  features.data<T>() + row * width);
+    }
+  });
+  return features;
+}
+
+}  // namespace
+
+std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Options& data, Labels labels,
+                                                   const Log& log) {
+  TableSchema schema;
+  schema.assign_roles(file, data, labels, log);
+  const Places places = indices(file.width());
+  TableCells cells = schema.read_cells(file, places);
+  schema.learn_categories(file, cells, log);
+  if (std::ranges::none_of(schema.columns_, &Column::is_feature)) {
+    throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),
+                     file.description());
+  }
+  Samples samples = schema.assemble(file, places, std::move(cells));
+  return {std::move(schema), std::move(samples)};
+}
+
+void TableSchema::assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log) {
+  has_header_ = !file.names().empty();
+  for (Index j = 0; j < file.width(); ++j) {
+    columns_.push_back(
+        {has_header_ ? file.names()[j] : "", file.looks_numeric(j) ? Role::number : Role::category, {}});
+  }
+  const auto give = [&](Role role, std::string_view key, const std::string& given) {
+    const Index column = resolve_column(file, given, data.where(key));
+    if (!columns_[column].is_feature()) {
+      throw InputError("{}: {} is named twice among data.label, data.names and data.ignore, expected one use",
+                       data.where(key), file.column_title(column));
+    }
+    columns_[column].role = role;
+  };
+  if (data.has("label")) give(Role::label, "label", data.text("label"));
+  if (data.has("names")) give(Role::row_name, "names", data.text("names"));
+  for (const std::string& name : data.texts("ignore")) give(Role::ignored, "ignore", name);
+  if (has_header_ && find(Role::row_name) == absent && columns_[0].is_feature() &&
+      is_name_heading(columns_[0].name)) {
+    columns_[0].role = Role::row_name;
+    log.note(fmt::format("{} names the rows", file.column_title(0)));
+  }
+  if (labels == Labels::required && find(Role::label) == absent) guess_label(file, log);
+}
+
+void TableSchema::guess_label(const TableFile& file, const Log& log) {
+  std::vector<Index> by_heading;
+  std::vector<Index> by_words;
+  for (Index j = 0; j < file.width(); ++j) {
+    if (columns_[j].is_feature() && is_one_of(columns_[j].name, {"label", "class", "target"}))
+      by_heading.push_back(j);
+    if (columns_[j].role == Role::category && file.repeats_values(j)) by_words.push_back(j);
+  }
+  const std::vector<Index>& candidates = by_heading.empty() ? by_words : by_heading;
+  if (candidates.size() != 1) {
+    throw InputError(
+        "{}: cannot tell which column holds the labels; set data.label to its name or number (-1 is the "
+        "last), "
+        "or data.labels to a file of labels.{}",
+        file.path().string(), has_header_ ? " The columns are: " + listed(file.names()) : "");
+  }
+  columns_[candidates.front()].role = Role::label;
+  log.note(fmt::format("{} is taken for the labels; data.label chooses another",
+                       file.column_title(candidates.front())));
+}
+
+void TableSchema::learn_categories(const TableFile& file, const TableCells& cells, const Log& log) {
+  const Places places = indices(file.width());
+  auto texts = cells.texts.begin();
+  for (Index j = 0; j < file.width(); ++j) {
+    if (!is_text(j, places)) continue;
+    const std::vector<std::string>& words = *texts++;
+    if (columns_[j].role != Role::category) continue;
+    const std::set<std::string> distinct(words.begin(), words.end());
+    if (distinct.size() == words.size() && find(Role::row_name) == absent) {
+      columns_[j].role = Role::row_name;
+      log.note(fmt::format("{} names the rows", file.column_title(j)));
+    } else if (distinct.size() <= most_categories && distinct.size() < words.size()) {
+      columns_[j].categories.assign(distinct.begin(), distinct.end());
+      log.note(fmt::format("{} holds words, and gives one feature for each: {}", file.column_title(j),
+                           listed(columns_[j].categories, 6)));
+    } else {
+      throw InputError(
+          "{}: {}: received {} different words, such as {}, expected numbers or at most {} categories; "
+          "leave the column out with data.ignore, or let it name the rows with data.names",
+          file.path().string(), file.column_title(j), distinct.size(), excerpt(words.front()),
+          most_categories);
+    }
+  }
+}
+
+Samples TableSchema::read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const {
+  // The outer names are enough to know a header by, and a wide table has very many.
+  const std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
+  const std::unique_ptr<TableFile> file = TableFile::open(path, format, expected_names);
+  Places places =
+      has_header_ && !file->names().empty() ? match_by_name(*file, log) : match_by_position(*file);
+  const Index label = find(Role::label);
+  if (labels == Labels::required && (label == absent || places[label] == absent)) {
+    throw InputError("{} has no labels, expected {}data.labels to name a file of them", path.string(),
+                     label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
+  }
+  if (labels == Labels::ignored && label != absent) places[label] = absent;
+  Samples samples = assemble(*file, places, read_cells(*file, places));
+  log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
+                       file->description()));
+  return samples;
+}
+
+TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log& log) const {
+  if (std::ranges::equal(file.names(), columns_, {}, {}, &Column::name)) return indices(file.width());
+  Places places;
+  std::vector<bool> used(file.width());
+  for (const Column& column : columns_) {
+    places.push_back(file.find(column.name).value_or(absent));
+    if (places.back() != absent) {
+      used[places.back()] = true;
+    } else if (column.is_feature()) {
+      throw InputError("{} has no column {}, which the run was trained on; its columns are: {}.{}",
+                       file.path().string(), excerpt(column.name), listed(file.names()),
+                       suggestion(column.name, file.names()));
+    }
+  }
+  std::vector<std::string> unused;
+  for (Index j = 0; j < file.width(); ++j) {
+    if (!used[j]) unused.push_back(file.column_title(j));
+  }
+  if (!unused.empty())
+    log.note(fmt::format("not used, since the run was trained without: {}", listed(unused, 6)));
+  return places;
+}
+
+TableSchema::Places TableSchema::match_by_position(const TableFile& file) const {
+  // The file may be like the training file, or lack its label, or hold the features alone.
+  const std::array<bool (*)(const Column&), 3> layouts{
+      [](const Column&) { return true; }, [](const Column& column) { return column.role != Role::label; },
+      [](const Column& column) { return column.is_feature(); }};
+  for (const auto is_present : layouts) {
+    if (std::ranges::count_if(columns_, is_present) != file.width()) continue;
+    Places places;
+    Index next = 0;
+    for (const Column& column : columns_) places.push_back(is_present(column) ? next++ : absent);
+    return places;
+  }
+  throw InputError("{} ({}): received {}, expected the {} of the training file, or its {} features alone",
+                   file.path().string(), file.description(), counted(file.width(), "column"), columns_.size(),
+                   std::ranges::count_if(columns_, &Column::is_feature));
+}
+
+bool TableSchema::is_text(Index column, const Places& places) const {
+  return places[column] != absent && columns_[column].role != Role::number &&
+         columns_[column].role != Role::ignored;
+}
+
+Index TableSchema::find(Role role) const {
+  const auto found = std::ranges::find(columns_, role, &Column::role);
+  return found == columns_.end() ? absent : found - columns_.begin();
+}
+
+TableCells TableSchema::read_cells(TableFile& file, const Places& places) const {
+  std::vector<Index> numeric;
+  std::vector<Index> text;
+  for (Index j = 0; j < std::ssize(columns_); ++j) {
+    if (columns_[j].role == Role::number) numeric.push_back(places[j]);
+    if (is_text(j, places)) text.push_back(places[j]);
+  }
+  return file.read(numeric, text);
+}
+
+Samples TableSchema::assemble(const TableFile& file, const Places& places, TableCells cells) const {
+  Samples samples{file.path(), widened(cells.numbers, std::ssize(feature_names())), {}, {}};
+  Index first_feature = cells.numbers.width();
+  auto texts = cells.texts.begin();
+  for (Index j = 0; j < std::ssize(columns_); ++j) {
+    if (!is_text(j, places)) continue;
+    const Column& column = columns_[j];
+    std::vector<std::string>& words = *texts++;
+    if (column.role != Role::category) {
+      (column.role == Role::label ? samples.labels : samples.names) = std::move(words);
+      continue;
+    }
+    for (Index row = 0; row < std::ssize(words); ++row) {
+      const auto found = std::ranges::find(column.categories, words[row]);
+      if (found == column.categories.end()) {
+        throw InputError("{}: {}: received {}, expected a word from the training file: {}.{}",
+                         row_place(file, cells, row), file.column_title(places[j]), excerpt(words[row]),
+                         listed(column.categories), suggestion(words[row], column.categories));
+      }
+      samples.features.set(
+          row * samples.features.width() + first_feature + (found - column.categories.begin()), 1);
+    }
+    first_feature += std::ssize(column.categories);
+  }
+  return samples;
+}
+
+std::vector<std::string> TableSchema::feature_names() const {
+  std::vector<std::string> numeric;
+  std::vector<std::string> categories;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    const std::string name = has_header_ ? columns_[j].name : fmt::format("column {}", j + 1);
+    if (columns_[j].role == Role::number) numeric.push_back(name);
+    for (const std::string& category : columns_[j].categories)
+      categories.push_back(fmt::format("{}={}", name, category));
+  }
+  numeric.insert(numeric.end(), categories.begin(), categories.end());
+  return numeric;
+}
+
+Archive TableSchema::save() const {
+  Archive archive;
+  std::string roles;
+  std::vector<std::string> names;
+  for (const Column& column : columns_) {
+    if (column.role == Role::category)
+      archive.put_texts(fmt::format("categories.{}", roles.size()), column.categories);
+    roles += static_cast<char>(column.role);
+    names.push_back(column.name);
+  }
+  archive.put_text("roles", roles);
+  if (has_header_) archive.put_texts("names", names);
+  return archive;
+}
+
+TableSchema TableSchema::load(const Archive& archive) {
+  TableSchema schema;
+  schema.has_header_ = archive.has("names");
+  const std::string& roles = archive.text("roles");
+  const auto names = schema.has_header_ ? archive.texts("names") : std::vector<std::string>(roles.size());
+  for (std::size_t j = 0; j < roles.size(); ++j) {
+    Column& column = schema.columns_.emplace_back(Column{names.at(j), static_cast<Role>(roles[j]), {}});
+    if (column.role == Role::category) column.categories = archive.texts(fmt::format("categories.{}", j));
+  }
+  return schema;
+}
+
+}  // namespace horo

@@ -1,0 +1,105 @@
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/products.hpp>
+#include <horo/framework/ops/row_op.hpp>
+#include <horo/framework/ops/shape.hpp>
+
+namespace horo {
+namespace {
+
+// Unlike the elementwise sqrt, this has slope zero at zero, as a distance must.
+struct RootOfSquare {
+  static constexpr RowLayout layout{.scalars = 1};
+  auto operator()(const auto& row) const { return std::array{sqrt(row.values[0])}; }
+};
+
+// Flat space, with no cap on norms. Its maps at the origin only change how a tensor is marked.
+class Euclidean final : public Manifold {
+ public:
+  Euclidean() : Manifold(0) {}
+
+  std::string_view name() const override { return "euclidean"; }
+  std::string description() const override { return "flat space"; }
+
+  Tensor from_tangent(const Tensor& v) const override { return marked(vectors("exp0", v)); }
+  Tensor to_tangent(const Tensor& x) const override { return points("log0", x).on(nullptr); }
+  Tensor exp0(const Tensor& v) const override { return from_tangent(v); }
+  Tensor log0(const Tensor& x) const override { return to_tangent(x); }
+
+  Tensor exp(const Tensor& x, const Tensor& v) const override {
+    return marked(points("exp", x) + vectors("exp", v));
+  }
+  Tensor log(const Tensor& x, const Tensor& y) const override { return points("log", y) - points("log", x); }
+
+  Tensor transport(const Tensor& x, const Tensor& y, const Tensor& v) const override {
+    return for_each_pair("transport", x, y, vectors("transport", v));
+  }
+
+  Tensor geodesic(const Tensor& x, const Tensor& y, const Tensor& t) const override {
+    return marked(x + as_column(cast(t, x.dtype())) * log(x, y));
+  }
+
+  Tensor distance(const Tensor& x, const Tensor& y) const override { return norm(log(x, y)); }
+
+  Tensor squared_distance(const Tensor& x, const Tensor& y) const override {
+    const Tensor difference = log(x, y);
+    return dot(difference, difference);
+  }
+
+  Tensor pairwise_distance(const Tensor& x, const Tensor& y) const override {
+    return row_op("pairwise_distance", RootOfSquare{}, {}, {pairwise_squared_distance(x, y)});
+  }
+
+  Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const override {
+    return pairwise_squares(points("pairwise_distance", x), points("pairwise_distance", y));
+  }
+
+  Tensor add(const Tensor& x, const Tensor& y) const override {
+    return marked(points("add", x) + points("add", y));
+  }
+
+  Tensor scalar_mul(const Tensor& r, const Tensor& x) const override {
+    return marked(as_column(cast(r, x.dtype())) * points("scalar_mul", x));
+  }
+
+  Tensor gyration(const Tensor& a, const Tensor& b, const Tensor& v) const override {
+    return for_each_pair("gyration", a, b, points("gyration", v));
+  }
+
+  Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const override {
+    require_hyperplanes(offsets, normals);
+    return linear(points("hyperplane", x), normals) - dot(points("hyperplane", offsets), normals);
+  }
+
+  Tensor to_frame(const Tensor& x, const Tensor& v) const override { return transport(x, x, v); }
+  Tensor from_frame(const Tensor& x, const Tensor& u) const override { return transport(x, x, u); }
+
+  Tensor to(Coordinates /*coordinates*/, const Tensor& /*x*/) const override { refuse_coordinates(); }
+  Tensor from(Coordinates /*coordinates*/, const Tensor& /*values*/) const override { refuse_coordinates(); }
+  Tensor ambient(const Tensor& x) const override { return to_tangent(x); }
+  Tensor from_ambient(const Tensor& values) const override { return from_tangent(values); }
+
+ private:
+  Tensor weighted_midpoint(const Tensor& x, const Tensor& shares) const override {
+    return marked(cast(matmul(shares, cast(x, DType::float64)), x.dtype()));
+  }
+
+  // `v` as it is, in the shape that a curved space would give.
+  Tensor for_each_pair(std::string_view op, const Tensor& x, const Tensor& y, const Tensor& v) const {
+    return broadcast_to(
+        v, broadcast(op, broadcast(op, points(op, x).shape(), points(op, y).shape()), v.shape()));
+  }
+
+  [[noreturn]] static void refuse_coordinates() {
+    throw InputError(
+        "ball, hyperboloid and Klein coordinates: received flat space, expected poincare or lorentz");
+  }
+};
+
+}  // namespace
+
+ManifoldPtr euclidean() { return std::make_shared<Euclidean>(); }
+
+}  // namespace horo

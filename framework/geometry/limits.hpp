@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cmath>
+
+#include <horo/framework/tensor/dtype.hpp>
+
+// Every numerical limit of the geometry, with its reason. A point's gap is 1 - c|p|² for its ball
+// coordinates p. It falls like 4·exp(-√c·radius), and relative errors grow like (machine epsilon) / gap.
+namespace horo::limits {
+
+/// Results with a smaller gap are pulled back to it, and counted. It is a few hundred roundings wide, so a
+/// point there is strictly inside and its gap still has two digits. The hyperboloid could reach further along
+/// a ray, but no better across one, so it shares the limit and the two models agree.
+constexpr double smallest_gap(DType dtype) { return dtype == DType::float32 ? 2e-5 : 1e-13; }
+
+/// √c times the distance from the origin of a point with this gap: 12.2 and 31.3 at the smallest gaps.
+inline double scaled_radius(double gap) { return 2 * std::asinh(std::sqrt(1 / gap - 1)); }
+
+/// Half-lengths √c|v|/2 are cut here before sinh is taken, so that it cannot overflow. Even from the far side
+/// of the ball, such a step ends past the smallest gap, so the cut changes no result.
+inline constexpr double longest_half_step = 100;
+
+/// Vectors with a larger entry are shortened before their squares are summed, which could overflow in
+/// float32. They are far past `longest_half_step` at any allowed curvature.
+inline constexpr double largest_entry = 1e15;
+
+/// Below this square of its argument, sinh(t)/t and asinh(t)/t come from series: the closed forms of their
+/// derivatives would lose more than two digits.
+inline constexpr double series_below = 1e-2;
+
+/// A weighted midpoint is found through 1 - c|k|² of its Klein coordinates, which is rounding error below
+/// this. That is at √c·radius = 16.8; midpoints further out are pulled back to there, and counted.
+inline constexpr double smallest_klein_gap = 1e-14;
+
+/// Outside this range, squared coordinates leave the range of float32.
+inline constexpr double smallest_curvature = 1e-12;
+inline constexpr double largest_curvature = 1e12;
+
+/// A learned curvature stays in this range. At the low end space is flat for any practical purpose, and at
+/// the high end all that float32 can hold lies within 1.2 of the origin.
+inline constexpr double smallest_learned_curvature = 1e-4;
+inline constexpr double largest_learned_curvature = 1e2;
+
+}  // namespace horo::limits

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <horo/framework/core/index.hpp>
+
+namespace horo::kernels {
+
+/// A row-major matrix in memory, read as it is or transposed.
+template <class T>
+struct Factor {
+  const T* data;
+  bool transposed;
+};
+
+/// out[rows, columns] = a[rows, depth] · b[depth, columns], split over the threads when that pays.
+template <class T>
+void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns);
+
+}  // namespace horo::kernels

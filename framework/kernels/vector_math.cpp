@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <horo/framework/kernels/eigen.hpp>
+#include <horo/framework/kernels/vector_math.hpp>
+
+namespace horo::kernels {
+namespace {
+
+// Eigen's SIMD exp and log saturate near the ends of the range, where the C library's are exact.
+template <class T>
+bool all_within(const T* in, Index count, T low, T high) {
+  int outside = 0;
+  for (Index i = 0; i < count; ++i) outside |= static_cast<int>(in[i] < low) | static_cast<int>(in[i] > high);
+  return outside == 0;
+}
+
+}  // namespace
+
+template <class T>
+void exp(const T* in, T* out, Index count) {
+  constexpr T largest_exponent = sizeof(T) == 4 ? 87 : 708;
+  if (all_within(in, count, -largest_exponent, largest_exponent)) {
+    as_array(out, count) = as_array(in, count).exp();
+  } else {
+    std::transform(in, in + count, out, [](T x) { return std::exp(x); });
+  }
+}
+
+template <class T>
+void log(const T* in, T* out, Index count) {
+  if (all_within(in, count, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())) {
+    as_array(out, count) = as_array(in, count).log();
+  } else {
+    std::transform(in, in + count, out, [](T x) { return std::log(x); });
+  }
+}
+
+template <class T>
+void log1p(const T* in, T* out, Index count) {
+  as_array(out, count) = as_array(in, count).log1p();
+}
+
+template <class T>
+T sum(const T* in, Index count) {
+  return as_array(in, count).sum();
+}
+
+template <class T>
+T dot(const T* a, const T* b, Index count) {
+  return (as_array(a, count) * as_array(b, count)).sum();
+}
+
+template void exp(const float*, float*, Index);
+template void exp(const double*, double*, Index);
+template void log(const float*, float*, Index);
+template void log(const double*, double*, Index);
+template void log1p(const float*, float*, Index);
+template void log1p(const double*, double*, Index);
+template float sum(const float*, Index);
+template double sum(const double*, Index);
+template float dot(const float*, const float*, Index);
+template double dot(const double*, const double*, Index);
+
+}  // namespace horo::kernels

@@ -1,0 +1,178 @@
+#include <cmath>
+#include <numbers>
+
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/kernels/vector_math.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/map.hpp>
+
+namespace horo {
+namespace {
+
+// Records y as a function of x whose derivative is slope(x, y).
+template <class Slope>
+Tensor with_slope(const Tensor& x, const Tensor& y, Slope slope) {
+  return record(y, {x}, [x, y, slope](const Tensor& grad) {
+    x.add_grad(map_elements([slope]<class T>(T g, T in, T out) { return g * static_cast<T>(slope(in, out)); },
+                            grad, x, y));
+  });
+}
+
+template <class Value, class Slope>
+Tensor unary(const Tensor& x, Value value, Slope slope) {
+  return with_slope(x, map_elements(value, x), slope);
+}
+
+template <class Kernel>
+Tensor map_arrays(const Tensor& x, Kernel kernel) {
+  Tensor y = Tensor::empty(x.shape(), x.dtype());
+  dispatch(x.dtype(), [&]<class T>() {
+    parallel_for(x.size(), elements_per_task, [&](Index begin, Index end) {
+      kernel(x.data<T>() + begin, y.data<T>() + begin, end - begin);
+    });
+  });
+  return y;
+}
+
+// e^-|x|, which never overflows.
+Tensor decay_from_zero(const Tensor& x) {
+  return exp(map_elements([](auto value) { return -std::abs(value); }, x));
+}
+
+}  // namespace
+
+Tensor exp(const Tensor& x) {
+  const Tensor y = map_arrays(x, [](auto... arguments) { kernels::exp(arguments...); });
+  return with_slope(x, y, [](auto, auto out) { return out; });
+}
+
+Tensor expm1(const Tensor& x) {
+  return unary(x, [](auto in) { return std::expm1(in); }, [](auto in, auto) { return std::exp(in); });
+}
+
+Tensor log(const Tensor& x) {
+  const Tensor y = map_arrays(x, [](auto... arguments) { kernels::log(arguments...); });
+  return with_slope(x, y, [](auto in, auto) { return 1 / in; });
+}
+
+Tensor log1p(const Tensor& x) {
+  const Tensor y = map_arrays(x, [](auto... arguments) { kernels::log1p(arguments...); });
+  return with_slope(x, y, [](auto in, auto) { return 1 / (1 + in); });
+}
+
+Tensor sqrt(const Tensor& x) {
+  return unary(x, [](auto in) { return std::sqrt(in); }, [](auto, auto out) { return 1 / (2 * out); });
+}
+
+Tensor square(const Tensor& x) {
+  return unary(x, [](auto in) { return in * in; }, [](auto in, auto) { return 2 * in; });
+}
+
+Tensor pow(const Tensor& x, double exponent) {
+  return unary(
+      x, [exponent](double in) { return std::pow(in, exponent); },
+      [exponent](double in, auto) { return exponent == 0 ? 0 : exponent * std::pow(in, exponent - 1); });
+}
+
+Tensor abs(const Tensor& x) {
+  return unary(x, [](auto in) { return std::abs(in); }, [](auto in, auto) { return (in > 0) - (in < 0); });
+}
+
+Tensor clamp(const Tensor& x, double low, double high) {
+  if (!(low <= high))
+    throw InputError("clamp: received bounds {} and {}, expected the lower first", low, high);
+  return unary(
+      x, [=]<class T>(T in) { return std::clamp(in, static_cast<T>(low), static_cast<T>(high)); },
+      [](auto in, auto out) { return in == out; });
+}
+
+Tensor sin(const Tensor& x) {
+  return unary(x, [](auto in) { return std::sin(in); }, [](auto in, auto) { return std::cos(in); });
+}
+
+Tensor cos(const Tensor& x) {
+  return unary(x, [](auto in) { return std::cos(in); }, [](auto in, auto) { return -std::sin(in); });
+}
+
+Tensor sinh(const Tensor& x) {
+  return unary(x, [](auto in) { return std::sinh(in); }, [](auto in, auto) { return std::cosh(in); });
+}
+
+Tensor cosh(const Tensor& x) {
+  return unary(x, [](auto in) { return std::cosh(in); }, [](auto in, auto) { return std::sinh(in); });
+}
+
+Tensor tanh(const Tensor& x) {
+  return unary(x, [](auto in) { return std::tanh(in); }, [](auto, auto out) { return 1 - out * out; });
+}
+
+Tensor asinh(const Tensor& x) {
+  return unary(
+      x, [](auto in) { return std::asinh(in); }, []<class T>(T in, T) { return 1 / std::hypot(in, T{1}); });
+}
+
+Tensor acosh(const Tensor& x) {
+  return unary(
+      x, [](auto in) { return std::acosh(in); },
+      [](auto in, auto) { return 1 / (std::sqrt(in - 1) * std::sqrt(in + 1)); });
+}
+
+Tensor atanh(const Tensor& x) {
+  return unary(
+      x, [](auto in) { return std::atanh(in); }, [](auto in, auto) { return 1 / ((1 - in) * (1 + in)); });
+}
+
+Tensor relu(const Tensor& x) {
+  return unary(
+      x, []<class T>(T in) { return in < 0 ? T{0} : in; },
+      []<class T>(T in, T) { return in > 0 ? T{1} : T{0}; });
+}
+
+Tensor leaky_relu(const Tensor& x, double slope) {
+  const auto factor = [slope]<class T>(T in, T) { return in > 0 ? T{1} : static_cast<T>(slope); };
+  return unary(x, [factor](auto in) { return in * factor(in, in); }, factor);
+}
+
+Tensor elu(const Tensor& x) {
+  return unary(
+      x, [](auto in) { return in < 0 ? std::expm1(in) : in; },
+      [](auto in, auto out) { return in < 0 ? out + 1 : 1; });
+}
+
+Tensor gelu(const Tensor& x) {
+  constexpr double density_at_zero = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  const auto mass_below = [](double in) { return std::erfc(-in / std::numbers::sqrt2) / 2; };
+  return unary(
+      x, [=](double in) { return in * mass_below(in); },
+      [=](double in, auto) { return mass_below(in) + in * density_at_zero * std::exp(-in * in / 2); });
+}
+
+Tensor silu(const Tensor& x) { return x * sigmoid(x); }
+
+Tensor sigmoid(const Tensor& x) {
+  const Tensor y = map_elements([](auto in, auto decay) { return (in < 0 ? decay : 1) / (1 + decay); }, x,
+                                decay_from_zero(x));
+  return with_slope(x, y, [](auto, auto out) { return out * (1 - out); });
+}
+
+Tensor softplus(const Tensor& x) {
+  const Tensor y =
+      map_elements([](auto in, auto rest) { return (in < 0 ? 0 : in) + rest; }, x, log1p(decay_from_zero(x)));
+  return record(y, {x}, [x](const Tensor& grad) { x.add_grad(grad * sigmoid(x)); });
+}
+
+Tensor cast(const Tensor& x, DType dtype) {
+  if (x.dtype() == dtype) return x;
+  const Tensor y = Tensor::empty(x.shape(), dtype);
+  if (dtype == DType::float64) {
+    std::ranges::copy(x.values<float>(), y.data<double>());
+  } else {
+    std::ranges::transform(x.values<double>(), y.data<float>(),
+                           [](double in) { return static_cast<float>(in); });
+  }
+  return record(y.on(x.manifold()), {x}, [x](const Tensor& grad) { x.add_grad(cast(grad, x.dtype())); });
+}
+
+}  // namespace horo

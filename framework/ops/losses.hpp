@@ -1,0 +1,16 @@
+#pragma once
+
+#include <horo/framework/tensor/tensor.hpp>
+
+// Each loss is a mean: over rows for cross_entropy, and over elements for the others.
+namespace horo {
+
+/// -ln softmax(logits)[label], for logits [n, classes]. `smoothing` spreads that share of each label over all
+/// classes.
+Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double smoothing = 0);
+/// For targets from 0 to 1, taken on logits so that it cannot overflow.
+Tensor binary_cross_entropy(const Tensor& logits, const Tensor& targets);
+Tensor mean_squared_error(const Tensor& predictions, const Tensor& targets);
+Tensor mean_absolute_error(const Tensor& predictions, const Tensor& targets);
+
+}  // namespace horo

@@ -1,0 +1,12 @@
+#pragma once
+
+// Every differentiable op, and the means to write more.
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/losses.hpp>
+#include <horo/framework/ops/map.hpp>
+#include <horo/framework/ops/products.hpp>
+#include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/row_op.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/framework/ops/softmax.hpp>

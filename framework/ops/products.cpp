@@ -1,0 +1,122 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/kernels/matrix_product.hpp>
+#include <horo/framework/kernels/pairwise.hpp>
+#include <horo/framework/ops/products.hpp>
+#include <horo/framework/ops/row_op.hpp>
+#include <horo/framework/ops/shape.hpp>
+
+namespace horo {
+namespace {
+
+struct ProductSizes {
+  Index batches;
+  Index rows;
+  Index depth;
+  Index columns;
+};
+
+struct StoredFactor {
+  const Tensor* tensor;
+  bool transposed;
+};
+
+Tensor multiply(StoredFactor a, StoredFactor b, const ProductSizes& sizes, const Shape& shape) {
+  Tensor product = Tensor::empty(shape, a.tensor->dtype());
+  dispatch(product.dtype(), [&]<class T>() {
+    for (Index i = 0; i < sizes.batches; ++i) {
+      kernels::matrix_product<T>({a.tensor->data<T>() + i * sizes.rows * sizes.depth, a.transposed},
+                                 {b.tensor->data<T>() + i * sizes.depth * sizes.columns, b.transposed},
+                                 product.data<T>() + i * sizes.rows * sizes.columns, sizes.rows, sizes.depth,
+                                 sizes.columns);
+    }
+  });
+  return product;
+}
+
+Tensor recorded_product(const Tensor& a, const Tensor& b, bool b_transposed, const ProductSizes& sizes) {
+  const Tensor product = multiply({&a, false}, {&b, b_transposed}, sizes, a.shape().with(-1, sizes.columns));
+  return record(product, {a, b}, [=](const Tensor& grad) {
+    const auto [batches, rows, depth, columns] = sizes;
+    if (a.tracked()) {
+      a.add_grad(multiply({&grad, false}, {&b, !b_transposed}, {batches, rows, columns, depth}, a.shape()));
+    }
+    if (b.tracked()) {
+      b.add_grad(b_transposed
+                     ? multiply({&grad, true}, {&a, false}, {batches, columns, rows, depth}, b.shape())
+                     : multiply({&a, true}, {&grad, false}, {batches, depth, rows, columns}, b.shape()));
+    }
+  });
+}
+
+Tensor pull_towards(const Tensor& x, const Tensor& y, const Tensor& weights) {
+  Tensor pull = Tensor::empty(x.shape(), x.dtype());
+  dispatch(x.dtype(), [&]<class T>() {
+    kernels::pairwise_pull(x.data<T>(), transpose(y).data<T>(), weights.data<T>(), pull.data<T>(), x.rows(),
+                           y.rows(), x.width());
+  });
+  return pull;
+}
+
+struct InnerProduct {
+  static constexpr RowLayout layout{.dots = {{Row::x, Row::y}}};
+  auto operator()(const auto& row) const { return row.values; }
+};
+
+struct RowLength {
+  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}};
+  auto operator()(const auto& row) const { return std::array{sqrt(row.values[0])}; }
+};
+
+}  // namespace
+
+Tensor matmul(const Tensor& a, const Tensor& b) {
+  require_same_dtype("matmul", a, b);
+  if (a.rank() >= 1 && b.rank() >= 2 && a.width() == b.shape()[-2]) {
+    if (b.rank() == 2) return recorded_product(a, b, false, {1, a.rows(), a.width(), b.width()});
+    if (a.rank() == b.rank() && a.shape().without(-1).without(-1) == b.shape().without(-1).without(-1)) {
+      return recorded_product(a, b, false,
+                              {a.shape().size(0, a.rank() - 2), a.shape()[-2], a.width(), b.width()});
+    }
+  }
+  throw InputError("matmul: received shapes {} and {}, expected [..., n, k] and [k, m] or [..., k, m]",
+                   to_string(a.shape()), to_string(b.shape()));
+}
+
+Tensor linear(const Tensor& x, const Tensor& weight) {
+  require_same_dtype("linear", x, weight);
+  if (x.rank() < 1 || weight.rank() != 2 || x.width() != weight.width()) {
+    throw InputError("linear: received shapes {} and {}, expected [..., in] and [out, in]",
+                     to_string(x.shape()), to_string(weight.shape()));
+  }
+  return recorded_product(x, weight, true, {1, x.rows(), x.width(), weight.rows()});
+}
+
+Tensor dot(const Tensor& a, const Tensor& b, Axis reduced) {
+  const Tensor products = row_op("dot", InnerProduct{}, {a, b});
+  return reduced == Axis::keep ? as_column(products) : products;
+}
+
+Tensor norm(const Tensor& x, Axis reduced) {
+  const Tensor lengths = row_op("norm", RowLength{}, {x});
+  return reduced == Axis::keep ? as_column(lengths) : lengths;
+}
+
+Tensor pairwise_squares(const Tensor& x, const Tensor& y) {
+  require_same_dtype("pairwise", x, y);
+  if (x.rank() != 2 || y.rank() != 2 || x.width() != y.width()) {
+    throw InputError("pairwise: received shapes {} and {}, expected [n, d] and [m, d]", to_string(x.shape()),
+                     to_string(y.shape()));
+  }
+  const Tensor squares = Tensor::empty({x.rows(), y.rows()}, x.dtype());
+  dispatch(x.dtype(), [&]<class T>() {
+    kernels::pairwise_squares(x.data<T>(), transpose(y.detach()).data<T>(), squares.data<T>(), x.rows(),
+                              y.rows(), x.width());
+  });
+  return record(squares, {x, y}, [x, y](const Tensor& grad) {
+    if (x.tracked()) x.add_grad(pull_towards(x, y, grad));
+    if (y.tracked()) y.add_grad(pull_towards(y, x, transpose(grad)));
+  });
+}
+
+}  // namespace horo

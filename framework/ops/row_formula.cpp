@@ -1,0 +1,323 @@
+// The row engine: reduce each row to inner products, run the formula on a block of them, combine.
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/kernels/rows.hpp>
+#include <horo/framework/kernels/strided.hpp>
+#include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/row_formula.hpp>
+
+namespace horo {
+namespace {
+
+using Column = RowFormula::Column;
+using Stage = RowFormula::Stage;
+constexpr int block_rows = RowFormula::block_rows;
+
+constexpr int slot(Row row) { return static_cast<int>(row); }
+constexpr bool names_mix(RowDot dot) { return dot.left == Row::w || dot.right == Row::w; }
+
+// One application of a formula, kept for its backward pass.
+struct RowCall {
+  std::shared_ptr<const RowFormula> formula;
+  std::vector<Tensor> arguments;  // the vectors, then the scalars
+  int vectors = 0;
+  Shape shape;  // of the rows, without their width
+  Index width = 0;
+  Tensor dots;  // [dots, rows]; only when a backward pass may follow
+
+  const RowLayout& layout() const { return formula->layout; }
+  Shape shape_of(int argument) const {
+    return argument < vectors ? arguments[argument].shape().without(-1) : arguments[argument].shape();
+  }
+
+  // Calls visit(row of the block, row of the argument), following the argument's broadcast.
+  template <class Visit>
+  void follow(int argument, Index first, int rows, const Visit& visit) const {
+    const Index own_rows = argument < vectors ? arguments[argument].rows() : arguments[argument].size();
+    if (own_rows == 1) {
+      for (int r = 0; r < rows; ++r) visit(r, Index{0});
+    } else if (own_rows == shape.size()) {
+      for (int r = 0; r < rows; ++r) visit(r, first + r);
+    } else {
+      const kernels::StridedWalk<1> walk(shape, {kernels::broadcast_strides(shape_of(argument), shape)});
+      walk.walk(first, first + rows, [&](Index place, Index length, const auto& offsets) {
+        for (Index i = 0; i < length; ++i) visit(place - first + i, offsets[0] + i * walk.steps()[0]);
+      });
+    }
+  }
+};
+
+// Works through the rows of a call, a block at a time. The arrays are scratch, written before they are read.
+template <class T>
+class RowWorker {
+ public:
+  // A block's rows should still be in the first-level cache when they are combined.
+  static Index rows_per_block(Index width) {
+    constexpr Index elements_per_block = 2048;
+    return std::min<Index>(block_rows,
+                           round_up(divide_up(elements_per_block, width + 1), RowFormula::padding));
+  }
+
+  explicit RowWorker(const RowCall& call) : call_(call), layout_(call.layout()), width_(call.width) {
+    if (mixes()) scratch_ = Tensor::empty({2, rows_per_block(width_), width_}, dtype_of<T>);
+  }
+
+  void forward(Index first, int rows, T* result) {
+    load(first, rows);
+    take_dots(false);
+    if (mixes()) mix();
+    take_dots(true);
+    for (int k = 0; k < layout_.dots.size && call_.dots.defined(); ++k) {
+      std::copy_n(in_[k].data(), rows, saved_dots(k));
+    }
+    call_.formula->evaluate(Stage::result, in_.data(), out_.data(), rows);
+    if (layout_.terms.size == 0) return store(out_[0], result + first);
+    Terms terms;
+    for (int k = 0; k < layout_.terms.size; ++k) terms.add(out_[k], rows_of(layout_.terms[k]));
+    combine(terms, result + first * width_);
+  }
+
+  // Writes each defined tensor of `grads` with one row for each row of the call.
+  void backward(Index first, int rows, const T* grad, const std::vector<Tensor>& grads) {
+    load(first, rows);
+    for (int k = 0; k < layout_.dots.size; ++k) {
+      std::copy_n(saved_dots(k), rows, in_[k].data());
+      pad(in_[k]);
+    }
+    if (mixes()) mix();
+    pull_back_result(grad);
+    if (mixes()) pull_back_mix();
+    for (int i = 0; i < std::ssize(grads); ++i) {
+      if (!grads[i].defined()) continue;
+      if (i < call_.vectors) {
+        write_vector_grad(static_cast<Row>(i), grads[i].data<T>() + first * width_);
+      } else {
+        const Column& column = in_grad_[layout_.dots.size + i - call_.vectors];
+        dispatch(grads[i].dtype(), [&]<class S>() { store(column, grads[i].data<S>() + first); });
+      }
+    }
+  }
+
+ private:
+  using Pointers = std::array<const T*, block_rows>;
+
+  struct Terms {
+    void add(const Column& scales, const Pointers& rows) { items[size++] = {scales.data(), rows.data()}; }
+    std::array<kernels::ScaledRows<T>, RowLayout::max_inputs + RowLayout::max_outputs + 1> items;
+    std::size_t size = 0;
+  };
+
+  bool mixes() const { return call_.formula->mix != RowFormula::Mix::none; }
+  const Pointers& rows_of(Row row) const { return vectors_[slot(row)]; }
+  double* saved_dots(int k) const { return call_.dots.data<double>() + k * call_.dots.width() + first_; }
+
+  void point_at(Pointers& pointers, const T* rows) const {
+    for (int r = 0; r < rows_; ++r) pointers[r] = rows + r * width_;
+  }
+
+  // Spare lanes repeat the last row, so that they hold nothing that a real row would not.
+  void pad(Column& column) const {
+    std::fill(column.begin() + rows_, column.begin() + round_up(rows_, RowFormula::padding),
+              column[rows_ - 1]);
+  }
+
+  template <class S>
+  void store(const Column& column, S* to) const {
+    for (int r = 0; r < rows_; ++r) to[r] = static_cast<S>(column[r]);
+  }
+
+  void dots(const Pointers& a, const Pointers& b, Column& column) const {
+    kernels::row_dots(a.data(), b.data(), column.data(), rows_, width_);
+    pad(column);
+  }
+
+  void combine(const Terms& terms, T* to) const {
+    kernels::combine_rows<T>({terms.items.data(), terms.size}, to, rows_, width_);
+  }
+
+  void load(Index first, int rows) {
+    first_ = first;
+    rows_ = rows;
+    for (int i = 0; i < call_.vectors; ++i) {
+      const T* data = call_.arguments[i].data<T>();
+      call_.follow(i, first, rows, [&](Index r, Index row) { vectors_[i][r] = data + row * width_; });
+    }
+    for (int i = 0; i < layout_.scalars; ++i) {
+      const Tensor& scalar = call_.arguments[call_.vectors + i];
+      Column& column = in_[layout_.dots.size + i];
+      dispatch(scalar.dtype(), [&]<class S>() {
+        const S* data = scalar.data<S>();
+        call_.follow(call_.vectors + i, first, rows, [&](Index r, Index row) { column[r] = data[row]; });
+      });
+      pad(column);
+    }
+  }
+
+  // The products with w wait until w is mixed, and read as zero until then.
+  void take_dots(bool with_mix) {
+    for (int k = 0; k < layout_.dots.size; ++k) {
+      const RowDot dot = layout_.dots[k];
+      if (names_mix(dot) == with_mix) {
+        dots(rows_of(dot.left), rows_of(dot.right), in_[k]);
+      } else if (!with_mix) {
+        in_[k].fill(0);
+      }
+    }
+  }
+
+  void mix() {
+    call_.formula->evaluate(Stage::mix, in_.data(), mix_.data(), rows_);
+    Terms terms;
+    terms.add(mix_[0], rows_of(Row::x));
+    terms.add(mix_[1], rows_of(Row::y));
+    if (call_.formula->mix == RowFormula::Mix::varying) {
+      kernels::combine_rows_exactly(terms.items[0], terms.items[1], scratch_.data<T>(), rows_, width_);
+    } else {
+      combine(terms, scratch_.data<T>());
+    }
+    point_at(vectors_[slot(Row::w)], scratch_.data<T>());
+  }
+
+  void pull_back_result(const T* grad) {
+    if (layout_.terms.size == 0) {
+      std::copy_n(grad + first_, rows_, out_grad_[0].data());
+      pad(out_grad_[0]);
+    } else {
+      point_at(result_grad_, grad + first_ * width_);
+      for (int k = 0; k < layout_.terms.size; ++k)
+        dots(result_grad_, rows_of(layout_.terms[k]), out_grad_[k]);
+    }
+    for (int k = 0; k < layout_.inputs(); ++k) in_grad_[k].fill(0);
+    call_.formula->differentiate(Stage::result, in_.data(), out_.data(), out_grad_.data(), in_grad_.data(),
+                                 rows_);
+  }
+
+  void pull_back_mix() {
+    T* rows = scratch_.data<T>() + scratch_.size() / 2;
+    write_vector_grad(Row::w, rows);
+    point_at(mix_grad_, rows);
+    if (call_.formula->mix == RowFormula::Mix::varying) {
+      for (const int i : {0, 1}) dots(mix_grad_, vectors_[i], out_grad_[i]);
+      call_.formula->differentiate(Stage::mix, in_.data(), mix_.data(), out_grad_.data(), in_grad_.data(),
+                                   rows_);
+    }
+  }
+
+  // A vector's gradient comes from its place in the result, from its inner products, and from the mix.
+  void write_vector_grad(Row row, T* to) {
+    Terms terms;
+    for (int k = 0; k < layout_.terms.size; ++k) {
+      if (layout_.terms[k] == row) terms.add(out_[k], result_grad_);
+    }
+    for (int k = 0; k < layout_.dots.size; ++k) {
+      const auto [left, right] = layout_.dots[k];
+      if (left != row && right != row) continue;
+      if (left == right) {
+        for (int r = 0; r < rows_; ++r) in_grad_[k][r] *= 2;
+      }
+      terms.add(in_grad_[k], rows_of(left == row ? right : left));
+    }
+    if (mixes() && slot(row) < 2) terms.add(mix_[slot(row)], mix_grad_);
+    combine(terms, to);
+  }
+
+  alignas(64) std::array<Column, RowLayout::max_inputs> in_, in_grad_;
+  alignas(64) std::array<Column, RowLayout::max_outputs> out_, out_grad_;
+  alignas(64) std::array<Column, 2> mix_;
+  std::array<Pointers, 4> vectors_;
+  Pointers result_grad_, mix_grad_;
+  const RowCall& call_;
+  const RowLayout& layout_;
+  Tensor scratch_;  // w, then its gradient
+  Index width_;
+  Index first_ = 0;
+  int rows_ = 0;
+};
+
+template <class T, class Work>
+void for_each_block(const RowCall& call, const Work& work) {
+  constexpr Index formula_cost = 32;  // in elements of a row
+  const Index block = RowWorker<T>::rows_per_block(call.width);
+  parallel_for(call.shape.size(), round_up(rows_per_task(call.width + formula_cost), block),
+               [&](Index begin, Index end) {
+                 RowWorker<T> worker(call);
+                 for (Index first = begin; first < end; first += block)
+                   work(worker, first, static_cast<int>(std::min(block, end - first)));
+               });
+}
+
+void send_back(const RowCall& call, const Tensor& grad) {
+  std::vector<Tensor> grads(call.arguments.size());
+  for (int i = 0; i < std::ssize(grads); ++i) {
+    if (!call.arguments[i].tracked()) continue;
+    grads[i] = Tensor::empty(i < call.vectors ? call.shape.appended(call.width) : call.shape,
+                             call.arguments[i].dtype());
+  }
+  dispatch(grad.dtype(), [&]<class T>() {
+    for_each_block<T>(call, [&](auto& worker, Index first, int rows) {
+      worker.backward(first, rows, grad.data<T>(), grads);
+    });
+  });
+  for (std::size_t i = 0; i < grads.size(); ++i) {
+    if (grads[i].defined()) call.arguments[i].add_grad(sum_to(grads[i], call.arguments[i].shape()));
+  }
+}
+
+int vectors_named(const RowFormula& formula) {
+  int count = formula.mix == RowFormula::Mix::none ? 0 : 2;
+  const auto note = [&](Row row) { count = row == Row::w ? count : std::max(count, slot(row) + 1); };
+  for (int k = 0; k < formula.layout.dots.size; ++k) {
+    note(formula.layout.dots[k].left);
+    note(formula.layout.dots[k].right);
+  }
+  for (int k = 0; k < formula.layout.terms.size; ++k) note(formula.layout.terms[k]);
+  return count;
+}
+
+void check_and_measure(std::string_view op, RowCall& call) {
+  const int scalars = static_cast<int>(call.arguments.size()) - call.vectors;
+  if (call.vectors != vectors_named(*call.formula) || scalars != call.layout().scalars ||
+      call.arguments.empty()) {
+    throw InputError("{}: received {} vectors and {} scalars, expected the {} and {} that its layout names",
+                     op, call.vectors, scalars, vectors_named(*call.formula), call.layout().scalars);
+  }
+  const Tensor& first = call.arguments.front();
+  for (int i = 0; i < call.vectors; ++i) {
+    const Tensor& vector = call.arguments[i];
+    require_same_dtype(op, first, vector);
+    if (vector.rank() == 0 || vector.width() != first.width()) {
+      throw InputError("{}: received shapes {} and {}, expected rows of one width", op,
+                       to_string(first.shape()), to_string(vector.shape()));
+    }
+    call.width = vector.width();
+  }
+  for (int i = 0; i < std::ssize(call.arguments); ++i)
+    call.shape = broadcast(op, call.shape, call.shape_of(i));
+}
+
+}  // namespace
+
+Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> formula,
+                         std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars) {
+  RowCall call;
+  call.formula = std::move(formula);
+  call.arguments.reserve(vectors.size() + scalars.size());
+  call.arguments.insert(call.arguments.end(), vectors);
+  call.arguments.insert(call.arguments.end(), scalars);
+  call.vectors = static_cast<int>(vectors.size());
+  check_and_measure(op, call);
+
+  const bool recording = Tape::current() != nullptr && std::ranges::any_of(call.arguments, &Tensor::tracked);
+  if (recording) call.dots = Tensor::empty({call.layout().dots.size, call.shape.size()}, DType::float64);
+  Tensor result = Tensor::empty(call.layout().terms.size > 0 ? call.shape.appended(call.width) : call.shape,
+                                call.arguments.front().dtype());
+  dispatch(result.dtype(), [&]<class T>() {
+    for_each_block<T>(
+        call, [&](auto& worker, Index first, int rows) { worker.forward(first, rows, result.data<T>()); });
+  });
+  if (!recording) return result;
+  const std::vector<Tensor> inputs = call.arguments;
+  return record(result, inputs, [kept = std::move(call)](const Tensor& grad) { send_back(kept, grad); });
+}
+
+}  // namespace horo

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <horo/framework/autodiff/dual.hpp>
+#include <horo/framework/ops/row_formula.hpp>
+
+namespace horo::inline HORO_SIMD_NAMESPACE {
+
+/// What a formula receives: the inputs that its layout lists, for several rows at once.
+template <class Number, int Count>
+struct RowValues {
+  std::array<Number, Count> values;
+  /// How many lanes hold rows of their own. It is 0 in the backward pass, so that nothing is counted twice.
+  int fresh_rows;
+};
+
+template <class Formula>
+class CompiledRowFormula final : public RowFormula {
+  static constexpr int inputs = Formula::layout.inputs();
+  static_assert(inputs <= RowLayout::max_inputs);
+  using Plain = RowValues<Lanes, inputs>;
+
+  static constexpr Mix mix_kind() {
+    if constexpr (!requires(Formula f, Plain row) { f.mix(row); }) {
+      return Mix::none;
+    } else {
+      using Weight = typename decltype(std::declval<Formula>().mix(Plain{}))::value_type;
+      return std::is_same_v<Weight, double> ? Mix::constant : Mix::varying;
+    }
+  }
+
+ public:
+  explicit CompiledRowFormula(const Formula& formula)
+      : RowFormula(Formula::layout, mix_kind()), formula_(formula) {}
+
+  void evaluate(Stage stage, const Column* in, Column* out, int rows) const override {
+    if (stage == Stage::result) {
+      run(formula_, in, out, rows);
+    } else if constexpr (mix_kind() != Mix::none) {
+      run([this](const auto& row) { return formula_.mix(row); }, in, out, rows);
+    }
+  }
+
+  void differentiate(Stage stage, const Column* in, Column* out, const Column* out_grad, Column* in_grad,
+                     int rows) const override {
+    if (stage == Stage::result) {
+      pull_back(formula_, in, out, out_grad, in_grad, rows);
+    } else if constexpr (mix_kind() == Mix::varying) {
+      pull_back([this](const auto& row) { return formula_.mix(row); }, in, out, out_grad, in_grad, rows);
+    }
+  }
+
+ private:
+  template <class Function>
+  [[gnu::flatten]] static void run(const Function& function, const Column* in, Column* out, int rows) {
+    for (int r = 0; r < rows; r += Lanes::count) {
+      Plain row;
+      row.fresh_rows = std::min(Lanes::count, rows - r);
+      for (int i = 0; i < inputs; ++i) row.values[i] = Lanes::load(&in[i][r]);
+      const auto results = function(row);
+      for (unsigned k = 0; k < results.size(); ++k) Lanes(results[k]).store(&out[k][r]);
+    }
+  }
+
+  template <class Function>
+  [[gnu::flatten]] static void pull_back(const Function& function, const Column* in, Column* out,
+                                         const Column* out_grad, Column* in_grad, int rows) {
+    for (int r = 0; r < rows; r += Lanes::count) {
+      RowValues<Dual<inputs>, inputs> row;
+      row.fresh_rows = 0;
+      for (int i = 0; i < inputs; ++i) row.values[i] = Dual<inputs>::variable(Lanes::load(&in[i][r]), i);
+      const auto results = function(row);
+      for (unsigned k = 0; k < results.size(); ++k) results[k].value.store(&out[k][r]);
+      for (int i = 0; i < inputs; ++i) {
+        Lanes total = Lanes::load(&in_grad[i][r]);
+        for (unsigned k = 0; k < results.size(); ++k) {
+          total = total + Lanes::load(&out_grad[k][r]) * results[k].slopes[i];
+        }
+        total.store(&in_grad[i][r]);
+      }
+    }
+  }
+
+  Formula formula_;
+};
+
+/// A fused, vectorised, threaded and differentiable op on rows, from one scalar formula. This one gives
+/// x / √(1 + k|x|²):
+///
+///     struct Squash {
+///       static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .scalars = 1, .terms = {Row::x}};
+///       auto operator()(const auto& row) const {
+///         const auto& [xx, k] = row.values;
+///         return std::array{1 / sqrt(1 + k * xx)};
+///       }
+///     };
+///     Tensor y = row_op("squash", Squash{}, {x}, {k});
+///
+/// A formula that names Row::w also has `mix(row)`, which gives a and b in w = a·x + b·y and may read the
+/// inputs that do not involve w. Formulas run in double, whatever the tensors hold.
+///
+/// `vectors` are [..., d] and `scalars` are [...]; the leading sizes broadcast. The result has the type of
+/// the first tensor given.
+template <class Formula>
+Tensor row_op(std::string_view op, const Formula& formula, std::initializer_list<Tensor> vectors,
+              std::initializer_list<Tensor> scalars = {}) {
+  return apply_row_formula(op, std::make_shared<CompiledRowFormula<Formula>>(formula), vectors, scalars);
+}
+
+}  // namespace horo::inline HORO_SIMD_NAMESPACE

@@ -1,0 +1,48 @@
+#include <cmath>
+
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/map.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/framework/ops/softmax.hpp>
+
+namespace horo {
+namespace {
+
+// What to subtract before exponentials are taken. An infinite peak would turn its whole row into NaN.
+Tensor finite_peak(const Tensor& x, int axis) {
+  return map_elements([](auto peak) { return std::isinf(peak) ? 0 : peak; },
+                      max(x.detach(), axis, Axis::keep));
+}
+
+}  // namespace
+
+Tensor logsumexp(const Tensor& x, int axis, Axis reduced) {
+  const Tensor peak = finite_peak(x, axis);
+  const Tensor weights = exp(x.detach() - peak);
+  const Tensor total = sum(weights, axis, Axis::keep);
+  const Tensor result = record(log(total) + peak, {x}, [x, weights, total](const Tensor& grad) {
+    x.add_grad(weights * (grad / total));
+  });
+  return reduced == Axis::keep ? result : reshape(result, x.shape().without(axis));
+}
+
+Tensor log_softmax(const Tensor& x, int axis) {
+  const Tensor shifted = x.detach() - finite_peak(x, axis);
+  const Tensor weights = exp(shifted);
+  const Tensor total = sum(weights, axis, Axis::keep);
+  return record(shifted - log(total), {x}, [x, axis, weights, total](const Tensor& grad) {
+    x.add_grad(grad - weights * (sum(grad, axis, Axis::keep) / total));
+  });
+}
+
+Tensor softmax(const Tensor& x, int axis) {
+  const Tensor weights = exp(x.detach() - finite_peak(x, axis));
+  const Tensor shares = weights / sum(weights, axis, Axis::keep);
+  return record(shares, {x}, [x, axis, shares](const Tensor& grad) {
+    x.add_grad(shares * (grad - sum(grad * shares, axis, Axis::keep)));
+  });
+}
+
+}  // namespace horo

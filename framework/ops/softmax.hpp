@@ -1,0 +1,12 @@
+#pragma once
+
+#include <horo/framework/ops/reduction.hpp>
+
+// None of these overflows, and an entry of -infinity has probability 0.
+namespace horo {
+
+Tensor logsumexp(const Tensor& x, int axis = -1, Axis reduced = Axis::drop);
+Tensor log_softmax(const Tensor& x, int axis = -1);
+Tensor softmax(const Tensor& x, int axis = -1);
+
+}  // namespace horo

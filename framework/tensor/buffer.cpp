@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <bit>
+#include <mutex>
+#include <new>
+#include <unordered_map>
+#include <vector>
+
+#include <horo/framework/tensor/buffer.hpp>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) static_cast<void>(0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) static_cast<void>(0)
+#endif
+
+namespace horo {
+namespace {
+
+// Larger buffers are data sets, which are not made again at every step.
+constexpr std::size_t largest_cached_buffer = std::size_t{32} << 20U;
+constexpr std::size_t most_cached_bytes = std::size_t{256} << 20U;
+
+struct BufferCache {
+  std::mutex mutex;
+  std::unordered_map<std::size_t, std::vector<void*>> by_capacity;
+  std::size_t cached_bytes = 0;
+  std::size_t system_allocations = 0;
+};
+
+BufferCache& buffer_cache() {
+  static auto* cache = new BufferCache;  // Never destroyed: a static tensor may outlive any static cache.
+  return *cache;
+}
+
+// Eight sizes to a doubling, so that batches of nearly equal size share buffers.
+std::size_t capacity_for(std::size_t bytes) {
+  const std::size_t step = std::max(Buffer::alignment, std::bit_floor(bytes) / 8);
+  return std::max(step, (bytes + step - 1) / step * step);
+}
+
+void* take_buffer(std::size_t capacity) {
+  BufferCache& cache = buffer_cache();
+  const std::scoped_lock lock(cache.mutex);
+  std::vector<void*>& spare = cache.by_capacity[capacity];
+  if (spare.empty()) {
+    ++cache.system_allocations;
+    return ::operator new(capacity, std::align_val_t{Buffer::alignment});
+  }
+  void* data = spare.back();
+  spare.pop_back();
+  cache.cached_bytes -= capacity;
+  return data;
+}
+
+}  // namespace
+
+Buffer::Buffer(std::size_t bytes) : capacity_(capacity_for(bytes)), data_(take_buffer(capacity_)) {
+  ASAN_POISON_MEMORY_REGION(data_, capacity_);
+  ASAN_UNPOISON_MEMORY_REGION(data_, bytes);
+}
+
+Buffer::~Buffer() {
+  BufferCache& cache = buffer_cache();
+  const std::scoped_lock lock(cache.mutex);
+  if (capacity_ > largest_cached_buffer || cache.cached_bytes + capacity_ > most_cached_bytes) {
+    ::operator delete(data_, std::align_val_t{alignment});
+    return;
+  }
+  ASAN_POISON_MEMORY_REGION(data_, capacity_);
+  cache.by_capacity[capacity_].push_back(data_);
+  cache.cached_bytes += capacity_;
+}
+
+std::size_t Buffer::system_allocations() {
+  BufferCache& cache = buffer_cache();
+  const std::scoped_lock lock(cache.mutex);
+  return cache.system_allocations;
+}
+
+}  // namespace horo

@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/tensor/shape.hpp>
+
+namespace horo {
+
+Shape::Shape(std::initializer_list<Index> sizes) {
+  for (const Index size : sizes) *this = appended(size);
+}
+
+Index Shape::size() const { return size(0, rank_); }
+
+Index Shape::size(int first, int last) const {
+  Index product = 1;
+  for (int axis = first; axis < last; ++axis) {
+    if (__builtin_mul_overflow(product, sizes_[axis], &product)) {
+      throw InputError("shape {} has more elements than can be counted", to_string(*this));
+    }
+  }
+  return product;
+}
+
+int Shape::axis_index(int axis) const {
+  if (axis < -rank_ || axis >= rank_) throw InputError("shape {} has no axis {}", to_string(*this), axis);
+  return axis < 0 ? axis + rank_ : axis;
+}
+
+Shape Shape::with(int axis, Index size) const {
+  if (size < 0) throw InputError("received an axis of size {}, expected 0 or more", size);
+  Shape result = *this;
+  result.sizes_[axis_index(axis)] = size;
+  return result;
+}
+
+Shape Shape::without(int axis) const {
+  Shape result = *this;
+  std::shift_left(result.sizes_.begin() + axis_index(axis), result.sizes_.end(), 1);
+  result.sizes_.back() = 0;
+  --result.rank_;
+  return result;
+}
+
+Shape Shape::appended(Index size) const {
+  if (rank_ == max_rank) {
+    throw InputError("cannot add an axis to {}: a tensor has at most {}", to_string(*this), max_rank);
+  }
+  Shape result = *this;
+  ++result.rank_;
+  return result.with(-1, size);
+}
+
+std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
+
+Shape broadcast(std::string_view op, const Shape& a, const Shape& b) {
+  if (a == b) return a;
+  Shape result = a.rank() >= b.rank() ? a : b;
+  for (int axis = -std::min(a.rank(), b.rank()); axis < 0; ++axis) {
+    if (a[axis] != b[axis] && a[axis] != 1 && b[axis] != 1) {
+      throw InputError(
+          "{}: received shapes {} and {}, expected sizes that are equal or 1, counted from the end", op,
+          to_string(a), to_string(b));
+    }
+    result = result.with(axis, a[axis] == 1 ? b[axis] : a[axis]);
+  }
+  return result;
+}
+
+}  // namespace horo

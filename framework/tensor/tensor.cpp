@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/random.hpp>
+#include <horo/framework/tensor/node.hpp>
+
+namespace horo {
+namespace {
+
+template <class Next>
+Tensor generated(const Shape& shape, DType dtype, const Next& next) {
+  Tensor result = Tensor::empty(shape, dtype);
+  dispatch(dtype, [&]<class T>() {
+    for (T& value : result.values<T>()) value = static_cast<T>(next());
+  });
+  return result;
+}
+
+void require_place(const Tensor& x, Index place) {
+  if (place < 0 || place >= x.size()) {
+    throw InputError("received place {} in a tensor of shape {}, expected 0 to {}", place,
+                     to_string(x.shape()), x.size() - 1);
+  }
+}
+
+}  // namespace
+
+Tensor::Tensor(const Shape& shape, const std::vector<double>& values, DType dtype) {
+  if (std::ssize(values) != shape.size()) {
+    throw InputError("received {} values for a tensor of shape {}, expected {}", values.size(),
+                     to_string(shape), shape.size());
+  }
+  auto value = values.begin();
+  *this = generated(shape, dtype, [&] { return *value++; });
+}
+
+Tensor Tensor::empty(const Shape& shape, DType dtype) {
+  constexpr Index most_elements = Index{1} << 40;
+  const Index size = shape.size();
+  if (size > most_elements) throw InputError("a tensor of shape {} does not fit in memory", to_string(shape));
+  Tensor result;
+  result.node_ = std::make_shared<Node>();
+  result.node_->shape = shape;
+  result.node_->size = size;
+  result.node_->dtype = dtype;
+  result.node_->buffer = std::make_shared<Buffer>(size * size_of(dtype));
+  return result;
+}
+
+Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
+  return generated(shape, dtype, [value] { return value; });
+}
+
+Tensor Tensor::uniform(const Shape& shape, double low, double high, Random& random, DType dtype) {
+  return generated(shape, dtype, [&] { return random.uniform(low, high); });
+}
+
+Tensor Tensor::normal(const Shape& shape, double deviation, Random& random, DType dtype) {
+  return generated(shape, dtype, [&] { return deviation * random.normal(); });
+}
+
+Tensor::Node& Tensor::node() const {
+  if (!node_) throw InputError("received an undefined tensor, expected one with values");
+  return *node_;
+}
+
+const Shape& Tensor::shape() const { return node().shape; }
+DType Tensor::dtype() const { return node().dtype; }
+Index Tensor::size() const { return node().size; }
+
+void* Tensor::checked_data(DType expected) const {
+  if (dtype() != expected) throw InputError("received {}, expected {}", name_of(dtype()), name_of(expected));
+  return node_->buffer->data();
+}
+
+std::span<std::byte> Tensor::bytes() const {
+  return {static_cast<std::byte*>(node().buffer->data()), size() * size_of(dtype())};
+}
+
+double Tensor::item() const {
+  if (size() != 1) throw InputError("item: received shape {}, expected one element", to_string(shape()));
+  return at(0);
+}
+
+double Tensor::at(Index place) const {
+  require_place(*this, place);
+  return dispatch(dtype(), [&]<class T>() -> double { return data<T>()[place]; });
+}
+
+void Tensor::set(Index place, double value) const {
+  require_place(*this, place);
+  dispatch(dtype(), [&]<class T>() { data<T>()[place] = static_cast<T>(value); });
+}
+
+std::vector<double> Tensor::to_vector() const {
+  return dispatch(dtype(), [&]<class T>() { return std::vector<double>(data<T>(), data<T>() + size()); });
+}
+
+Tensor Tensor::clone() const {
+  const Tensor copy = empty(shape(), dtype());
+  copy.assign(*this);
+  return copy.on(manifold_);
+}
+
+Tensor Tensor::detach() const { return view(shape()).on(manifold_); }
+
+Tensor Tensor::view(const Shape& shape) const {
+  if (shape.size() != size()) {
+    throw InputError("reshape: received shape {} for a tensor of shape {}, expected {} elements",
+                     to_string(shape), to_string(this->shape()), size());
+  }
+  Tensor result;
+  result.node_ = std::make_shared<Node>();
+  result.node_->shape = shape;
+  result.node_->size = size();
+  result.node_->dtype = dtype();
+  result.node_->buffer = node_->buffer;
+  return result;
+}
+
+void Tensor::assign(const Tensor& source) const {
+  require_alike("assign", *this, source);
+  std::ranges::copy(source.bytes(), bytes().begin());
+}
+
+Tensor Tensor::on(ManifoldPtr manifold) const {
+  Tensor result;
+  result.node_ = node_;
+  result.manifold_ = std::move(manifold);
+  return result;
+}
+
+void require_same_dtype(std::string_view op, const Tensor& a, const Tensor& b) {
+  if (a.dtype() != b.dtype()) {
+    throw InputError("{}: received {} and {}, expected one element type; cast() converts", op,
+                     name_of(a.dtype()), name_of(b.dtype()));
+  }
+}
+
+void require_alike(std::string_view op, const Tensor& a, const Tensor& b) {
+  require_same_dtype(op, a, b);
+  if (a.shape() != b.shape()) {
+    throw InputError("{}: received shapes {} and {}, expected the same shape", op, to_string(a.shape()),
+                     to_string(b.shape()));
+  }
+}
+
+double largest_magnitude(const Tensor& x) {
+  return dispatch(x.dtype(), [&]<class T>() -> double {
+    // Without its sign, a float's bits sort as its value does, with NaN last; and an integer maximum
+    // vectorises.
+    using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+    Bits largest = 0;
+    for (const T value : x.values<T>()) {
+      largest = std::max<Bits>(largest, std::bit_cast<Bits>(value) & std::numeric_limits<Bits>::max());
+    }
+    return std::bit_cast<T>(largest);
+  });
+}
+
+}  // namespace horo

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <horo/framework/tensor/dtype.hpp>
+#include <horo/framework/tensor/shape.hpp>
+
+namespace horo {
+
+class Manifold;
+class Random;
+struct SparseRows;
+using ManifoldPtr = std::shared_ptr<const Manifold>;
+
+/// A handle to contiguous, row-major numbers. Copies of a handle share the numbers and their gradient.
+class Tensor {
+ public:
+  /// No tensor; `defined()` is false.
+  Tensor() = default;
+  /// Copies `values`, in row-major order.
+  Tensor(const Shape& shape, const std::vector<double>& values, DType dtype = DType::float64);
+
+  /// With its values not yet set.
+  static Tensor empty(const Shape& shape, DType dtype);
+  static Tensor full(const Shape& shape, double value, DType dtype);
+  static Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
+  static Tensor scalar(double value, DType dtype = DType::float64) { return full({}, value, dtype); }
+  static Tensor uniform(const Shape& shape, double low, double high, Random& random, DType dtype);
+  static Tensor normal(const Shape& shape, double deviation, Random& random, DType dtype);
+
+  bool defined() const { return node_ != nullptr; }
+  const Shape& shape() const;
+  DType dtype() const;
+  int rank() const { return shape().rank(); }
+  /// The number of elements.
+  Index size() const;
+  /// The size of the last axis, and the number of rows of that width.
+  Index width() const { return shape()[-1]; }
+  Index rows() const { return shape().size(0, shape().axis_index(-1)); }
+
+  /// The numbers themselves; T must match `dtype()`. Writing to them is not recorded.
+  template <class T>
+  T* data() const {
+    return static_cast<T*>(checked_data(dtype_of<T>));
+  }
+  template <class T>
+  std::span<T> values() const {
+    return {data<T>(), static_cast<std::size_t>(size())};
+  }
+  std::span<std::byte> bytes() const;
+
+  /// The value of a tensor with one element.
+  double item() const;
+  /// One element, by its place in row-major order.
+  double at(Index place) const;
+  void set(Index place, double value) const;
+  std::vector<double> to_vector() const;
+
+  /// A copy of the numbers, outside the tape.
+  Tensor clone() const;
+  /// The same numbers, outside the tape.
+  Tensor detach() const;
+  /// The same numbers in another shape, outside the tape. `reshape` is the differentiable form.
+  Tensor view(const Shape& shape) const;
+  /// Overwrites the numbers with those of a tensor of the same shape and type.
+  void assign(const Tensor& source) const;
+
+  /// The manifold that the rows are points of; null for plain vectors.
+  const ManifoldPtr& manifold() const { return manifold_; }
+  /// The same tensor, marked as points of `manifold`, unchecked. Null removes the mark.
+  Tensor on(ManifoldPtr manifold) const;
+
+  /// Asks the tape for this tensor's gradient, and returns the tensor.
+  Tensor track(bool tracked = true) const;
+  bool tracked() const;
+  bool has_grad() const;
+  /// The gradient gathered so far; zeros if there is none.
+  Tensor grad() const;
+  /// Whether all of the gradient came from row gathers, so that `sparse_grad` can give it cheaply.
+  bool has_sparse_grad() const;
+  /// The rows that have a gradient, each once and in rising order.
+  SparseRows sparse_grad() const;
+  void clear_grad() const;
+  /// For backward rules: adds to the gradient. Does nothing to a tensor that is not tracked.
+  void add_grad(Tensor gradient) const;
+  void add_grad(SparseRows gradient) const;
+
+ private:
+  struct Node;
+  Node& node() const;
+  void* checked_data(DType expected) const;
+  /// The dense gradient, made safe to write to.
+  const Tensor& writable_grad() const;
+
+  std::shared_ptr<Node> node_;
+  ManifoldPtr manifold_;
+};
+
+/// Some slices along the first axis of a larger tensor: `values[i]` belongs at `rows[i]`.
+struct SparseRows {
+  std::vector<Index> rows;
+  Tensor values;
+};
+
+/// Throws, naming `op`, unless the two have one element type.
+void require_same_dtype(std::string_view op, const Tensor& a, const Tensor& b);
+/// Throws, naming `op`, unless the two have one shape and one element type.
+void require_alike(std::string_view op, const Tensor& a, const Tensor& b);
+
+/// The largest absolute value; NaN if any value is.
+double largest_magnitude(const Tensor& x);
+
+}  // namespace horo

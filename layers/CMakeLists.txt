@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+horo_add_part(layers USES framework SOURCES ${sources})

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <horo/layers/layer.hpp>
+
+namespace horo {
+
+/// In training, sets a share `rate` of the elements to zero and scales up the rest, so that the mean is kept.
+class Dropout : public Layer {
+ public:
+  Dropout(const LayerContext& context, double rate);
+  Tensor forward(const Tensor& x, const Pass& pass) override;
+
+ private:
+  double rate_;
+};
+
+void register_dropout(Registry& registry);
+
+}  // namespace horo

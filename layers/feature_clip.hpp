@@ -1,0 +1,20 @@
+#pragma once
+
+#include <horo/layers/layer.hpp>
+
+namespace horo {
+
+/// Shortens vectors that are longer than `radius` (Guo et al. 2022). Before ExpMap, it keeps points away from
+/// the rim.
+class FeatureClip : public Layer {
+ public:
+  FeatureClip(const LayerContext& context, double radius);
+  Tensor forward(const Tensor& x, const Pass& pass) override;
+
+ private:
+  double radius_;
+};
+
+void register_feature_clip(Registry& registry);
+
+}  // namespace horo

@@ -1,0 +1,86 @@
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/layers/layer.hpp>
+
+namespace horo {
+
+std::string Space::description() const {
+  if (!manifold) return fmt::format("plain vectors of dimension {}", dim);
+  return fmt::format("points of {}, of dimension {}", manifold->description(), dim);
+}
+
+Layer::Layer(const LayerContext& context)
+    : input_(context.input), output_(context.input), where_(context.where) {}
+
+void Layer::takes_vectors() const {
+  if (input_.manifold) {
+    throw InputError(
+        "{}: received {}, expected plain vectors; put log_map before it, or wrap it in a tangent layer",
+        where_, input_.description());
+  }
+}
+
+const Manifold& Layer::takes_points() const {
+  if (!input_.manifold) {
+    throw InputError("{}: received {}, expected points of the experiment's geometry; put exp_map before it",
+                     where_, input_.description());
+  }
+  return *input_.manifold;
+}
+
+Tensor Layer::add_parameter(std::string name, const Tensor& start) {
+  return parameters_.emplace_back(Parameter{std::move(name), start.clone().track()}).value;
+}
+
+Tensor Layer::add_buffer(std::string name, const Tensor& start) {
+  return buffers_.emplace_back(Parameter{std::move(name), start.clone()}).value;
+}
+
+Layer& Layer::add_child(std::string name, std::unique_ptr<Layer> child) {
+  return *children_.emplace_back(std::move(name), std::move(child)).second;
+}
+
+void Layer::collect(const std::string& prefix, Buffers buffers, std::vector<Parameter>& found) const {
+  for (const Parameter& own : parameters_) found.push_back({prefix + own.name, own.value});
+  if (buffers == Buffers::with) {
+    for (const Parameter& own : buffers_) found.push_back({prefix + own.name, own.value});
+  }
+  for (const auto& [name, child] : children_) child->collect(prefix + name + ".", buffers, found);
+}
+
+std::vector<Parameter> Layer::parameters(const std::string& prefix) const {
+  std::vector<Parameter> found;
+  collect(prefix, Buffers::without, found);
+  return found;
+}
+
+Archive Layer::save() const {
+  std::vector<Parameter> state;
+  collect("", Buffers::with, state);
+  Archive archive;
+  for (const Parameter& part : state) archive.put(part.name, part.value);
+  return archive;
+}
+
+void Layer::load(const Archive& archive) const {
+  std::vector<Parameter> state;
+  collect("", Buffers::with, state);
+  for (const Parameter& part : state) archive.load(part.name, part.value);
+}
+
+Option dim_option(std::string help) {
+  constexpr Index widest = 1 << 16;
+  return {"dim", type::integer(1, widest), Option::unset, std::move(help)};
+}
+
+Index dim_or(const Options& options, Index fallback) {
+  return options.has("dim") || fallback == 0 ? options.integer("dim") : fallback;
+}
+
+Tensor starting_weights(Index outputs, const LayerContext& context) {
+  const double bound = std::sqrt(3 / static_cast<double>(context.input.dim));
+  return Tensor::uniform({outputs, context.input.dim}, -bound, bound, *context.random, context.dtype);
+}
+
+}  // namespace horo

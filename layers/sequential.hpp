@@ -1,0 +1,46 @@
+#pragma once
+
+#include <horo/layers/layer.hpp>
+
+namespace horo {
+
+/// Layers in a row. Each is built for what the one before it gives, so a mismatch is found at once.
+class Sequential : public Layer {
+ public:
+  explicit Sequential(const LayerContext& context) : Layer(context), context_(context) {}
+  /// From a checked list of layer settings.
+  Sequential(const LayerContext& context, const std::vector<Options>& layers);
+
+  /// Appends LayerType(context, arguments...).
+  template <class LayerType, class... Arguments>
+  Sequential& add(Arguments&&... arguments) {
+    const LayerContext context = next_context(position_name());
+    return append(std::make_unique<LayerType>(context, std::forward<Arguments>(arguments)...), context.where);
+  }
+  Sequential& add(const Options& layer);
+
+  Tensor forward(const Tensor& x, const Pass& pass) override { return forward_through(size(), x, pass); }
+  /// Runs the first `count` layers alone.
+  Tensor forward_through(Index count, const Tensor& x, const Pass& pass);
+  bool gives_scores() const override { return !steps_.empty() && steps_.back().layer->gives_scores(); }
+  Index size() const { return std::ssize(steps_); }
+
+ private:
+  struct Step {
+    Layer* layer;
+    std::string where;
+  };
+  std::string position_name() const { return "layer " + std::to_string(size()); }
+  LayerContext next_context(std::string where) const;
+  Sequential& append(std::unique_ptr<Layer> layer, std::string where);
+
+  LayerContext context_;
+  std::vector<Step> steps_;
+};
+
+/// The option `layers`.
+Option layers_option(std::string help);
+
+void register_sequential(Registry& registry);
+
+}  // namespace horo

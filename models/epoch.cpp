@@ -1,0 +1,100 @@
+#include <cmath>
+
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/models/epoch.hpp>
+
+namespace horo {
+namespace {
+
+// No run recovers once its loss is this many times the first. Clamped points keep such a loss finite, so
+// waiting for a NaN would not do.
+constexpr double divergence_factor = 1e4;
+
+// Names the first layer whose output is past `limit`, or failing that the one with the largest.
+std::string blame(const Tape& tape, double limit) {
+  std::string text = "no layer is to blame, so it arose in the loss itself";
+  double largest = 0;
+  for (const Tape::Label& label : tape.labels()) {
+    const double size = largest_magnitude(label.value);
+    if (!std::isfinite(size))
+      return fmt::format("{} gave {}", *label.name, std::isnan(size) ? "NaN" : "infinity");
+    if (size > largest && largest <= limit && std::isfinite(limit)) {
+      largest = size;
+      text = fmt::format("{} gave values up to {:.3g}; lower optimizer.lr", *label.name, size);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+Archive Training::save() const {
+  Archive archive;
+  archive.put_all("optimizer.", optimizer->save());
+  archive.put_text("random", random.state());
+  archive.put_number("epochs", static_cast<double>(epochs_done));
+  archive.put_number("steps", static_cast<double>(steps_done));
+  archive.put_number("examples", static_cast<double>(examples_done));
+  archive.put_number("first_loss", first_loss);
+  archive.put_number("lock_free", lock_free ? 1 : 0);
+  return archive;
+}
+
+void Training::load(const Archive& archive) {
+  optimizer->load(archive.under("optimizer."));
+  random.restore(archive.text("random"));
+  epochs_done = archive.integer("epochs");
+  steps_done = archive.integer("steps");
+  examples_done = archive.integer("examples");
+  first_loss = archive.number("first_loss");
+  lock_free = archive.integer("lock_free") != 0;
+}
+
+void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor) {
+  std::vector<Index> order = indices(count);
+  training_.random.shuffle(order);
+  for (Index begin = 0; begin < count; begin += training_.batch_size) {
+    const Index size = std::min(training_.batch_size, count - begin);
+    const auto share_after = [&](double batches) {
+      return (static_cast<double>(begin) + batches * static_cast<double>(size)) / static_cast<double>(count);
+    };
+    // The rate is taken in the middle of the batch, so that neither a warm-up nor a fall makes it zero.
+    const double loss = take_step(batch_loss, std::span(order).subspan(begin, size),
+                                  rate_factor * schedule_factor(share_after(0.5)));
+    report(size, loss * static_cast<double>(size), share_after(1));
+  }
+}
+
+double Epoch::take_step(const BatchLoss& batch_loss, std::span<const Index> batch, double rate_factor) {
+  try {
+    Tape tape;
+    const Tensor loss = batch_loss(batch);
+    const double value = loss.item();
+    if (!std::isfinite(value)) throw NumericalError("the loss is {}: {}", value, blame(tape, INFINITY));
+    if (training_.steps_done == 0) training_.first_loss = std::abs(value);
+    if (const double limit = divergence_factor * std::max(1.0, training_.first_loss); value > limit) {
+      throw NumericalError("the loss diverged from {:.3g} to {:.3g}: {}", training_.first_loss, value,
+                           blame(tape, limit));
+    }
+    tape.backward(loss);
+    training_.optimizer->step(rate_factor);
+    ++training_.steps_done;
+    return value;
+  } catch (const NumericalError& error) {
+    throw NumericalError("step {}: {}", training_.steps_done + 1, error.what());
+  }
+}
+
+double Epoch::schedule_factor(double share) const {
+  return training_.schedule(static_cast<double>(training_.epochs_done) + share);
+}
+
+void Epoch::report(Index examples, double summed_loss, double share) {
+  examples_ += examples;
+  training_.examples_done += examples;
+  summed_loss_ += summed_loss;
+  on_progress_(share);
+}
+
+}  // namespace horo

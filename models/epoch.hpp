@@ -1,0 +1,58 @@
+#pragma once
+
+#include <horo/framework/core/random.hpp>
+#include <horo/optim/optimizer.hpp>
+#include <horo/optim/schedule.hpp>
+
+namespace horo {
+
+/// What training carries from one epoch to the next.
+struct Training {
+  std::unique_ptr<Optimizer> optimizer;
+  Schedule schedule;
+  Index batch_size = 1;
+  Random random{0};
+  Index epochs_done = 0;
+  Index steps_done = 0;
+  Index examples_done = 0;
+  /// The size of the first loss, which tells what counts as divergence.
+  double first_loss = 0;
+  /// Whether threads have updated parameters without locks, so that the bits depend on their timing.
+  bool lock_free = false;
+
+  Archive save() const;
+  void load(const Archive& archive);
+};
+
+/// One pass over the training data, as a model sees it.
+class Epoch {
+ public:
+  /// `on_progress` is told the share of the epoch that is done, and may throw to stop it.
+  Epoch(Training& training, std::function<void(double)> on_progress)
+      : training_(training), on_progress_(std::move(on_progress)) {}
+
+  /// The mean loss of the examples whose numbers it is given. A tape is recording.
+  using BatchLoss = std::function<Tensor(std::span<const Index> examples)>;
+
+  /// Shuffles the examples 0 ... count - 1, and takes one optimizer step for each batch of them. A NaN or a
+  /// diverging loss throws NumericalError, which names the step and the layer.
+  void train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor = 1);
+
+  /// For a model that takes its own steps: the schedule's factor when `share` of this epoch is done, and the
+  /// call that reports finished examples.
+  double schedule_factor(double share) const;
+  void report(Index examples, double summed_loss, double share);
+
+  Training& training() const { return training_; }
+  double mean_loss() const { return summed_loss_ / static_cast<double>(examples_); }
+
+ private:
+  double take_step(const BatchLoss& batch_loss, std::span<const Index> batch, double rate_factor);
+
+  Training& training_;
+  std::function<void(double)> on_progress_;
+  double summed_loss_ = 0;
+  Index examples_ = 0;
+};
+
+}  // namespace horo

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <iosfwd>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/data/dataset.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/metrics/metrics.hpp>
+#include <horo/models/epoch.hpp>
+
+namespace horo {
+
+struct ModelContext {
+  const Registry* registry = nullptr;
+  ManifoldPtr manifold;
+  DataContext data;
+
+  /// Reads the data, and refuses a source that gives another kind than the model works on.
+  template <class Kind>
+  std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {
+    std::unique_ptr<Dataset> dataset = registry->make<DataKind>(source, data);
+    if (dynamic_cast<Kind*>(dataset.get()) == nullptr) {
+      throw InputError("{}: received '{}', expected {} for this model", source.where("type"),
+                       source.text("type"), expected);
+    }
+    return std::unique_ptr<Kind>(static_cast<Kind*>(dataset.release()));
+  }
+};
+
+/// Named rows, as embedding.tsv holds them. If they are points, `values.manifold()` says so.
+struct Embedding {
+  std::vector<std::string> names;
+  Tensor values;
+};
+
+/// All that the training loop and the commands know of a model. It comes to life through `prepare`, with its
+/// data, or through `load_setup`, without; what is marked "with data" needs the first.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  /// Reads and splits the data, and builds the parameters to fit it.
+  virtual const Dataset& prepare(const Options& data) = 0;
+  /// What `prepare` learned from the data, such as column names and scaling. Training does not change it.
+  virtual Archive save_setup() const = 0;
+  virtual void load_setup(const Archive& setup) = 0;
+
+  virtual std::vector<Parameter> parameters() const = 0;
+  /// What training changes.
+  virtual Archive save_state() const = 0;
+  virtual void load_state(const Archive& state) = 0;
+
+  /// With data: trains for one epoch.
+  virtual void train(Epoch& epoch) = 0;
+  /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.
+  virtual Metrics validate() = 0;
+  /// The score from `validate` that chooses the best epoch, unless train.monitor names another.
+  virtual std::string monitored_metric() const = 0;
+  /// With data: the final scores.
+  virtual Metrics evaluate() = 0;
+  /// With data: the learned representation of each input.
+  virtual Embedding embedding() = 0;
+
+  /// Scores on all of another file.
+  virtual Metrics evaluate_on(const Options& data) = 0;
+  /// Writes what the model makes of each row of another file, as TSV with a header.
+  virtual void apply(const Options& data, std::ostream& out) = 0;
+};
+
+struct ModelKind {
+  static constexpr const char* name = "model";
+  using Factory = std::function<std::unique_ptr<Model>(const Options&, const ModelContext&)>;
+};
+
+/// Writes `name, x1 ... xd`; the hyperboloid adds x0, first.
+void write_embedding(std::ostream& out, const Embedding& embedding);
+
+void register_models(Registry& registry);
+
+}  // namespace horo

@@ -1,0 +1,217 @@
+#include <algorithm>
+#include <cmath>
+
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/geometry/limits.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/kernels/vector_math.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/optim/optimizer.hpp>
+
+namespace horo {
+namespace {
+
+bool is_curved(const Tensor& value) { return value.manifold() && !value.manifold()->is_flat(); }
+
+double total_product(const Tensor& a, const Tensor& b) {
+  return dispatch(a.dtype(), [&]<class T>() {
+    return parallel_sum(a.size(), elements_per_task, [&](Index begin, Index end) {
+      return kernels::dot(a.data<T>() + begin, b.data<T>() + begin, end - begin);
+    });
+  });
+}
+
+}  // namespace
+
+// The part of a parameter that this step moves.
+struct Optimizer::Pending {
+  Slot* slot;
+  bool sparse = false;
+  std::vector<Index> rows;
+  Tensor position;
+  Tensor gradient;
+};
+
+std::vector<Option> OptimizerSettings::options(const std::string& default_lr) {
+  return {
+      {"lr", type::positive(), default_lr, "The learning rate. For points it scales a geodesic distance."},
+      {"weight_decay", type::non_negative(), "0",
+       "Pulls weights to zero, and points to the origin along their geodesics."},
+      {"clip", type::non_negative(), "0",
+       "The greatest Riemannian norm of all gradients together; 0 for no limit."},
+  };
+}
+
+OptimizerSettings OptimizerSettings::from(const Options& options) {
+  return {.lr = options.number("lr"),
+          .weight_decay = options.number("weight_decay"),
+          .clip = options.number("clip")};
+}
+
+Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings& settings,
+                     std::vector<Moment> moments)
+    : settings_(settings), moments_(std::move(moments)) {
+  // Curvatures go last: the points step under the c that their gradients were taken with.
+  std::ranges::stable_partition(parameters,
+                                [](const Parameter& parameter) { return !parameter.curvature_of; });
+  for (Parameter& parameter : parameters) {
+    Slot& slot = slots_.emplace_back(Slot{std::move(parameter), {}});
+    const Tensor& value = slot.parameter.value;
+    for (const Moment& moment : moments_) {
+      const bool per_point = is_curved(value) && !moment.is_direction;
+      slot.moments.push_back(
+          Tensor::zeros(per_point ? value.shape().with(-1, 1) : value.shape(), value.dtype()));
+    }
+  }
+}
+
+Optimizer::Pending Optimizer::take_gradient(Slot& slot) {
+  const Tensor& value = slot.parameter.value;
+  Pending pending{&slot, value.has_sparse_grad(), {}, value, {}};
+  if (pending.sparse) {
+    SparseRows gradient = value.sparse_grad();
+    pending.rows = std::move(gradient.rows);
+    pending.position = gather_rows(value, pending.rows);
+    pending.gradient = gradient.values;
+  } else {
+    pending.gradient = value.grad();
+  }
+  value.clear_grad();
+  return pending;
+}
+
+// A curvature moves in ln c, which keeps it positive. Its points keep √c·x as it does, which keeps them
+// inside, so their gradients pull on it too.
+void Optimizer::add_curvature_pull(std::vector<Pending>& all) {
+  for (Pending& curvature : all) {
+    const ManifoldPtr& manifold = curvature.slot->parameter.curvature_of;
+    if (!manifold) continue;
+    double slope = manifold->c() * curvature.gradient.item();
+    for (const Pending& other : all) {
+      if (other.position.manifold() == manifold) slope -= total_product(other.gradient, other.position) / 2;
+    }
+    curvature.gradient = Tensor::scalar(slope);
+  }
+}
+
+void Optimizer::step(double rate_factor) {
+  const PauseTape pause;
+  std::vector<Pending> all;
+  all.reserve(slots_.size());
+  for (Slot& slot : slots_) {
+    if (slot.parameter.value.has_grad()) all.push_back(take_gradient(slot));
+  }
+  add_curvature_pull(all);
+
+  double squared_norm = 0;
+  for (Pending& pending : all) {
+    if (is_curved(pending.position)) {
+      pending.gradient = pending.position.manifold()->frame_gradient(pending.position, pending.gradient);
+    }
+    squared_norm += total_product(pending.gradient, pending.gradient);
+    if (!std::isfinite(squared_norm))
+      throw NumericalError("the gradient of {} is not finite", pending.slot->parameter.name);
+  }
+  const double gradient_scale =
+      settings_.clip > 0 ? std::min(1.0, settings_.clip / std::sqrt(squared_norm)) : 1;
+  for (Pending& pending : all) move(pending, settings_.lr * rate_factor, gradient_scale);
+}
+
+void Optimizer::move(Pending& pending, double rate, double gradient_scale) const {
+  Slot& slot = *pending.slot;
+  const double decay = slot.parameter.curvature_of ? 0 : settings_.weight_decay;
+  Update update{.position = pending.position,
+                .gradient = pending.gradient,
+                .moments = slot.moments,
+                .rate = rate,
+                .gradient_scale = gradient_scale,
+                .coupled_decay = settings_.decoupled_decay ? 0 : decay,
+                .keep = settings_.decoupled_decay ? 1 - rate * decay : 1,
+                .step = ++slot.steps};
+  if (pending.sparse) {
+    for (Tensor& moment : update.moments) moment = gather_rows(moment, pending.rows);
+  }
+  if (slot.parameter.curvature_of) {
+    move_curvature(*slot.parameter.curvature_of, update);
+  } else if (is_curved(update.position)) {
+    move_points(slot.parameter.name, update);
+  } else {
+    descend(update);
+  }
+  if (pending.sparse) {
+    scatter_rows(slot.parameter.value, pending.rows, update.position);
+    for (std::size_t k = 0; k < moments_.size(); ++k)
+      scatter_rows(slot.moments[k], pending.rows, update.moments[k]);
+  }
+}
+
+void Optimizer::move_points(const std::string& name, Update update) const {
+  const Tensor points = update.position;
+  const Manifold& manifold = *points.manifold();
+  // In its own frame, a point lies at to_tangent(x) from the origin, so that is what decay acts on.
+  const bool decays = settings_.weight_decay > 0;
+  const Tensor start = decays ? manifold.to_tangent(points) : Tensor::zeros(points.shape(), points.dtype());
+  update.position = decays ? start.clone() : start;
+  descend(update);
+  const Tensor step = decays ? update.position - start : start;
+
+  if (const double length = largest_magnitude(step);
+      !(length * std::sqrt(manifold.c()) < 2 * limits::longest_half_step)) {
+    throw NumericalError("{} was to move by {:.3g}, which is right across {}; lower optimizer.lr", name,
+                         length, manifold.description());
+  }
+  const Tensor moved = manifold.add(points, manifold.from_tangent(step));
+  for (std::size_t k = 0; k < moments_.size(); ++k) {
+    // Seen from the frames at its ends, parallel transport is a gyration.
+    if (moments_[k].is_direction)
+      update.moments[k].assign(manifold.gyration(moved, -points, update.moments[k]));
+  }
+  points.assign(moved);
+}
+
+void Optimizer::move_curvature(const Manifold& manifold, Update update) const {
+  update.position = Tensor::scalar(0);
+  descend(update);
+  const double old_c = manifold.c();
+  const double wanted = old_c * std::exp(update.position.item());
+  const double new_c =
+      std::clamp(wanted, limits::smallest_learned_curvature, limits::largest_learned_curvature);
+  if (new_c != wanted) manifold.health().curvature_hit_bound = true;
+  manifold.curvature().set(0, new_c);
+  for (const Slot& slot : slots_) {
+    const Tensor& value = slot.parameter.value;
+    if (value.manifold().get() != &manifold) continue;
+    // Rescaling rounds, and the errors could add up for a row that rests at the rim; adding the origin clamps
+    // it.
+    const Tensor origin = Tensor::zeros({value.width()}, value.dtype());
+    value.assign(manifold.add(origin, value * std::sqrt(old_c / new_c)));
+  }
+}
+
+Archive Optimizer::save() const {
+  Archive archive;
+  for (const Slot& slot : slots_) {
+    archive.put_number(slot.parameter.name + ".steps", static_cast<double>(slot.steps));
+    for (std::size_t k = 0; k < moments_.size(); ++k)
+      archive.put(slot.parameter.name + "." + moments_[k].name, slot.moments[k]);
+  }
+  return archive;
+}
+
+void Optimizer::load(const Archive& archive) {
+  for (Slot& slot : slots_) {
+    slot.steps = archive.integer(slot.parameter.name + ".steps");
+    for (std::size_t k = 0; k < moments_.size(); ++k)
+      archive.load(slot.parameter.name + "." + moments_[k].name, slot.moments[k]);
+  }
+}
+
+std::vector<Parameter> with_curvature(std::vector<Parameter> parameters, const ManifoldPtr& manifold) {
+  if (manifold->curvature().tracked()) parameters.push_back({"curvature", manifold->curvature(), manifold});
+  return parameters;
+}
+
+}  // namespace horo

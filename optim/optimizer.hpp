@@ -1,0 +1,99 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <horo/framework/autodiff/parameter.hpp>
+#include <horo/framework/config/registry.hpp>
+#include <horo/framework/data/archive.hpp>
+
+namespace horo {
+
+struct OptimizerSettings {
+  double lr = 1e-3;
+  /// Pulls each point towards the origin along its geodesic, in proportion to its distance.
+  double weight_decay = 0;
+  /// Whether the decay acts on the parameter directly, as in AdamW, and not through the gradient.
+  bool decoupled_decay = false;
+  /// If above 0, all gradients are scaled together so that their Riemannian norm is at most this.
+  double clip = 0;
+
+  static std::vector<Option> options(const std::string& default_lr);
+  static OptimizerSettings from(const Options& options);
+};
+
+/// Steps parameters against their gradients: plain tensors as usual, and points by the exact exponential map,
+/// with their momentum transported. A subclass gives the rule for flat space alone. The geometry is handled
+/// here, by applying that rule in the orthonormal frame at each point.
+///
+/// If a gradient is sparse, only its rows and their moments change. Unlike dense Adam, idle rows do not
+/// coast.
+class Optimizer {
+ public:
+  virtual ~Optimizer() = default;
+
+  /// Takes one step at the rate lr · rate_factor, and clears the gradients. A gradient that is not finite
+  /// throws NumericalError before anything changes.
+  void step(double rate_factor = 1);
+
+  const OptimizerSettings& settings() const { return settings_; }
+  /// Whether a step is just the rate times the gradient, so that a fused trainer can stand in for it.
+  virtual bool is_plain_descent() const { return false; }
+
+  Archive save() const;
+  void load(const Archive& archive);
+
+ protected:
+  /// A moment is a direction, which moves with its point, or a squared length, which is one number for each
+  /// point of a curved space and one for each element elsewhere.
+  struct Moment {
+    std::string name;
+    bool is_direction;
+  };
+
+  /// What a rule must do: with g = gradient_scale·gradient + coupled_decay·position, update the moments, and
+  /// set position = keep·position - rate·(the direction that it makes of g).
+  struct Update {
+    Tensor position;
+    Tensor gradient;
+    std::vector<Tensor> moments;
+    double rate;
+    double gradient_scale;
+    double coupled_decay;
+    double keep;
+    /// How many steps this parameter has taken, this one included.
+    Index step;
+  };
+
+  Optimizer(std::vector<Parameter> parameters, const OptimizerSettings& settings,
+            std::vector<Moment> moments);
+  virtual void descend(const Update& update) const = 0;
+
+ private:
+  struct Slot {
+    Parameter parameter;
+    std::vector<Tensor> moments;
+    Index steps = 0;
+  };
+  struct Pending;
+
+  static Pending take_gradient(Slot& slot);
+  static void add_curvature_pull(std::vector<Pending>& all);
+  void move(Pending& pending, double rate, double gradient_scale) const;
+  void move_points(const std::string& name, Update update) const;
+  void move_curvature(const Manifold& manifold, Update update) const;
+
+  std::vector<Slot> slots_;
+  OptimizerSettings settings_;
+  std::vector<Moment> moments_;
+};
+
+/// `parameters`, and the curvature of `manifold` if it is learned.
+std::vector<Parameter> with_curvature(std::vector<Parameter> parameters, const ManifoldPtr& manifold);
+
+struct OptimizerKind {
+  static constexpr const char* name = "optimizer";
+  using Factory = std::function<std::unique_ptr<Optimizer>(const Options&, std::vector<Parameter>)>;
+};
+
+}  // namespace horo

@@ -1,0 +1,23 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(horo_tests support/main.cpp support/testing.cpp ${sources})
+horo_set_flags(horo_tests)
+# The library is what is under test. Optimising the tests themselves would only slow the build.
+target_compile_options(horo_tests PRIVATE -O0)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(horo_tests PRIVATE .)
+target_compile_definitions(horo_tests PRIVATE HORO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(horo_tests PRIVATE horo::horo ZLIB::ZLIB
+  $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+
+add_test(NAME unit COMMAND horo_tests "~[learns]")
+add_test(NAME learning COMMAND horo_tests "[learns]")
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(horo_bench ${sources})
+horo_set_flags(horo_bench)
+target_link_libraries(horo_bench PRIVATE horo::horo)
+
+# `cmake --build` makes the program alone; ./dev asks for these by name.
+set_target_properties(horo_tests horo_bench PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,0 +1,112 @@
+#include "support/testing.hpp"
+
+#include <iostream>
+#include <sstream>
+
+#include <horo/framework/core/text.hpp>
+
+namespace horo::testing {
+namespace {
+
+class CapturedStream {
+ public:
+  explicit CapturedStream(std::ostream& stream) : stream_(stream), original_(stream.rdbuf(text_.rdbuf())) {}
+  ~CapturedStream() { stream_.rdbuf(original_); }
+  CapturedStream(const CapturedStream&) = delete;
+  CapturedStream& operator=(const CapturedStream&) = delete;
+  std::string text() const { return text_.str(); }
+
+ private:
+  std::ostringstream text_;
+  std::ostream& stream_;
+  std::streambuf* original_;
+};
+
+}  // namespace
+
+double relative_error(const Tensor& got, const std::vector<double>& want) {
+  if (got.size() != std::ssize(want)) return INFINITY;
+  double error = 0;
+  double size = 0;
+  for (Index i = 0; i < got.size(); ++i) {
+    error = std::hypot(error, got.at(i) - want[i]);
+    size = std::hypot(size, want[i]);
+  }
+  return size > 0 ? error / size : error;
+}
+
+double relative_error(const Tensor& got, const Tensor& want) { return relative_error(got, want.to_vector()); }
+
+Tensor vector_of(const std::vector<double>& values, DType dtype) {
+  return {{std::ssize(values)}, values, dtype};
+}
+
+Random& test_random() {
+  static std::map<std::string, Random> by_test;
+  const std::string test = Catch::getResultCapture().getCurrentTestName();
+  return by_test.try_emplace(test, 0, test).first->second;
+}
+
+Tensor random_tensor(const Shape& shape, double low, double high, DType dtype) {
+  return Tensor::uniform(shape, low, high, test_random(), dtype);
+}
+
+std::vector<double> ReferenceCase::numbers(const std::string& column) const {
+  std::istringstream words(cells.at(column));
+  return {std::istream_iterator<double>(words), std::istream_iterator<double>()};
+}
+
+Tensor ReferenceCase::matrix(const std::string& column, Index width, DType dtype) const {
+  const Tensor values = vector(column, dtype);
+  return values.view({values.size() / width, width});
+}
+
+std::vector<std::vector<std::string>> cells_of(const std::string& text) {
+  RecordReader reader("text", text, {});
+  std::vector<std::vector<std::string>> rows;
+  for (Record record; reader.next(record);) rows.push_back(record.cells);
+  return rows;
+}
+
+std::vector<ReferenceCase> reference_table(const std::string& name) {
+  const auto rows = cells_of(read_file(Path(HORO_SOURCE_DIR) / "tests/reference" / (name + ".csv")));
+  std::vector<ReferenceCase> cases(rows.size() - 1);
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j < rows[0].size(); ++j) cases[i - 1].cells[rows[0][j]] = rows[i][j];
+  }
+  REQUIRE(!cases.empty());
+  return cases;
+}
+
+Scratch::Scratch() {
+  std::string pattern = (std::filesystem::temp_directory_path() / "horo-test-XXXXXX").string();
+  REQUIRE(mkdtemp(pattern.data()) != nullptr);
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::string Scratch::write(const std::string& name, std::string_view contents) const {
+  std::filesystem::create_directories((path_ / name).parent_path());
+  write_file(path_ / name, contents);
+  return *this / name;
+}
+
+const Registry& registry() {
+  static const Registry standard = standard_registry();
+  return standard;
+}
+
+Outcome horo_command(const std::vector<std::string>& arguments, const Registry& with) {
+  std::vector<const char*> argv{"horo"};
+  for (const std::string& argument : arguments) argv.push_back(argument.c_str());
+  const CapturedStream out(std::cout);
+  const CapturedStream err(std::cerr);
+  const int status = run_command_line(static_cast<int>(argv.size()), argv.data(), with);
+  return {status, out.text(), err.text()};
+}
+
+}  // namespace horo::testing

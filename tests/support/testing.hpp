@@ -1,0 +1,95 @@
+#pragma once
+
+#if __has_include(<catch2/catch_all.hpp>)
+#include <catch2/catch_all.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include <map>
+
+#include <horo/horo.hpp>
+
+namespace horo::testing {
+
+inline constexpr DType f32 = DType::float32;
+inline constexpr DType f64 = DType::float64;
+
+/// ‖got - want‖ / ‖want‖, or ‖got‖ where `want` is zero. Infinite if the sizes differ.
+double relative_error(const Tensor& got, const std::vector<double>& want);
+double relative_error(const Tensor& got, const Tensor& want);
+
+Tensor vector_of(const std::vector<double>& values, DType dtype = f64);
+/// Seeded, uniform, and different at each call within a test.
+Tensor random_tensor(const Shape& shape, double low = -1, double high = 1, DType dtype = f64);
+Random& test_random();
+
+/// The message of the error of this kind that `action` throws; "(no error)" if it throws none.
+template <class Kind = InputError, class Action>
+std::string error_of(const Action& action) {
+  try {
+    action();
+  } catch (const Kind& error) {
+    return error.what();
+  }
+  return "(no error)";
+}
+
+/// One case of a table in tests/reference.
+struct ReferenceCase {
+  std::map<std::string, std::string> cells;
+
+  std::vector<double> numbers(const std::string& column) const;
+  double number(const std::string& column) const { return numbers(column).at(0); }
+  Tensor vector(const std::string& column, DType dtype = f64) const {
+    return vector_of(numbers(column), dtype);
+  }
+  Tensor matrix(const std::string& column, Index width, DType dtype = f64) const;
+};
+std::vector<ReferenceCase> reference_table(const std::string& name);
+
+/// A folder that is removed with this object.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  std::string operator/(const std::string& name) const { return (path_ / name).string(); }
+  std::string write(const std::string& name, std::string_view contents) const;
+
+ private:
+  Path path_;
+};
+
+const Registry& registry();
+
+/// What the program did with some arguments.
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+Outcome horo_command(const std::vector<std::string>& arguments, const Registry& with = registry());
+
+/// The cells of a TSV or CSV text, header included.
+std::vector<std::vector<std::string>> cells_of(const std::string& text);
+
+}  // namespace horo::testing
+
+#define CHECK_CLOSE(got, want, tolerance) CHECK(::horo::testing::relative_error(got, want) <= (tolerance))
+#define CHECK_HAS(text, part)                          \
+  do {                                                 \
+    const std::string whole_text = (text);             \
+    INFO(whole_text);                                  \
+    CHECK(whole_text.find(part) != std::string::npos); \
+  } while (false)
+#define CHECK_REFUSED(expression, part) \
+  CHECK_HAS(::horo::testing::error_of([&] { static_cast<void>(expression); }), part)
+#define CHECK_GRADIENT(expression, ...)                                                            \
+  do {                                                                                             \
+    const auto gradient_check = ::horo::check_gradient([&] { return expression; }, {__VA_ARGS__}); \
+    INFO(#expression << ": " << gradient_check.message);                                           \
+    CHECK(gradient_check.passed);                                                                  \
+  } while (false)
