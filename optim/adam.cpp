@@ -4,6 +4,54 @@
 #include <horo/optim/adam.hpp>
 
 namespace horo {
+namespace {
+
+template <class T>
+struct AdamRule {
+  T* position;
+  const T* gradient;
+  T* first;
+  T* second;
+  // AMSGrad's running maximum. Otherwise it is `second` itself, which spares the loop a branch.
+  T* divisor;
+  T gradient_scale, decay, keep, first_share, second_share, rate, second_correction, eps;
+
+  T pull(Index i) const { return gradient_scale * gradient[i] + decay * position[i]; }
+
+  T step_size(Index k, T squared_pull) const {
+    const T moment = second[k] += second_share * (squared_pull - second[k]);
+    const T largest = divisor[k] = divisor[k] > moment ? divisor[k] : moment;
+    return rate / (std::sqrt(largest * second_correction) + eps);
+  }
+
+  void advance(Index i, T own_pull, T size) const {
+    const T direction = first[i] += first_share * (own_pull - first[i]);
+    position[i] = keep * position[i] - size * direction;
+  }
+};
+
+// The rule is a copy, so that the compiler knows that no store changes it.
+template <class T>
+void step_elements(const AdamRule<T> rule, Index begin, Index end) {
+#pragma omp simd
+  for (Index i = begin; i < end; ++i) {
+    const T pull = rule.pull(i);
+    rule.advance(i, pull, rule.step_size(i, pull * pull));
+  }
+}
+
+template <class T>
+void step_points(const AdamRule<T> rule, Index begin, Index end, Index width) {
+  for (Index k = begin; k < end; ++k) {
+    T square = 0;
+    for (Index i = k * width; i < (k + 1) * width; ++i) square += rule.pull(i) * rule.pull(i);
+    const T size = rule.step_size(k, square);
+#pragma omp simd
+    for (Index i = k * width; i < (k + 1) * width; ++i) rule.advance(i, rule.pull(i), size);
+  }
+}
+
+}  // namespace
 
 Adam::Adam(std::vector<Parameter> parameters, const OptimizerSettings& settings, const AdamSettings& adam)
     : Optimizer(std::move(parameters), settings, moments_for(adam)), adam_(adam) {}
@@ -15,55 +63,28 @@ std::vector<Optimizer::Moment> Adam::moments_for(const AdamSettings& adam) {
 }
 
 void Adam::descend(const Update& update) const {
-  dispatch(update.position.dtype(), [&]<class T>() { descend_as<T>(update); });
-}
-
-template <class T>
-void Adam::descend_as(const Update& update) const {
-  T* position = update.position.data<T>();
-  const T* gradient = update.gradient.data<T>();
-  T* first = update.moments[0].data<T>();
-  T* second = update.moments[1].data<T>();
-  T* largest = adam_.amsgrad ? update.moments[2].data<T>() : nullptr;
-
-  const auto unbiased = [&](double beta) {
-    return 1 / (1 - std::pow(beta, static_cast<double>(update.step)));
-  };
-  const auto pull = [=, scale = T(update.gradient_scale), decay = T(update.coupled_decay)](Index i) {
-    return scale * gradient[i] + decay * position[i];
-  };
-  const auto step_size =
-      [=, beta = T(adam_.beta2), rest = T(1 - adam_.beta2), correction = T(unbiased(adam_.beta2)),
-       rate = T(update.rate * unbiased(adam_.beta1)), eps = T(adam_.eps)](Index k, T square) {
-        T moment = second[k] = beta * second[k] + rest * square;
-        if (largest != nullptr) moment = largest[k] = largest[k] > moment ? largest[k] : moment;
-        return rate / (std::sqrt(moment * correction) + eps);
-      };
-  const auto advance = [=, beta = T(adam_.beta1), rest = T(1 - adam_.beta1), keep = T(update.keep)](
-                           Index i, T g, T size) {
-    first[i] = beta * first[i] + rest * g;
-    position[i] = keep * position[i] - size * first[i];
-  };
-
   const Index groups = update.moments[1].size();
   const Index width = groups == 0 ? 1 : update.position.size() / groups;
-  parallel_for(groups, rows_per_task(width), [=](Index begin, Index end) {
-    if (width == 1) {
-#pragma omp simd
-      for (Index i = begin; i < end; ++i) {
-        const T g = pull(i);
-        advance(i, g, step_size(i, g * g));
-      }
-      return;
-    }
-    for (Index k = begin; k < end; ++k) {
-      T square = 0;
-#pragma omp simd reduction(+ : square)
-      for (Index i = k * width; i < (k + 1) * width; ++i) square += pull(i) * pull(i);
-      const T size = step_size(k, square);
-#pragma omp simd
-      for (Index i = k * width; i < (k + 1) * width; ++i) advance(i, pull(i), size);
-    }
+  dispatch(update.position.dtype(), [&]<class T>() {
+    const auto unbiased = [&](double beta) {
+      return 1 / (1 - std::pow(beta, static_cast<double>(update.step)));
+    };
+    const AdamRule<T> rule{.position = update.position.data<T>(),
+                           .gradient = update.gradient.data<T>(),
+                           .first = update.moments[0].data<T>(),
+                           .second = update.moments[1].data<T>(),
+                           .divisor = update.moments.back().data<T>(),
+                           .gradient_scale = T(update.gradient_scale),
+                           .decay = T(update.coupled_decay),
+                           .keep = T(update.keep),
+                           .first_share = T(1 - adam_.beta1),
+                           .second_share = T(1 - adam_.beta2),
+                           .rate = T(update.rate * unbiased(adam_.beta1)),
+                           .second_correction = T(unbiased(adam_.beta2)),
+                           .eps = T(adam_.eps)};
+    parallel_for(groups, rows_per_task(width), [&](Index begin, Index end) {
+      width == 1 ? step_elements(rule, begin, end) : step_points(rule, begin, end, width);
+    });
   });
 }
 

@@ -21,8 +21,6 @@ class Adam : public Optimizer {
  private:
   static std::vector<Moment> moments_for(const AdamSettings& adam);
   void descend(const Update& update) const override;
-  template <class T>
-  void descend_as(const Update& update) const;
 
   AdamSettings adam_;
 };
