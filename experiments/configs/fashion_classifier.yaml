@@ -1,5 +1,5 @@
 # A 784-256-64-10 Möbius network on Fashion-MNIST, from the Debian package dataset-fashion-mnist.
-geometry: {type: poincare, c: 1.0}
+geometry: {type: poincare, c: 0.25}
 data:
   type: table
   package: dataset-fashion-mnist
@@ -11,6 +11,7 @@ data:
 model:
   type: classifier
   dim: 64
+  label_smoothing: 0.05
   layers:
     - exp_map
     - {type: mobius_linear, dim: 256}
@@ -18,4 +19,4 @@ model:
     - mobius_linear
     - mlr
 optimizer: {type: adamw, lr: 0.002, weight_decay: 0.05}
-train: {epochs: 10, batch_size: 128, schedule: cosine}
+train: {epochs: 10, batch_size: 128, schedule: cosine, monitor: val_accuracy}
