@@ -112,7 +112,8 @@ OptionType experiment_type() {
        "Stop after this many epochs with no better validation score; 0 never stops early. The best epoch is "
        "kept either way."},
       {"monitor", type::text(), Option::unset,
-       "The validation score that chooses the best epoch; the model's choice if not set."},
+       "The validation score that chooses the best epoch, or last for the last epoch; the model's choice if "
+       "not set."},
       {"checkpoint_seconds", type::non_negative(), "5",
        "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
        "Ctrl-C."},

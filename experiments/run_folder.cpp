@@ -18,8 +18,7 @@ bool make_folder(const Path& folder) {
 }  // namespace
 
 void RunFolder::clear() const {
-  for (const Path& file : {checkpoint(), result(), history(), embedding(), config()})
-    std::filesystem::remove(file);
+  for (const Path& file : files()) std::filesystem::remove(file);
 }
 
 void require_unused(const Path& folder) {

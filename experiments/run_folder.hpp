@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <horo/framework/data/files.hpp>
 
 namespace horo {
@@ -13,6 +15,8 @@ struct RunFolder {
   Path history() const { return path / "history.csv"; }
   Path checkpoint() const { return path / "checkpoint.safetensors"; }
   Path embedding() const { return path / "embedding.tsv"; }
+
+  std::vector<Path> files() const { return {checkpoint(), result(), history(), embedding(), config()}; }
 
   /// Removes the files above, and nothing else that the user has put there.
   void clear() const;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/run_result.hpp>
 #include <horo/experiments/saved_run.hpp>
 #include <horo/framework/core/text.hpp>
 
@@ -40,6 +41,14 @@ Archive read_checkpoint(const RunFolder& folder) {
 SavedRun::SavedRun(const Path& folder, const Registry& registry, Log log)
     : folder_{folder}, registry_(&registry), log_(std::move(log)), checkpoint_(read_checkpoint(folder_)) {}
 
+void SavedRun::warn_if_unfinished() const {
+  if (!exists(folder_.result())) return;
+  const RunResult result = RunResult::read(folder_.result());
+  if (result.status == "completed") return;
+  log_.warn(fmt::format("{} has the status '{}', so this is the model of epoch {}", folder_.path.string(),
+                        result.status, result.best_epoch));
+}
+
 Options SavedRun::experiment(const std::vector<std::string>& overrides) const {
   Options now = load_experiment(folder_.config().string(), overrides, *registry_);
   const Config before = parse_yaml(checkpoint_.text("config"), {folder_.checkpoint().string(), 0, {}, false});
@@ -48,6 +57,7 @@ Options SavedRun::experiment(const std::vector<std::string>& overrides) const {
 }
 
 Assembly SavedRun::model() const {
+  warn_if_unfinished();
   Assembly assembly(experiment(), *registry_, log_);
   assembly.model->load_setup(checkpoint_.under("setup."));
   assembly.load_state(checkpoint_.under("model."));
@@ -84,6 +94,7 @@ Options SavedRun::other_data(const std::vector<std::string>& overrides) const {
 Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {
   if (std::ranges::none_of(overrides,
                            [](const std::string& argument) { return argument.starts_with("data.path="); })) {
+    warn_if_unfinished();
     return model_with_data(overrides).model->evaluate();
   }
   return model().model->evaluate_on(other_data(overrides));

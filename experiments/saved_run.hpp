@@ -27,6 +27,7 @@ class SavedRun {
   const Archive& checkpoint() const { return checkpoint_; }
 
  private:
+  void warn_if_unfinished() const;
   Options other_data(const std::vector<std::string>& overrides) const;
 
   RunFolder folder_;

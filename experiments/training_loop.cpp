@@ -17,12 +17,12 @@ TrainingLoop::TrainingLoop(Assembly& assembly, const Registry& registry, Observe
       registry.make<ScheduleKind>(settings_.section("schedule"), settings_.integer("epochs"));
   training_.batch_size = settings_.integer("batch_size");
   training_.random = Random(assembly.experiment.integer("seed"), "training");
-  if (settings_.has("monitor")) {
+  if (settings_.has("monitor") && monitor_ != "last") {
     std::vector<std::string> names;
     for (const auto& [name, value] : assembly.model->validate()) names.push_back(name);
     if (std::ranges::count(names, monitor_) == 0) {
-      throw InputError("{}: received {}, expected a validation score: {}.{}", settings_.where("monitor"),
-                       excerpt(monitor_),
+      throw InputError("{}: received {}, expected last or a validation score: {}.{}",
+                       settings_.where("monitor"), excerpt(monitor_),
                        names.empty() ? "but nothing is held out for validation" : listed(names),
                        suggestion(monitor_, names));
     }

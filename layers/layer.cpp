@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <horo/framework/core/error.hpp>
@@ -79,7 +80,7 @@ Index dim_or(const Options& options, Index fallback) {
 }
 
 Tensor starting_weights(Index outputs, const LayerContext& context) {
-  const double bound = std::sqrt(3 / static_cast<double>(context.input.dim));
+  const double bound = std::sqrt(3 / static_cast<double>(std::max(context.input.dim, outputs)));
   return Tensor::uniform({outputs, context.input.dim}, -bound, bound, *context.random, context.dtype);
 }
 

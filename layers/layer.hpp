@@ -104,7 +104,7 @@ struct LayerKind {
 Option dim_option(std::string help = "The output dimension; model.dim if not set.");
 Index dim_or(const Options& options, Index fallback);
 
-/// Random weights [outputs, inputs] that keep the spread of each feature.
+/// Random weights [outputs, inputs] that do not lengthen a row, so that points start away from the boundary.
 Tensor starting_weights(Index outputs, const LayerContext& context);
 
 }  // namespace horo

@@ -41,11 +41,11 @@ void step_elements(const AdamRule<T> rule, Index begin, Index end) {
 }
 
 template <class T>
-void step_points(const AdamRule<T> rule, Index begin, Index end, Index width) {
+void step_points(const AdamRule<T> rule, Index begin, Index end, Index width, bool rate_per_axis) {
   for (Index k = begin; k < end; ++k) {
     T square = 0;
     for (Index i = k * width; i < (k + 1) * width; ++i) square += rule.pull(i) * rule.pull(i);
-    const T size = rule.step_size(k, square);
+    const T size = rule.step_size(k, rate_per_axis ? square / static_cast<T>(width) : square);
 #pragma omp simd
     for (Index i = k * width; i < (k + 1) * width; ++i) rule.advance(i, rule.pull(i), size);
   }
@@ -83,7 +83,8 @@ void Adam::descend(const Update& update) const {
                            .second_correction = T(unbiased(adam_.beta2)),
                            .eps = T(adam_.eps)};
     parallel_for(groups, rows_per_task(width), [&](Index begin, Index end) {
-      width == 1 ? step_elements(rule, begin, end) : step_points(rule, begin, end, width);
+      width == 1 ? step_elements(rule, begin, end)
+                 : step_points(rule, begin, end, width, adam_.rate_per_axis);
     });
   });
 }
@@ -94,6 +95,9 @@ void register_adam(Registry& registry) {
       {"beta2", type::share(), "0.999", "How much of the second moment is kept at each step."},
       {"eps", type::positive(), "1e-8", "Added to the root of the second moment."},
       {"amsgrad", type::flag(), "false", "Whether to divide by the largest second moment so far."},
+      {"rate_per_axis", type::flag(), "false",
+       "Whether a point of a curved space moves by about lr along each axis, as in flat space, and not by lr "
+       "in all."},
   };
   const auto add = [&](const char* name, const char* help, bool decoupled_decay) {
     registry.add<OptimizerKind>(name, help, OptimizerSettings::options("0.001") + own,
@@ -101,7 +105,8 @@ void register_adam(Registry& registry) {
                                   OptimizerSettings settings = OptimizerSettings::from(options);
                                   settings.decoupled_decay = decoupled_decay;
                                   const AdamSettings adam{options.number("beta1"), options.number("beta2"),
-                                                          options.number("eps"), options.flag("amsgrad")};
+                                                          options.number("eps"), options.flag("amsgrad"),
+                                                          options.flag("rate_per_axis")};
                                   return std::make_unique<Adam>(std::move(parameters), settings, adam);
                                 });
   };

@@ -10,6 +10,8 @@ struct AdamSettings {
   double eps = 1e-8;
   /// Divides by the largest second moment so far (Reddi, Kale and Kumar 2018).
   bool amsgrad = false;
+  /// Whether a point moves by about the rate along each axis, as flat parameters do, and not in all.
+  bool rate_per_axis = false;
 };
 
 /// Riemannian Adam (Bécigneul and Ganea 2019). A point of a curved space has one second moment, of its

@@ -42,13 +42,16 @@ std::vector<Option> OptimizerSettings::options(const std::string& default_lr) {
        "Pulls weights to zero, and points to the origin along their geodesics."},
       {"clip", type::non_negative(), "0",
        "The greatest Riemannian norm of all gradients together; 0 for no limit."},
+      {"curvature_lr", type::positive(), Option::unset,
+       "The learning rate of ln c, if c is learned; lr if not set."},
   };
 }
 
 OptimizerSettings OptimizerSettings::from(const Options& options) {
   return {.lr = options.number("lr"),
           .weight_decay = options.number("weight_decay"),
-          .clip = options.number("clip")};
+          .clip = options.number("clip"),
+          .curvature_lr = options.has("curvature_lr") ? options.number("curvature_lr") : 0};
 }
 
 Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings& settings,
@@ -117,7 +120,10 @@ void Optimizer::step(double rate_factor) {
   }
   const double gradient_scale =
       settings_.clip > 0 ? std::min(1.0, settings_.clip / std::sqrt(squared_norm)) : 1;
-  for (Pending& pending : all) move(pending, settings_.lr * rate_factor, gradient_scale);
+  for (Pending& pending : all) {
+    const bool has_own_rate = pending.slot->parameter.curvature_of && settings_.curvature_lr > 0;
+    move(pending, (has_own_rate ? settings_.curvature_lr : settings_.lr) * rate_factor, gradient_scale);
+  }
 }
 
 void Optimizer::move(Pending& pending, double rate, double gradient_scale) const {

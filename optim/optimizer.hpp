@@ -17,6 +17,8 @@ struct OptimizerSettings {
   bool decoupled_decay = false;
   /// If above 0, all gradients are scaled together so that their Riemannian norm is at most this.
   double clip = 0;
+  /// The rate of a learned ln c; `lr` if it is 0.
+  double curvature_lr = 0;
 
   static std::vector<Option> options(const std::string& default_lr);
   static OptimizerSettings from(const Options& options);

@@ -57,6 +57,18 @@ ExitStatus report_outcome(const FinishedRun& run, Terminal& terminal) {
 
 }  // namespace
 
+void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write) {
+  if (arguments.out.empty()) return write(std::cout);
+  std::vector<Path> inputs = RunFolder{arguments.subject}.files();
+  inputs.insert(inputs.end(), {arguments.subject, arguments.file});
+  for (const Path& input : inputs) {
+    if (std::error_code missing; std::filesystem::equivalent(arguments.out, input, missing)) {
+      throw InputError("--out: received the input file {}, expected another", input.string());
+    }
+  }
+  write_file(arguments.out, write);
+}
+
 ExitStatus run(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Options experiment = load_experiment(arguments.subject, arguments.overrides, call.registry);
@@ -87,11 +99,7 @@ ExitStatus eval(const Invocation& call) {
 ExitStatus apply(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const SavedRun saved(arguments.subject, call.registry, call.terminal.log());
-  if (std::error_code missing; std::filesystem::equivalent(arguments.out, arguments.file, missing)) {
-    throw InputError("--out: received the input file {}, expected another", arguments.file);
-  }
-  const auto write = [&](std::ostream& out) { saved.apply(arguments.file, out, arguments.overrides); };
-  arguments.out.empty() ? write(std::cout) : write_file(arguments.out, write);
+  write_output(arguments, [&](std::ostream& out) { saved.apply(arguments.file, out, arguments.overrides); });
   return success;
 }
 

@@ -27,6 +27,9 @@ struct Invocation {
   Terminal& terminal;
 };
 
+/// Writes to --out, which must not be a file that the command reads, or else to standard output.
+void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);
+
 ExitStatus run(const Invocation& call);
 ExitStatus resume(const Invocation& call);
 ExitStatus eval(const Invocation& call);

@@ -15,7 +15,7 @@ model:
     - {type: tangent, layers: [relu, {type: dropout, rate: 0.1}]}
     - mobius_linear
     - mlr
-optimizer: {type: adamw, lr: 0.005, weight_decay: 0.05}
+optimizer: {type: adamw, lr: 0.005, weight_decay: 0.05, rate_per_axis: true}
 train:
   epochs: 100
   batch_size: 64

@@ -18,5 +18,5 @@ model:
     - {type: tangent, layers: [relu]}
     - mobius_linear
     - mlr
-optimizer: {type: adamw, lr: 0.002, weight_decay: 0.05}
-train: {epochs: 10, batch_size: 128, schedule: cosine, monitor: val_accuracy}
+optimizer: {type: adamw, lr: 0.002, weight_decay: 0.05, rate_per_axis: true}
+train: {epochs: 10, batch_size: 128, schedule: cosine, monitor: last}

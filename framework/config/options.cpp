@@ -92,8 +92,9 @@ class OptionChecker {
     } else if (value.kind == Config::Kind::scalar) {
       if (const auto text = normalised(value, type)) return Config::scalar(*text, value.origin);
     }
-    const bool too_large =
-        type.kind == OptionType::Kind::integer && parse_number(value.text).value_or(0) > type.high;
+    const bool too_large = type.kind == OptionType::Kind::integer &&
+                           parse_number(value.text).value_or(0) > type.high &&
+                           type.description.find(" to ") == std::string::npos;
     refuse_value(
         value, key_path, type.description,
         too_large ? fmt::format(" The most is {:.0f}.", type.high) : suggestion(value.text, type.choices));
@@ -123,13 +124,27 @@ class OptionChecker {
       if (given.items[i].left_over || std::ranges::count(known, given.keys[i]) > 0) continue;
       throw InputError("{}: unknown key, expected one of: {}.{}",
                        located(given.items[i], joined(key_path, given.keys[i])), listed(known),
-                       suggestion(given.keys[i], known));
+                       advice_on_key(given.keys[i], options, known));
     }
     Config checked = Config::map(given.origin);
     for (const Option& option : options) {
       checked.set(option.name, check_option(given, option, joined(key_path, option.name)));
     }
     return checked;
+  }
+
+  // A key that is right but for its section, such as `epochs`, is shown in its place.
+  std::string advice_on_key(const std::string& key, const std::vector<Option>& options,
+                            const std::vector<std::string>& known) const {
+    for (const Option& option : options) {
+      std::vector<Option> inner = option.type.options;
+      for (const Registry::Entry& entry : registry_.entries()) {
+        if (entry.kind == option.type.component_kind && !option.type.is_list) inner = inner + entry.options;
+      }
+      if (std::ranges::count(inner, key, &Option::name) > 0)
+        return fmt::format(" Did you mean '{}.{}'?", option.name, key);
+    }
+    return suggestion(key, known);
   }
 
   Config check_option(const Config& map, const Option& option, const std::string& key_path) const {

@@ -62,9 +62,10 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{:.{}}...'", text, longest);
 }
 
-std::string listed(const std::vector<std::string>& names, Index most) {
-  if (std::ssize(names) <= most) return fmt::format("{}", fmt::join(names, ", "));
-  return fmt::format("{}, ..., {}", fmt::join(names.begin(), names.begin() + most - 1, ", "), names.back());
+std::string listed(const std::vector<std::string>& names, Index most, std::string_view separator) {
+  if (std::ssize(names) <= most) return fmt::format("{}", fmt::join(names, separator));
+  return fmt::format("{1}{0}...{0}{2}", separator,
+                     fmt::join(names.begin(), names.begin() + most - 1, separator), names.back());
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {

@@ -24,7 +24,7 @@ std::string counted(Index count, std::string_view noun, std::string_view plural 
 std::string excerpt(std::string_view text);
 
 /// "a, b, c", with the middle of a long list left out.
-std::string listed(const std::vector<std::string>& names, Index most = 24);
+std::string listed(const std::vector<std::string>& names, Index most = 24, std::string_view separator = ", ");
 
 /// " Did you mean 'x'?" for the known name nearest to a mistyped one; empty if none is near.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known);

@@ -3,8 +3,8 @@
 
 namespace horo {
 
-Option package_option() {
-  return {"package", type::text(), Option::unset,
+Option package_option(std::string fallback) {
+  return {"package", type::text(), std::move(fallback),
           "The Debian package that holds the data, to name if it is missing."};
 }
 

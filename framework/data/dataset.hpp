@@ -32,7 +32,7 @@ struct DataKind {
 };
 
 /// The option `package`, and the check that names it when `path` is missing.
-Option package_option();
+Option package_option(std::string fallback = Option::unset);
 void require_data_file(const Options& data, std::string_view key);
 
 void register_data_sources(Registry& registry);

@@ -21,7 +21,10 @@ std::vector<std::string> keys_of_rows(const Samples& samples, const std::vector<
 
 std::vector<std::string> read_label_file(const Path& path, const Samples& samples, const Log& log) {
   TextFormat format;
-  format.header = false;  // The number of rows tells more surely than the look of the first one.
+  format.header = true;
+  // Unless pandas has left a corner blank, the number of rows tells a header more surely than its look.
+  const std::vector<std::string> first_row = TableFile::open(path, format)->names();
+  format.header = !first_row.empty() && first_row.front().empty();
   const std::unique_ptr<TableFile> file = TableFile::open(path, format);
   if (file->width() > 2) {
     throw InputError("{} ({}): received {} columns, expected labels, or row names and labels", path.string(),
@@ -31,9 +34,21 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
   const std::vector<std::string>& keys = columns.front();
   const std::vector<std::string>& labels = columns.back();
   const Index rows = samples.features.rows();
-  if (std::ssize(labels) == rows + 1 && !parse_number(labels.front()) &&
-      std::ranges::count(labels, labels.front()) == 1) {
-    log.note(fmt::format("{}: {} is taken for a header", path.filename().string(), excerpt(labels.front())));
+  const bool starts_with_lone_word =
+      !parse_number(labels.front()) && std::ranges::count(labels, labels.front()) == 1;
+  if (std::ssize(labels) == rows && rows > 2 && starts_with_lone_word &&
+      std::all_of(labels.begin() + 1, labels.end(),
+                  [](const std::string& label) { return parse_number(label); })) {
+    throw InputError(
+        "{}: {} looks like a header, which leaves one label too few; if {} has a header too, set "
+        "data.header=true",
+        path.string(), excerpt(labels.front()), samples.path.string());
+  }
+  // pandas heads an unnamed column with 0.
+  if (std::ssize(labels) == rows + 1 &&
+      (starts_with_lone_word || (columns.size() == 1 && labels.front() == "0"))) {
+    (starts_with_lone_word ? log.note : log.warn)(
+        fmt::format("{}: {} is taken for a header", path.filename().string(), excerpt(labels.front())));
     for (std::vector<std::string>& column : columns) column.erase(column.begin());
   }
   if (std::ssize(labels) != rows) {

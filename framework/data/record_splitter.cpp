@@ -28,7 +28,7 @@ bool RecordReader::Splitter::is_comment(std::string_view line) const {
   // "#,x,y" is a header, "#tag,1,2" may be a row, and "# note" is neither.
   const bool touches_mark = line.size() > 1 && line[1] != ' ' && line[1] != line[0];
   const Index width = 1 + std::ranges::count(line, separator_);
-  if (touches_mark && width > 1 && width == last_width_) {
+  if ((touches_mark || separator_ != ' ') && width > 1 && width == last_width_) {
     throw InputError("{}:{}: {} may be a comment or a row; set data.comments to true or false",
                      path_.string(), line_, excerpt(line));
   }
@@ -66,6 +66,7 @@ bool RecordReader::Splitter::next(Record& record) {
     if (trim(line).empty()) continue;
     if (is_comment(trim(line))) {
       ++comment_lines_;
+      if (last_width_ == 0) leading_comment_ = trim(line);
       continue;
     }
     std::string untabbed;

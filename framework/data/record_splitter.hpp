@@ -16,6 +16,8 @@ class RecordReader::Splitter {
 
   bool next(Record& record);
   Index comment_lines() const { return comment_lines_; }
+  /// The last comment before the first record.
+  std::string_view leading_comment() const { return leading_comment_; }
 
  private:
   std::string_view next_line();
@@ -24,6 +26,7 @@ class RecordReader::Splitter {
   void feed(std::string_view text);
 
   std::string_view rest_;
+  std::string_view leading_comment_;
   char separator_;
   Path path_;
   std::optional<bool> comments_;

@@ -6,6 +6,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns.hpp>
 #include <horo/framework/data/record_splitter.hpp>
 
 namespace horo {
@@ -209,6 +210,17 @@ bool RecordReader::next(Record& record) {
   return true;
 }
 
+std::vector<std::string> RecordReader::commented_header() const {
+  std::string_view line = splitter_->leading_comment();
+  if (line.starts_with('#')) line.remove_prefix(1);
+  if (line.find('"') != std::string_view::npos || !title_lines_.empty()) return {};
+  Record header;
+  Splitter(line, separator_, path_, false).next(header);
+  const bool fits = width() > 1 && filled_cells(header) == width() && std::ssize(header.cells) == width() &&
+                    numeric_cells(header) == 0;
+  return fits ? header.cells : std::vector<std::string>();
+}
+
 std::optional<double> RecordReader::number(std::string_view cell) const {
   return decimal_comma_ ? number_with_comma(trim(cell)) : parse_number(trim(cell));
 }
@@ -220,14 +232,12 @@ bool RecordReader::looks_numeric(Index column) const {
     return cell.find_first_of("0123456789") != std::string_view::npos &&
            cell.find_first_not_of("0123456789+-.,%$€£−' \u00A0\u202F()") == std::string_view::npos;
   };
-  const auto is_missing = [](const std::string& word) {
-    return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null" || word == "?" ||
-           word == "-";
-  };
+
   Index numbers_over_words = 0;
   for (std::size_t i = sample_.size() > 1 ? 1 : 0; i < sample_.size(); ++i) {
     const std::string& cell = sample_[i].cells[column];
-    if (!is_missing(lowercase(cell))) numbers_over_words += number(cell) || is_figure(cell) ? 1 : -1;
+    if (!marks_missing_value(cell) && cell != "-")
+      numbers_over_words += number(cell) || is_figure(cell) ? 1 : -1;
   }
   return numbers_over_words >= 0;
 }

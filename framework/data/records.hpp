@@ -41,6 +41,9 @@ class RecordReader {
   /// Gives every record in turn, starting with those of the sample. False at the end.
   bool next(Record& record);
 
+  /// The names in a header that is written as a comment, as NumPy's savetxt does; empty if there is none.
+  std::vector<std::string> commented_header() const;
+
   /// The number in a cell, with this file's decimal mark.
   std::optional<double> number(std::string_view cell) const;
   /// Whether most of the sampled cells of a column, below the first record, are numbers.

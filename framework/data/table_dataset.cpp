@@ -27,8 +27,20 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
     const double value = parse_number(label).value_or(NAN);
     return std::isnan(value) ? INFINITY : value;
   });
+  std::unordered_map<std::string_view, Index> rows_of;
+  for (const std::string& label : labels) ++rows_of[label];
+  std::vector<std::string> lone;
+  std::ranges::copy_if(classes, std::back_inserter(lone),
+                       [&](const std::string& label) { return rows_of[label] == 1; });
+  if (!lone.empty()) log.warn("these labels have one row each, and may be mistyped: " + listed(lone, 6));
+
   std::unordered_map<std::string, std::string> by_letters;
   for (const std::string& label : classes) {
+    if (marks_missing_value(label)) {
+      log.warn(fmt::format(
+          "the label {} is taken for a class; if it means that the label is missing, remove those rows",
+          excerpt(label)));
+    }
     if (const auto [other, is_new] = by_letters.emplace(lowercase(label), label); !is_new) {
       log.warn(fmt::format("the labels {} and {} differ only in letter case, and are two classes",
                            excerpt(other->second), excerpt(label)));
@@ -37,16 +49,47 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
   return classes;
 }
 
+// A file without a header may be as wide as the training file by chance, with an index in place of labels.
+void require_labels_in_place(const Samples& samples, const std::vector<std::string>& classes) {
+  const std::set<std::string_view> known(classes.begin(), classes.end());
+  const auto is_strange = [&](const std::string& label) {
+    return !known.contains(label) && !marks_missing_value(label);
+  };
+  if (2 * std::ranges::count_if(samples.labels, is_strange) <= std::ssize(samples.labels)) return;
+  throw InputError(
+      "{}: received {} in the place of the training file's labels, expected one of: {}; give the file a "
+      "header, or keep its feature columns alone",
+      samples.path.string(), excerpt(*std::ranges::find_if(samples.labels, is_strange)), listed(classes, 6));
+}
+
+void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype) {
+  // Networks overflow float32 on such a value, and no meaningful input comes near it.
+  constexpr double largest_scaled = 1e12;
+  samples.features = encoding.scaler.apply(samples.features, dtype);
+  if (largest_magnitude(samples.features) <= largest_scaled) return;
+  Index place = 0;
+  while (std::abs(samples.features.at(place)) <= largest_scaled) ++place;
+  const Index width = samples.features.width();
+  throw InputError(
+      "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
+      "training file",
+      samples.path.string(), place / width + 1, excerpt(encoding.schema.feature_names()[place % width]),
+      samples.features.at(place), largest_scaled);
+}
+
 // `keys` name a file of rows and, if they are not in it, one of labels.
-Samples read_scaled(const TableEncoding& encoding, const Options& data, std::array<std::string_view, 2> keys,
-                    Labels labels, const DataContext& context) {
+Samples read_unscaled(const TableEncoding& encoding, const Options& data,
+                      std::array<std::string_view, 2> keys, Labels labels, const DataContext& context) {
   const auto [rows_key, labels_key] = keys;
   const bool labels_apart = data.has(labels_key) && labels != Labels::ignored;
   Samples samples = encoding.schema.read(data.path(rows_key), TextFormat::from(data),
                                          labels_apart ? Labels::ignored : labels, context.log);
   if (labels_apart) samples.labels = read_label_file(data.path(labels_key), samples, context.log);
   respell_whole_numbers(samples.labels);
-  samples.features = encoding.scaler.apply(samples.features, context.dtype);
+  if (labels == Labels::ignored) {
+    require_labels_in_place(samples, encoding.classes);
+    samples.labels.clear();
+  }
   return samples;
 }
 
@@ -124,24 +167,30 @@ std::unique_ptr<Dataset> load_table(const Options& data, const DataContext& cont
   Index test_rows = std::ssize(split.test);
   if (data.has("test_path")) {
     const Labels labels = samples.labels.empty() ? Labels::ignored : Labels::required;
-    const Samples& test = dataset->test_samples.emplace(
-        read_scaled(encoding, data, {"test_path", "test_labels"}, labels, context));
+    Samples& test = dataset->test_samples.emplace(
+        read_unscaled(encoding, data, {"test_path", "test_labels"}, labels, context));
     test_rows = test.features.rows();
-    digest.add(test.labels).add(std::to_string(test_rows));
+    digest.add(test.features.bytes()).add(test.labels);
+    scale_new_rows(test, encoding, context.dtype);
   }
   dataset->digest = digest.hex();
   dataset->split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
   context.log.note(fmt::format(
       "{} for training, {} for validation, {} for testing{}", counted(std::ssize(split.train), "row"),
       fmt::group_digits(split.validation.size()), fmt::group_digits(test_rows),
-      samples.labels.empty() ? "" : "; " + counted(std::ssize(encoding.classes), "class", "classes")));
+      samples.labels.empty()
+          ? ""
+          : fmt::format("; {}: {}", counted(std::ssize(encoding.classes), "class", "classes"),
+                        listed(encoding.classes, 10))));
   return dataset;
 }
 
 }  // namespace
 
 Samples TableEncoding::read(const Options& data, Labels labels, const DataContext& context) const {
-  return read_scaled(*this, data, {"path", "labels"}, labels, context);
+  Samples samples = read_unscaled(*this, data, {"path", "labels"}, labels, context);
+  scale_new_rows(samples, *this, context.dtype);
+  return samples;
 }
 
 std::vector<Index> TableEncoding::class_numbers(const Samples& samples) const {
@@ -183,6 +232,8 @@ void register_table_source(Registry& registry) {
       {"names", type::text(), Option::unset,
        "The column that names the rows. Found from the file if not set."},
       {"ignore", type::list(type::text()), "[]", "Columns to leave out."},
+      {"categories", type::list(type::text()), "[]",
+       "Columns whose values are categories although they look like numbers."},
       {"validation", type::share(), "0.1", "The share of the rows held out for choosing when to stop."},
       {"test", type::share(), "0.2",
        "The share of the rows held out for the final score, unless test_path is given."},

@@ -15,7 +15,10 @@ class TextTable final : public TableFile {
   TextTable(const Path& path, std::string bytes, const TextFormat& format,
             const std::vector<std::string>& expected_names)
       : TableFile(path), reader_(path, std::move(bytes), format) {
-    if (format.header ? *format.header : has_header(expected_names)) {
+    std::vector<std::string> commented = reader_.commented_header();
+    if (format.header != false && !commented.empty() && !has_header(expected_names)) {
+      set_names(std::move(commented));
+    } else if (format.header ? *format.header : has_header(expected_names)) {
       Record header;
       reader_.next(header);
       set_names(header.cells);
@@ -26,7 +29,8 @@ class TextTable final : public TableFile {
   bool looks_numeric(Index column) const override { return reader_.looks_numeric(column); }
   bool repeats_values(Index column) const override {
     std::set<std::string_view> seen;
-    return std::ranges::any_of(reader_.sample(), [&](const Record& record) { return !seen.insert(record.cells[column]).second; });
+    return std::ranges::any_of(
+        reader_.sample(), [&](const Record& record) { return !seen.insert(record.cells[column]).second; });
   }
   bool holds_images() const override { return false; }
   std::string description() const override {
@@ -164,24 +168,6 @@ std::unique_ptr<TableFile> TableFile::open(const Path& path, const TextFormat& f
   std::string bytes = read_file(path);
   if (auto array = decode_array(bytes, path)) return std::make_unique<ArrayTable>(path, std::move(*array));
   return std::make_unique<TextTable>(path, std::move(bytes), format, expected_names);
-}
-
-std::optional<Index> TableFile::find(std::string_view name) const {
-  const auto same_letters = [](char a, char b) {
-    return a == b || ((a ^ b) == ('a' ^ 'A') && (a | b) >= 'a' && (a | b) <= 'z');
-  };
-  std::vector<Index> exact;
-  std::vector<Index> in_any_case;
-  for (Index column = 0; column < std::ssize(names_); ++column) {
-    if (!std::ranges::equal(names_[column], name, same_letters)) continue;
-    (names_[column] == name ? exact : in_any_case).push_back(column);
-  }
-  const std::vector<Index>& found = exact.empty() ? in_any_case : exact;
-  if (found.size() > 1) {
-    throw InputError("{}: columns {} and {} are both named {}, expected one", path_.string(), found[0] + 1,
-                     found[1] + 1, excerpt(name));
-  }
-  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::string TableFile::column_title(Index column) const {

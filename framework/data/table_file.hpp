@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/data/columns.hpp>
 #include <horo/framework/data/records.hpp>
 #include <horo/framework/tensor/tensor.hpp>
 
@@ -39,7 +40,11 @@ class TableFile {
   /// Empty if there is no header.
   const std::vector<std::string>& names() const { return names_; }
   /// The column of that name, in any letter case if none has it exactly. Throws if several have it.
-  std::optional<Index> find(std::string_view name) const;
+  std::optional<Index> find(std::string_view name) const { return find_column(names_, path_, name); }
+  /// The column that a setting at `where` gives: a name, or a number from 1, or from the end if negative.
+  Index resolve(const std::string& given, const std::string& where) const {
+    return resolve_column(names_, width(), path_, given, where);
+  }
   /// For messages: "column 3 ('age')".
   std::string column_title(Index column) const;
 

@@ -12,28 +12,8 @@ namespace {
 // More distinct words than this are names or free text, not categories.
 constexpr std::size_t most_categories = 100;
 
-bool is_one_of(const std::string& name, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, lowercase(name)) > 0;
-}
-
 bool is_name_heading(const std::string& name) {
   return is_one_of(name, {"", "#", "id", "name", "index", "unnamed: 0"});
-}
-
-// A name, or a number counted from 1, or from the end if it is negative.
-Index resolve_column(const TableFile& file, const std::string& given, const std::string& where) {
-  if (const auto named = file.find(given)) return *named;
-  if (const Index number = parse_integer(given).value_or(0);
-      number != 0 && number >= -file.width() && number <= file.width()) {
-    return number > 0 ? number - 1 : file.width() + number;
-  }
-  const std::string numbers = fmt::format("a column number from 1 to {} (-1 is the last)", file.width());
-  if (file.names().empty()) {
-    throw InputError("{}: received {}, expected {}, since {} has no header", where, excerpt(given), numbers,
-                     file.path().string());
-  }
-  throw InputError("{}: received {}, expected {} or a column of {}: {}.{}", where, excerpt(given), numbers,
-                   file.path().string(), listed(file.names()), suggestion(given, file.names()));
 }
 
 std::string row_place(const TableFile& file, const TableCells& cells, Index row) {
@@ -77,7 +57,7 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
         {has_header_ ? file.names()[j] : "", file.looks_numeric(j) ? Role::number : Role::category, {}});
   }
   const auto give = [&](Role role, std::string_view key, const std::string& given) {
-    const Index column = resolve_column(file, given, data.where(key));
+    const Index column = file.resolve(given, data.where(key));
     if (!columns_[column].is_feature()) {
       throw InputError("{}: {} is named twice among data.label, data.names and data.ignore, expected one use",
                        data.where(key), file.column_title(column));
@@ -87,6 +67,12 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
   if (data.has("label")) give(Role::label, "label", data.text("label"));
   if (data.has("names")) give(Role::row_name, "names", data.text("names"));
   for (const std::string& name : data.texts("ignore")) give(Role::ignored, "ignore", name);
+  for (const std::string& name : data.texts("categories")) give(Role::category, "categories", name);
+  for (Index j = 1; j < file.width(); ++j) {
+    if (!columns_[j].is_feature() || !columns_[j].name.starts_with("Unnamed: 0")) continue;
+    columns_[j].role = Role::ignored;
+    log.note(fmt::format("{} is an old row index from pandas, and is left out", file.column_title(j)));
+  }
   if (has_header_ && find(Role::row_name) == absent && columns_[0].is_feature() &&
       is_name_heading(columns_[0].name)) {
     columns_[0].role = Role::row_name;
@@ -144,15 +130,26 @@ void TableSchema::learn_categories(const TableFile& file, const TableCells& cell
 Samples TableSchema::read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const {
   // The outer names are enough to know a header by, and a wide table has very many.
   const std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
-  const std::unique_ptr<TableFile> file = TableFile::open(path, format, expected_names);
-  Places places =
-      has_header_ && !file->names().empty() ? match_by_name(*file, log) : match_by_position(*file);
+  std::unique_ptr<TableFile> file = TableFile::open(path, format, expected_names);
+  if (has_header_ && file->names().empty() && !format.header) {
+    // Names that are numbers, such as wavelengths, look like data unless they are known.
+    TextFormat with_header = format;
+    with_header.header = true;
+    auto named = TableFile::open(path, with_header);
+    const std::set<std::string> found(named->names().begin(), named->names().end());
+    if (std::ranges::all_of(columns_, [&](const Column& column) {
+          return !column.is_feature() || found.contains(column.name);
+        }))
+      file = std::move(named);
+  }
+  const bool by_name = has_header_ && !file->names().empty();
+  Places places = by_name ? match_by_name(*file, log) : match_by_position(*file);
   const Index label = find(Role::label);
   if (labels == Labels::required && (label == absent || places[label] == absent)) {
     throw InputError("{} has no labels, expected {}data.labels to name a file of them", path.string(),
                      label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
   }
-  if (labels == Labels::ignored && label != absent) places[label] = absent;
+  if (labels == Labels::ignored && label != absent && by_name) places[label] = absent;
   Samples samples = assemble(*file, places, read_cells(*file, places));
   log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
                        file->description()));

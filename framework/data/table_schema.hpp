@@ -28,7 +28,8 @@ class TableSchema {
   /// Decides the columns' roles from the file and the data.* settings, and reads the file.
   static std::pair<TableSchema, Samples> infer(TableFile& file, const Options& data, Labels labels,
                                                const Log& log);
-  /// Reads another file, matching its columns by name, or by position if either file has no header.
+  /// Reads another file, matching its columns by name, or by position if either file has no header. In the
+  /// second case, labels are given even if they are to be ignored, so that the match can be checked.
   Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
 
   std::vector<std::string> feature_names() const;

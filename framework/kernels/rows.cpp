@@ -69,7 +69,8 @@ void combine_rows_exactly(const ScaledRows<T>& a, const ScaledRows<T>& b, T* out
 }
 
 template void combine_rows_exactly(const ScaledRows<float>&, const ScaledRows<float>&, float*, Index, Index);
-template void combine_rows_exactly(const ScaledRows<double>&, const ScaledRows<double>&, double*, Index, Index);
+template void combine_rows_exactly(const ScaledRows<double>&, const ScaledRows<double>&, double*, Index,
+                                   Index);
 template void row_dots(const float* const*, const float* const*, double*, Index, Index);
 template void row_dots(const double* const*, const double* const*, double*, Index, Index);
 template void combine_rows(std::span<const ScaledRows<float>>, float*, Index, Index);

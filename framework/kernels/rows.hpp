@@ -22,7 +22,8 @@ struct ScaledRows {
 template <class T>
 void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width);
 
-/// The same for two terms that may nearly cancel: right to the last digits, and exactly zero if they are opposite.
+/// The same for two terms that may nearly cancel: right to the last digits, and exactly zero if they are
+/// opposite.
 template <class T>
 void combine_rows_exactly(const ScaledRows<T>& a, const ScaledRows<T>& b, T* out, Index rows, Index width);
 

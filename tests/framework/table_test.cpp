@@ -224,5 +224,39 @@ TEST_CASE("classification metrics match a case worked by hand") {
   CHECK_THROWS_AS(classification_metrics(logits * NAN, std::vector<Index>{0, 1, 1, 1}), NumericalError);
 }
 
+TEST_CASE("what NumPy and pandas write around a table is understood") {
+  const std::vector<double> numbers{1, 2, 3, 4, 5, 6};
+  CHECK(samples_in("# x,y,kind\n1,2,7\n3,4,8\n5,6,7\n").features.to_vector() == numbers);
+  CHECK(samples_in("% fat,y,kind\n1,2,7\n3,4,8\n5,6,7\n", "label: kind, header: true").features.to_vector() ==
+        numbers);
+  CHECK(samples_in(",Unnamed: 0,x,y,kind\n0,0,1,2,7\n1,1,3,4,8\n2,2,5,6,7\n").features.to_vector() ==
+        numbers);
+  CHECK_REFUSED(samples_in("id,x,kind\na,2,7\n# 3,4,8\nb,6,7\n"), "may be a comment or a row");
+  CHECK(samples_in("age,kind\n10-19,a\n20-29,b\n10-19,a\n", "label: kind, categories: [age]")
+            .features.width() == 2);
+  const Scratch scratch;
+  for (const char* file : {",0\n0,7\n1,8\n2,7\n", "0\n7\n8\n7\n"}) {
+    CHECK(samples_in("1,2\n3,4\n5,6\n", "labels: " + scratch.write("labels", file)).labels ==
+          std::vector<std::string>{"7", "8", "7"});
+  }
+  CHECK_REFUSED(samples_in("400,500\n3,4\n5,6\n", "labels: " + scratch.write("labels", "kind\n7\n8\n")),
+                "looks like a header");
+}
+
+TEST_CASE("new rows are never matched to the wrong columns") {
+  const Scratch scratch;
+  const TableEncoding encoding =
+      load_table(scratch, "400,500,kind\n1,2,a\n3,4,b\n5,6,a\n", "label: kind, scale: none")->encoding;
+  const auto read = [&](const std::string& contents) {
+    const Options data =
+        registry().parse<DataKind>(fmt::format("{{type: table, path: {}}}", scratch.write("new", contents)));
+    return encoding.read(data, Labels::ignored, {}).features.to_vector();
+  };
+  CHECK(read("500,400\n2,1\n") == std::vector<double>{1, 2});
+  CHECK(read("1,2,a\n3,4,b\n") == std::vector<double>{1, 2, 3, 4});
+  CHECK_REFUSED(read("0,1.5,2\n1,3,4\n"), "in the place of the training file's labels");
+  CHECK_REFUSED(read("1,2\n3,1e40\n"), "row 2, '500'");
+}
+
 }  // namespace
 }  // namespace horo::testing

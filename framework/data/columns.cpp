@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns.hpp>
+
+namespace horo {
+
+std::optional<Index> find_column(const std::vector<std::string>& names, const Path& file,
+                                 std::string_view name) {
+  const auto same_letters = [](char a, char b) {
+    return a == b || ((a ^ b) == ('a' ^ 'A') && (a | b) >= 'a' && (a | b) <= 'z');
+  };
+  std::vector<Index> exact;
+  std::vector<Index> in_any_case;
+  for (Index column = 0; column < std::ssize(names); ++column) {
+    if (!std::ranges::equal(names[column], name, same_letters)) continue;
+    (names[column] == name ? exact : in_any_case).push_back(column);
+  }
+  const std::vector<Index>& found = exact.empty() ? in_any_case : exact;
+  if (found.size() > 1) {
+    throw InputError("{}: columns {} and {} are both named {}, expected one", file.string(), found[0] + 1,
+                     found[1] + 1, excerpt(name));
+  }
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+Index resolve_column(const std::vector<std::string>& names, Index width, const Path& file,
+                     const std::string& given, const std::string& where) {
+  if (const auto named = find_column(names, file, given)) return *named;
+  if (const Index number = parse_integer(given).value_or(0);
+      number != 0 && number >= -width && number <= width) {
+    return number > 0 ? number - 1 : width + number;
+  }
+  const std::string numbers = fmt::format("a column number from 1 to {} (-1 is the last)", width);
+  if (names.empty()) {
+    throw InputError("{}: received {}, expected {}, since {} has no header", where, excerpt(given), numbers,
+                     file.string());
+  }
+  throw InputError("{}: received {}, expected {} or a column of {}: {}.{}", where, excerpt(given), numbers,
+                   file.string(), listed(names), suggestion(given, names));
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, lowercase(text)) > 0;
+}
+
+bool marks_missing_value(std::string_view cell) {
+  return is_one_of(cell, {"", "na", "n/a", "#n/a", "nan", "null", "?"});
+}
+
+}  // namespace horo
