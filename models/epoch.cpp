@@ -60,30 +60,42 @@ void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double ra
       return (static_cast<double>(begin) + batches * static_cast<double>(size)) / static_cast<double>(count);
     };
     // The rate is taken in the middle of the batch, so that neither a warm-up nor a fall makes it zero.
-    const double loss = take_step(batch_loss, std::span(order).subspan(begin, size),
+    const double loss = take_step([&] { return batch_loss(std::span(order).subspan(begin, size)); },
                                   rate_factor * schedule_factor(share_after(0.5)));
     report(size, loss * static_cast<double>(size), share_after(1));
   }
 }
 
-double Epoch::take_step(const BatchLoss& batch_loss, std::span<const Index> batch, double rate_factor) {
+void Epoch::check_loss(double loss, const Tape* tape) {
+  const auto cause = [&](double limit) {
+    return tape == nullptr || tape->labels().empty() ? "lower optimizer.lr" : blame(*tape, limit);
+  };
+  if (!std::isfinite(loss)) throw NumericalError("the loss is {}: {}", loss, cause(INFINITY));
+  if (training_.steps_done == 0) training_.first_loss = std::abs(loss);
+  if (const double limit = divergence_factor * std::max(1.0, training_.first_loss); loss > limit) {
+    throw NumericalError("the loss diverged from {:.3g} to {:.3g}: {}", training_.first_loss, loss,
+                         cause(limit));
+  }
+}
+
+double Epoch::take_step(const std::function<Tensor()>& loss_of_batch, double rate_factor) {
   try {
     Tape tape;
-    const Tensor loss = batch_loss(batch);
-    const double value = loss.item();
-    if (!std::isfinite(value)) throw NumericalError("the loss is {}: {}", value, blame(tape, INFINITY));
-    if (training_.steps_done == 0) training_.first_loss = std::abs(value);
-    if (const double limit = divergence_factor * std::max(1.0, training_.first_loss); value > limit) {
-      throw NumericalError("the loss diverged from {:.3g} to {:.3g}: {}", training_.first_loss, value,
-                           blame(tape, limit));
-    }
+    const Tensor loss = loss_of_batch();
+    check_loss(loss.item(), &tape);
     tape.backward(loss);
     training_.optimizer->step(rate_factor);
     ++training_.steps_done;
-    return value;
+    return loss.item();
   } catch (const NumericalError& error) {
     throw NumericalError("step {}: {}", training_.steps_done + 1, error.what());
   }
+}
+
+void Epoch::report_steps(Index examples, double summed_loss, double share) {
+  if (examples > 0) check_loss(summed_loss / static_cast<double>(examples), nullptr);
+  training_.steps_done += examples;
+  report(examples, summed_loss, share);
 }
 
 double Epoch::schedule_factor(double share) const {

@@ -6,6 +6,8 @@
 
 namespace horo {
 
+class Tape;
+
 /// What training carries from one epoch to the next.
 struct Training {
   std::unique_ptr<Optimizer> optimizer;
@@ -38,16 +40,19 @@ class Epoch {
   /// diverging loss throws NumericalError, which names the step and the layer.
   void train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor = 1);
 
-  /// For a model that takes its own steps: the schedule's factor when `share` of this epoch is done, and the
-  /// call that reports finished examples.
+  /// For a model that makes its own batches: the schedule's factor when `share` of this epoch is done; one
+  /// checked optimizer step, which returns the loss; and the call that reports finished examples.
   double schedule_factor(double share) const;
+  double take_step(const std::function<Tensor()>& loss_of_batch, double rate_factor);
   void report(Index examples, double summed_loss, double share);
+  /// For a model that has moved its parameters itself, once for each example: checks the loss, and reports.
+  void report_steps(Index examples, double summed_loss, double share);
 
   Training& training() const { return training_; }
   double mean_loss() const { return summed_loss_ / static_cast<double>(examples_); }
 
  private:
-  double take_step(const BatchLoss& batch_loss, std::span<const Index> batch, double rate_factor);
+  void check_loss(double loss, const Tape* tape);
 
   Training& training_;
   std::function<void(double)> on_progress_;

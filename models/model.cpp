@@ -1,5 +1,6 @@
 #include <horo/framework/data/table_writer.hpp>
 #include <horo/models/classifier/classifier.hpp>
+#include <horo/models/embedding/embedding.hpp>
 
 namespace horo {
 
@@ -12,6 +13,9 @@ void write_embedding(std::ostream& out, const Embedding& embedding) {
     table.text(embedding.names[row]).numbers(values, row).end_row();
 }
 
-void register_models(Registry& registry) { register_classifier(registry); }
+void register_models(Registry& registry) {
+  register_classifier(registry);
+  register_embedding(registry);
+}
 
 }  // namespace horo

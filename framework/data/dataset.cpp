@@ -1,4 +1,5 @@
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/data/graph_dataset.hpp>
 #include <horo/framework/data/table_dataset.hpp>
 
 namespace horo {
@@ -17,6 +18,9 @@ void require_data_file(const Options& data, std::string_view key) {
   throw InputError("{}: {} does not exist{}", data.where(key), data.text(key), advice);
 }
 
-void register_data_sources(Registry& registry) { register_table_source(registry); }
+void register_data_sources(Registry& registry) {
+  register_table_source(registry);
+  register_graph_sources(registry);
+}
 
 }  // namespace horo

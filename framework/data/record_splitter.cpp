@@ -7,8 +7,12 @@
 namespace horo {
 
 RecordReader::Splitter::Splitter(std::string_view text, char separator, Path path,
-                                 std::optional<bool> comments)
-    : rest_(text), separator_(separator), path_(std::move(path)), comments_(comments) {
+                                 std::optional<bool> comments, std::optional<Index> most_cells)
+    : rest_(text),
+      separator_(separator),
+      path_(std::move(path)),
+      comments_(comments),
+      most_cells_(most_cells) {
   csv_init(&parser_, CSV_STRICT);
   csv_set_delim(&parser_, separator);
 }
@@ -48,6 +52,7 @@ void RecordReader::Splitter::feed(std::string_view text) {
   const auto on_cell = [](void* cell, std::size_t size, void* self) {
     const auto& splitter = *static_cast<Splitter*>(self);
     if (size == 0 && splitter.separator_ == ' ') return;  // a run of spaces is one separator
+    if (std::ssize(splitter.record_->cells) == splitter.most_cells_) return;
     splitter.record_->cells.emplace_back(std::string_view(static_cast<const char*>(cell), size));
   };
   const auto on_end = [](int, void* self) { static_cast<Splitter*>(self)->record_ended_ = true; };

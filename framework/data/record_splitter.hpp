@@ -9,7 +9,8 @@ namespace horo {
 // Internal: cuts text into records with libcsv, keeping count of lines and passing over blanks and comments.
 class RecordReader::Splitter {
  public:
-  Splitter(std::string_view text, char separator, Path path, std::optional<bool> comments);
+  Splitter(std::string_view text, char separator, Path path, std::optional<bool> comments,
+           std::optional<Index> most_cells = std::nullopt);
   ~Splitter() { csv_free(&parser_); }
   Splitter(const Splitter&) = delete;
   Splitter& operator=(const Splitter&) = delete;
@@ -30,6 +31,7 @@ class RecordReader::Splitter {
   char separator_;
   Path path_;
   std::optional<bool> comments_;
+  std::optional<Index> most_cells_;
   csv_parser parser_{};
   Record* record_ = nullptr;
   bool record_ended_ = false;

@@ -1,6 +1,8 @@
 // Works out a text file's layout from its first records.
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <sstream>
 
 #include <fmt/ranges.h>
 
@@ -76,6 +78,15 @@ bool is_title(const Record& record, Index width) {
   return 2 * filled <= width && !only_corner_is_blank;
 }
 
+// An editor may have put spaces for a tab. Between numbers, and with the right count, that is beyond doubt.
+void split_spaced_numbers(std::vector<std::string>& cells, Index width) {
+  std::istringstream line(fmt::format("{}", fmt::join(cells, " ")));
+  const std::vector<std::string> words(std::istream_iterator<std::string>(line), {});
+  if (std::ssize(words) == width &&
+      std::ranges::all_of(words, [](const std::string& word) { return parse_number(word).has_value(); }))
+    cells = words;
+}
+
 std::optional<bool> flag_or_auto(const Options& options, std::string_view key) {
   return options.has(key) ? std::optional(options.flag(key)) : std::nullopt;
 }
@@ -111,7 +122,7 @@ TextFormat TextFormat::from(const Options& options) {
 RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& format)
     : path_(std::move(path)), text_(as_text(std::move(bytes), path_)), comments_(format.comments) {
   const auto sample_with = [&](char separator, std::optional<bool> comments) {
-    splitter_ = std::make_unique<Splitter>(text_, separator, path_, comments);
+    splitter_ = std::make_unique<Splitter>(text_, separator, path_, comments, format.most_cells);
     sample_.clear();
     for (Record record; sample_.size() < sampled_records && splitter_->next(record);)
       sample_.push_back(record);
@@ -168,6 +179,7 @@ void RecordReader::find_margins() {
 
 void RecordReader::fit_to_width(Record& record) const {
   std::vector<std::string>& cells = record.cells;
+  if (separator_ == '\t' && std::ssize(cells) < end_cell_) split_spaced_numbers(cells, end_cell_);
   while (std::ssize(cells) > end_cell_ && cells.back().empty()) cells.pop_back();
   if (std::ssize(cells) != end_cell_ ||
       !std::all_of(cells.begin(), cells.begin() + first_cell_, std::mem_fn(&std::string::empty))) {

@@ -15,6 +15,8 @@ struct TextFormat {
   std::optional<bool> decimal_comma;
   /// Whether every line that starts with # or % is a comment, or none is.
   std::optional<bool> comments;
+  /// Cells past this many in a row are not read, so that rows may differ in length there.
+  std::optional<Index> most_cells = std::nullopt;
 
   static std::vector<Option> options();
   static TextFormat from(const Options& options);

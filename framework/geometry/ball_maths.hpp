@@ -87,6 +87,13 @@ T distance(const T& spread, const T& c) {
   return 2.0 * sqrt(spread) * asinh_ratio(c * spread);
 }
 
+/// exp(√c·distance), which needs only a root.
+template <class T>
+T exp_of_distance(const T& spread, const T& c) {
+  const T s = c * spread;
+  return 1.0 + 2.0 * (s + sqrt(s * (s + 1.0)));
+}
+
 template <class T>
 T squared_distance(const T& spread, const T& c) {
   const T ratio = asinh_ratio(c * spread);

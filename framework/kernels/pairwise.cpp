@@ -1,3 +1,5 @@
+#include <array>
+
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/kernels/pairwise.hpp>
 #include <horo/framework/kernels/simd.hpp>
@@ -8,20 +10,41 @@ namespace {
 // These loops stay in registers and cache, so a task needs more of them than of a pass over memory.
 Index pairwise_rows_per_task(Index columns, Index width) { return rows_per_task(columns * width / 8); }
 
+template <class Value, int Count, class T>
+void squares_against(const T* row, const T* y_transposed, T* out, Index columns, Index width) {
+  constexpr Index lanes = sizeof(Value) / sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+  std::array<Value, Count> totals{};
+  for (Index k = 0; k < width; ++k) {
+#pragma GCC unroll 8
+    for (int v = 0; v < Count; ++v) {
+      const Value difference = row[k] - load<Value>(y_transposed + k * columns + v * lanes);
+      totals[v] += difference * difference;
+    }
+  }
+#pragma GCC unroll 8
+  for (int v = 0; v < Count; ++v) store(out + v * lanes, totals[v]);
+}
+
 }  // namespace
 
 template <class T>
 void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Index columns, Index width) {
   parallel_for(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
-      for_each_vector<T>(columns, [=]<class Vector>(Index j) {
-        Vector total{};
-        for (Index k = 0; k < width; ++k) {
-          const Vector difference = x[i * width + k] - load<Vector>(y_transposed + k * columns + j);
-          total += difference * difference;
-        }
-        store(out + i * columns + j, total);
-      });
+      const T* row = x + i * width;
+      // Several sums at once hide the latency of each.
+      constexpr int together = 8;
+      constexpr Index step = together * simd_bytes / sizeof(T);
+      Index done = 0;
+      for (; done + step <= columns; done += step)
+        squares_against<Vector<T>, together>(row, y_transposed + done, out + i * columns + done, columns,
+                                             width);
+      for_each_vector<T>(
+          columns,
+          [=]<class Value>(Index j) {
+            squares_against<Value, 1>(row, y_transposed + j, out + i * columns + j, columns, width);
+          },
+          done);
     }
   });
 }

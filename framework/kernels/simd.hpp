@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include <horo/framework/core/index.hpp>
 
@@ -83,6 +84,24 @@ template <class T, int Bytes = simd_bytes, class Term>
     for (int left = step - 1; left > 0 && offset < count; --left)
       sum += term.template operator()<T>(offset++);
     return sum;
+  }
+}
+
+/// The sums of neighbouring elements, first of `a` and then of `b`.
+template <class V, std::size_t... Place>
+[[gnu::always_inline]] inline V pair_sums(const V& a, const V& b, std::index_sequence<Place...> /*places*/) {
+  return __builtin_shufflevector(a, b, (2 * Place)...) + __builtin_shufflevector(a, b, (2 * Place + 1)...);
+}
+
+/// A vector whose element i is the sum of the elements of part(i), in a third of the work of summing each.
+template <class T, int Count = simd_bytes / sizeof(T), class Part>
+[[gnu::always_inline]] inline Vector<T> totals_of(const Part& part, int first = 0) {
+  if constexpr (Count == 1) {
+    return part(first);
+  } else {
+    const Vector<T> low = totals_of<T, Count / 2>(part, first);
+    return pair_sums(low, totals_of<T, Count / 2>(part, first + Count / 2),
+                     std::make_index_sequence<simd_bytes / sizeof(T)>());
   }
 }
 

@@ -1,0 +1,9 @@
+# Embeds a taxonomy of `child, parent` edges; WordNet's mammals unless data.path is set.
+precision: float64
+geometry: {type: poincare, c: 1.0}
+data: {type: hierarchy, path: ../data/mammals.tsv}
+model: {type: graph_embedding, dim: 5, negatives: 23}
+optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
+train:
+  epochs: 100
+  schedule: {type: exponential, half_life: 30}

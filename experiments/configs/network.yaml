@@ -1,0 +1,9 @@
+# Embeds a graph and predicts its links; a network of synonyms from WordNet unless data.path is set.
+precision: float64
+geometry: {type: poincare, c: 1.0}
+data: {type: network, path: ../data/synonyms.tsv}
+model: {type: graph_embedding, dim: 10, negatives: 23}
+optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
+train:
+  epochs: 100
+  schedule: {type: exponential, half_life: 30}

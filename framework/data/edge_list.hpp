@@ -1,0 +1,31 @@
+#pragma once
+
+#include <horo/framework/core/log.hpp>
+#include <horo/framework/data/records.hpp>
+#include <horo/framework/graph/node_names.hpp>
+
+namespace horo {
+
+/// A graph's edges as a file gives them, repeats and all.
+struct EdgeList {
+  /// Names the file in messages.
+  std::string source;
+  NodeNames names;
+  std::vector<Edge> edges;
+  /// One for each edge, or empty.
+  std::vector<double> weights;
+};
+
+/// The options that say how an edge list is read, `path` first.
+std::vector<Option> edge_list_options(const std::string& path_help);
+
+/// Reads data.path. New names are numbered after those in `known`.
+EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known = {});
+
+/// Whether a word is one that people put above a column of nodes.
+bool is_node_heading(std::string_view cell);
+
+/// The rows of a `node, value` file: one value for each of `names`, empty for a node that it does not list.
+std::vector<std::string> read_node_values(const Path& path, const NodeNames& names, const Log& log);
+
+}  // namespace horo

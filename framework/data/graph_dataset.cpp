@@ -1,0 +1,189 @@
+#include <cmath>
+#include <map>
+
+#include <horo/framework/core/digest.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/graph_dataset.hpp>
+#include <horo/framework/graph/generated.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/graph/link_split.hpp>
+
+namespace horo {
+
+namespace {
+
+// Repeats of a line add up. The two directions of an undirected edge are one edge, so the larger counts.
+// Pairs that a closure adds get the mean weight.
+std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
+                                     const std::vector<double>& weights) {
+  if (weights.empty() || std::ranges::min(weights) == std::ranges::max(weights)) return {};
+  std::map<Edge, double> given;
+  for (std::size_t i = 0; i < edges.size(); ++i)
+    given[graph.kind.reversed ? Edge{edges[i].to, edges[i].from} : edges[i]] += weights[i];
+  const auto weight_of = [&](Edge edge) { return given.contains(edge) ? given.at(edge) : 0.0; };
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(given.size());
+  std::vector<double> result;
+  for (const Edge& pair : graph.pairs.edges()) {
+    const double weight =
+        std::max(weight_of(pair), graph.kind.directed ? 0 : weight_of({pair.to, pair.from}));
+    result.push_back(weight > 0 ? weight : mean);
+  }
+  return result;
+}
+
+void warn_of_shape(const Graph& graph, const Log& log) {
+  const Adjacency neighbours = graph.neighbours();
+  std::vector<std::string> lone;
+  Index leaves = 0;
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    if (neighbours.degree(node) == 0) lone.push_back(graph.names[node]);
+    if (neighbours.degree(node) > 0 && neighbours.degree(node) == graph.parents.degree(node)) ++leaves;
+  }
+  if (!lone.empty())
+    log.warn(fmt::format("{} with no edge, whose place will mean nothing: {}",
+                         counted(std::ssize(lone), "node"), listed(lone, 5)));
+  if (const Index tops = std::ssize(roots(graph.parents)); tops > leaves) {
+    log.warn(
+        fmt::format("the hierarchy has {} and {}; if its edges go from parent to child, set data.reverse={}",
+                    counted(tops, "root"), counted(leaves, "leaf", "leaves"), !graph.kind.reversed));
+  }
+}
+
+void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
+  Graph& graph = dataset.graph;
+  const double test_share = data.number("holdout");
+  const double validation_share = data.has("validation") ? data.number("validation") : test_share / 2;
+  if (test_share + validation_share >= 1) {
+    throw InputError("{}: data.holdout and data.validation add up to {}, expected less than 1",
+                     data.where("holdout"), test_share + validation_share);
+  }
+  std::vector<Edge> links = graph.links();
+  const auto count = [total = static_cast<double>(links.size())](double share) {
+    return std::llround(share * total);
+  };
+  const Index wanted = count(test_share) + count(validation_share);
+  Random random(context.seed, "split");
+  Adjacency kept;
+  if (wanted > 0)
+    kept = graph.kind.is_hierarchy ? graph.as_pairs(graph.parents.edges())
+                                   : spanning_forest(graph.nodes(), {}, links, random);
+  LinkSplit split = split_links(std::move(links), kept, count(validation_share), count(test_share), random);
+  const Index held_out = std::ssize(split.validation) + std::ssize(split.test);
+  if (held_out < wanted) {
+    context.log.warn(fmt::format(
+        "only {} of the {} asked for can be held out, since {}", counted(held_out, "link"), wanted,
+        graph.kind.is_hierarchy ? "direct parents always stay" : "the others hold the graph together"));
+  }
+  if (held_out > 0) {
+    context.log.note(fmt::format(
+        "{} for training, {} for validation, {} for testing", counted(std::ssize(split.train), "link"),
+        fmt::group_digits(split.validation.size()), fmt::group_digits(split.test.size())));
+  }
+  dataset.split_digest = Digest().add(split.validation).add(split.test).hex();
+  dataset.validation = graph.as_pairs(std::move(split.validation));
+  dataset.test = graph.as_pairs(std::move(split.test));
+  graph.pairs = graph.as_pairs(std::move(split.train));
+}
+
+std::unique_ptr<GraphDataset> make_graph_dataset(EdgeList list, const GraphKind& kind, const Options& data,
+                                                 const DataContext& context) {
+  const std::vector<double> weights = std::move(list.weights);
+  const std::vector<Edge> weighted_edges = weights.empty() ? std::vector<Edge>() : list.edges;
+  auto dataset = std::make_unique<GraphDataset>();
+  const Graph& graph = dataset->graph = Graph::from(std::move(list), kind, context.log);
+  dataset->digest = Digest().add(graph.names.all()).add(graph.pairs.edges()).add(weights).hex();
+  context.log.note(graph.description());
+  warn_of_shape(graph, context.log);
+  hold_out_links(*dataset, data, context);
+  dataset->weights = weights_of_pairs(graph, weighted_edges, weights);
+  require_data_file(data, "labels");
+  if (data.has("labels")) dataset->labels = read_node_values(data.path("labels"), graph.names, context.log);
+  return dataset;
+}
+
+std::unique_ptr<Dataset> make_hierarchy_dataset(EdgeList list, Senses senses, const Options& data,
+                                                const DataContext& context) {
+  const GraphKind kind{.is_hierarchy = true,
+                       .closed = data.flag("closure"),
+                       .directed = data.flag("directed"),
+                       .reversed = data.has("reverse") && data.flag("reverse")};
+  auto dataset = make_graph_dataset(std::move(list), kind, data, context);
+  require_data_file(data, "graded_pairs");
+  if (data.has("graded_pairs")) {
+    senses.merge(senses_from_names(dataset->graph.names));
+    dataset->graded_pairs = read_graded_pairs(data.path("graded_pairs"), senses, context.log);
+  }
+  return dataset;
+}
+
+std::vector<Option> link_options(const char* holdout, const char* directed) {
+  return {
+      {"directed", type::flag(), directed,
+       "Whether a pair counts only in the direction in which it is given."},
+      {"holdout", type::share(), holdout, "The share of the links held out for the final score; 0 for none."},
+      {"validation", type::share(), Option::unset,
+       "The share held out for choosing when to stop; half of holdout if not set."},
+      {"labels", type::path(), Option::unset, "A file of `node, label` rows, which colour the pictures."},
+  };
+}
+
+std::vector<Option> hierarchy_options() {
+  return std::vector<Option>{
+             {"closure", type::flag(), "true", "Whether to pair each node with all of its ancestors."},
+             {"graded_pairs", type::path(), Option::unset,
+              "A file of `word, word, rating` rows, such as HyperLex, to correlate is-a scores with."},
+         } +
+         link_options("0", "true");
+}
+
+EdgeList read_edge_file(const Options& data, const Log& log) {
+  require_data_file(data, "path");
+  return read_edge_list(data, log);
+}
+
+std::unique_ptr<Dataset> load_wordnet(const Options& data, const DataContext& context) {
+  require_data_file(data, "folder");
+  WordNet wordnet =
+      read_wordnet(data.path("folder"), data.text("part"), data.has("root") ? data.text("root") : "");
+  if (!data.has("graded_pairs")) wordnet.senses = {};
+  return make_hierarchy_dataset(std::move(wordnet.hypernyms), std::move(wordnet.senses), data, context);
+}
+
+}  // namespace
+
+void register_graph_sources(Registry& registry) {
+  registry.add<DataKind>(
+      "hierarchy", "A tree, forest or DAG, as `child, parent` edges.",
+      edge_list_options("An edge list of `child, parent` rows, closed transitively or not.") +
+          std::vector<Option>{{"reverse", type::flag(), "false", "Whether the rows are `parent, child`."}} +
+          hierarchy_options(),
+      [](const Options& data, const DataContext& context) {
+        return make_hierarchy_dataset(read_edge_file(data, context.log), {}, data, context);
+      });
+  registry.add<DataKind>("network", "Any graph, as an edge list.",
+                         edge_list_options("An edge list.") + link_options("0.1", "false"),
+                         [](const Options& data, const DataContext& context) {
+                           return make_graph_dataset(read_edge_file(data, context.log),
+                                                     {.directed = data.flag("directed")}, data, context);
+                         });
+  registry.add<DataKind>(
+      "wordnet", "WordNet's is-a hierarchy, from its own database files.",
+      std::vector<Option>{
+          {"folder", type::path(), "/usr/share/wordnet", "The folder with data.noun and index.noun."},
+          {"part", type::choice({"noun", "verb"}), "noun", "The part of speech."},
+          {"root", type::text(), Option::unset,
+           "Keep only this synset, such as mammal.n.01, and what lies under it."},
+          package_option("wordnet-base")} +
+          hierarchy_options(),
+      load_wordnet);
+  registry.add<DataKind>("generated_graph", "A tree or a grid, as a network whose geometry is known.",
+                         generated_graph_options() + link_options("0", "false"),
+                         [](const Options& data, const DataContext& context) {
+                           return make_graph_dataset(generate_graph(data),
+                                                     {.directed = data.flag("directed")}, data, context);
+                         });
+}
+
+}  // namespace horo

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <horo/framework/data/edge_list.hpp>
+
+namespace horo {
+
+/// The synsets that each word can mean.
+using Senses = std::unordered_map<std::string, std::vector<Node>>;
+
+struct WordNet {
+  /// From each synset, named like dog.n.01, to its hypernyms and instance hypernyms.
+  EdgeList hypernyms;
+  Senses senses;
+};
+
+/// Reads data.PART and index.PART of WordNet's database. If `root` is not empty, only it and what lies under
+/// it.
+WordNet read_wordnet(const Path& folder, const std::string& part, const std::string& root);
+
+}  // namespace horo

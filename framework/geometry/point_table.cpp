@@ -1,0 +1,62 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/geometry/ball_maths.hpp>
+#include <horo/framework/geometry/point_table.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/shape.hpp>
+
+namespace horo {
+
+PointTable::PointTable(const Tensor& points)
+    : manifold_(points.manifold() ? points.manifold() : euclidean()),
+      dim_(points.width()),
+      stride_(round_up(dim_ + 1, padding)),
+      c_(manifold_->c()),
+      rows_(Tensor::zeros({points.rows(), stride_}, DType::float64)),
+      data_(rows_.data<double>()) {
+  if (!std::isfinite(largest_magnitude(points)))
+    throw NumericalError("some points have coordinates that are not finite");
+  const PauseTape pause;
+  const Tensor wide = cast(points, DType::float64);
+  const Tensor ball = manifold_->is_flat() ? wide * 0.5 : manifold_->to(Coordinates::ball, wide);
+  const auto* coordinates = ball.data<double>();
+  parallel_for(size(), rows_per_task(dim_), [&](Index begin, Index end) {
+    for (Index point = begin; point < end; ++point) {
+      std::copy_n(coordinates + point * dim_, dim_, row(point));
+      row(point)[dim_] = 1 - c_ * squared_length(point);
+    }
+  });
+}
+
+double PointTable::squared_length(Index point) const {
+  return std::inner_product(row(point), row(point) + dim_, row(point), 0.0);
+}
+
+double PointTable::distance(Index a, Index b) const {
+  double square = 0;
+  for (Index k = 0; k < dim_; ++k) square += (row(a)[k] - row(b)[k]) * (row(a)[k] - row(b)[k]);
+  return ball::distance<Lanes>(square / (gap(a) * gap(b)), c_)[0];
+}
+
+double PointTable::radius(Index point) const {
+  return ball::distance<Lanes>(squared_length(point) / gap(point), c_)[0];
+}
+
+double PointTable::norm(Index point) const { return std::sqrt((c_ > 0 ? c_ : 4) * squared_length(point)); }
+
+void PointTable::write_to(const Tensor& points, Index first) const {
+  const PauseTape pause;
+  const Tensor ball = Tensor::empty({size() - first, dim_}, DType::float64);
+  auto* coordinates = ball.data<double>();
+  for (Index point = first; point < size(); ++point)
+    std::copy_n(row(point), dim_, coordinates + (point - first) * dim_);
+  if (!std::isfinite(largest_magnitude(ball)))
+    throw NumericalError("some points have coordinates that are not finite; lower optimizer.lr");
+  const Tensor stored =
+      cast(manifold_->is_flat() ? ball * 2 : manifold_->from(Coordinates::ball, ball), points.dtype());
+  std::ranges::copy(stored.bytes(), points.bytes().last(stored.bytes().size()).begin());
+}
+
+}  // namespace horo

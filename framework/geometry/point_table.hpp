@@ -1,0 +1,47 @@
+#pragma once
+
+#include <horo/framework/geometry/manifold.hpp>
+
+namespace horo {
+
+/// Points of any geometry in the one form that fast loops want: float64 ball coordinates, each row followed
+/// by its gap, 1 - c|p|², and padded with zeros. Flat space is the ball with c = 0, whose distances are twice
+/// those of its coordinates.
+class PointTable {
+ public:
+  /// Rows are padded to a multiple of this, the widest SIMD vector of doubles.
+  static constexpr Index padding = 8;
+
+  /// Plain vectors count as points of flat space. A number that is not finite is an error.
+  explicit PointTable(const Tensor& points);
+
+  Index size() const { return rows_.rows(); }
+  Index dim() const { return dim_; }
+  Index stride() const { return stride_; }
+  double c() const { return c_; }
+  const Manifold& manifold() const { return *manifold_; }
+
+  double* row(Index point) const { return data_ + point * stride_; }
+  double gap(Index point) const { return row(point)[dim_]; }
+
+  double distance(Index a, Index b) const;
+  /// The distance from the origin.
+  double radius(Index point) const;
+  /// √c times the length of the ball coordinates, or the length of a flat point.
+  double norm(Index point) const;
+
+  /// Writes the rows from `first` on back into points like those that the table was made from.
+  void write_to(const Tensor& points, Index first = 0) const;
+
+ private:
+  double squared_length(Index point) const;
+
+  ManifoldPtr manifold_;
+  Index dim_;
+  Index stride_;
+  double c_;
+  Tensor rows_;
+  double* data_;
+};
+
+}  // namespace horo

@@ -1,0 +1,93 @@
+#include <ranges>
+
+#include <horo/framework/graph/adjacency.hpp>
+
+namespace horo {
+
+Adjacency::Adjacency(Index nodes, std::span<const Edge> edges) : starts_(nodes + 1), targets_(edges.size()) {
+  for (const Edge& edge : edges) ++starts_[edge.from + 1];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  std::vector<Index> ends(starts_);
+  for (const Edge& edge : edges) targets_[ends[edge.from]++] = edge.to;
+  Index kept = 0;
+  for (Index node = 0; node < nodes; ++node) {
+    const auto first = targets_.begin() + starts_[node];
+    std::sort(first, targets_.begin() + ends[node]);
+    const auto last = std::unique(first, targets_.begin() + ends[node]);
+    starts_[node] = kept;
+    for (auto target = first; target != last; ++target) targets_[kept++] = *target;
+  }
+  starts_.back() = kept;
+  targets_.resize(kept);
+}
+
+Adjacency Adjacency::undirected(Index nodes, std::vector<Edge> edges) {
+  for (Index i = std::ssize(edges) - 1; i >= 0; --i) edges.push_back({edges[i].to, edges[i].from});
+  return {nodes, edges};
+}
+
+std::vector<Edge> Adjacency::edges() const {
+  std::vector<Edge> all;
+  all.reserve(targets_.size());
+  for (Node from = 0; from < nodes(); ++from) {
+    for (const Node to : (*this)[from]) all.push_back({from, to});
+  }
+  return all;
+}
+
+Adjacency Adjacency::reversed() const {
+  std::vector<Edge> all = edges();
+  for (Edge& edge : all) std::swap(edge.from, edge.to);
+  return {nodes(), all};
+}
+
+Adjacency Adjacency::with(const Adjacency& other) const {
+  std::vector<Edge> all = edges();
+  std::ranges::copy(other.edges(), std::back_inserter(all));
+  return {std::max(nodes(), other.nodes()), all};
+}
+
+Node Adjacency::stranger(Node node, Index place) const {
+  const std::span<const Node> known = (*this)[node];
+  // Below known[i] lie known[i] - i nodes that are not known.
+  const auto not_known = [&](Index rank) {
+    const auto passed = std::ranges::partition_point(
+        known, [&](const Node& target) { return target - (&target - known.data()) <= rank; });
+    return static_cast<Node>(rank + (passed - known.begin()));
+  };
+  const Node found = not_known(place);
+  return found < node ? found : not_known(place + 1);
+}
+
+void Search::spread(const Adjacency& graph, std::span<const Node> starts) {
+  std::size_t next = order.size();
+  for (const Node start : starts) {
+    if (hops[start] >= 0) continue;
+    hops[start] = 0;
+    order.push_back(start);
+  }
+  for (; next < order.size(); ++next) {
+    const Node from = order[next];
+    for (const Node to : graph[from]) {
+      if (hops[to] >= 0) continue;
+      hops[to] = hops[from] + 1;
+      previous[to] = from;
+      order.push_back(to);
+    }
+  }
+}
+
+std::vector<std::vector<Node>> components(const Adjacency& graph) {
+  std::vector<std::vector<Node>> found;
+  Search search(graph.nodes());
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    const Index before = std::ssize(search.order);
+    search.spread(graph, {&node, 1});
+    if (std::ssize(search.order) > before)
+      found.emplace_back(search.order.begin() + before, search.order.end());
+  }
+  std::ranges::stable_sort(found, std::greater{}, &std::vector<Node>::size);
+  return found;
+}
+
+}  // namespace horo

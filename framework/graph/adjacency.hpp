@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <span>
+
+#include <horo/framework/core/index.hpp>
+
+namespace horo {
+
+/// A node's number. It is narrow because graphs are mostly made of these.
+using Node = std::int32_t;
+inline constexpr Node no_node = -1;
+
+struct Edge {
+  Node from;
+  Node to;
+  auto operator<=>(const Edge&) const = default;
+};
+
+/// For each node, the nodes that it points to, each once and in rising order.
+class Adjacency {
+ public:
+  Adjacency() = default;
+  Adjacency(Index nodes, std::span<const Edge> edges);
+  /// With each edge in both directions.
+  static Adjacency undirected(Index nodes, std::vector<Edge> edges);
+
+  Index nodes() const { return std::ssize(starts_) - 1; }
+  /// The number of edges, with each direction counted.
+  Index size() const { return std::ssize(targets_); }
+  std::span<const Node> operator[](Index node) const {
+    return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
+  }
+  Index degree(Index node) const { return starts_[node + 1] - starts_[node]; }
+  bool contains(Edge edge) const { return std::ranges::binary_search((*this)[edge.from], edge.to); }
+
+  /// In rising order.
+  std::vector<Edge> edges() const;
+  Adjacency reversed() const;
+  /// The edges of both.
+  Adjacency with(const Adjacency& other) const;
+
+  /// How many nodes are neither `node` nor pointed to by it, and the one of them with this place.
+  Index strangers(Index node) const { return nodes() - 1 - degree(node); }
+  Node stranger(Node node, Index place) const;
+
+ private:
+  std::vector<Index> starts_{0};
+  std::vector<Node> targets_;
+};
+
+/// The nodes that can be reached from a start, in breadth-first order, with the step before each.
+struct Search {
+  explicit Search(Index nodes) : hops(nodes, -1), previous(nodes, no_node) {}
+  /// Goes on from these nodes, passing over whatever has been reached already.
+  void spread(const Adjacency& graph, std::span<const Node> starts);
+
+  std::vector<Node> order;
+  /// -1 for a node that is not reached.
+  std::vector<Node> hops;
+  std::vector<Node> previous;
+};
+
+/// The nodes of each connected component of an undirected graph, the largest first.
+std::vector<std::vector<Node>> components(const Adjacency& graph);
+
+}  // namespace horo

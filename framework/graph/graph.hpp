@@ -1,0 +1,46 @@
+#pragma once
+
+#include <horo/framework/core/log.hpp>
+#include <horo/framework/data/archive.hpp>
+#include <horo/framework/data/edge_list.hpp>
+
+namespace horo {
+
+/// What the edges of a file mean.
+struct GraphKind {
+  /// Whether they point from child to parent.
+  bool is_hierarchy = false;
+  /// Whether each node is paired with all of its ancestors, and not just with those that are listed.
+  bool closed = false;
+  bool directed = false;
+  /// Whether the file lists them the other way round.
+  bool reversed = false;
+};
+
+/// Named nodes, and the pairs of them that are related.
+struct Graph {
+  GraphKind kind;
+  NodeNames names;
+  /// Both ways round, unless the graph is directed.
+  Adjacency pairs;
+  /// In a hierarchy, each node's direct parents. In a network it has no edges.
+  Adjacency parents;
+
+  /// Leaves out repeats and self-loops, saying so, and refuses a hierarchy with a cycle.
+  static Graph from(EdgeList list, const GraphKind& kind, const Log& log);
+
+  Index nodes() const { return names.size(); }
+  /// Each related pair once.
+  std::vector<Edge> links() const;
+  /// Those links as `pairs` would hold them.
+  Adjacency as_pairs(std::vector<Edge> links) const;
+  /// The direct edges, both ways round: what distances in the graph are counted along.
+  Adjacency neighbours() const;
+  /// "1,182 nodes, 6,542 pairs, 1 root, depth 9".
+  std::string description() const;
+
+  Archive save() const;
+  static Graph load(const Archive& archive);
+};
+
+}  // namespace horo

@@ -1,0 +1,85 @@
+#include <horo/framework/graph/hierarchy.hpp>
+
+namespace horo {
+
+std::vector<Node> top_down(const Adjacency& parents) {
+  const Adjacency children = parents.reversed();
+  std::vector<Index> waiting(parents.nodes());
+  std::vector<Node> order;
+  for (Node node = 0; node < parents.nodes(); ++node) {
+    waiting[node] = parents.degree(node);
+    if (waiting[node] == 0) order.push_back(node);
+  }
+  for (std::size_t next = 0; next < order.size(); ++next) {
+    for (const Node child : children[order[next]]) {
+      if (--waiting[child] == 0) order.push_back(child);
+    }
+  }
+  return order;
+}
+
+std::vector<Node> find_cycle(const Adjacency& parents) {
+  std::vector<bool> is_ordered(parents.nodes());
+  for (const Node node : top_down(parents)) is_ordered[node] = true;
+  auto node = static_cast<Node>(std::find(is_ordered.begin(), is_ordered.end(), false) - is_ordered.begin());
+  if (node == parents.nodes()) return {};
+  // Every node that is left has a parent that is left, so climbing must come round.
+  std::vector<Node> path;
+  for (std::vector<bool> seen(parents.nodes()); !seen[node];) {
+    seen[node] = true;
+    path.push_back(node);
+    node = *std::ranges::find_if(parents[node], [&](Node parent) { return !is_ordered[parent]; });
+  }
+  path.erase(path.begin(), std::ranges::find(path, node));
+  path.push_back(node);
+  return path;
+}
+
+std::vector<Node> depths(const Adjacency& parents) {
+  std::vector<Node> depth(parents.nodes());
+  for (const Node node : top_down(parents)) {
+    for (const Node parent : parents[node]) depth[node] = std::max(depth[node], depth[parent] + 1);
+  }
+  return depth;
+}
+
+std::vector<Node> roots(const Adjacency& parents) {
+  const Adjacency children = parents.reversed();
+  std::vector<Node> found;
+  for (Node node = 0; node < parents.nodes(); ++node) {
+    if (parents.degree(node) == 0 && children.degree(node) > 0) found.push_back(node);
+  }
+  return found;
+}
+
+std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pairs) {
+  const std::vector<Node> depth = depths(edges);
+  // A node has at least as many ancestors as its depth, which refuses long chains before any work.
+  if (std::accumulate(depth.begin(), depth.end(), Index{0}) > most_pairs) return std::nullopt;
+  std::vector<Edge> pairs;
+  std::vector<Edge> direct;
+  std::vector<std::pair<Index, Index>> span_of(edges.nodes());
+  std::vector<Node> last_reached_by(edges.nodes(), no_node);
+  for (const Node node : top_down(edges)) {
+    const auto reach = [&](Node ancestor) {
+      if (last_reached_by[ancestor] == node) return false;
+      last_reached_by[ancestor] = node;
+      pairs.push_back({node, ancestor});
+      return true;
+    };
+    // Deepest first: an edge is then implied exactly if its end has been reached already.
+    std::vector<Node> given(edges[node].begin(), edges[node].end());
+    std::ranges::stable_sort(given, std::greater{}, [&](Node parent) { return depth[parent]; });
+    span_of[node].first = std::ssize(pairs);
+    for (const Node parent : given) {
+      if (!reach(parent)) continue;
+      direct.push_back({node, parent});
+      for (Index i = span_of[parent].first; i < span_of[parent].second; ++i) reach(pairs[i].to);
+    }
+    span_of[node].second = std::ssize(pairs);
+    if (std::ssize(pairs) > most_pairs) return std::nullopt;
+  }
+  return Closure{{edges.nodes(), pairs}, {edges.nodes(), direct}};
+}
+
+}  // namespace horo

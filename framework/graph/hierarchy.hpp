@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include <horo/framework/graph/adjacency.hpp>
+
+namespace horo {
+
+// Graphs whose edges point from child to parent.
+
+/// The nodes of some cycle, with the first again at the end; empty if there is none.
+std::vector<Node> find_cycle(const Adjacency& parents);
+
+/// The nodes, each after all of its parents. Those on or below a cycle are left out.
+std::vector<Node> top_down(const Adjacency& parents);
+
+/// For each node, the most steps up to a root.
+std::vector<Node> depths(const Adjacency& parents);
+
+/// The nodes that have children and no parent.
+std::vector<Node> roots(const Adjacency& parents);
+
+struct Closure {
+  Adjacency ancestors;
+  /// Only those edges that no chain of others implies.
+  Adjacency parents;
+};
+
+/// Nothing if it has more than `most_pairs` pairs.
+std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pairs);
+
+}  // namespace horo

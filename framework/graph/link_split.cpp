@@ -1,0 +1,59 @@
+#include <horo/framework/core/weighted_draw.hpp>
+#include <horo/framework/graph/link_split.hpp>
+
+namespace horo {
+
+LinkSplit split_links(std::vector<Edge> edges, const Adjacency& kept, Index validation, Index test,
+                      Random& random) {
+  if (validation + test == 0) return {std::move(edges), {}, {}};
+  const Index free = std::ranges::count_if(edges, [&](Edge edge) { return !kept.contains(edge); });
+  if (free < validation + test) test = divide_up(test * free, validation + test);
+  random.shuffle(edges);
+  LinkSplit split;
+  for (const Edge& edge : edges) {
+    if (kept.contains(edge)) {
+      split.train.push_back(edge);
+    } else if (std::ssize(split.test) < test) {
+      split.test.push_back(edge);
+    } else {
+      (std::ssize(split.validation) < validation ? split.validation : split.train).push_back(edge);
+    }
+  }
+  return split;
+}
+
+Adjacency spanning_forest(Index nodes, std::vector<Edge> preferred, std::vector<Edge> others,
+                          Random& random) {
+  random.shuffle(others);
+  preferred.insert(preferred.end(), others.begin(), others.end());
+  std::vector<Index> leader = indices(nodes);
+  const auto leader_of = [&](Index node) {
+    while (leader[node] != node) node = leader[node] = leader[leader[node]];
+    return node;
+  };
+  std::vector<Edge> forest;
+  for (const Edge& edge : preferred) {
+    const Index from = leader_of(edge.from);
+    const Index to = leader_of(edge.to);
+    if (from == to) continue;
+    leader[from] = to;
+    forest.push_back(edge);
+  }
+  return {nodes, forest};
+}
+
+std::vector<Edge> draw_non_edges(const Adjacency& known, Index count, Random& random) {
+  std::vector<double> strangers(known.nodes());
+  for (Index node = 0; node < known.nodes(); ++node)
+    strangers[node] = static_cast<double>(known.strangers(node));
+  if (std::ranges::max(strangers) == 0) return {};
+  const WeightedDraw draw(strangers);
+  std::vector<Edge> pairs(count);
+  for (Edge& pair : pairs) {
+    pair.from = static_cast<Node>(draw(random));
+    pair.to = known.stranger(pair.from, random.below(known.strangers(pair.from)));
+  }
+  return pairs;
+}
+
+}  // namespace horo

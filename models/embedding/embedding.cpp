@@ -1,0 +1,144 @@
+#include <horo/framework/core/text.hpp>
+#include <horo/models/embedding/embedding.hpp>
+#include <horo/models/embedding/layout.hpp>
+#include <horo/models/embedding/link_scores.hpp>
+#include <horo/models/embedding/placement.hpp>
+#include <horo/models/embedding/point_model.hpp>
+
+namespace horo {
+
+namespace {
+
+// How many distances a ranking may take: a few seconds for the final scores, and a moment after each epoch.
+constexpr double final_distances = 1e10;
+constexpr double epoch_distances = 1e7;
+
+class GraphEmbedding final : public PointModel {
+ public:
+  GraphEmbedding(const Options& options, const ModelContext& context)
+      : PointModel(options, context), training_(options), mix_(NegativeMix::from(options)) {}
+
+  const Dataset& prepare(const Options& data) override {
+    data_ = context().read<GraphDataset>(data, "a hierarchy, network, wordnet or generated_graph");
+    const Graph& graph = data_->graph;
+    source_.emplace(graph, graph.pairs.edges(), data_->weights, mix_);
+    setup_ = graph.save();
+    if (data_->validation.size() > 0) {
+      seen_in_validation_ = graph.pairs.with(data_->validation);
+      validator_.emplace(data_->validation, seen_in_validation_, context().data.seed, epoch_distances);
+    }
+    Random random(context().data.seed, "weights");
+    if (options().text("start") == "structure") {
+      start_from(lay_out(graph, *context().manifold, options().integer("dim"), context().data.dtype, random));
+    } else {
+      start_at_random(graph.nodes(), 1e-3, random);
+    }
+    return *data_;
+  }
+
+  Archive save_setup() const override { return setup_; }
+  void load_setup(const Archive& setup) override {
+    setup_ = setup;
+    data_ = std::make_unique<GraphDataset>();
+    data_->graph = Graph::load(setup);
+    Random random(0);
+    start_at_random(data_->graph.nodes(), 0, random);
+  }
+
+  void train(Epoch& epoch) override { training_.train(points(), *source_, epoch); }
+
+  Metrics validate() override {
+    return validator_ ? prefixed("val_", (*validator_)(PointTable(points()))) : Metrics();
+  }
+  std::string monitored_metric() const override { return "val_map"; }
+
+  Metrics evaluate() override {
+    const PointTable table(points());
+    const Adjacency& trained = data_->graph.pairs;
+    Metrics metrics = shape_scores(table, *data_, context().data.seed);
+    metrics.merge(final_scorer(trained, trained)(table));
+    if (data_->test.size() + data_->validation.size() == 0) return metrics;
+    const Adjacency all = trained.with(data_->validation).with(data_->test);
+    const LinkScorer on_test = final_scorer(data_->test, all);
+    metrics.merge(prefixed("test_", on_test(table)));
+    if (!validator_) return metrics;
+    const LinkScorer on_validation = final_scorer(data_->validation, seen_in_validation_);
+    metrics.merge(prefixed("val_", on_validation(table)));
+    if (!metrics.contains("val_auc")) return metrics;
+    const FermiDirac decoder = on_validation.fit(table);
+    metrics["fermi_dirac_r"] = decoder.r;
+    metrics["fermi_dirac_t"] = decoder.t;
+    if (metrics.contains("test_auc")) metrics["test_link_loss"] = on_test.loss(table, decoder);
+    return metrics;
+  }
+
+  Embedding embedding() override { return {data_->graph.names.all(), points()}; }
+
+  // Links that the run was trained on are not held out, so they are scored apart.
+  Metrics evaluate_on(const Options& data) override {
+    const Graph& graph = data_->graph;
+    EdgeList list = read_edge_list(data, context().data.log, graph.names);
+    if (list.names.size() > graph.nodes()) {
+      throw InputError(
+          "{}: received the node {}, expected those that the run was trained on; `horo apply` places new "
+          "ones",
+          list.source, excerpt(list.names[graph.nodes()]));
+    }
+    GraphKind kind = graph.kind;
+    kind.closed = false;
+    kind.reversed = kind.reversed || (data.has("reverse") && data.flag("reverse"));
+    std::array<std::vector<Edge>, 2> unseen_and_seen;
+    for (const Edge& pair : Graph::from(std::move(list), kind, context().data.log).pairs.edges())
+      unseen_and_seen.at(graph.pairs.contains(pair) ? 1 : 0).push_back(pair);
+    const Adjacency unseen(graph.nodes(), unseen_and_seen[0]);
+    const Adjacency seen(graph.nodes(), unseen_and_seen[1]);
+    const Adjacency all = graph.pairs.with(unseen);
+    const PointTable table(points());
+    Metrics metrics = final_scorer(seen, all)(table);
+    metrics.merge(prefixed("test_", final_scorer(unseen, all)(table)));
+    return metrics;
+  }
+
+  void apply(const Options& data, std::ostream& out) override {
+    const Graph graph = extended(data_->graph, data, context().data.log);
+    if (graph.nodes() == points().rows())
+      throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
+                       data.text("path"));
+    write_embedding(out, place_newcomers(graph, points(), training_.loss(), mix_, context().data.seed));
+  }
+
+ private:
+  LinkScorer final_scorer(const Adjacency& links, const Adjacency& related) const {
+    LinkScorer scorer(links, related, context().data.seed, final_distances);
+    if (scorer.samples_anchors())
+      context().data.log.note(
+          fmt::format("ranks are of a sample of {}", counted(scorer.ranked_anchors(), "node")));
+    return scorer;
+  }
+
+  PairTraining training_;
+  NegativeMix mix_;
+  std::unique_ptr<GraphDataset> data_;
+  Archive setup_;
+  std::optional<GraphPairs> source_;
+  Adjacency seen_in_validation_;
+  std::optional<LinkScorer> validator_;
+};
+
+}  // namespace
+
+void register_embedding(Registry& registry) {
+  const std::vector<Option> own{
+      {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
+      {"start", type::choice({"structure", "random"}), "structure",
+       "Whether points start along a spanning forest of the graph, or at random near the origin."},
+  };
+  registry.add<ModelKind>("graph_embedding",
+                          "One point for each node of a hierarchy or network, nearest to its relatives.",
+                          own + NegativeMix::options() + PairTraining::options(),
+                          [](const Options& options, const ModelContext& context) {
+                            return std::make_unique<GraphEmbedding>(options, context);
+                          });
+}
+
+}  // namespace horo

@@ -1,0 +1,165 @@
+#include <cmath>
+#include <numbers>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/limits.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/metrics/distance_scan.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/models/embedding/layout.hpp>
+
+namespace horo {
+
+namespace {
+
+double knob(const char* name, double value) {
+  const char* given = std::getenv(name);
+  return given ? std::atof(given) : value;
+}
+
+// A spanning forest, with each node after its parent. Roots have `no_node` for a parent.
+struct Forest {
+  std::vector<Node> order;
+  std::vector<Node> parent;
+  std::vector<Node> depth;
+};
+
+Forest forest_of_hierarchy(const Adjacency& parents) {
+  Forest forest{top_down(parents), std::vector<Node>(parents.nodes(), no_node), depths(parents)};
+  for (Node node = 0; node < parents.nodes(); ++node) {
+    if (parents.degree(node) > 0)
+      forest.parent[node] =
+          std::ranges::max(parents[node], {}, [&](Node parent) { return forest.depth[parent]; });
+  }
+  std::ranges::stable_sort(forest.order, {}, [&](Node node) { return forest.depth[node]; });
+  return forest;
+}
+
+Forest forest_of_search(Search search) {
+  Forest forest{std::move(search.order), std::move(search.previous), std::move(search.hops)};
+  std::ranges::stable_sort(forest.order, {}, [&](Node node) { return forest.depth[node]; });
+  return forest;
+}
+
+Forest forest_of_network(const Adjacency& neighbours) {
+  Search search(neighbours.nodes());
+  for (const std::vector<Node>& component : components(neighbours)) {
+    const Node hub = std::ranges::max(component, {}, [&](Node node) { return neighbours.degree(node); });
+    search.spread(neighbours, {&hub, 1});
+  }
+  return forest_of_search(std::move(search));
+}
+
+// How a node leaves its parent: how far, and in the plane, where between -1/2 and 1/2 of the parent's fan.
+struct Branch {
+  double length;
+  double turn;
+};
+
+// Space grows exponentially with the radius, so a branch that holds a share p of its parent's nodes needs a
+// length of ln(1 / p) to get its own room. Such lengths add up to ln(nodes) on every path, however deep.
+std::vector<Branch> plan_branches(const Forest& forest, double largest_radius) {
+  const Index nodes = std::ssize(forest.parent);
+  // The last place stands for the origin, from which the roots branch.
+  const auto parent_place = [&](Node node) {
+    return forest.parent[node] == no_node ? nodes : forest.parent[node];
+  };
+  std::vector<double> size(nodes + 1, 1);
+  size.back() = 0;
+  for (Index i = nodes - 1; i >= 0; --i) size[parent_place(forest.order[i])] += size[forest.order[i]];
+
+  const double depth = std::max<double>(1, std::ranges::max(forest.depth));
+  const double base = std::min(knob("BASE", 0.5), knob("BASESUM", 8) / depth);
+  const double room = knob("ROOM", 1.0);
+  const double leaf = knob("LEAF", 0);
+  const double shrink = std::min(1.0, largest_radius / (base * depth + room * std::log(nodes) + leaf));
+  std::vector<double> used(nodes + 1);
+  std::vector<Branch> branches(nodes);
+  for (const Node node : forest.order) {
+    const Index parent = parent_place(node);
+    const double siblings = size[parent] - (parent == nodes ? 0 : 1);
+    branches[node] = {shrink * ((parent == nodes ? 0 : base) + room * std::log(size[parent] / size[node]) +
+                                (size[node] == 1 ? leaf : 0)),
+                      (used[parent] + size[node] / 2) / siblings - 0.5};
+    used[parent] += size[node];
+  }
+  return branches;
+}
+
+// Sets `step` to a unit vector that leads away from the origin, seen from a point with these coordinates.
+void choose_direction(std::span<const double> point, double turn, Random& random, std::span<double> step) {
+  const double length = std::sqrt(std::inner_product(point.begin(), point.end(), point.begin(), 0.0));
+  if (point.size() == 2) {
+    // The plane has too few directions to leave to chance, so siblings fan out in order.
+    const double angle =
+        std::atan2(point[1], point[0]) + turn * std::numbers::pi * (length > 0 ? knob("FAN", 1) : 2);
+    step[0] = std::cos(angle);
+    step[1] = std::sin(angle);
+    return;
+  }
+  for (double& entry : step) entry = random.normal();
+  const double outward = std::inner_product(point.begin(), point.end(), step.begin(), 0.0);
+  const double scale =
+      std::copysign(1 / std::sqrt(std::inner_product(step.begin(), step.end(), step.begin(), 0.0)), outward);
+  for (double& entry : step) entry *= scale;
+}
+
+// Places the nodes of forest.order from `first` on, a level at a time. Roots step from their present rows.
+void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>& branches, Index first,
+          Random& random) {
+  const Manifold& manifold = *points.manifold();
+  const Index dim = points.width();
+  for (Index end = first; first < std::ssize(forest.order); first = end) {
+    std::vector<Index> level;
+    std::vector<Index> parents;
+    for (; end < std::ssize(forest.order) &&
+           forest.depth[forest.order[end]] == forest.depth[forest.order[first]];
+         ++end) {
+      const Node node = forest.order[end];
+      level.push_back(node);
+      parents.push_back(forest.parent[node] == no_node ? node : forest.parent[node]);
+    }
+    const Tensor starts = gather_rows(points, parents);
+    const std::vector<double> coordinates = starts.to_vector();
+    std::vector<double> steps(coordinates.size());
+    for (std::size_t i = 0; i < level.size(); ++i) {
+      const std::span step = std::span(steps).subspan(i * dim, dim);
+      choose_direction(std::span(coordinates).subspan(i * dim, dim), branches[level[i]].turn, random, step);
+      for (double& entry : step) entry *= branches[level[i]].length;
+    }
+    scatter_rows(points, level,
+                 manifold.add(starts, manifold.from_tangent(Tensor(starts.shape(), steps, points.dtype()))));
+  }
+}
+
+}  // namespace
+
+Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, Random& random) {
+  // Training needs room to spread the points further.
+  constexpr double share_of_space = 0.7;
+  const double largest_radius =
+      share_of_space * limits::scaled_radius(limits::smallest_gap(dtype)) / std::sqrt(manifold.c());
+  const Forest forest =
+      graph.kind.is_hierarchy ? forest_of_hierarchy(graph.parents) : forest_of_network(graph.neighbours());
+  Tensor points = manifold.from_tangent(Tensor::zeros({graph.nodes(), dim}, dtype));
+  grow(points, forest, plan_branches(forest, largest_radius), 0, random);
+  return points;
+}
+
+Tensor lay_out_newcomers(const Graph& graph, const Tensor& placed, Random& random) {
+  Search search(graph.nodes());
+  search.spread(graph.neighbours(), all_nodes(placed.rows()));
+  if (const auto lost = std::ranges::find(search.hops, -1); lost != search.hops.end()) {
+    throw InputError("the new node {} has no path to a trained node, expected one to place it by",
+                     excerpt(graph.names[lost - search.hops.begin()]));
+  }
+  std::vector<Branch> branches(graph.nodes());
+  for (Branch& branch : branches) branch = {0.5, random.uniform(-0.5, 0.5)};
+  const Tensor blank = Tensor::zeros({graph.nodes() - placed.rows(), placed.width()}, placed.dtype());
+  Tensor points = concatenate({placed.detach(), blank.on(placed.manifold())}, 0).on(placed.manifold());
+  grow(points, forest_of_search(std::move(search)), branches, placed.rows(), random);
+  return points;
+}
+
+}  // namespace horo

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <horo/framework/core/random.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/graph/graph.hpp>
+
+namespace horo {
+
+/// Starting points that follow a spanning forest of the graph: each node lies a step outward from its parent.
+/// The steps are sized from the graph, so that any depth fits the space.
+Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, Random& random);
+
+/// `placed`, the points of the graph's first nodes, followed by starting points for the others, each a step
+/// from a neighbour. Throws if one has no path to a placed node.
+Tensor lay_out_newcomers(const Graph& graph, const Tensor& placed, Random& random);
+
+}  // namespace horo

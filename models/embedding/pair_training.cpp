@@ -1,0 +1,106 @@
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/models/embedding/fused_trainer.hpp>
+#include <horo/models/embedding/pair_training.hpp>
+
+namespace horo {
+
+namespace {
+
+constexpr Index examples_per_block = 256;
+
+// In a smaller table, threads would mostly fight over the same rows, and one thread gives the same bits each
+// time.
+constexpr Index fewest_rows_for_threads = 4096;
+
+// Between rounds, progress is shown and Ctrl-C is heard.
+constexpr Index blocks_per_round = 256;
+
+}  // namespace
+
+std::vector<Option> PairTraining::options() {
+  return PairLoss::options() +
+         std::vector<Option>{
+             {"burn_in", type::integer(0), "0",
+              "The first epochs, at a lower rate and with popular negatives alone."},
+             {"burn_in_rate", type::positive(), "0.01", "What the rate is multiplied by during burn-in."},
+             {"fused", type::flag(), "true",
+              "Whether to use the fused trainer where it can be: for plain sgd with a fixed curvature."},
+             {"lock_free", type::flag(), "true",
+              "Whether it may use several threads on 4,096 nodes or more. The bits of the result then differ "
+              "from run to run."},
+         };
+}
+
+PairTraining::PairTraining(const Options& options)
+    : loss_(PairLoss::from(options)),
+      burn_in_epochs_(options.integer("burn_in")),
+      burn_in_rate_(options.number("burn_in_rate")),
+      fused_(options.flag("fused")),
+      lock_free_(options.flag("lock_free")) {}
+
+void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch) const {
+  const bool burn_in = epoch.training().epochs_done < burn_in_epochs_;
+  if (fused_ && epoch.training().optimizer->is_plain_descent() && !points.manifold()->curvature().tracked()) {
+    train_fused(points, source, epoch, burn_in);
+  } else {
+    train_on_tape(points, source, epoch, burn_in);
+  }
+}
+
+double PairTraining::rate_factor(const Epoch& epoch, double share, bool burn_in) const {
+  return epoch.schedule_factor(share) * (burn_in ? burn_in_rate_ : 1);
+}
+
+void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const {
+  Training& training = epoch.training();
+  const Index blocks = source.start_epoch(examples_per_block, burn_in, training.random);
+  const auto share = [&](double done) { return done / static_cast<double>(blocks); };
+  const std::uint64_t seed = training.random.bits();
+  const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
+  training.lock_free = training.lock_free || threaded;
+
+  const PointTable table(points);
+  const FusedTrainer trainer(table, loss_, points.dtype());
+  for (Index first = 0; first < blocks; first += blocks_per_round) {
+    const Index count = std::min(blocks_per_round, blocks - first);
+    std::atomic<Index> examples_done = 0;
+    const double loss = parallel_sum(count, threaded ? 2 : count, [&](Index begin, Index end) {
+      Examples examples;
+      double part = 0;
+      for (Index block = first + begin; block < first + end; ++block) {
+        Random random(seed + block);
+        source.draw(block, random, examples);
+        part += trainer.descend(examples,
+                                training.optimizer->settings().lr *
+                                    rate_factor(epoch, share(static_cast<double>(block) + 0.5), burn_in));
+        examples_done += examples.size();
+      }
+      return part;
+    });
+    epoch.report_steps(examples_done, loss, share(static_cast<double>(first + count)));
+  }
+  table.write_to(points);
+}
+
+void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const {
+  Training& training = epoch.training();
+  const Index blocks =
+      source.start_epoch(round_up(examples_per_block, training.batch_size), burn_in, training.random);
+  Examples examples;
+  for (Index block = 0; block < blocks; ++block) {
+    source.draw(block, training.random, examples);
+    const double factor =
+        rate_factor(epoch, (static_cast<double>(block) + 0.5) / static_cast<double>(blocks), burn_in);
+    double loss = 0;
+    for (Index begin = 0; begin < examples.size(); begin += training.batch_size) {
+      const Index end = std::min(begin + training.batch_size, examples.size());
+      loss += epoch.take_step([&] { return loss_(points, examples, begin, end); }, factor);
+    }
+    epoch.report(examples.size(), loss, static_cast<double>(block + 1) / static_cast<double>(blocks));
+  }
+}
+
+}  // namespace horo

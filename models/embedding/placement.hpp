@@ -1,0 +1,15 @@
+#pragma once
+
+#include <horo/models/embedding/graph_pairs.hpp>
+#include <horo/models/model.hpp>
+
+namespace horo {
+
+/// `graph` with the nodes and edges of data.path added. The old nodes keep their numbers.
+Graph extended(const Graph& graph, const Options& data, const Log& log);
+
+/// Points for the nodes of `graph` that come after those in `placed`, which stay as they are.
+Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLoss& loss,
+                          const NegativeMix& mix, std::uint64_t seed);
+
+}  // namespace horo
