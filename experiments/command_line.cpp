@@ -22,6 +22,7 @@ class Grammar {
     app_.footer("Start with: horo run classifier");
     add_training_commands();
     add_saved_run_commands();
+    add_embedding_commands();
     add_catalogue_commands();
   }
 
@@ -93,6 +94,35 @@ class Grammar {
     apply->add_option("FILE", arguments.file, "The new data")->required();
     add_overrides(apply, "how to read the file, such as data.header=false");
     apply->add_option("--out", arguments.out, "The file to write; standard output by default");
+  }
+
+  void add_embedding_commands() {
+    CLI::App* query = add_work("query", "Ask an embedding for neighbours, distances or relatives", cli::query,
+                               "SOURCE", "A run folder, or a word2vec file of points in the unit ball");
+    query
+        ->add_option("QUESTION", arguments.question,
+                     "nearest, ancestors and descendants take one name; the others take two")
+        ->required()
+        ->transform(CLI::IsMember({"nearest", "ancestors", "descendants", "distance", "is-a", "link"},
+                                  CLI::ignore_case));
+    query->add_option("NAMES", arguments.names, "Names of points; put -- before one that starts with a dash")
+        ->required();
+    query->add_option("-k", arguments.count, "The most lines to give; 10 by default, and all ancestors")
+        ->check(CLI::Range(1, 1 << 30));
+    query->add_flag("--flat", arguments.flat, "The word2vec file holds ordinary vectors");
+
+    CLI::App* export_run = add_work("export", "Write a run's embedding for other tools",
+                                    cli::export_embedding, "RUN", "A run folder");
+    export_run
+        ->add_option("--format", arguments.format,
+                     "word2vec is text that gensim loads; npy has the rows of embedding.tsv")
+        ->required()
+        ->transform(CLI::IsMember({"word2vec", "npy"}, CLI::ignore_case));
+    export_run->add_option("--out", arguments.out, "The file to write")->required();
+
+    add_overrides(add_work("inspect", "Show how a file is read, and how tree-like it is", cli::inspect,
+                           "FILE", "An edge list or a table"),
+                  "how to read the file, such as data.type=table");
   }
 
   void add_catalogue_commands() {

@@ -164,6 +164,22 @@ Options load_experiment(const std::string& name_or_path, const std::vector<std::
   return check_experiment(std::move(experiment), registry);
 }
 
+Options data_settings(const std::string& type, const Path& file, const std::vector<std::string>& overrides,
+                      const Registry& registry) {
+  for (const std::string& argument : overrides) {
+    if (!argument.starts_with("data."))
+      throw InputError(
+          "command line: received {}, expected data.* settings alone, which say how to read the file",
+          excerpt(argument));
+  }
+  Config settings = Config::map();
+  settings.set("data", Config::typed(Config::scalar(type)));
+  apply_overrides(settings, overrides);
+  if (!file.empty())
+    settings.merge_at("data.path", Config::scalar(file.string(), {"command line", 0, {}, false}));
+  return Options::check(*settings.find("data"), type::component(DataKind::name), registry, "data");
+}
+
 std::vector<std::pair<std::string, std::string>> flat_settings(const Config& config) {
   std::vector<std::pair<std::string, std::string>> settings;
   flatten_into(config, "", settings);

@@ -24,6 +24,11 @@ Options check_experiment(Config experiment, const Registry& registry);
 Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
                         const Registry& registry);
 
+/// The checked settings of a data source of this type, unless the data.* `overrides` name another, for
+/// `file`.
+Options data_settings(const std::string& type, const Path& file, const std::vector<std::string>& overrides,
+                      const Registry& registry);
+
 /// Each setting's dotted key and its value, in the file's order.
 std::vector<std::pair<std::string, std::string>> flat_settings(const Config& config);
 

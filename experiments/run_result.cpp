@@ -21,6 +21,7 @@ void for_each_field(Result& result, const Visit& visit) {
   visit("/model", result.model);
   visit("/geometry/type", result.geometry);
   visit("/geometry/c", result.c);
+  visit("/geometry/embeds_points", result.embeds_points);
   visit("/metrics", result.metrics);
   visit("/parameters", result.parameters);
   visit("/epochs", result.epochs);

@@ -16,6 +16,8 @@ struct RunResult {
   std::string model;
   std::string geometry;
   double c = 0;
+  /// Whether the rows of embedding.tsv are points of that geometry, and not plain vectors.
+  bool embeds_points = false;
   Metrics metrics;
   Index parameters = 0;
   Index epochs = 0;

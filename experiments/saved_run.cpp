@@ -77,18 +77,20 @@ Assembly SavedRun::model_with_data(const std::vector<std::string>& overrides) co
 }
 
 // How the training file was written says nothing about another file, so only the kind of data carries over.
-Options SavedRun::other_data(const std::vector<std::string>& overrides) const {
-  Config experiment = read_experiment(folder_.config().string());
-  experiment.set("data", Config::typed(Config::scalar(this->experiment().section("data").text("type"))));
-  for (const std::string& argument : overrides) {
-    if (!argument.starts_with("data.")) {
-      throw InputError(
-          "command line: received {}, expected data.* settings alone, since the model is trained already",
-          excerpt(argument));
-    }
-  }
-  apply_overrides(experiment, overrides);
-  return check_experiment(experiment, *registry_).section("data");
+Options SavedRun::other_data(const Assembly& trained, const Path& file,
+                             const std::vector<std::string>& overrides) const {
+  const std::string own = trained.experiment.section("data").text("type");
+  const bool reads_files =
+      std::ranges::count(registry_->find(DataKind::name, own)->options, "path", &Option::name) > 0;
+  return data_settings(reads_files ? own : trained.model->file_source(), file, overrides, *registry_);
+}
+
+Embedding SavedRun::embedding() const {
+  if (!exists(folder_.embedding()))
+    throw InputError("{} has no embedding.tsv, expected a run that has completed", folder_.path.string());
+  const RunResult result = RunResult::read(folder_.result());
+  return read_embedding(folder_.embedding(),
+                        result.embeds_points ? make_manifold(result.geometry, result.c) : nullptr);
 }
 
 Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {
@@ -97,12 +99,13 @@ Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {
     warn_if_unfinished();
     return model_with_data(overrides).model->evaluate();
   }
-  return model().model->evaluate_on(other_data(overrides));
+  const Assembly trained = model();
+  return trained.model->evaluate_on(other_data(trained, {}, overrides));
 }
 
-void SavedRun::apply(const Path& file, std::ostream& out, std::vector<std::string> overrides) const {
-  overrides.push_back("data.path=" + std::filesystem::absolute(file).string());
-  model().model->apply(other_data(overrides), out);
+void SavedRun::apply(const Path& file, std::ostream& out, const std::vector<std::string>& overrides) const {
+  const Assembly trained = model();
+  trained.model->apply(other_data(trained, file, overrides), out);
 }
 
 }  // namespace horo

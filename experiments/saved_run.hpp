@@ -21,14 +21,17 @@ class SavedRun {
   /// The scores on the run's own data or, if the overrides give data.path, on all of that file.
   Metrics evaluate(const std::vector<std::string>& overrides = {}) const;
   /// Writes what the model makes of each row of `file`. Overrides may say how that file is to be read.
-  void apply(const Path& file, std::ostream& out, std::vector<std::string> overrides = {}) const;
+  void apply(const Path& file, std::ostream& out, const std::vector<std::string>& overrides = {}) const;
+  /// The contents of embedding.tsv, in float64.
+  Embedding embedding() const;
 
   const RunFolder& folder() const { return folder_; }
   const Archive& checkpoint() const { return checkpoint_; }
 
  private:
   void warn_if_unfinished() const;
-  Options other_data(const std::vector<std::string>& overrides) const;
+  Options other_data(const Assembly& trained, const Path& file,
+                     const std::vector<std::string>& overrides) const;
 
   RunFolder folder_;
   const Registry* registry_;

@@ -4,6 +4,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/data/dataset.hpp>
+#include <horo/framework/data/embedding_file.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/metrics/metrics.hpp>
 #include <horo/models/epoch.hpp>
@@ -25,12 +26,6 @@ struct ModelContext {
     }
     return std::unique_ptr<Kind>(static_cast<Kind*>(dataset.release()));
   }
-};
-
-/// Named rows, as embedding.tsv holds them. If they are points, `values.manifold()` says so.
-struct Embedding {
-  std::vector<std::string> names;
-  Tensor values;
 };
 
 /// All that the training loop and the commands know of a model. It comes to life through `prepare`, with its
@@ -61,6 +56,8 @@ class Model {
   /// With data: the learned representation of each input.
   virtual Embedding embedding() = 0;
 
+  /// The data source that reads other files, for a run whose own source takes no path.
+  virtual std::string file_source() const { return "table"; }
   /// Scores on all of another file.
   virtual Metrics evaluate_on(const Options& data) = 0;
   /// Writes what the model makes of each row of another file, as TSV with a header.
@@ -71,9 +68,6 @@ struct ModelKind {
   static constexpr const char* name = "model";
   using Factory = std::function<std::unique_ptr<Model>(const Options&, const ModelContext&)>;
 };
-
-/// Writes `name, x1 ... xd`; the hyperboloid adds x0, first.
-void write_embedding(std::ostream& out, const Embedding& embedding);
 
 void register_models(Registry& registry);
 

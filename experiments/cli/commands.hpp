@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <horo/experiments/cli/terminal.hpp>
 #include <horo/framework/config/registry.hpp>
 
@@ -14,11 +16,16 @@ struct Arguments {
   std::string file;
   std::vector<std::string> overrides;
   std::string out;
+  std::string question;
+  std::vector<std::string> names;
+  std::string format;
+  std::optional<Index> count;
   int threads = 0;
   bool force = false;
   bool quiet = false;
   bool dry_run = false;
   bool markdown = false;
+  bool flat = false;
 };
 
 struct Invocation {
@@ -34,6 +41,9 @@ ExitStatus run(const Invocation& call);
 ExitStatus resume(const Invocation& call);
 ExitStatus eval(const Invocation& call);
 ExitStatus apply(const Invocation& call);
+ExitStatus query(const Invocation& call);
+ExitStatus export_embedding(const Invocation& call);
+ExitStatus inspect(const Invocation& call);
 ExitStatus list(const Invocation& call);
 ExitStatus describe(const Invocation& call);
 

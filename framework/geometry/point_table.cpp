@@ -34,10 +34,15 @@ double PointTable::squared_length(Index point) const {
   return std::inner_product(row(point), row(point) + dim_, row(point), 0.0);
 }
 
+double PointTable::squared_offset(Index a, Index b) const {
+  return kernels::sum_over<double>(dim_, [p = row(a), q = row(b)]<class Value>(Index k) {
+    const Value difference = kernels::load<Value>(p + k) - kernels::load<Value>(q + k);
+    return difference * difference;
+  });
+}
+
 double PointTable::distance(Index a, Index b) const {
-  double square = 0;
-  for (Index k = 0; k < dim_; ++k) square += (row(a)[k] - row(b)[k]) * (row(a)[k] - row(b)[k]);
-  return ball::distance<Lanes>(square / (gap(a) * gap(b)), c_)[0];
+  return ball::distance<Lanes>(squared_offset(a, b) / (gap(a) * gap(b)), c_)[0];
 }
 
 double PointTable::radius(Index point) const {

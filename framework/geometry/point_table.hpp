@@ -24,6 +24,8 @@ class PointTable {
   double* row(Index point) const { return data_ + point * stride_; }
   double gap(Index point) const { return row(point)[dim_]; }
 
+  /// |p - q|² of their ball coordinates.
+  double squared_offset(Index a, Index b) const;
   double distance(Index a, Index b) const;
   /// The distance from the origin.
   double radius(Index point) const;

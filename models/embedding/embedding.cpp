@@ -16,18 +16,19 @@ constexpr double epoch_distances = 1e7;
 class GraphEmbedding final : public PointModel {
  public:
   GraphEmbedding(const Options& options, const ModelContext& context)
-      : PointModel(options, context), training_(options), mix_(NegativeMix::from(options)) {}
+      : PointModel(options, context), training_(options), sampling_(PairSampling::from(options)) {}
 
   const Dataset& prepare(const Options& data) override {
     data_ = context().read<GraphDataset>(data, "a hierarchy, network, wordnet or generated_graph");
     const Graph& graph = data_->graph;
-    source_.emplace(graph, graph.pairs.edges(), data_->weights, mix_);
+    Random random(context().data.seed, "weights");
+    source_.emplace(graph, graph.pairs.edges(), data_->weights, sampling_, random);
     setup_ = graph.save();
     if (data_->validation.size() > 0) {
       seen_in_validation_ = graph.pairs.with(data_->validation);
       validator_.emplace(data_->validation, seen_in_validation_, context().data.seed, epoch_distances);
     }
-    Random random(context().data.seed, "weights");
+
     if (options().text("start") == "structure") {
       start_from(lay_out(graph, *context().manifold, options().integer("dim"), context().data.dtype, random));
     } else {
@@ -43,6 +44,16 @@ class GraphEmbedding final : public PointModel {
     data_->graph = Graph::load(setup);
     Random random(0);
     start_at_random(data_->graph.nodes(), 0, random);
+  }
+
+  Archive save_state() const override {
+    Archive state = PointModel::save_state();
+    if (source_) state.put_all("sampling.", source_->save());
+    return state;
+  }
+  void load_state(const Archive& state) override {
+    PointModel::load_state(state);
+    if (source_) source_->load(state.under("sampling."));
   }
 
   void train(Epoch& epoch) override { training_.train(points(), *source_, epoch); }
@@ -74,6 +85,10 @@ class GraphEmbedding final : public PointModel {
 
   Embedding embedding() override { return {data_->graph.names.all(), points()}; }
 
+  std::string file_source() const override {
+    return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
+  }
+
   // Links that the run was trained on are not held out, so they are scored apart.
   Metrics evaluate_on(const Options& data) override {
     const Graph& graph = data_->graph;
@@ -104,7 +119,7 @@ class GraphEmbedding final : public PointModel {
     if (graph.nodes() == points().rows())
       throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
                        data.text("path"));
-    write_embedding(out, place_newcomers(graph, points(), training_.loss(), mix_, context().data.seed));
+    write_embedding(out, place_newcomers(graph, points(), training_.loss(), sampling_, context().data.seed));
   }
 
  private:
@@ -117,7 +132,7 @@ class GraphEmbedding final : public PointModel {
   }
 
   PairTraining training_;
-  NegativeMix mix_;
+  PairSampling sampling_;
   std::unique_ptr<GraphDataset> data_;
   Archive setup_;
   std::optional<GraphPairs> source_;
@@ -135,7 +150,7 @@ void register_embedding(Registry& registry) {
   };
   registry.add<ModelKind>("graph_embedding",
                           "One point for each node of a hierarchy or network, nearest to its relatives.",
-                          own + NegativeMix::options() + PairTraining::options(),
+                          own + PairSampling::options() + PairTraining::options(),
                           [](const Options& options, const ModelContext& context) {
                             return std::make_unique<GraphEmbedding>(options, context);
                           });

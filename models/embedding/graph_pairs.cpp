@@ -4,122 +4,119 @@
 #include <horo/models/embedding/graph_pairs.hpp>
 
 namespace horo {
-
-namespace {
-double knob(const char* name, double value) {
+static double knob(const char* name, double value) {
   const char* given = std::getenv(name);
   return given ? std::atof(given) : value;
 }
 
-// A dead end leads to itself, which spares each step a branch.
-Adjacency onward_steps(const Graph& graph) {
-  const Adjacency steps = graph.kind.closed ? graph.parents.reversed() : graph.neighbours();
-  std::vector<Edge> edges = steps.edges();
-  for (Node node = 0; node < steps.nodes(); ++node) {
-    if (steps.degree(node) == 0) edges.push_back({node, node});
-  }
-  return {steps.nodes(), edges};
-}
-
-}  // namespace
-
-std::vector<Option> NegativeMix::options() {
+std::vector<Option> PairSampling::options() {
   return {
-      {"negatives", type::integer(1, 10'000), "50", "The unrelated nodes that each pair is set against."},
-      {"near", type::share(), "0.2", "The share of them found a step or two from the node's relatives."},
+      {"negatives", type::integer(1, 10'000), "23", "The unrelated nodes that each pair is set against."},
+      {"near", type::share(), "0.3", "The share of them drawn from the node's rivals."},
+      {"rivals", type::integer(1, 1000), "32",
+       "How many of the nearest unrelated nodes are tracked for each node."},
       {"popular", type::share(), "0.2",
-       "The share drawn by how many relatives they have. The rest are uniform."},
+       "The share of the negatives drawn by how many relatives they have. The rest are uniform."},
+      {"two_step", type::share(), "0",
+       "The share of the pairs in which a neighbour's neighbour stands in for the neighbour, which teaches a "
+       "network's likely links."},
   };
 }
 
-NegativeMix NegativeMix::from(const Options& options) {
-  const NegativeMix mix{options.integer("negatives"), options.number("near"), options.number("popular")};
-  if (mix.near + mix.popular > 1)
-    throw InputError("{}: near and popular add up to {}, expected at most 1", options.where("popular"),
-                     mix.near + mix.popular);
-  return mix;
+PairSampling PairSampling::from(const Options& options) {
+  const PairSampling sampling{options.integer("negatives"), options.number("near"), options.integer("rivals"),
+                              options.number("popular"), options.number("two_step")};
+  if (const double sum = sampling.near + sampling.popular; sum > 1)
+    throw InputError("{}: near and popular add up to {}, expected at most 1", options.where("popular"), sum);
+  return sampling;
 }
 
 GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
-                       const NegativeMix& mix)
-    : related_(graph.pairs),
-      onward_(onward_steps(graph)),
-      pairs_(std::move(pairs)),
-      weights_(std::move(weights)),
-      mix_(mix) {
+                       const PairSampling& sampling, Random& random)
+    : related_(graph.pairs), pairs_(std::move(pairs)), sampling_(sampling) {
   // An anchor that is related to every node has nothing to be told from.
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < pairs_.size(); ++i) {
-    if (related_.strangers(pairs_[i].from) == 0) continue;
-    if (!weights_.empty()) weights_[kept] = weights_[i];
-    pairs_[kept++] = pairs_[i];
+  const auto has_no_negative = [&](Edge pair) { return related_.strangers(pair.from) == 0; };
+  if (knob("AW", 0) > 0)
+    for (const Edge& p : pairs_) weights.push_back(std::pow(double(related_.degree(p.from)), -knob("AW", 0)));
+  std::vector<double> kept_weights;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (!has_no_negative(pairs_[i])) kept_weights.push_back(weights[i]);
   }
-  pairs_.resize(kept);
-  weights_.resize(std::min(kept, weights_.size()));
+  std::erase_if(pairs_, has_no_negative);
   if (pairs_.empty())
     throw InputError(
         "no negatives exist: each node is related to all others, expected some pair that is not");
+  if (!kept_weights.empty()) by_weight_.emplace(kept_weights);
 
   std::vector<double> popularity(graph.nodes());
   for (const Edge& pair : related_.edges()) ++popularity[pair.to];
   for (double& count : popularity) count = std::pow(count, 0.75);
   popular_ = WeightedDraw(popularity);
+
+  if (sampling.near == 0) return;
+  std::vector<Node> anchors;
+  for (const Edge& pair : pairs_) {
+    if (anchors.empty() || anchors.back() != pair.from) anchors.push_back(pair.from);
+  }
+  rivals_.emplace(graph, std::move(anchors), sampling.rivals, random);
 }
 
-Index GraphPairs::start_epoch(Index block_size, bool burn_in, Random& random) {
+Archive GraphPairs::save() const {
+  Archive archive;
+  if (rivals_) archive.put("rivals", rivals_->save());
+  return archive;
+}
+
+void GraphPairs::load(const Archive& archive) {
+  if (rivals_) rivals_->load(archive.tensor("rivals"));
+}
+
+Index GraphPairs::start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random) {
   block_size_ = block_size;
   burn_in_ = burn_in;
+  if (rivals_) rivals_->refresh(points, popular_, random);
   order_ = pairs_;
-  if (!weights_.empty()) {
+  if (by_weight_) {
     // A heavy pair comes more often. A longer step for it would overshoot.
-    const WeightedDraw draw_pair(weights_);
-    for (Edge& pair : order_) pair = pairs_[draw_pair(random)];
+    for (Edge& pair : order_) pair = pairs_[(*by_weight_)(random)];
+  } else {
+    random.shuffle(order_);
   }
-  random.shuffle(order_);
   return divide_up(std::ssize(order_), block_size);
 }
 
-void GraphPairs::draw(Index block, Random& shared_random, Examples& examples) const {
-  Random random = shared_random.fork();  // a local copy stays in registers
+void GraphPairs::draw(Index block, Random& block_random, Examples& examples) const {
+  Random random = block_random.fork();  // a local copy stays in registers
   const auto pairs = std::span(order_).subspan(
       block * block_size_, std::min(block_size_, std::ssize(order_) - block * block_size_));
-  const auto count = static_cast<double>(mix_.count);
-  examples.negatives = mix_.count;
+  const Index count = examples.negatives = sampling_.negatives;
   examples.nodes.resize(pairs.size() * examples.width());
   Marks marks{};
   Node* next = examples.nodes.data();
-  for (const Edge& pair : pairs) {
-    const auto [anchor, positive] = pair;
-    if (&pair != &pairs.back()) __builtin_prefetch(related_[(&pair)[1].from].data());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i + 2 < pairs.size()) {
+      __builtin_prefetch(related_[pairs[i + 2].from].data());
+      if (rivals_) __builtin_prefetch(&(*rivals_)[pairs[i + 2].from].front());
+      if (rivals_) __builtin_prefetch(&(*rivals_)[pairs[i + 2].from].back());
+    }
+    auto [anchor, positive] = pairs[i];
+    if (sampling_.two_step > 0 && related_.degree(positive) > 0 && random.uniform() < sampling_.two_step) {
+      const Node further = related_[positive][random.below(related_.degree(positive))];
+      if (further != anchor) positive = further;
+    }
     *next++ = anchor;
     *next++ = positive;
     // Rounded at random, so that the shares hold for few negatives too.
-    const double rounding = random.uniform();
-    const auto near = burn_in_ ? 0 : static_cast<Index>(mix_.near * count + rounding);
-    const auto popular =
-        burn_in_ ? mix_.count
-                 : std::min(mix_.count, static_cast<Index>((mix_.near + mix_.popular) * count + rounding));
-    draw_near(anchor, {next, next + near}, random);
-    Index k = near;
-    for (; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
-    for (; k < mix_.count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
-    replace_relatives(anchor, {next, next + mix_.count}, marks, random);
-    next += mix_.count;
-  }
-}
-
-// Short walks from the anchor's relatives. They go in step, so that their reads of memory overlap.
-void GraphPairs::draw_near(Node anchor, std::span<Node> nodes, Random& random) const {
-  const std::span<const Node> relatives = related_[anchor];
-  for (Node& node : nodes) {
-    const Index start = random.below(std::ssize(relatives) + 1);
-    node = start < std::ssize(relatives) ? relatives[start] : anchor;
-  }
-  // Each step is taken by half of those that took the one before.
-  static const int most_steps = int(knob("STEPS", 3));
-  for (int step = 0; step < most_steps; ++step) {
-    for (Node& node : nodes) node = onward_[node][random.below(onward_.degree(node))];
-    nodes = nodes.first((nodes.size() + (random.bits() & 1U)) / 2);
+    const auto first_of = [&, rounding = random.uniform()](double share) {
+      return std::min(count, static_cast<Index>(share * static_cast<double>(count) + rounding));
+    };
+    const Index near = burn_in_ ? 0 : first_of(sampling_.near);
+    const Index popular = burn_in_ ? count : first_of(sampling_.near + sampling_.popular);
+    for (Index k = 0; k < near; ++k) next[k] = (*rivals_)[anchor][random.below(sampling_.rivals)];
+    for (Index k = near; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
+    for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
+    replace_relatives(anchor, {next + near, next + count}, marks, random);
+    next += count;
   }
 }
 

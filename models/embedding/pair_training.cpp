@@ -56,13 +56,13 @@ double PairTraining::rate_factor(const Epoch& epoch, double share, bool burn_in)
 
 void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const {
   Training& training = epoch.training();
-  const Index blocks = source.start_epoch(examples_per_block, burn_in, training.random);
+  const PointTable table(points);
+  const Index blocks = source.start_epoch(table, examples_per_block, burn_in, training.random);
   const auto share = [&](double done) { return done / static_cast<double>(blocks); };
   const std::uint64_t seed = training.random.bits();
   const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
   training.lock_free = training.lock_free || threaded;
 
-  const PointTable table(points);
   const FusedTrainer trainer(table, loss_, points.dtype());
   for (Index first = 0; first < blocks; first += blocks_per_round) {
     const Index count = std::min(blocks_per_round, blocks - first);
@@ -87,8 +87,8 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
 
 void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const {
   Training& training = epoch.training();
-  const Index blocks =
-      source.start_epoch(round_up(examples_per_block, training.batch_size), burn_in, training.random);
+  const Index blocks = source.start_epoch(
+      PointTable(points), round_up(examples_per_block, training.batch_size), burn_in, training.random);
   Examples examples;
   for (Index block = 0; block < blocks; ++block) {
     source.draw(block, training.random, examples);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/geometry/point_table.hpp>
 #include <horo/models/embedding/pair_loss.hpp>
 #include <horo/models/epoch.hpp>
 
@@ -10,7 +11,7 @@ class PairSource {
  public:
   virtual ~PairSource() = default;
   /// Decides the order of an epoch, and returns its number of blocks. A block should hold about `block_size`.
-  virtual Index start_epoch(Index block_size, bool burn_in, Random& random) = 0;
+  virtual Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random) = 0;
   virtual void draw(Index block, Random& random, Examples& examples) const = 0;
 };
 

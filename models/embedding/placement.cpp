@@ -18,7 +18,7 @@ Graph extended(const Graph& graph, const Options& data, const Log& log) {
 }
 
 Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLoss& loss,
-                          const NegativeMix& mix, std::uint64_t seed) {
+                          const PairSampling& sampling, std::uint64_t seed) {
   // Against fixed points the problem is small and well behaved, so these need no setting.
   constexpr int epochs = 200;
   constexpr Index block_size = 256;
@@ -29,13 +29,13 @@ Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLo
   const Tensor points = lay_out_newcomers(graph, placed, random);
   std::vector<Edge> pairs = graph.pairs.edges();
   std::erase_if(pairs, [&](Edge pair) { return std::max(pair.from, pair.to) < first_new; });
-  GraphPairs source(graph, std::move(pairs), {}, mix);
+  GraphPairs source(graph, std::move(pairs), {}, sampling, random);
 
   const PointTable table(points);
   const FusedTrainer trainer(table, loss, points.dtype(), first_new);
   Examples examples;
   for (int epoch = 0; epoch < epochs; ++epoch) {
-    const Index blocks = source.start_epoch(block_size, false, random);
+    const Index blocks = source.start_epoch(table, block_size, false, random);
     for (Index block = 0; block < blocks; ++block) {
       source.draw(block, random, examples);
       trainer.descend(examples, first_rate * (epochs - epoch) / epochs);

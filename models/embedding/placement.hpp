@@ -10,6 +10,6 @@ Graph extended(const Graph& graph, const Options& data, const Log& log);
 
 /// Points for the nodes of `graph` that come after those in `placed`, which stay as they are.
 Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLoss& loss,
-                          const NegativeMix& mix, std::uint64_t seed);
+                          const PairSampling& sampling, std::uint64_t seed);
 
 }  // namespace horo

@@ -1,0 +1,91 @@
+#include <iostream>
+
+#include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/inspection.hpp>
+#include <horo/experiments/query.hpp>
+#include <horo/experiments/run_result.hpp>
+#include <horo/experiments/saved_run.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/arrays.hpp>
+#include <horo/framework/data/table_writer.hpp>
+#include <horo/models/embedding/link_scores.hpp>
+
+namespace horo::cli {
+
+namespace {
+
+Embedding open_source(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  if (std::filesystem::is_directory(arguments.subject)) {
+    if (arguments.flat)
+      throw InputError(
+          "--flat: received the run {}, expected a word2vec file, since a run knows its geometry",
+          arguments.subject);
+    return SavedRun(arguments.subject, call.registry, call.terminal.log()).embedding();
+  }
+  Embedding embedding = read_word2vec(arguments.subject);
+  if (arguments.flat) return embedding;
+  try {
+    embedding.values = poincare()->from_ambient(embedding.values);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}; --flat reads ordinary vectors", arguments.subject, error.what());
+  }
+  return embedding;
+}
+
+double link_probability(const Path& run, double distance) {
+  const Metrics metrics = is_directory(run) ? RunResult::read(RunFolder{run}.result()).metrics : Metrics();
+  if (!metrics.contains("fermi_dirac_r")) {
+    throw InputError("query: {} has no fitted link model, expected a run that held links out for validation",
+                     run.string());
+  }
+  return FermiDirac{metrics.at("fermi_dirac_r"), metrics.at("fermi_dirac_t")}.probability(distance);
+}
+
+}  // namespace
+
+ExitStatus query(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  const std::string& question = arguments.question;
+  const std::vector<std::string>& names = arguments.names;
+  const bool is_about_pair = question == "distance" || question == "is-a" || question == "link";
+  if (names.size() != (is_about_pair ? 2U : 1U)) {
+    throw InputError("query {}: received {}, expected {}; quote a name that holds spaces", question,
+                     counted(std::ssize(names), "name"), is_about_pair ? 2 : 1);
+  }
+  const Query points(open_source(call));
+  TableWriter table(std::cout);
+  if (is_about_pair) {
+    const double distance = points.distance(names[0], names[1]);
+    if (question == "distance") table.number(distance);
+    if (question == "is-a") table.number(points.is_a(names[0], names[1]));
+    if (question == "link") table.number(link_probability(arguments.subject, distance));
+    table.end_row();
+    return success;
+  }
+  const Index count = arguments.count.value_or(10);
+  std::vector<Neighbour> answer;
+  if (question == "nearest") answer = points.nearest(names[0], count);
+  if (question == "descendants") answer = points.descendants(names[0], count);
+  if (question == "ancestors") answer = points.ancestors(names[0]);
+  if (arguments.count && std::ssize(answer) > count) answer.resize(count);
+  for (const auto& [name, distance] : answer) table.text(name).number(distance).end_row();
+  return success;
+}
+
+ExitStatus export_embedding(const Invocation& call) {
+  const Embedding embedding =
+      SavedRun(call.arguments.subject, call.registry, call.terminal.log()).embedding();
+  write_output(call.arguments, [&](std::ostream& out) {
+    if (call.arguments.format == "npy") return write_npy(out, ambient_values(embedding.values));
+    write_word2vec(out, embedding, call.terminal.log());
+  });
+  return success;
+}
+
+ExitStatus inspect(const Invocation& call) {
+  std::cout << inspection_text(call.arguments.subject, call.arguments.overrides, call.registry);
+  return success;
+}
+
+}  // namespace horo::cli

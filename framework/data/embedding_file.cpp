@@ -1,0 +1,156 @@
+#include <cmath>
+#include <cstring>
+#include <unordered_set>
+
+#include <fmt/ranges.h>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/data/records.hpp>
+#include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/geometry/limits.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+
+namespace {
+
+// The next run of bytes up to a space or a line's end, which is cut from `rest` with the blanks before it.
+std::string_view take_word(std::string_view& rest) {
+  constexpr std::string_view blanks = " \t\r\n";
+  rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(blanks)));
+  const std::string_view word = rest.substr(0, rest.find_first_of(blanks));
+  rest.remove_prefix(word.size());
+  return word;
+}
+
+std::vector<std::string> as_single_words(std::vector<std::string> names, const Log& log) {
+  Index changed = 0;
+  std::unordered_set<std::string> seen;
+  for (std::string& name : names) {
+    const std::string given = name;
+    std::ranges::replace_if(
+        name, [](char byte) { return std::string_view(" \t\r\n").find(byte) != std::string_view::npos; },
+        '_');
+    changed += name != given ? 1 : 0;
+    if (!seen.insert(name).second) {
+      throw InputError(
+          "word2vec: received the name {} twice, expected different ones once blanks are underscores; "
+          "--format npy needs no names",
+          excerpt(name));
+    }
+  }
+  if (changed > 0)
+    log.warn(
+        fmt::format("word2vec names cannot hold blanks, so {} got underscores", counted(changed, "name")));
+  return names;
+}
+
+Tensor in_unit_ball(const Tensor& points, const Log& log) {
+  const Manifold& manifold = *points.manifold();
+  const double scale = std::sqrt(manifold.c());
+  if (scale != 1)
+    log.warn(fmt::format(
+        "gensim's ball has c = 1, so its distances will be √c = {:.6g} times those of the run", scale));
+  if (scale * largest_magnitude(manifold.radius(points)) >
+      limits::scaled_radius(limits::smallest_gap(DType::float32))) {
+    log.warn(
+        "some points are too near the rim for float32; give gensim's load_word2vec_format "
+        "datatype=numpy.float64");
+  }
+  return manifold.to(Coordinates::ball, points).on(nullptr) * scale;
+}
+
+}  // namespace
+
+Tensor ambient_values(const Tensor& values) {
+  return values.manifold() ? values.manifold()->ambient(values) : values;
+}
+
+void write_embedding(std::ostream& out, const Embedding& embedding) {
+  const Tensor values = ambient_values(embedding.values);
+  TableWriter table(out);
+  table.text("name")
+      .numbered("x", values.width() > embedding.values.width() ? 0 : 1, values.width())
+      .end_row();
+  for (Index row = 0; row < values.rows(); ++row)
+    table.text(embedding.names[row]).numbers(values, row).end_row();
+}
+
+Embedding read_embedding(const Path& path, const ManifoldPtr& manifold) {
+  RecordReader reader(path, read_file(path), {'\t', true, false, false});
+  Record record;
+  reader.next(record);
+  std::vector<std::string> names;
+  std::vector<double> numbers;
+  while (reader.next(record)) {
+    names.push_back(record.cells[0]);
+    for (const std::string& cell : std::span(record.cells).subspan(1)) {
+      numbers.push_back(parse_number(cell).value_or(NAN));
+      if (!std::isfinite(numbers.back()))
+        throw InputError("{}:{}: received {}, expected a number", path.string(), record.line, excerpt(cell));
+    }
+  }
+  const Tensor values({std::ssize(names), reader.width() - 1}, numbers);
+  return {std::move(names), manifold ? manifold->from_ambient(values) : values};
+}
+
+void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& log) {
+  const std::vector<std::string> names = as_single_words(embedding.names, log);
+  Tensor values = cast(embedding.values, DType::float64);
+  if (values.manifold() && !values.manifold()->is_flat()) values = in_unit_ball(values, log);
+  const Index dim = values.width();
+  out << fmt::format("{} {}\n", values.rows(), dim);
+  for (Index row = 0; row < values.rows(); ++row) {
+    out << fmt::format("{} {}\n", names[row],
+                       fmt::join(values.values<double>().subspan(row * dim, dim), " "));
+  }
+}
+
+Embedding read_word2vec(const Path& path) {
+  const std::string bytes = read_file(path);
+  std::string_view rest = bytes;
+  const Index rows = parse_integer(take_word(rest)).value_or(0);
+  const Index dim = parse_integer(take_word(rest)).value_or(0);
+  if (rows <= 0 || dim <= 0 || rows > std::ssize(rest) / dim) {
+    throw InputError(
+        "{}:1: received {}, expected a word2vec file, which starts with its numbers of rows and dimensions "
+        "and then holds that many",
+        path.string(), excerpt(bytes.substr(0, bytes.find('\n'))));
+  }
+  // Nothing marks the binary form, but its floats do not spell numbers.
+  std::string_view first_row = rest;
+  take_word(first_row);
+  bool is_text = true;
+  for (Index k = 0; k < dim; ++k) is_text = is_text && parse_number(take_word(first_row));
+
+  const auto take_number = [&]() -> double {
+    if (is_text) return parse_number(take_word(rest)).value_or(NAN);
+    float number = NAN;
+    if (rest.size() < sizeof number) return number;
+    std::memcpy(&number, rest.data(), sizeof number);
+    rest.remove_prefix(sizeof number);
+    return number;
+  };
+  Embedding embedding{{}, Tensor::empty({rows, dim}, DType::float64)};
+  for (Index row = 0; row < rows; ++row) {
+    embedding.names.emplace_back(take_word(rest));
+    if (!rest.empty()) rest.remove_prefix(1);
+    for (double& number : embedding.values.values<double>().subspan(row * dim, dim)) {
+      number = take_number();
+      if (!std::isfinite(number)) {
+        throw InputError(
+            "{}: row {} of {} ({}) is cut short or damaged, expected a name and {} finite numbers",
+            path.string(), row + 1, rows, excerpt(embedding.names.back()), dim);
+      }
+    }
+  }
+  if (!take_word(rest).empty())
+    throw InputError("{}: received more than the {} that its first line announces", path.string(),
+                     counted(rows, "row"));
+  return embedding;
+}
+
+}  // namespace horo

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <horo/framework/core/log.hpp>
+#include <horo/framework/data/files.hpp>
+#include <horo/framework/tensor/tensor.hpp>
+
+namespace horo {
+
+/// Named rows. If they are points, `values.manifold()` says so.
+struct Embedding {
+  std::vector<std::string> names;
+  Tensor values;
+};
+
+/// The rows as files hold them: the hyperboloid adds its time entry, first.
+Tensor ambient_values(const Tensor& values);
+
+/// Writes `name, x1 ... xd`, with x0 first on the hyperboloid.
+void write_embedding(std::ostream& out, const Embedding& embedding);
+/// Reads that back, as points of `manifold`, or as plain vectors if it is null.
+Embedding read_embedding(const Path& path, const ManifoldPtr& manifold);
+
+/// Writes word2vec text. Hyperbolic points go into the unit ball, which is the one that gensim knows.
+void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& log);
+/// Reads word2vec text or binary, as plain float64 vectors.
+Embedding read_word2vec(const Path& path);
+
+}  // namespace horo

@@ -1,0 +1,116 @@
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/kernels/simd.hpp>
+#include <horo/models/embedding/rivals.hpp>
+
+namespace horo {
+
+namespace {
+double knob(const char* name, double value) {
+  const char* given = std::getenv(name);
+  return given ? std::atof(given) : value;
+}
+
+// A dead end leads to itself, which spares each step a branch.
+Adjacency onward_steps(const Graph& graph) {
+  const Adjacency steps = graph.kind.closed ? graph.parents.reversed() : graph.neighbours();
+  std::vector<Edge> edges = steps.edges();
+  for (Node node = 0; node < steps.nodes(); ++node) {
+    if (steps.degree(node) == 0) edges.push_back({node, node});
+  }
+  return {steps.nodes(), edges};
+}
+
+Node any_of(std::span<const Node> nodes, Random& random) { return nodes[random.below(std::ssize(nodes))]; }
+
+// Numbers that rise with the distance from the anchor.
+void measure_keys(const PointTable& points, Node anchor, std::span<const Node> nodes,
+                  std::vector<double>& keys) {
+  keys.resize(nodes.size());
+  for (const Node node : nodes) {
+    __builtin_prefetch(points.row(node));
+    __builtin_prefetch(points.row(node) + points.dim());
+  }
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    keys[i] = points.squared_offset(anchor, nodes[i]) / points.gap(nodes[i]);
+}
+
+}  // namespace
+
+Rivals::Rivals(const Graph& graph, std::vector<Node> anchors, Index count, Random& random)
+    : related_(graph.pairs),
+      onward_(onward_steps(graph)),
+      anchors_(std::move(anchors)),
+      count_(count),
+      lists_(graph.nodes() * count) {
+  for (const Node anchor : anchors_) {
+    for (Index k = 0; k < count; ++k)
+      lists_[anchor * count + k] = related_.stranger(anchor, random.below(related_.strangers(anchor)));
+  }
+}
+
+// The walks go in step, so that their reads of memory overlap.
+void Rivals::suggest(Node anchor, const WeightedDraw& popular, Random& random,
+                     std::vector<Node>& suggestions) const {
+  static const Index part = Index(knob("PART", 6));
+  suggestions.resize(8 * part);
+  const auto parts = [&](Index first, Index end) {
+    return std::span(suggestions).subspan(first * part, (end - first) * part);
+  };
+  const std::span<const Node> relatives = related_[anchor];
+  for (Node& node : parts(0, 1)) node = static_cast<Node>(popular(random));
+  for (Node& node : parts(1, 2)) node = any_of((*this)[anchor], random);
+  for (Node& node : parts(2, 7))
+    node = random.below(std::ssize(relatives) + 1) == 0 ? anchor : any_of(relatives, random);
+  for (Node& node : parts(7, 8)) node = any_of((*this)[anchor], random);
+  for (Node& node : parts(1, 4)) node = any_of((*this)[node], random);
+  for (Node& node : parts(4, 8)) node = any_of(onward_[node], random);
+  for (Node& node : parts(4, 5)) node = any_of(onward_[node], random);
+}
+
+void Rivals::refresh(const PointTable& points, const WeightedDraw& popular, Random& random) {
+  constexpr Index anchors_per_task = 256;
+  const std::uint64_t seed = random.bits();
+  // Suggestions come from the old lists, so that the result does not depend on the threads.
+  std::vector<Node> improved = lists_;
+  parallel_for(std::ssize(anchors_), anchors_per_task, [&](Index begin, Index end) {
+    Random own(seed + begin);
+    std::vector<Node> suggestions;
+    std::vector<double> suggested_keys;
+    std::vector<double> keys;
+    for (const Node anchor : std::span(anchors_).subspan(begin, end - begin)) {
+      const std::span list = std::span(improved).subspan(anchor * count_, count_);
+      suggest(anchor, popular, own, suggestions);
+      measure_keys(points, anchor, list, keys);
+      measure_keys(points, anchor, suggestions, suggested_keys);
+      auto furthest = std::ranges::max_element(keys);
+      for (std::size_t i = 0; i < suggestions.size(); ++i) {
+        const Node node = suggestions[i];
+        if (suggested_keys[i] >= *furthest || node == anchor || std::ranges::count(list, node) > 0 ||
+            related_.contains({anchor, node}))
+          continue;
+        list[furthest - keys.begin()] = node;
+        *furthest = suggested_keys[i];
+        furthest = std::ranges::max_element(keys);
+      }
+    }
+  });
+  lists_ = std::move(improved);
+}
+
+Tensor Rivals::save() const {
+  constexpr Index exact_in_float32 = 1 << 24;
+  const Tensor saved = Tensor::empty({related_.nodes(), count_},
+                                     related_.nodes() <= exact_in_float32 ? DType::float32 : DType::float64);
+  dispatch(saved.dtype(), [&]<class T>() {
+    std::ranges::transform(lists_, saved.data<T>(), [](Node node) { return static_cast<T>(node); });
+  });
+  return saved;
+}
+
+void Rivals::load(const Tensor& saved) {
+  dispatch(saved.dtype(), [&]<class T>() {
+    std::ranges::transform(saved.values<T>(), lists_.begin(), [](T node) { return static_cast<Node>(node); });
+  });
+}
+
+}  // namespace horo
