@@ -2,8 +2,8 @@
 precision: float64
 geometry: {type: poincare, c: 1.0}
 data: {type: hierarchy, path: ../data/mammals.tsv}
-model: {type: graph_embedding, dim: 5, negatives: 23}
+model: {type: graph_embedding, dim: 5, negatives: 23, rivals: 16, temperature: 0.3}
 optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
 train:
-  epochs: 100
+  epochs: 150
   schedule: {type: exponential, half_life: 30}

@@ -2,8 +2,8 @@
 precision: float64
 geometry: {type: poincare, c: 1.0}
 data: {type: network, path: ../data/synonyms.tsv}
-model: {type: graph_embedding, dim: 10, negatives: 23}
-optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
+model: {type: graph_embedding, dim: 10, negatives: 23, two_step: 0.7, temperature: 0.15, start_scale: 0.15}
+optimizer: {type: sgd, lr: 0.025, curvature_lr: 0.0001}
 train:
-  epochs: 100
-  schedule: {type: exponential, half_life: 30}
+  epochs: 200
+  schedule: {type: exponential, half_life: 40}

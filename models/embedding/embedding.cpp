@@ -30,7 +30,8 @@ class GraphEmbedding final : public PointModel {
     }
 
     if (options().text("start") == "structure") {
-      start_from(lay_out(graph, *context().manifold, options().integer("dim"), context().data.dtype, random));
+      start_from(lay_out(graph, *context().manifold, options().integer("dim"), context().data.dtype,
+                         options().number("start_scale"), random));
     } else {
       start_at_random(graph.nodes(), 1e-3, random);
     }
@@ -147,6 +148,8 @@ void register_embedding(Registry& registry) {
       {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
       {"start", type::choice({"structure", "random"}), "structure",
        "Whether points start along a spanning forest of the graph, or at random near the origin."},
+      {"start_scale", type::positive(), "1",
+       "The scale of that forest. At 1, a step from a parent is about 1 long."},
   };
   registry.add<ModelKind>("graph_embedding",
                           "One point for each node of a hierarchy or network, nearest to its relatives.",

@@ -4,10 +4,18 @@
 #include <horo/models/embedding/graph_pairs.hpp>
 
 namespace horo {
-static double knob(const char* name, double value) {
-  const char* given = std::getenv(name);
-  return given ? std::atof(given) : value;
+namespace {
+
+std::vector<double> balanced_weights(const Adjacency& related, std::span<const Edge> pairs,
+                                     std::vector<double> weights, double balance) {
+  if (balance == 0) return weights;
+  weights.resize(pairs.size(), 1);
+  for (std::size_t i = 0; i < pairs.size(); ++i)
+    weights[i] *= std::pow(related.degree(pairs[i].from), -balance);
+  return weights;
 }
+
+}  // namespace
 
 std::vector<Option> PairSampling::options() {
   return {
@@ -17,6 +25,9 @@ std::vector<Option> PairSampling::options() {
        "How many of the nearest unrelated nodes are tracked for each node."},
       {"popular", type::share(), "0.2",
        "The share of the negatives drawn by how many relatives they have. The rest are uniform."},
+      {"balance", type::non_negative(), "0.5",
+       "A node's pairs come in proportion to their number to the power -balance: 0 treats all pairs alike, "
+       "and 1 all nodes."},
       {"two_step", type::share(), "0",
        "The share of the pairs in which a neighbour's neighbour stands in for the neighbour, which teaches a "
        "network's likely links."},
@@ -24,8 +35,9 @@ std::vector<Option> PairSampling::options() {
 }
 
 PairSampling PairSampling::from(const Options& options) {
-  const PairSampling sampling{options.integer("negatives"), options.number("near"), options.integer("rivals"),
-                              options.number("popular"), options.number("two_step")};
+  const PairSampling sampling{options.integer("negatives"), options.number("near"),
+                              options.integer("rivals"),    options.number("popular"),
+                              options.number("two_step"),   options.number("balance")};
   if (const double sum = sampling.near + sampling.popular; sum > 1)
     throw InputError("{}: near and popular add up to {}, expected at most 1", options.where("popular"), sum);
   return sampling;
@@ -36,8 +48,7 @@ GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<
     : related_(graph.pairs), pairs_(std::move(pairs)), sampling_(sampling) {
   // An anchor that is related to every node has nothing to be told from.
   const auto has_no_negative = [&](Edge pair) { return related_.strangers(pair.from) == 0; };
-  if (knob("AW", 0) > 0)
-    for (const Edge& p : pairs_) weights.push_back(std::pow(double(related_.degree(p.from)), -knob("AW", 0)));
+  weights = balanced_weights(related_, pairs_, std::move(weights), sampling.balance);
   std::vector<double> kept_weights;
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (!has_no_negative(pairs_[i])) kept_weights.push_back(weights[i]);

@@ -17,6 +17,8 @@ struct PairSampling {
   double popular = 0;
   /// The share of the positives that are replaced by one of their own relatives.
   double two_step = 0;
+  /// A pair is weighted by (the number of its anchor's relatives)^-balance.
+  double balance = 0;
 
   static std::vector<Option> options();
   static PairSampling from(const Options& options);

@@ -13,11 +13,6 @@ namespace horo {
 
 namespace {
 
-double knob(const char* name, double value) {
-  const char* given = std::getenv(name);
-  return given ? std::atof(given) : value;
-}
-
 // A spanning forest, with each node after its parent. Roots have `no_node` for a parent.
 struct Forest {
   std::vector<Node> order;
@@ -57,9 +52,12 @@ struct Branch {
   double turn;
 };
 
-// Space grows exponentially with the radius, so a branch that holds a share p of its parent's nodes needs a
-// length of ln(1 / p) to get its own room. Such lengths add up to ln(nodes) on every path, however deep.
-std::vector<Branch> plan_branches(const Forest& forest, double largest_radius) {
+// Space grows exponentially with the radius, so a branch that holds a share p of its parent's nodes gets its
+// own room from a length in proportion to ln(1 / p). Those add up to ln(nodes) on every path, however deep.
+// A base length on top keeps the levels of a chain apart.
+std::vector<Branch> plan_branches(const Forest& forest, double scale, double largest_radius) {
+  constexpr double room = 0.4;
+  constexpr double most_base_on_a_path = 8;
   const Index nodes = std::ssize(forest.parent);
   // The last place stands for the origin, from which the roots branch.
   const auto parent_place = [&](Node node) {
@@ -70,17 +68,14 @@ std::vector<Branch> plan_branches(const Forest& forest, double largest_radius) {
   for (Index i = nodes - 1; i >= 0; --i) size[parent_place(forest.order[i])] += size[forest.order[i]];
 
   const double depth = std::max<double>(1, std::ranges::max(forest.depth));
-  const double base = std::min(knob("BASE", 0.5), knob("BASESUM", 8) / depth);
-  const double room = knob("ROOM", 1.0);
-  const double leaf = knob("LEAF", 0);
-  const double shrink = std::min(1.0, largest_radius / (base * depth + room * std::log(nodes) + leaf));
+  const double base = std::min(1.0, most_base_on_a_path / depth);
+  scale = std::min(scale, largest_radius / (base * depth + room * std::log(nodes)));
   std::vector<double> used(nodes + 1);
   std::vector<Branch> branches(nodes);
   for (const Node node : forest.order) {
     const Index parent = parent_place(node);
     const double siblings = size[parent] - (parent == nodes ? 0 : 1);
-    branches[node] = {shrink * ((parent == nodes ? 0 : base) + room * std::log(size[parent] / size[node]) +
-                                (size[node] == 1 ? leaf : 0)),
+    branches[node] = {scale * ((parent == nodes ? 0 : base) + room * std::log(size[parent] / size[node])),
                       (used[parent] + size[node] / 2) / siblings - 0.5};
     used[parent] += size[node];
   }
@@ -92,8 +87,7 @@ void choose_direction(std::span<const double> point, double turn, Random& random
   const double length = std::sqrt(std::inner_product(point.begin(), point.end(), point.begin(), 0.0));
   if (point.size() == 2) {
     // The plane has too few directions to leave to chance, so siblings fan out in order.
-    const double angle =
-        std::atan2(point[1], point[0]) + turn * std::numbers::pi * (length > 0 ? knob("FAN", 1) : 2);
+    const double angle = std::atan2(point[1], point[0]) + turn * std::numbers::pi * (length > 0 ? 1 : 2);
     step[0] = std::cos(angle);
     step[1] = std::sin(angle);
     return;
@@ -135,7 +129,8 @@ void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>&
 
 }  // namespace
 
-Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, Random& random) {
+Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
+               Random& random) {
   // Training needs room to spread the points further.
   constexpr double share_of_space = 0.7;
   const double largest_radius =
@@ -143,7 +138,7 @@ Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dt
   const Forest forest =
       graph.kind.is_hierarchy ? forest_of_hierarchy(graph.parents) : forest_of_network(graph.neighbours());
   Tensor points = manifold.from_tangent(Tensor::zeros({graph.nodes(), dim}, dtype));
-  grow(points, forest, plan_branches(forest, largest_radius), 0, random);
+  grow(points, forest, plan_branches(forest, scale, largest_radius), 0, random);
   return points;
 }
 

@@ -7,8 +7,9 @@
 namespace horo {
 
 /// Starting points that follow a spanning forest of the graph: each node lies a step outward from its parent.
-/// The steps are sized from the graph, so that any depth fits the space.
-Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, Random& random);
+/// The steps are sized from the graph, times `scale`, and shortened as far as is needed to fit the space.
+Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
+               Random& random);
 
 /// `placed`, the points of the graph's first nodes, followed by starting points for the others, each a step
 /// from a neighbour. Throws if one has no path to a placed node.

@@ -5,11 +5,6 @@
 namespace horo {
 
 namespace {
-double knob(const char* name, double value) {
-  const char* given = std::getenv(name);
-  return given ? std::atof(given) : value;
-}
-
 // A dead end leads to itself, which spares each step a branch.
 Adjacency onward_steps(const Graph& graph) {
   const Adjacency steps = graph.kind.closed ? graph.parents.reversed() : graph.neighbours();
@@ -51,7 +46,7 @@ Rivals::Rivals(const Graph& graph, std::vector<Node> anchors, Index count, Rando
 // The walks go in step, so that their reads of memory overlap.
 void Rivals::suggest(Node anchor, const WeightedDraw& popular, Random& random,
                      std::vector<Node>& suggestions) const {
-  static const Index part = Index(knob("PART", 6));
+  constexpr Index part = 6;
   suggestions.resize(8 * part);
   const auto parts = [&](Index first, Index end) {
     return std::span(suggestions).subspan(first * part, (end - first) * part);
