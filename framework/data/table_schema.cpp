@@ -78,18 +78,19 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
     columns_[0].role = Role::row_name;
     log.note(fmt::format("{} names the rows", file.column_title(0)));
   }
-  if (labels == Labels::required && find(Role::label) == absent) guess_label(file, log);
+  if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
 }
 
-void TableSchema::guess_label(const TableFile& file, const Log& log) {
+void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& log) {
   std::vector<Index> by_heading;
   std::vector<Index> by_words;
   for (Index j = 0; j < file.width(); ++j) {
-    if (columns_[j].is_feature() && is_one_of(columns_[j].name, {"label", "class", "target"}))
+    if (columns_[j].is_feature() && is_one_of(columns_[j].name, {"label", "labels", "class", "target"}))
       by_heading.push_back(j);
     if (columns_[j].role == Role::category && file.repeats_values(j)) by_words.push_back(j);
   }
   const std::vector<Index>& candidates = by_heading.empty() ? by_words : by_heading;
+  if (candidates.size() != 1 && labels != Labels::required) return;
   if (candidates.size() != 1) {
     throw InputError(
         "{}: cannot tell which column holds the labels; set data.label to its name or number (-1 is the "

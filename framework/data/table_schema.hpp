@@ -50,7 +50,7 @@ class TableSchema {
   static constexpr Index absent = -1;
 
   void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
-  void guess_label(const TableFile& file, const Log& log);
+  void guess_label(const TableFile& file, Labels labels, const Log& log);
   void learn_categories(const TableFile& file, const TableCells& cells, const Log& log);
   Places match_by_name(const TableFile& file, const Log& log) const;
   Places match_by_position(const TableFile& file) const;

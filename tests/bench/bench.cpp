@@ -1,8 +1,9 @@
-// Horo's side of ./dev bench: horo_bench step large|small GEOMETRY float32|float64 THREADS SECONDS.
-// Prints the median milliseconds of one step.
+// Horo's side of ./dev bench. Each command prints its figure, or the data that a peer is to work on.
+
 #include <chrono>
 #include <iostream>
 
+#include <horo/experiments/training_loop.hpp>
 #include <horo/horo.hpp>
 
 namespace {
@@ -51,16 +52,44 @@ double time_training_step(bool large, const ManifoldPtr& manifold, DType dtype, 
   });
 }
 
+using Words = std::vector<std::string>;
+
+// large|small GEOMETRY float32|float64 SECONDS: the median milliseconds of one training step.
+void print_step_time(const Words& words) {
+  const DType dtype = words.at(2) == "float32" ? DType::float32 : DType::float64;
+  std::cout << time_training_step(words.at(0) == "large", make_manifold(words.at(1)), dtype,
+                                  std::stod(words.at(3)));
+}
+
+// EXPERIMENT KEY=VALUE...: the examples that training takes in a second.
+void print_training_rate(const Words& words) {
+  const Registry registry = standard_registry();
+  Assembly assembly(load_experiment(words.at(0), {words.begin() + 1, words.end()}, registry), registry, {});
+  assembly.prepare();
+  TrainingLoop loop(assembly, registry, {});
+  const auto start = std::chrono::steady_clock::now();
+  while (!loop.finished()) loop.run_epoch();
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  std::cout << static_cast<double>(loop.training().examples_done) / taken.count();
+}
+
+// EXPERIMENT: the pairs of its graph, by number.
+void print_pairs(const Words& words) {
+  const Registry registry = standard_registry();
+  const auto data =
+      registry.make<DataKind>(load_experiment(words.at(0), {}, registry).section("data"), DataContext{});
+  for (const Edge& pair : dynamic_cast<const GraphDataset&>(*data).graph.pairs.edges())
+    std::cout << pair.from << ' ' << pair.to << '\n';
+}
+
 }  // namespace
 
+// horo_bench THREADS COMMAND WORD...
 int main(int argc, char** argv) try {
-  const std::vector<std::string> words(argv + 1, argv + argc);
-  const DType dtype = words.at(3) == "float32" ? DType::float32 : DType::float64;
-  with_threads(std::stoi(words.at(4)), [&] {
-    std::cout << time_training_step(words.at(1) == "large", make_manifold(words.at(2)), dtype,
-                                    std::stod(words.at(5)))
-              << '\n';
-  });
+  const Words words(argv + 1, argv + argc);
+  const std::map<std::string, void (*)(const Words&)> commands{
+      {"step", print_step_time}, {"rate", print_training_rate}, {"pairs", print_pairs}};
+  with_threads(std::stoi(words.at(0)), [&] { commands.at(words.at(1))({words.begin() + 2, words.end()}); });
 } catch (const std::exception& error) {
   std::cerr << "horo_bench: " << error.what() << '\n';
   return 1;

@@ -6,6 +6,7 @@ import itertools
 import os
 import statistics
 import subprocess
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -30,8 +31,12 @@ def print_header(title: str, peers: list[str], *cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def horo_figure(build: Path, *arguments: object) -> float:
-    return float(subprocess.check_output([str(build / "tests/horo_bench"), *map(str, arguments)]))
+def horo_output(build: Path, threads: int, *arguments: object) -> str:
+    return subprocess.check_output([str(build / "tests/horo_bench"), str(threads), *map(str, arguments)], text=True)
+
+
+def horo_figure(build: Path, threads: int, *arguments: object) -> float:
+    return float(horo_output(build, threads, *arguments))
 
 
 def bench_steps(build: Path, threads: int) -> None:
@@ -42,13 +47,36 @@ def bench_steps(build: Path, threads: int) -> None:
     print_header(f"Training step in ms, {threads} threads", list(NETWORKS), "Step", "Horo, ball", "Horo, hyperboloid",
                  "Horo, flat", "geoopt", "hypll", "torch, flat", "Faster of geoopt and hypll ÷ Horo's ball")
     for precision, size in itertools.product(["float32", "float64"], SIZES):
-        ours = {name: partial(horo_figure, build, "step", size, name, precision, threads, seconds) for name in geometries}
+        ours = {name: partial(horo_figure, build, threads, "step", size, name, precision, seconds) for name in geometries}
         theirs = {name: partial(step_milliseconds, name, size, precision, threads, seconds) for name in NETWORKS}
         times = medians_in_turn({**ours, **theirs})
         print_row(f"{size}, {precision}", *times.values(), f"{min(times['geoopt'], times['hypll']) / times['poincare']:.1f}×")
 
 
-BENCHMARKS = {"steps": bench_steps}
+def bench_embeddings(build: Path, threads: int) -> None:
+    from gensim.models.poincare import PoincareModel
+
+    pairs = [tuple(line.split()) for line in horo_output(build, threads, "pairs", "wordnet_nouns").splitlines()]
+    model = PoincareModel(pairs, size=10, negative=10, burn_in=0)
+
+    def gensim_rate() -> float:
+        start = time.perf_counter()
+        model.train(epochs=1)
+        return len(pairs) / (time.perf_counter() - start)
+
+    shipped = partial(horo_figure, build, threads, "rate", "wordnet_nouns", "model.negatives=10", "train.epochs=20")
+    rates = medians_in_turn({
+        "gensim, which uses one thread": gensim_rate,
+        "Horo, with uniform negatives": partial(shipped, "model.near=0", "model.popular=0", "model.balance=0"),
+        "Horo, with the shipped near negatives": shipped,
+    })
+    print_header(f"WordNet nouns, d = 10, 10 negatives, {threads} threads", ["gensim"], "Trainer", "Pairs a second",
+                 "÷ gensim")
+    for name, rate in rates.items():
+        print_row(name, f"{rate:,.0f}", f"{rate / next(iter(rates.values())):.0f}×")
+
+
+BENCHMARKS = {"steps": bench_steps, "embeddings": bench_embeddings}
 
 
 def main() -> None:

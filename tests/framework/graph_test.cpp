@@ -1,0 +1,150 @@
+#include <set>
+
+#include <horo/framework/core/weighted_draw.hpp>
+#include <horo/framework/data/edge_list.hpp>
+#include <horo/framework/data/wordnet.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+
+#include "support/testing.hpp"
+
+namespace horo::testing {
+namespace {
+
+struct ReadGraph {
+  std::unique_ptr<GraphDataset> data;
+  std::string messages;
+
+  std::set<std::string> named(const Adjacency& pairs) const {
+    std::set<std::string> texts;
+    for (const Edge& pair : pairs.edges())
+      texts.insert(data->graph.names[pair.from] + ">" + data->graph.names[pair.to]);
+    return texts;
+  }
+  std::set<std::string> pairs() const { return named(data->graph.pairs); }
+};
+
+ReadGraph read_graph_source(const Options& source) {
+  ReadGraph read;
+  const auto keep = [&](const std::string& text) { read.messages += text + "\n"; };
+  read.data = ModelContext{&registry(), nullptr, {.log = {keep, keep}}}.read<GraphDataset>(source, "a graph");
+  return read;
+}
+
+ReadGraph read_graph(const std::string& type, const std::string& text,
+                     const std::vector<std::string>& settings = {}) {
+  const Scratch scratch;
+  return read_graph_source(data_settings(type, scratch.write("edges.txt", text), settings, registry()));
+}
+
+TEST_CASE("edge lists give one graph however they are written") {
+  const std::string text = GENERATE(
+      "b\ta\nc\ta\nd\tb\n", "b,a\r\nc,a\r\nd,b\r\n", "b a\nc  a\nd b", "Child;Parent\nb;a\n\nc;a\nd;b\n",
+      "parent,child\na,b\na,c\nb,d\n", "id1,id2,weight\nb,a,1\nc,a,1\nd,b,1\n",
+      "# Directed graph\n# FromNodeId\tToNodeId\nb\ta\nc\ta\nd\tb\n", ",source,target\n0,b,a\n1,c,a\n2,d,b\n",
+      "My taxonomy\n\nchild,parent\na,\nb,a\nc,a\nd,b\n", "b,a\nc,a\nd,b\nd,a\nb,a\n");
+  INFO(text);
+  const ReadGraph read = read_graph("hierarchy", text);
+  CHECK(read.pairs() == std::set<std::string>{"b>a", "c>a", "d>a", "d>b"});
+  CHECK(read.named(read.data->graph.parents) == std::set<std::string>{"b>a", "c>a", "d>b"});
+}
+
+TEST_CASE("an edge list that is ambiguous or wrong is refused with the cause") {
+  CHECK_REFUSED(read_graph("hierarchy", "animal,group\nb,a\nc,a\n"), "set data.header");
+  CHECK_REFUSED(read_graph("network", "a\nb\n"), "expected two nodes in each row");
+  CHECK_REFUSED(read_graph("network", "a,b,1\nb,c,-2\n"),
+                ":2: column 3: received '-2', expected a weight above 0");
+  CHECK_REFUSED(read_graph("hierarchy", "a,b\nb,c\nc,a\nd,a\n"), "a → b → c → a");
+}
+
+TEST_CASE("a hierarchy given from parent to child points to the option that reverses it") {
+  const std::string text = "a,b\na,c\na,d\n";
+  CHECK_HAS(read_graph("hierarchy", text).messages,
+            "3 roots and 1 leaf; if its edges go from parent to child, set data.reverse=true");
+  CHECK(read_graph("hierarchy", text, {"data.reverse=true"}).pairs() ==
+        std::set<std::string>{"b>a", "c>a", "d>a"});
+}
+
+TEST_CASE("weights follow their pairs, and repeated lines add up") {
+  const ReadGraph read = read_graph("network", "a,b,1\nb,c,2\nb,c,3\n", {"data.holdout=0"});
+  CHECK(read.data->weights == std::vector<double>{1, 1, 5, 5});
+}
+
+TEST_CASE("no held-out link reaches training, from a file with repeated and reversed lines") {
+  std::string text;
+  for (int node = 0; node < 60; ++node) {
+    for (const int step : {1, 2, 5})
+      text += fmt::format("{0} {1}\n{1} {0}\n{0} {1}\n", node, (node + step) % 60);
+  }
+  const ReadGraph read = read_graph("network", text, {"data.holdout=0.2"});
+  const GraphDataset& data = *read.data;
+  CHECK(data.test.size() == 2 * 36);
+  CHECK(data.validation.size() == 2 * 18);
+  CHECK(data.graph.pairs.with(data.test).with(data.validation).size() == 2 * 180);
+  CHECK(data.graph.pairs.size() == 2 * (180 - 36 - 18));
+  CHECK(components(data.graph.neighbours()).size() == 1);
+}
+
+TEST_CASE("the closure and the direct edges of random DAGs agree with a plain search") {
+  constexpr Node nodes = 40;
+  std::vector<Edge> edges;
+  for (int i = 0; i < 90; ++i) {
+    const auto child = static_cast<Node>(1 + test_random().below(nodes - 1));
+    edges.push_back({child, static_cast<Node>(test_random().below(child))});
+  }
+  const Adjacency given(nodes, edges);
+  const Closure closure = transitive_closure(given, 10'000).value_or(Closure{});
+  REQUIRE(closure.ancestors.nodes() == nodes);
+  for (Node node = 0; node < nodes; ++node) {
+    Search search(nodes);
+    search.spread(given, {&node, 1});
+    for (Node other = 0; other < nodes; ++other) {
+      const bool is_implied = std::ranges::any_of(closure.ancestors[node], [&](Node between) {
+        return closure.ancestors.contains({between, other});
+      });
+      CHECK(closure.ancestors.contains({node, other}) == (search.hops[other] > 0));
+      CHECK(closure.parents.contains({node, other}) == (search.hops[other] > 0 && !is_implied));
+    }
+  }
+  CHECK(!transitive_closure(given, 10));
+}
+
+TEST_CASE("WordNet's files give synsets named by lemma and sense, whole or under a root") {
+  const Scratch scratch;
+  scratch.write("data.noun",
+                "  1 A licence, on lines that start with two spaces.\n"
+                "00000010 03 n 01 entity 0 000 | all\n"
+                "00000020 05 n 02 Dog 0 hound 0 001 @ 00000010 n 0000 | an animal\n"
+                "00000030 05 n 01 dog 1 002 @ 00000010 n 0000 ~ 00000020 n 0000 | a person\n"
+                "00000040 05 n 01 Laika 0 001 @i 00000020 n 0000 | one dog\n");
+  scratch.write("index.noun",
+                "  1 A licence.\ndog n 2 1 @ 2 0 00000030 00000020\nentity n 1 0 1 0 00000010\n"
+                "hound n 1 1 @ 1 0 00000020\nlaika n 1 1 @ 1 0 00000040\n");
+  const auto read = [&](const std::string& root) {
+    return read_graph_source(
+               data_settings("wordnet", "",
+                             {"data.folder=" + scratch / "", "data.closure=false", "data.root=" + root},
+                             registry()))
+        .pairs();
+  };
+  CHECK(read("null") ==
+        std::set<std::string>{"dog.n.01>entity.n.01", "dog.n.02>entity.n.01", "laika.n.01>dog.n.02"});
+  CHECK(read("dog.n.02") == std::set<std::string>{"laika.n.01>dog.n.02"});
+  CHECK_REFUSED(read("dog.n.03"), "dog.n.03");
+  CHECK_REFUSED(
+      read_graph_source(data_settings("wordnet", "", {"data.folder=" + scratch / "none"}, registry())),
+      "apt-get install wordnet-base");
+}
+
+TEST_CASE("weighted draws follow the weights, and never give an item of weight zero") {
+  std::vector<double> weights(10, 0.1);
+  weights[3] = 1.1;
+  weights.push_back(0);
+  const WeightedDraw draw(weights);
+  std::vector<double> shares(weights.size());
+  for (int i = 0; i < 100'000; ++i) shares.at(draw(test_random())) += 1e-5;
+  CHECK(shares.back() == 0);
+  CHECK_CLOSE(vector_of(shares) * 2, weights, 0.02);
+}
+
+}  // namespace
+}  // namespace horo::testing

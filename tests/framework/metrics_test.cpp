@@ -1,0 +1,84 @@
+#include <horo/framework/graph/generated.hpp>
+#include <horo/framework/metrics/distance_scan.hpp>
+#include <horo/framework/metrics/graph_shape.hpp>
+#include <horo/framework/metrics/ranking.hpp>
+#include <horo/framework/metrics/statistics.hpp>
+
+#include "support/testing.hpp"
+
+namespace horo::testing {
+namespace {
+
+Metrics reconstruction_of(const Tensor& points, const std::vector<Edge>& edges) {
+  const Adjacency pairs(points.rows(), edges);
+  std::vector<Node> anchors = all_nodes(points.rows());
+  std::erase_if(anchors, [&](Node node) { return pairs.degree(node) == 0; });
+  return rank_targets(PointTable(points), pairs, pairs, anchors);
+}
+
+TEST_CASE("mean rank and MAP match the reference") {
+  const ReferenceCase row = reference_table("reconstruction").front();
+  const std::vector<double> ends = row.numbers("pairs");
+  std::vector<Edge> edges;
+  for (std::size_t i = 0; i < ends.size(); i += 2)
+    edges.push_back({static_cast<Node>(ends[i]), static_cast<Node>(ends[i + 1])});
+  const ManifoldPtr manifold = GENERATE(poincare(), lorentz());
+  const Metrics metrics =
+      reconstruction_of(manifold->from(Coordinates::ball, row.matrix("points", 2)), edges);
+  CHECK_CLOSE(vector_of({metrics.at("mean_rank"), metrics.at("map")}),
+              vector_of({row.number("mean_rank"), row.number("map")}), 1e-14);
+}
+
+TEST_CASE("tiled ranks and neighbours agree with the full matrix of distances") {
+  const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2));
+  constexpr Node nodes = 700;
+  const Tensor points = random_points(*manifold, nodes + 3, 4, 4, test_random(), f64);
+  const Tensor distinct = slice(points, 0, 3, nodes + 3);
+  const Tensor distances = manifold->pairwise_distance(slice(distinct, 0, 0, 1), distinct);
+  const std::vector<double> places = ranks_of(distances.values<double>());
+  // The anchor itself takes the first place.
+  CHECK(reconstruction_of(distinct, {{0, 611}}).at("mean_rank") == places[611] - 1);
+
+  const PointTable table(distinct);
+  const std::vector<Node> nearest = nearest_points(table, table, std::vector<Node>{0}, 5).front();
+  for (int k = 0; k < 5; ++k) CHECK(places[nearest.at(k)] == k + 2);
+  CHECK_CLOSE(Tensor::scalar(table.distance(0, 611)), Tensor::scalar(distances.at(611)), 1e-12);
+}
+
+TEST_CASE("tied candidates share their ranks, and a NaN is an error") {
+  const Tensor points = Tensor::full({102, 2}, 0.1, f64).on(poincare());
+  for (const Node positive : {1, 50, 101})
+    CHECK(reconstruction_of(points, {{0, positive}}).at("mean_rank") == 51);
+  points.set(7, NAN);
+  CHECK_HAS(error_of<NumericalError>([&] { reconstruction_of(points, {{0, 1}}); }), "not finite");
+}
+
+TEST_CASE("AUC and rank correlation count ties as SciPy and scikit-learn do") {
+  const std::vector<double> x{1, 2, 2, 4, 7};
+  const std::vector<double> y{2, 1, 5, 5, 9};
+  CHECK_CLOSE(Tensor::scalar(spearman(x, y).value_or(0)), Tensor::scalar(0.7631578947368421), 1e-15);
+  CHECK(auc(x, y) == 0.62);
+  CHECK(!spearman(x, std::vector<double>(5, 1)));
+}
+
+TEST_CASE("a tree has no δ, a grid has much, and a grid drawn as a line is distorted") {
+  const auto generated = [](const std::string& shape) {
+    const EdgeList list = generate_graph(
+        registry().parse<DataKind>("{type: generated_graph, nodes: 400, shape: " + shape + "}"));
+    return Adjacency::undirected(400, list.edges);
+  };
+  CHECK(hyperbolicity(generated("tree"), test_random()).largest == 0);
+  CHECK(hyperbolicity(generated("grid"), test_random()).largest >= 12);
+
+  const Tensor line = Tensor::empty({400, 1}, f64);
+  std::vector<Edge> path;
+  for (Node node = 0; node < 400; ++node) {
+    line.set(node, 3.0 * node);
+    if (node > 0) path.push_back({node, node - 1});
+  }
+  CHECK(distortion(PointTable(line), Adjacency::undirected(400, path), test_random()) < 1e-12);
+  CHECK(distortion(PointTable(line), generated("grid"), test_random()) > 0.3);
+}
+
+}  // namespace
+}  // namespace horo::testing

@@ -1,0 +1,141 @@
+#include <horo/framework/data/edge_list.hpp>
+#include <horo/models/embedding/fused_trainer.hpp>
+#include <horo/models/embedding/graph_pairs.hpp>
+#include <horo/models/embedding/link_scores.hpp>
+
+#include "support/testing.hpp"
+
+namespace horo::testing {
+namespace {
+
+RunResult train_embedding(const Scratch& scratch, const std::string& name,
+                          const std::vector<std::string>& overrides) {
+  return run_experiment(load_experiment(name, overrides, registry()), {scratch / "run"}, registry()).result;
+}
+
+TEST_CASE("the softmax loss and its gradient match the reference") {
+  for (const ReferenceCase& row : reference_table("softmax_loss")) {
+    const Tensor points = row.matrix("points", 2).on(poincare()).track();
+    const PairLoss loss{.power = row.number("power"), .temperature = 1 / row.number("factor")};
+    Tape tape;
+    const Tensor value = loss(points, {3, {0, 1, 2, 3, 4}}, 0, 1);
+    tape.backward(value);
+    CHECK_CLOSE(value, row.numbers("loss"), 1e-12);
+    CHECK_CLOSE(points.grad(), row.numbers("dloss_dpoints"), 1e-12);
+  }
+}
+
+TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
+  const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2));
+  const PairLoss loss = GENERATE(PairLoss{.temperature = 2}, PairLoss{.power = 2, .temperature = 4},
+                                 PairLoss{.power = 1.5, .temperature = 3},
+                                 PairLoss{.kind = PairLoss::Kind::fermi_dirac, .temperature = 2});
+  const Index dim = GENERATE(2, 10, 19);
+  constexpr double rate = 0.3;
+  // Near enough to each other that no negative is negligible.
+  const Tensor start = manifold->from_tangent(random_tensor({12, dim}) * (1.5 / std::sqrt(dim)));
+  const Examples example{9, {4, 0, 1, 2, 3, 5, 6, 7, 8, 9, 10}};
+
+  const Tensor plain = start.clone().track();
+  Sgd sgd({{"points", plain}}, {.lr = rate});
+  Tape tape;
+  const Tensor plain_loss = loss(plain, example, 0, 1);
+  tape.backward(plain_loss);
+  sgd.step();
+
+  const Tensor fused = start.clone();
+  const PointTable table(fused);
+  CHECK_CLOSE(Tensor::scalar(FusedTrainer(table, loss, f64).descend(example, rate)), plain_loss, 1e-12);
+  table.write_to(fused);
+  CHECK_CLOSE(fused - start, plain - start, 1e-10);
+}
+
+TEST_CASE("negatives of every kind are strangers to their anchor") {
+  Assembly assembly(load_experiment("hierarchy", {}, registry()), registry(), {});
+  assembly.prepare();
+  const Graph& graph = dynamic_cast<const GraphDataset&>(*assembly.dataset).graph;
+  GraphPairs source(graph, graph.pairs.edges(), {},
+                    {.negatives = 20, .near = 0.3, .rivals = 8, .popular = 0.4}, test_random());
+  source.start_epoch(PointTable(assembly.parameters().front().value), 2000, false, test_random());
+  Examples examples;
+  source.draw(0, test_random(), examples);
+  REQUIRE(examples.size() == 2000);
+  Index wrong = 0;
+  for (Index place = 0; place < std::ssize(examples.nodes); ++place) {
+    const Index column = place % examples.width();
+    const Edge pair{examples.nodes[place - column], examples.nodes[place]};
+    if (column > 0 && (pair.from == pair.to || graph.pairs.contains(pair) != (column == 1))) ++wrong;
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("three nodes train with fifty negatives, and a complete graph is refused") {
+  const Scratch scratch;
+  const std::string fork = scratch.write("fork.csv", "b,a\nc,a\n");
+  CHECK(
+      train_embedding(scratch, "hierarchy", {"data.path=" + fork, "model.negatives=50"}).metrics.at("map") ==
+      1);
+  const std::string complete = scratch.write("complete.csv", "1,2\n1,3\n1,4\n2,3\n2,4\n3,4\n");
+  CHECK_REFUSED(train_embedding(Scratch(), "network", {"data.path=" + complete, "data.holdout=0"}),
+                "no negatives exist");
+}
+
+TEST_CASE("a resumed embedding has the bits of an unbroken one") {
+  const auto settings =
+      GENERATE(std::vector<std::string>{"geometry.type=lorentz"},
+               std::vector<std::string>{"optimizer.type=adam", "optimizer.lr=0.01", "geometry.learn_c=true"});
+  const Scratch scratch;
+  const auto run = [&](const std::string& folder, const std::string& epochs) {
+    std::vector<std::string> arguments{
+        "run",  "grid",  "data.nodes=64", "data.holdout=0.2", "model.burn_in=5",
+        epochs, "--out", scratch / folder};
+    arguments.insert(arguments.end(), settings.begin(), settings.end());
+    REQUIRE(horo_command(arguments).status == 0);
+  };
+  run("whole", "train.epochs=10");
+  run("parts", "train.epochs=4");
+  REQUIRE(horo_command({"resume", scratch / "parts", "train.epochs=10"}).status == 0);
+  for (const std::string file : {"checkpoint.safetensors", "embedding.tsv", "history.csv"})
+    CHECK((read_file(scratch / ("whole/" + file)) == read_file(scratch / ("parts/" + file))));
+}
+
+TEST_CASE("the Fermi–Dirac fit finds the law that made the links") {
+  // Where both kinds are equally many and normal with one variance, the log odds are exactly linear.
+  std::vector<double> links(20'000);
+  std::vector<double> others(60'000);
+  for (double& distance : links) distance = 4 + test_random().normal();
+  for (double& distance : others) distance = 6 + test_random().normal();
+  const FermiDirac fitted = FermiDirac::fit(links, others);
+  CHECK(std::abs(fitted.r - 5) < 0.02);
+  CHECK(std::abs(fitted.t - 0.5) < 0.01);
+}
+
+TEST_CASE("the mammals are embedded almost perfectly in five curved dimensions", "[learns]") {
+  const std::string geometry = GENERATE("poincare", "lorentz");
+  const RunResult result = train_embedding(Scratch(), "hierarchy", {"geometry.type=" + geometry});
+  CHECK(result.metrics.at("map") >= 0.985);
+  CHECK(result.metrics.at("mean_rank") <= 1.08);
+  CHECK(result.metrics.at("radius_depth_spearman") > 0.5);
+  CHECK(!result.lock_free);
+}
+
+TEST_CASE("flat space, the tape and lock-free threads learn too", "[learns]") {
+  const auto map_of = [](const std::string& name, const std::vector<std::string>& overrides) {
+    return train_embedding(Scratch(), name, overrides).metrics.at("map");
+  };
+  CHECK(map_of("hierarchy", {"geometry.type=euclidean", "model.dim=50"}) > 0.9);
+  CHECK(map_of("hierarchy", {"geometry.learn_c=true", "train.epochs=20"}) > 0.9);
+  with_threads(2, [&] {
+    CHECK(map_of("grid", {"data.shape=tree", "data.nodes=5000", "model.dim=10", "train.epochs=30"}) > 0.9);
+  });
+}
+
+TEST_CASE("the network starter predicts held-out links", "[learns]") {
+  const Metrics metrics = train_embedding(Scratch(), "network", {}).metrics;
+  CHECK(metrics.at("test_map") > 0.8);
+  CHECK(metrics.at("test_auc") > 0.95);
+  CHECK(metrics.at("test_link_loss") < 0.3);
+}
+
+}  // namespace
+}  // namespace horo::testing
