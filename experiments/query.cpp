@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <horo/experiments/query.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -8,16 +10,25 @@ namespace horo {
 
 namespace {
 
-// Each node's parent, or `no_node` if no point is nearer the origin.
-std::vector<Node> parents_by_geometry(const PointTable& points, std::span<const Node> nodes) {
-  std::vector<double> norms(points.size());
-  for (Index node = 0; node < points.size(); ++node) norms[node] = points.norm(node);
-  std::vector<Node> parents;
-  for (const auto& found : nearest_points(
-           points, points, nodes, 1, [&](Node node, Node other) { return norms[other] < norms[node]; })) {
-    parents.push_back(found.empty() ? no_node : found.front());
+// Training puts a node's ancestors nearer to it than anything else, with a margin. So they are what comes
+// before the widest jump in distance, less any that lie deeper. Jumps are weighted by the pairs of points
+// that they part, since points crowd as distance grows.
+std::vector<std::vector<Node>> ancestors_by_geometry(const PointTable& points, std::span<const Node> nodes) {
+  constexpr Index most_ancestors = 64;
+  std::vector<std::vector<Node>> lists = nearest_points(points, points, nodes, most_ancestors);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    std::vector<Node>& near = lists[i];
+    std::size_t kept = near.size();
+    double widest = 0;
+    for (std::size_t k = 1; k < near.size(); ++k) {
+      const double jump = std::sqrt(k * (points.size() - k)) *
+                          (points.distance(nodes[i], near[k]) - points.distance(nodes[i], near[k - 1]));
+      if (jump > widest) std::tie(kept, widest) = std::pair(k, jump);
+    }
+    near.resize(kept);
+    std::erase_if(near, [&](Node other) { return points.norm(other) >= points.norm(nodes[i]); });
   }
-  return parents;
+  return lists;
 }
 
 }  // namespace
@@ -63,10 +74,9 @@ std::vector<Neighbour> Query::nearest(const std::string& name, Index count,
 
 std::vector<Neighbour> Query::ancestors(const std::string& name) const {
   const Node anchor = find(name);
-  std::vector<Node> chain;
-  for (Node node = anchor; (node = parents_by_geometry(points_, {&node, 1}).front()) != no_node;)
-    chain.push_back(node);
-  return seen_from(anchor, chain);
+  std::vector<Node> above = ancestors_by_geometry(points_, {&anchor, 1}).front();
+  std::ranges::sort(above, std::greater(), [&](Node node) { return points_.norm(node); });
+  return seen_from(anchor, above);
 }
 
 std::vector<Neighbour> Query::descendants(const std::string& name, Index count) const {
@@ -74,20 +84,17 @@ std::vector<Neighbour> Query::descendants(const std::string& name, Index count) 
   // node.
   const Index candidates = std::max<Index>(5000, 10 * count);
   const Node anchor = find(name);
-  std::vector<Node> deeper = nearest_points(points_, points_, {&anchor, 1}, candidates,
-                                            [&, level = points_.norm(anchor)](Node, Node node) {
-                                              return points_.norm(node) > level;
-                                            })
-                                 .front();
-  const std::vector<Node> parents = parents_by_geometry(points_, deeper);
-  std::vector<Node> parent_of(points_.size(), no_node);
-  for (std::size_t i = 0; i < deeper.size(); ++i) parent_of[deeper[i]] = parents[i];
-  std::erase_if(deeper, [&](Node node) {
-    while (node != no_node && node != anchor) node = parent_of[node];
-    return node == no_node;
-  });
-  deeper.resize(std::min(count, std::ssize(deeper)));
-  return seen_from(anchor, deeper);
+  const auto is_deeper = [&, level = points_.norm(anchor)](Node, Node node) {
+    return points_.norm(node) > level;
+  };
+  const std::vector<Node> deeper =
+      nearest_points(points_, points_, {&anchor, 1}, candidates, is_deeper).front();
+  const auto ancestors = ancestors_by_geometry(points_, deeper);
+  std::vector<Node> below;
+  for (std::size_t i = 0; i < deeper.size() && std::ssize(below) < count; ++i) {
+    if (std::ranges::count(ancestors[i], anchor) > 0) below.push_back(deeper[i]);
+  }
+  return seen_from(anchor, below);
 }
 
 }  // namespace horo

@@ -24,9 +24,9 @@ class Query {
   /// The `count` nearest others, nearest first. If `among` is given, only those rows for which it holds.
   std::vector<Neighbour> nearest(const std::string& name, Index count,
                                  const std::function<bool(Node)>& among = nullptr) const;
-  /// The chain of parents, from the node's own upwards. A parent is the nearest point with a smaller radius.
+  /// The points nearer the origin that stand out as near to the node, deepest first.
   std::vector<Neighbour> ancestors(const std::string& name) const;
-  /// Up to `count` of the points whose chains pass through the node, nearest first.
+  /// Up to `count` of the points that have the node among their ancestors, nearest first.
   std::vector<Neighbour> descendants(const std::string& name, Index count) const;
 
  private:

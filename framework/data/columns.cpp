@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -47,6 +48,18 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
 
 bool marks_missing_value(std::string_view cell) {
   return is_one_of(cell, {"", "na", "n/a", "#n/a", "nan", "null", "?"});
+}
+
+void warn_of_letter_case(std::string_view things, const std::vector<std::string>& names, const Log& log) {
+  std::unordered_map<std::string, const std::string*> by_letters;
+  std::vector<std::string> pairs;
+  for (const std::string& name : names) {
+    if (const auto [other, is_new] = by_letters.emplace(lowercase(name), &name); !is_new)
+      pairs.push_back(excerpt(*other->second) + " and " + excerpt(name));
+  }
+  if (!pairs.empty())
+    log.warn(fmt::format("these differ only in letter case, and are different {}: {}", things,
+                         listed(pairs, 4, "; ")));
 }
 
 }  // namespace horo

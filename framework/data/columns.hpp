@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <horo/framework/core/index.hpp>
+#include <horo/framework/core/log.hpp>
 #include <horo/framework/data/files.hpp>
 
 namespace horo {
@@ -24,5 +25,8 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
 
 /// Whether a cell is empty, or holds what R, pandas, databases or spreadsheets write for no value.
 bool marks_missing_value(std::string_view cell);
+
+/// Warns once if some of the `names`, which are distinct `things`, differ only in letter case.
+void warn_of_letter_case(std::string_view things, const std::vector<std::string>& names, const Log& log);
 
 }  // namespace horo

@@ -49,6 +49,9 @@ class EdgeListReader {
       headings_ = header.cells;
     }
     choose_columns();
+    for (const Index column : {from_, to_}) {
+      if (holds_ids_as_floats(column)) float_columns_.push_back(column);
+    }
   }
 
   EdgeList read(NodeNames known) {
@@ -56,6 +59,14 @@ class EdgeListReader {
     const Index known_nodes = list.names.size();
     for (Record record; reader_.next(record);) {
       if (record.cells[from_].empty() && record.cells[to_].empty()) refuse(record, from_, "a node");
+      for (const Index column : float_columns_) {
+        if (record.cells[column].ends_with(".0"))
+          record.cells[column].resize(record.cells[column].size() - 2);
+      }
+      if (is_node_heading(record.cells[from_]) && is_node_heading(record.cells[to_]) && !format_.header) {
+        log_.warn(fmt::format("{}:{}: {} and {} look like headings, but are taken for an edge", list.source,
+                              record.line, excerpt(record.cells[from_]), excerpt(record.cells[to_])));
+      }
       // A root is often listed with an empty parent.
       if (record.cells[from_].empty() || record.cells[to_].empty()) {
         list.names.add(record.cells[from_] + record.cells[to_]);
@@ -93,6 +104,15 @@ class EdgeListReader {
     if (reader_.width() > 2 && (is_word_above_numbers(2) || (cells[0].empty() && reader_.looks_numeric(0))))
       return true;
     return is_word_above_numbers(0) && is_word_above_numbers(1);
+  }
+
+  // pandas writes the ids of a column as 7.0 once one of its cells, such as a root's parent, is empty.
+  bool holds_ids_as_floats(Index column) const {
+    const auto rows = std::span(reader_.sample()).subspan(headings_.empty() ? 0 : 1);
+    return std::ranges::all_of(rows, [&](const Record& record) {
+      const std::string& cell = record.cells[column];
+      return cell.empty() || (cell.ends_with(".0") && parse_integer(cell.substr(0, cell.size() - 2)));
+    });
   }
 
   std::optional<Index> column(const char* key, bool (*is_heading)(std::string_view)) const {
@@ -161,6 +181,7 @@ class EdgeListReader {
     if (half_rows_ > 0)
       log_.note(fmt::format("{} with an empty end: taken for a node, and not for an edge",
                             counted(half_rows_, "row")));
+    warn_of_letter_case("nodes", list.names.all(), log_);
     for (const char* mark : {"NA", "NULL", "null", "NaN", "nan", "None", "N/A", "#N/A"}) {
       if (list.names.find(mark) != no_node)
         log_.warn(fmt::format(
@@ -176,6 +197,7 @@ class EdgeListReader {
   Index from_ = 0;
   Index to_ = 1;
   std::optional<Index> weight_;
+  std::vector<Index> float_columns_;
   Index half_rows_ = 0;
 };
 

@@ -34,16 +34,12 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
                        [&](const std::string& label) { return rows_of[label] == 1; });
   if (!lone.empty()) log.warn("these labels have one row each, and may be mistyped: " + listed(lone, 6));
 
-  std::unordered_map<std::string, std::string> by_letters;
+  warn_of_letter_case("classes", classes, log);
   for (const std::string& label : classes) {
     if (marks_missing_value(label)) {
       log.warn(fmt::format(
           "the label {} is taken for a class; if it means that the label is missing, remove those rows",
           excerpt(label)));
-    }
-    if (const auto [other, is_new] = by_letters.emplace(lowercase(label), label); !is_new) {
-      log.warn(fmt::format("the labels {} and {} differ only in letter case, and are two classes",
-                           excerpt(other->second), excerpt(label)));
     }
   }
   return classes;

@@ -53,7 +53,7 @@ TEST_CASE("an edge list that is ambiguous or wrong is refused with the cause") {
   CHECK_REFUSED(read_graph("network", "a\nb\n"), "expected two nodes in each row");
   CHECK_REFUSED(read_graph("network", "a,b,1\nb,c,-2\n"),
                 ":2: column 3: received '-2', expected a weight above 0");
-  CHECK_REFUSED(read_graph("hierarchy", "a,b\nb,c\nc,a\nd,a\n"), "a → b → c → a");
+  CHECK_REFUSED(read_graph("hierarchy", "a,b\nb,c\nc,a\nd,a\n"), "'a' → 'b' → 'c' → 'a'");
 }
 
 TEST_CASE("a hierarchy given from parent to child points to the option that reverses it") {
@@ -62,6 +62,15 @@ TEST_CASE("a hierarchy given from parent to child points to the option that reve
             "3 roots and 1 leaf; if its edges go from parent to child, set data.reverse=true");
   CHECK(read_graph("hierarchy", text, {"data.reverse=true"}).pairs() ==
         std::set<std::string>{"b>a", "c>a", "d>a"});
+}
+
+TEST_CASE("ids that pandas wrote as floats are the same nodes, and doubtful names get a warning") {
+  CHECK(read_graph("hierarchy", "id,parent_id\n1,\n2,1.0\n3,2.0\n").pairs() ==
+        std::set<std::string>{"2>1", "3>1", "3>2"});
+  CHECK(read_graph("hierarchy", "1.0,1\n1.1,1\n").pairs() == std::set<std::string>{"1.0>1", "1.1>1"});
+  CHECK_HAS(read_graph("hierarchy", "b,a\nc,a\nd,B\n").messages, "different nodes: 'b' and 'B'");
+  CHECK_HAS(read_graph("hierarchy", "child,parent\nb,a\nchild,parent\nc,a\n").messages,
+            ":3: 'child' and 'parent' look like headings");
 }
 
 TEST_CASE("weights follow their pairs, and repeated lines add up") {
