@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <horo/experiments/query.hpp>
@@ -10,9 +11,9 @@ namespace horo {
 
 namespace {
 
-// Training puts a node's ancestors nearer to it than anything else, with a margin. So they are what comes
-// before the widest jump in distance, less any that lie deeper. Jumps are weighted by the pairs of points
-// that they part, since points crowd as distance grows.
+// Training puts a node's ancestors nearer to it than anything else, with a margin. So they are the first run
+// of higher points, up to the widest jump in distance. Jumps are weighted by the pairs of points that they
+// part, since points crowd as distance grows.
 std::vector<std::vector<Node>> ancestors_by_geometry(const PointTable& points, std::span<const Node> nodes) {
   constexpr Index most_ancestors = 64;
   std::vector<std::vector<Node>> lists = nearest_points(points, points, nodes, most_ancestors);
@@ -26,7 +27,9 @@ std::vector<std::vector<Node>> ancestors_by_geometry(const PointTable& points, s
       if (jump > widest) std::tie(kept, widest) = std::pair(k, jump);
     }
     near.resize(kept);
-    std::erase_if(near, [&](Node other) { return points.norm(other) >= points.norm(nodes[i]); });
+    const auto is_higher = [&](Node other) { return points.norm(other) < points.norm(nodes[i]); };
+    near.erase(near.begin(), std::ranges::find_if(near, is_higher));
+    near.erase(std::ranges::find_if_not(near, is_higher), near.end());
   }
   return lists;
 }
