@@ -19,8 +19,8 @@ struct Dual {
   }
 
   friend const Lanes& value_of(const Dual& x) { return x.value; }
-  friend Dual chain(const Dual& x, const Lanes& value, const Lanes& slope) {
-    return with(value, [&](int i) { return slope * x.slopes[i]; });
+  friend Dual chain(const Dual& x, const Lanes& result, const Lanes& slope) {
+    return with(result, [&](int i) { return slope * x.slopes[i]; });
   }
 
   friend Dual operator+(const Dual& a, const Dual& b) {

@@ -61,7 +61,7 @@ struct Lanes {
   }
 
   /// For code that serves both Lanes and Dual: the value without its derivatives.
-  friend const Lanes& value_of(const Lanes& x) { return x; }
+  friend Lanes value_of(const Lanes& x) { return x; }
   /// Likewise: f(x), given the value and the slope of f at x.
   friend Lanes chain(const Lanes& /*x*/, const Lanes& value, const Lanes& /*slope*/) { return value; }
 

@@ -36,7 +36,7 @@ class DistanceScan {
 /// `is_allowed(anchor, point)` is asked only of points that would otherwise be taken.
 std::vector<std::vector<Node>> nearest_points(
     const PointTable& table, const PointTable& anchor_table, std::span<const Node> anchors, Index count,
-    const std::function<bool(Node, Node)>& is_allowed = std::not_equal_to<Node>());
+    const std::function<bool(Node, Node)>& is_allowed = std::not_equal_to<>());
 
 /// 0 ... count - 1.
 std::vector<Node> all_nodes(Index count);

@@ -12,7 +12,7 @@ TEST_CASE("the manifold laws hold in every geometry and precision") {
        {LawTrial{f64, 2, 2 * unit, 1e-12}, LawTrial{f64, 19, 1e-5, 1e-12}, LawTrial{f64, 3, 7 * unit, 1e-8},
         LawTrial{f32, 2, 2 * unit, 1e-4}, LawTrial{f32, 33, 3 * unit, 1e-3}}) {
     CAPTURE(name, c, name_of(trial.dtype), trial.dim);
-    CHECK(broken_laws(*manifold, trial) == std::vector<std::string>{});
+    for (const std::string& law : broken_laws(*manifold, trial)) FAIL_CHECK(law);
   }
   CHECK(manifold->health().clamped_points == 0);
 }

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "support/testing.hpp"
 
 namespace horo::testing {
@@ -53,7 +55,7 @@ TEST_CASE("elementwise functions match the C library, pass NaN on, and have corr
       {square, [](double x) { return x * x; }, -3, 3},
       {relu, [](double x) { return std::fmax(x, 0); }, -3, 3},
       {elu, [](double x) { return x > 0 ? x : std::exp(x) - 1; }, -3, 3},
-      {gelu, [](double x) { return x * (1 + std::erf(x / std::sqrt(2))) / 2; }, -3, 3},
+      {gelu, [](double x) { return x * (1 + std::erf(x / std::numbers::sqrt2)) / 2; }, -3, 3},
       {silu, [](double x) { return x / (1 + std::exp(-x)); }, -3, 3},
       {sigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }, -3, 3},
       {softplus, [](double x) { return std::log(1 + std::exp(x)); }, -3, 3},

@@ -1,3 +1,4 @@
+#include <numbers>
 #include <sstream>
 
 #include <zlib.h>
@@ -154,7 +155,7 @@ TEST_CASE("splits are seeded and stratified, and cover every row once") {
 TEST_CASE("scaling is fitted on the training rows alone") {
   const Tensor features({3, 3}, {1, 1e9, 0.1, 3, 1e9 + 20, 0.1, 1000, 1e9, 7});
   const std::vector<Index> train{0, 1};
-  const double unit = std::sqrt(2);
+  const double unit = std::numbers::sqrt2;
   CHECK_CLOSE(Scaler(features, train, Scaler::Method::standard, 2).apply(features, f32),
               vector_of({-unit, -unit, 0, unit, unit, 0, 998 * unit, -unit, 0}), 1e-7);
   const Tensor shared =

@@ -81,7 +81,7 @@ std::vector<std::vector<std::string>> cells_of(const std::string& text);
 #define CHECK_CLOSE(got, want, tolerance) CHECK(::horo::testing::relative_error(got, want) <= (tolerance))
 #define CHECK_HAS(text, part)                          \
   do {                                                 \
-    const std::string whole_text = (text);             \
+    const std::string& whole_text = (text);            \
     INFO(whole_text);                                  \
     CHECK(whole_text.find(part) != std::string::npos); \
   } while (false)
