@@ -1,14 +1,15 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cli/*.cpp compare/*.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 horo_add_part(experiments USES models SOURCES ${sources})
-target_link_libraries(horo_experiments PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(horo_experiments PRIVATE
+  CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
 target_compile_definitions(horo_experiments PRIVATE
   HORO_VERSION="${PROJECT_VERSION}" HORO_SHARE_FROM_LIBRARY="../share/horo")
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/horo.hpp SYMBOLIC)
 
 # The library finds the shipped experiments and their data beside itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/horo)
-foreach(folder configs data)
+foreach(folder assets configs data)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/horo/${folder} SYMBOLIC)
 endforeach()
 

@@ -21,6 +21,7 @@ class Grammar {
     app_.require_subcommand(1);
     app_.footer("Start with: horo run classifier");
     add_training_commands();
+    add_comparison_commands();
     add_saved_run_commands();
     add_embedding_commands();
     add_catalogue_commands();
@@ -80,9 +81,47 @@ class Grammar {
     run->add_flag("--dry-run", arguments.dry_run,
                   "Check the settings and the data, print the settings and parameters, and stop");
 
-    add_overrides(
-        add_work("resume", "Continue a run from its checkpoint", cli::resume, "RUN", "A run folder"),
-        "such as train.epochs=100");
+    CLI::App* resume = add_work("resume", "Continue a run or a comparison", cli::resume, "RUN", "Its folder");
+    add_overrides(resume, "such as train.epochs=100");
+    add_jobs(resume);
+  }
+
+  void add_jobs(CLI::App* to) {
+    to->add_option("--jobs", arguments.jobs,
+                   "How many runs of a comparison go on at once; one for each thread by default")
+        ->check(CLI::Range(1, 1024));
+  }
+
+  void add_comparison_commands() {
+    CLI::App* compare =
+        add_work("compare", "Compare geometries, or any settings, over several seeds", cli::compare,
+                 "EXPERIMENT", "A YAML file, or a name from `horo list experiments`");
+    add_overrides(compare, "settings for all arms");
+    compare->add_option("--vary", arguments.vary, "KEY=A,B: the arms; flat space and the ball by default")
+        ->allow_extra_args(false);
+    auto* tune =
+        compare
+            ->add_option("--tune", arguments.tune,
+                         "KEY=A,B: each arm's search, in place of the experiment's own; 3x is a multiple")
+            ->allow_extra_args(false);
+    compare->add_flag("--no-tune", arguments.no_tune, "Run no search")->excludes(tune);
+    compare->add_option("--seeds", arguments.count, "How many seeds; 5 by default");
+    compare->add_option("--metric", arguments.metric,
+                        "The score to compare; the model's main one by default");
+    compare->add_option("--out", arguments.out,
+                        "The folder; a new one under runs/ by default. The same plan continues there");
+    compare->add_flag("--force", arguments.force, "Replace the comparison that is in --out");
+    compare->add_flag("--dry-run", arguments.dry_run,
+                      "Check the settings and the data, print the plan, and stop");
+    add_jobs(compare);
+
+    CLI::App* report = add("report", "Compare finished runs", cli::report);
+    report->add_option("RUN", arguments.names, "Run folders")->required();
+    report->add_option("--metric", arguments.metric,
+                       "The score to compare; the first run's main one by default");
+    report->add_option(
+        "--out", arguments.out,
+        "The page to write; by default, a new folder under runs/ with the tables and plots too");
   }
 
   void add_saved_run_commands() {

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include <dlfcn.h>
-
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/shared_files.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/layers/layers.hpp>
 #include <horo/models/model.hpp>
@@ -14,14 +13,7 @@ namespace {
 
 constexpr std::size_t largest_experiment_file = 1 << 20;
 
-// Beside the library, wherever that has been put: lib/libhoro.so and share/horo/configs.
-Path shipped_folder() {
-  static const char anchor = 0;
-  Dl_info library{};
-  dladdr(&anchor, &library);
-  return std::filesystem::weakly_canonical(std::filesystem::canonical(library.dli_fname).parent_path() /
-                                           HORO_SHARE_FROM_LIBRARY / "configs");
-}
+Path shipped_folder() { return std::filesystem::weakly_canonical(shared_files() / "configs"); }
 
 Path locate_experiment(const std::string& name_or_path, const Origin& named_at) {
   Path file = named_at.directory / name_or_path;
@@ -84,20 +76,7 @@ void flatten_into(const Config& config, const std::string& key,
   }
 }
 
-}  // namespace
-
-Registry standard_registry() {
-  Registry registry;
-  register_models(registry);
-  register_data_sources(registry);
-  register_layers(registry);
-  register_adam(registry);
-  register_sgd(registry);
-  register_schedules(registry);
-  return registry;
-}
-
-OptionType experiment_type() {
+std::vector<Option> run_options() {
   const OptionType geometry = type::section({
       {"type", type::choice({"euclidean", "poincare", "lorentz"}), "poincare",
        "Flat space, the Poincaré ball or the hyperboloid."},
@@ -118,7 +97,7 @@ OptionType experiment_type() {
        "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
        "Ctrl-C."},
   });
-  return type::section({
+  return {
       {"seed", type::integer(0, std::numeric_limits<Index>::max()), "0",
        "Decides the split, the starting values and the order of training."},
       {"precision", type::choice({"float32", "float64"}), "float32",
@@ -128,15 +107,47 @@ OptionType experiment_type() {
       {"model", type::component(ModelKind::name), Option::required, "What is trained."},
       {"optimizer", type::component(OptimizerKind::name), "adam", "How it is trained."},
       {"train", train, "{}", "For how long."},
+  };
+}
+
+}  // namespace
+
+Registry standard_registry() {
+  Registry registry;
+  register_models(registry);
+  register_data_sources(registry);
+  register_layers(registry);
+  register_adam(registry);
+  register_sgd(registry);
+  register_schedules(registry);
+  return registry;
+}
+
+OptionType experiment_type() {
+  const OptionType compare = type::section({
+      {"vary", type::grid(), "{}",
+       "The arms: every combination of these values. Flat space and the ball if it is empty."},
+      {"tune", type::grid(), "{}",
+       "The search that each arm gets for each seed. A value such as 3x is a multiple of the arm's own."},
+      {"seeds", type::integer(1, 1000), "5", "How many seeds each arm runs, counted up from `seed`."},
+      {"metric", type::text(), Option::unset, "The score to compare; the model's main one if not set."},
   });
+  return type::section(run_options() +
+                       std::vector<Option>{{"compare", compare, "{}",
+                                            "The plan for `horo compare`. A single run does not use it."}});
 }
 
 Config read_experiment(const std::string& name_or_path) {
   return read_with_parents(locate_experiment(name_or_path, {"command line", 0, {}, false}), {});
 }
 
-void apply_overrides(Config& experiment, const std::vector<std::string>& overrides) {
+Config command_line_value(const std::string& text) {
   const Origin origin{"command line", 0, {}, false};
+  const bool is_yaml = text.starts_with('[') || text.starts_with('{') || text == "null";
+  return is_yaml ? parse_yaml(text, origin) : Config::scalar(text, origin);
+}
+
+void apply_overrides(Config& experiment, const std::vector<std::string>& overrides) {
   for (const std::string& argument : overrides) {
     const std::size_t equals = argument.find('=');
     if (equals == std::string::npos) {
@@ -144,17 +155,15 @@ void apply_overrides(Config& experiment, const std::vector<std::string>& overrid
           "command line: received {}, expected KEY=VALUE, such as train.epochs=10 or data.path=FILE",
           excerpt(argument));
     }
-    // Only lists, maps and null are read as YAML, so that a path or a name may hold ':' or '#'.
-    const std::string value = argument.substr(equals + 1);
-    const bool is_yaml = value.starts_with('[') || value.starts_with('{') || value == "null";
-    experiment.merge_at(argument.substr(0, equals),
-                        is_yaml ? parse_yaml(value, origin) : Config::scalar(value, origin));
+    experiment.merge_at(argument.substr(0, equals), command_line_value(argument.substr(equals + 1)));
   }
 }
 
 Options check_experiment(Config experiment, const Registry& registry) {
   forget_shipped_data(experiment);
-  return Options::check(experiment, experiment_type(), registry);
+  Config checked = Options::check(experiment, experiment_type(), registry).config();
+  checked.erase("compare");
+  return Options::check(checked, type::section(run_options()), registry);
 }
 
 Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
@@ -162,6 +171,20 @@ Options load_experiment(const std::string& name_or_path, const std::vector<std::
   Config experiment = read_experiment(name_or_path);
   apply_overrides(experiment, overrides);
   return check_experiment(std::move(experiment), registry);
+}
+
+Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
+                             const std::vector<std::string>& overrides) {
+  Config experiment = parse_yaml(yaml, {});
+  apply_overrides(experiment, overrides);
+  return check_experiment(std::move(experiment), registry);
+}
+
+Options comparison_settings(const Config& experiment, const Registry& registry) {
+  const Config* given = experiment.find("compare");
+  const bool is_given = given != nullptr && given->kind != Config::Kind::null;
+  return Options::check(is_given ? *given : Config::map(), experiment_type().options.back().type, registry,
+                        "compare");
 }
 
 Options data_settings(const std::string& type, const Path& file, const std::vector<std::string>& overrides,

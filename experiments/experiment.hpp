@@ -14,15 +14,25 @@ OptionType experiment_type();
 /// An experiment file or the name of a shipped one, merged with what it extends but not yet checked.
 Config read_experiment(const std::string& name_or_path);
 
+/// Only lists, maps and null are read as YAML, so that a path or a name may hold ':' or '#'.
+Config command_line_value(const std::string& text);
+
 /// Applies KEY=VALUE arguments. Their paths are relative to the working directory.
 void apply_overrides(Config& experiment, const std::vector<std::string>& overrides);
 
-/// Checks every key, and fills in the defaults.
+/// Checks every key, fills in the defaults, and leaves out `compare`.
 Options check_experiment(Config experiment, const Registry& registry);
 
 /// All three steps above.
 Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
                         const Registry& registry);
+
+/// The same for the text of a checked experiment, which has no `extends` and no relative paths.
+Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
+                             const std::vector<std::string>& overrides = {});
+
+/// The section `compare`, checked by itself, since the rest may be incomplete until an arm fills it in.
+Options comparison_settings(const Config& experiment, const Registry& registry);
 
 /// The checked settings of a data source of this type, unless the data.* `overrides` name another, for
 /// `file`.

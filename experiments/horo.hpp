@@ -2,6 +2,8 @@
 
 // All of Horo's public interface.
 #include <horo/experiments/command_line.hpp>
+#include <horo/experiments/compare/execution.hpp>
+#include <horo/experiments/compare/summary.hpp>
 #include <horo/experiments/experiment.hpp>
 #include <horo/experiments/query.hpp>
 #include <horo/experiments/run.hpp>

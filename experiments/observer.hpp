@@ -9,13 +9,14 @@
 namespace horo {
 
 struct Progress {
-  /// Epochs done, which need not be whole; the epoch that this sitting began at; and the most that there will
-  /// be.
-  double epochs_done;
-  Index first_epoch;
-  Index last_epoch;
-  /// The scores of the last whole epoch.
+  /// How many are done, which need not be whole; how many were when this sitting began; and the most there
+  /// will be.
+  double done;
+  Index first;
+  Index last;
+  /// The scores of the last whole epoch, or null.
   const Metrics* latest;
+  const char* unit = "epoch";
 };
 
 /// How a run keeps in touch with whoever started it. The default hears nothing.

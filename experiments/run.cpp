@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include <horo/experiments/report/run_page.hpp>
 #include <horo/experiments/run.hpp>
 #include <horo/experiments/saved_run.hpp>
 #include <horo/experiments/training_loop.hpp>
@@ -41,8 +42,8 @@ class RunWriter {
     log_.note(fmt::format("training {} in {}, on {}", counted(result_.parameters, "parameter"),
                           assembly_.manifold->description(), counted(result_.threads, "thread")));
     write_file(folder_.config(), to_yaml(assembly_.experiment.config()));
-    std::filesystem::remove(folder_.embedding());
     save_progress();
+    folder_.clear_conclusions();
     try {
       train();
       conclude();
@@ -53,8 +54,13 @@ class RunWriter {
       result_.status = "failed";
       result_.error = error.what();
     }
+    // The result comes last, so that a run which says that it is completed has all of its files.
+    save_checkpoint();
+    update_result();
+    write_report();
     save_progress();
-    warn_of_health();
+    for (const std::string& warning : result_.health_warnings(assembly_.experiment.text("precision")))
+      log_.warn(warning);
     return {folder_.path, result_};
   }
 
@@ -80,21 +86,32 @@ class RunWriter {
   void conclude() {
     assembly_.load_state(loop_.checkpoint().under("model."));
     result_.metrics = assembly_.model->evaluate();
+    result_.headline = headline_among(*assembly_.model, result_.metrics);
     const Embedding embedding = assembly_.model->embedding();
     if (const ManifoldPtr& manifold = embedding.values.manifold()) {
       result_.embeds_points = true;
       result_.largest_radius = largest_magnitude(manifold->radius(embedding.values));
     }
     write_file(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, embedding); });
+    pictures_ = assembly_.model->pictures(embedding);
   }
 
   void save_progress() {
+    save_checkpoint();
+    update_result();
+    write_file(folder_.result(), result_.to_json());
+  }
+
+  void save_checkpoint() {
     result_.epochs = std::ssize(loop_.history().epochs);
     if (saved_epochs_ != result_.epochs) {
       loop_.checkpoint().write(folder_.checkpoint());
       write_file(folder_.history(), loop_.history().to_csv());
       saved_epochs_ = result_.epochs;
     }
+  }
+
+  void update_result() {
     const Manifold& manifold = *assembly_.manifold;
     const Health& health = manifold.health();
     result_.c = manifold.c();
@@ -111,20 +128,13 @@ class RunWriter {
           static_cast<double>(loop_.training().examples_done) / result_.train_seconds;
     }
     result_.total_seconds = earlier_seconds_ + seconds_since(start_);
-    write_file(folder_.result(), result_.to_json());
   }
 
-  void warn_of_health() const {
-    if (result_.clamped_points > 0) {
-      log_.warn(fmt::format(
-          "points were pulled back from the boundary {}; a smaller geometry.c{} gives them more room",
-          counted(result_.clamped_points, "time"),
-          assembly_.experiment.text("precision") == "float32" ? " or precision=float64" : ""));
-    }
-    if (result_.c_hit_bound) {
-      log_.warn(fmt::format("the learned c reached an end of its range, {} to {}",
-                            limits::smallest_learned_curvature, limits::largest_learned_curvature));
-    }
+  void write_report() const {
+    const Page page =
+        run_page(folder_name(folder_.path), assembly_.experiment, result_, loop_.history(), pictures_);
+    page.save_plots(folder_.plots());
+    write_file(folder_.report(), page.html());
   }
 
   Assembly& assembly_;
@@ -135,6 +145,7 @@ class RunWriter {
   double earlier_seconds_;
   Index saved_epochs_ = -1;
   RunResult result_;
+  std::vector<Picture> pictures_;
 };
 
 }  // namespace

@@ -19,6 +19,23 @@ bool make_folder(const Path& folder) {
 
 void RunFolder::clear() const {
   for (const Path& file : files()) std::filesystem::remove(file);
+  remove_plots(plots());
+}
+
+void RunFolder::clear_conclusions() const {
+  for (const Path& file : {embedding(), report()}) std::filesystem::remove(file);
+  remove_plots(plots());
+}
+
+void remove_plots(const Path& folder) {
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == ".svg") std::filesystem::remove(entry.path());
+  }
+}
+
+std::string folder_name(const Path& folder) {
+  return std::filesystem::weakly_canonical(folder).filename().string();
 }
 
 void require_unused(const Path& folder) {

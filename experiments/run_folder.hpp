@@ -15,11 +15,17 @@ struct RunFolder {
   Path history() const { return path / "history.csv"; }
   Path checkpoint() const { return path / "checkpoint.safetensors"; }
   Path embedding() const { return path / "embedding.tsv"; }
+  Path report() const { return path / "report.html"; }
+  Path plots() const { return path / "plots"; }
 
-  std::vector<Path> files() const { return {checkpoint(), result(), history(), embedding(), config()}; }
+  std::vector<Path> files() const {
+    return {checkpoint(), result(), history(), embedding(), report(), config()};
+  }
 
   /// Removes the files above, and nothing else that the user has put there.
   void clear() const;
+  /// Removes those that more training would outdate.
+  void clear_conclusions() const;
 };
 
 /// Throws unless `folder` is missing or empty.
@@ -39,5 +45,11 @@ class FolderLock {
  private:
   int descriptor_ = -1;
 };
+
+/// The last part of its path, however that is written.
+std::string folder_name(const Path& folder);
+
+/// Removes the SVG files in a folder.
+void remove_plots(const Path& folder);
 
 }  // namespace horo

@@ -4,9 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include <horo/experiments/run_result.hpp>
+#include <horo/experiments/text_table.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/data/records.hpp>
 #include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/geometry/limits.hpp>
 
 namespace horo {
 namespace {
@@ -23,6 +25,7 @@ void for_each_field(Result& result, const Visit& visit) {
   visit("/geometry/c", result.c);
   visit("/geometry/embeds_points", result.embeds_points);
   visit("/metrics", result.metrics);
+  visit("/headline", result.headline);
   visit("/parameters", result.parameters);
   visit("/epochs", result.epochs);
   visit("/best_epoch", result.best_epoch);
@@ -39,6 +42,27 @@ void for_each_field(Result& result, const Visit& visit) {
 }
 
 }  // namespace
+
+std::string RunResult::description() const {
+  return fmt::format("{}, {}{}: {}{} in {}", model, geometry, c > 0 ? fmt::format(" (c = {:.4g})", c) : "",
+                     counted(epochs, "epoch"),
+                     best_epoch < epochs ? fmt::format(" (best: {})", best_epoch) : "",
+                     duration_text(total_seconds));
+}
+
+std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
+  std::vector<std::string> warnings;
+  if (clamped_points > 0) {
+    warnings.push_back(fmt::format(
+        "points were pulled back from the boundary {}; a smaller geometry.c{} gives them more room",
+        counted(clamped_points, "time"), precision == "float32" ? " or precision=float64" : ""));
+  }
+  if (c_hit_bound) {
+    warnings.push_back(fmt::format("the learned c reached an end of its range, {} to {}",
+                                   limits::smallest_learned_curvature, limits::largest_learned_curvature));
+  }
+  return warnings;
+}
 
 std::string RunResult::to_json() const {
   using Json = nlohmann::ordered_json;
@@ -68,6 +92,16 @@ RunResult RunResult::read(const Path& path) {
 }
 
 std::string to_json(const Metrics& metrics) { return nlohmann::ordered_json(metrics).dump(2) + '\n'; }
+
+Series History::series(const std::string& column, const std::string& name) const {
+  Series result{name, {}, {}};
+  for (std::size_t i = 0; i < epochs.size(); ++i) {
+    if (!epochs[i].contains(column)) continue;
+    result.x.push_back(static_cast<double>(i + 1));
+    result.y.push_back(epochs[i].at(column));
+  }
+  return result;
+}
 
 std::string History::to_csv() const {
   std::set<std::string> names;

@@ -5,6 +5,7 @@
 #include <horo/framework/core/index.hpp>
 #include <horo/framework/data/files.hpp>
 #include <horo/framework/metrics/metrics.hpp>
+#include <horo/models/picture.hpp>
 
 namespace horo {
 
@@ -19,6 +20,8 @@ struct RunResult {
   /// Whether the rows of embedding.tsv are points of that geometry, and not plain vectors.
   bool embeds_points = false;
   Metrics metrics;
+  /// The name of the main one.
+  std::string headline;
   Index parameters = 0;
   Index epochs = 0;
   /// The epoch whose parameters the metrics are of.
@@ -37,6 +40,10 @@ struct RunResult {
   std::string data_digest;
   std::string split_digest;
 
+  /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
+  std::string description() const;
+  std::vector<std::string> health_warnings(const std::string& precision) const;
+
   std::string to_json() const;
   static RunResult read(const Path& path);
 };
@@ -47,6 +54,8 @@ std::string to_json(const Metrics& metrics);
 struct History {
   std::vector<Metrics> epochs;
 
+  /// One column against the epoch.
+  Series series(const std::string& column, const std::string& name) const;
   std::string to_csv() const;
   static History from_csv(std::string text, const Path& source);
 };

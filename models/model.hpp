@@ -8,6 +8,7 @@
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/metrics/metrics.hpp>
 #include <horo/models/epoch.hpp>
+#include <horo/models/picture.hpp>
 
 namespace horo {
 
@@ -53,8 +54,14 @@ class Model {
   virtual std::string monitored_metric() const = 0;
   /// With data: the final scores.
   virtual Metrics evaluate() = 0;
+  /// The scores that say most about a run, best first. Reports and comparisons take the first that it has.
+  virtual std::vector<std::string> headline_metrics() const = 0;
   /// With data: the learned representation of each input.
   virtual Embedding embedding() = 0;
+  /// With data: what the report shows, given `embedding()`. A comparison shows the one named "embedding".
+  virtual std::vector<Picture> pictures(const Embedding& points) {
+    return {{"embedding", "Embedding", "", Scatter{points}}};
+  }
 
   /// The data source that reads other files, for a run whose own source takes no path.
   virtual std::string file_source() const { return "table"; }
@@ -63,6 +70,9 @@ class Model {
   /// Writes what the model makes of each row of another file, as TSV with a header.
   virtual void apply(const Options& data, std::ostream& out) = 0;
 };
+
+/// The first of the model's headline metrics that is among these; empty if none is.
+std::string headline_among(const Model& model, const Metrics& metrics);
 
 struct ModelKind {
   static constexpr const char* name = "model";

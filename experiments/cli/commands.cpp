@@ -3,6 +3,7 @@
 
 #include <horo/experiments/catalogue.hpp>
 #include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/experiment.hpp>
 #include <horo/experiments/run.hpp>
 #include <horo/experiments/saved_run.hpp>
@@ -13,29 +14,14 @@
 namespace horo::cli {
 namespace {
 
-// As one word of a shell command, whatever it holds.
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 ||
-           std::string_view("_-./").find(static_cast<char>(byte)) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  std::string word = "'";
-  for (const char byte : text) word += byte == '\'' ? "'\\''" : std::string(1, byte);
-  return word + "'";
-}
-
 std::string summary(const FinishedRun& run) {
   const RunResult& result = run.result;
   TextRows scores;
   for (const auto& [name, value] : result.metrics) {
-    if (!name.starts_with("train_")) scores.push_back({name, fmt::format("{:.4f}", value)});
+    if (!name.starts_with("train_")) scores.push_back({name, score_text(value)});
   }
-  return fmt::format("{}, {}{}: {}{} in {}\n{}Results are in {}\n", result.model, result.geometry,
-                     result.c > 0 ? fmt::format(" (c = {:.4g})", result.c) : "",
-                     counted(result.epochs, "epoch"),
-                     result.best_epoch < result.epochs ? fmt::format(" (best: {})", result.best_epoch) : "",
-                     duration_text(result.total_seconds), aligned(scores, "  "), run.folder.string());
+  return fmt::format("{}\n{}Results are in {}; open {}\n", result.description(), aligned(scores, "  "),
+                     run.folder.string(), RunFolder{run.folder}.report().string());
 }
 
 ExitStatus report_outcome(const FinishedRun& run, Terminal& terminal) {
@@ -61,6 +47,8 @@ void write_output(const Arguments& arguments, const std::function<void(std::ostr
   if (arguments.out.empty()) return write(std::cout);
   std::vector<Path> inputs = RunFolder{arguments.subject}.files();
   inputs.insert(inputs.end(), {arguments.subject, arguments.file});
+  for (const std::string& name : arguments.names)
+    std::ranges::copy(RunFolder{name}.files(), std::back_inserter(inputs));
   for (const Path& input : inputs) {
     if (std::error_code missing; std::filesystem::equivalent(arguments.out, input, missing)) {
       throw InputError("--out: received the input file {}, expected another", input.string());
@@ -85,6 +73,7 @@ ExitStatus run(const Invocation& call) {
 }
 
 ExitStatus resume(const Invocation& call) {
+  if (exists(ComparisonFolder{call.arguments.subject}.plan())) return resume_comparison(call);
   return report_outcome(
       resume_run(call.arguments.subject, call.arguments.overrides, call.registry, call.terminal.observer()),
       call.terminal);

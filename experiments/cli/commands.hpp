@@ -19,13 +19,18 @@ struct Arguments {
   std::string question;
   std::vector<std::string> names;
   std::string format;
+  std::string metric;
+  std::vector<std::string> vary;
+  std::vector<std::string> tune;
   std::optional<Index> count;
   int threads = 0;
+  int jobs = 0;
   bool force = false;
   bool quiet = false;
   bool dry_run = false;
   bool markdown = false;
   bool flat = false;
+  bool no_tune = false;
 };
 
 struct Invocation {
@@ -39,6 +44,9 @@ void write_output(const Arguments& arguments, const std::function<void(std::ostr
 
 ExitStatus run(const Invocation& call);
 ExitStatus resume(const Invocation& call);
+ExitStatus compare(const Invocation& call);
+ExitStatus resume_comparison(const Invocation& call);
+ExitStatus report(const Invocation& call);
 ExitStatus eval(const Invocation& call);
 ExitStatus apply(const Invocation& call);
 ExitStatus query(const Invocation& call);

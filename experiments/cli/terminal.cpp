@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <horo/experiments/cli/terminal.hpp>
+#include <horo/experiments/text_table.hpp>
 
 namespace horo {
 namespace {
@@ -70,39 +71,34 @@ void Terminal::print(const std::string& line) {
 void Terminal::show(const Progress& progress) {
   const std::scoped_lock lock(mutex_);
   const auto now = Clock::now();
-  if (started_at_epoch_ < 0) {
+  if (done_at_start_ < 0) {
     started_ = last_shown_ = now;
-    started_at_epoch_ = progress.epochs_done;
+    done_at_start_ = progress.done;
   }
-  const double done = progress.epochs_done;
-  const auto total = static_cast<double>(progress.last_epoch);
+  const double done = progress.done;
+  const auto total = static_cast<double>(progress.last);
   const double quiet_for = std::chrono::duration<double>(now - last_shown_).count();
-  // A log gets a line at the end of an epoch, at most once a second, and now and then during a long one.
+  // A log gets a line at the end of an epoch, ever more rarely, and now and then during a long one.
+  const double elapsed = std::chrono::duration<double>(now - started_).count();
   const bool epoch_ended = done == std::floor(done);
-  const bool is_first_or_last = done == static_cast<double>(progress.first_epoch + 1) || done == total;
-  if (interactive_ ? quiet_for < 0.1 : !is_first_or_last && quiet_for < (epoch_ended ? 1 : 30)) return;
+  const bool is_first_or_last = done == static_cast<double>(progress.first + 1) || done == total;
+  if (interactive_ ? quiet_for < 0.1
+                   : !is_first_or_last && quiet_for < (epoch_ended ? std::clamp(elapsed / 5, 1.0, 30.0) : 30))
+    return;
   last_shown_ = now;
 
-  const double pace = std::chrono::duration<double>(now - started_).count() / (done - started_at_epoch_);
+  const double pace = elapsed / (done - done_at_start_);
   const std::string left = std::isfinite(pace) && done < total
                                ? fmt::format("  {} left", duration_text(pace * (total - done)))
                                : "";
-  const std::string status = fmt::format("epoch {:.0f}/{}{}{}", std::ceil(done), progress.last_epoch, left,
-                                         scores_text(progress.latest));
+  const std::string status = fmt::format("{} {:.0f}/{}{}{}", progress.unit, std::ceil(done), progress.last,
+                                         left, scores_text(progress.latest));
   if (!interactive_) return print(status);
   constexpr int bar_width = 16;
   const int filled = static_cast<int>(bar_width * done / total);
   const std::string line = fmt::format("[{:=<{}}{:<{}}] {}", "", filled, "", bar_width - filled, status);
   std::cerr << fmt::format("\r{:.{}}\033[K", line, terminal_columns() - 1);
   bar_shown_ = true;
-}
-
-std::string duration_text(double seconds) {
-  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
-  const auto whole = std::llround(seconds);
-  if (whole < 60) return fmt::format("{} s", whole);
-  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
-  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
 }  // namespace horo

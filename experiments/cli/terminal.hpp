@@ -31,11 +31,8 @@ class Terminal {
   bool bar_shown_ = false;
   Clock::time_point started_;
   Clock::time_point last_shown_;
-  double started_at_epoch_ = -1;
+  double done_at_start_ = -1;
   std::recursive_mutex mutex_;
 };
-
-/// "42 s", "3 min 5 s", "1 h 20 min".
-std::string duration_text(double seconds);
 
 }  // namespace horo

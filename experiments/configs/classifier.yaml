@@ -21,3 +21,5 @@ train:
   batch_size: 64
   patience: 30
   schedule: {type: exponential, half_life: 25}
+compare:
+  tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}

@@ -65,6 +65,8 @@ OptionType section(std::vector<Option> options) {
   return result;
 }
 
+OptionType grid() { return described(Kind::grid, "a map from keys to lists of values"); }
+
 OptionType list(OptionType item) {
   item.is_list = true;
   return item;

@@ -12,7 +12,7 @@ struct Option;
 
 /// The values that an option takes. Make one with the functions in `horo::type`.
 struct OptionType {
-  enum class Kind : std::uint8_t { integer, number, flag, text, path, choice, component, section };
+  enum class Kind : std::uint8_t { integer, number, flag, text, path, choice, component, section, grid };
 
   Kind kind = Kind::text;
   /// In words that follow "expected": "a whole number from 1".
@@ -58,6 +58,8 @@ OptionType choice(std::vector<std::string> choices);
 OptionType component(std::string kind);
 /// A map with these keys.
 OptionType section(std::vector<Option> options);
+/// A map from dotted keys to lists of values, which whoever uses it must check.
+OptionType grid();
 OptionType list(OptionType item);
 
 }  // namespace type

@@ -66,6 +66,21 @@ std::optional<std::string> normalised(const Config& value, const OptionType& typ
   }
 }
 
+// Nested maps become dotted keys, a lone value a list of one, and null takes a key out.
+void add_to_grid(Config& grid, const Config& value, const std::string& key, const std::string& key_path) {
+  if (value.kind == Config::Kind::map) {
+    for (std::size_t i = 0; i < value.keys.size(); ++i)
+      add_to_grid(grid, value.items[i], joined(key, value.keys[i]), key_path);
+  } else if (value.kind == Config::Kind::null) {
+    grid.erase(key);
+  } else {
+    Config& list = grid.set(key, value);
+    list.kind = Config::Kind::list;
+    if (value.kind == Config::Kind::scalar) list.items = {value};
+    if (list.items.empty()) refuse_value(value, joined(key_path, key), "a list of values");
+  }
+}
+
 class OptionChecker {
  public:
   explicit OptionChecker(const Registry& registry) : registry_(registry) {}
@@ -84,6 +99,12 @@ class OptionChecker {
  private:
   Config check_item(const Config& value, const OptionType& type, const std::string& key_path) const {
     if (type.kind == OptionType::Kind::component) return check_component(value, type, key_path);
+    if (type.kind == OptionType::Kind::grid) {
+      if (value.kind != Config::Kind::map) refuse_value(value, key_path, type.description);
+      Config grid = Config::map(value.origin);
+      add_to_grid(grid, value, "", key_path);
+      return grid;
+    }
     if (type.kind == OptionType::Kind::section) {
       const bool has_type_key = !type.options.empty() && type.options.front().name == "type";
       if (value.kind == Config::Kind::scalar && has_type_key)

@@ -9,6 +9,12 @@
 
 namespace horo {
 
+/// The cells of a table, row by row.
+using TextRows = std::vector<std::vector<std::string>>;
+
+/// Whether a byte of UTF-8 is not the first of its character.
+constexpr bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
 /// With ASCII letters in lower case, whatever the locale.
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <horo/framework/core/index.hpp>
+#include <horo/framework/kernels/special.hpp>
 #include <horo/framework/metrics/statistics.hpp>
 
 namespace horo {
@@ -56,6 +57,13 @@ double auc(std::span<const double> low, std::span<const double> high) {
     half_wins += static_cast<double>((sorted.end() - first_tied) + (sorted.end() - first_above));
   }
   return half_wins / 2 / static_cast<double>(low.size()) / static_cast<double>(high.size());
+}
+
+double margin_of_mean(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  // |t| is beyond a bound when ν / (ν + t²), which follows Beta(ν/2, 1/2), is below one.
+  const double share = kernels::inverse_incomplete_beta((count - 1) / 2, 0.5, 0.05);
+  return std::sqrt((count - 1) * (1 / share - 1) / count) * standard_deviation(values);
 }
 
 }  // namespace horo

@@ -21,4 +21,7 @@ std::optional<double> spearman(std::span<const double> x, std::span<const double
 /// curve.
 double auc(std::span<const double> low, std::span<const double> high);
 
+/// Half the width of the 95% confidence interval of the mean of two or more values, by Student's t.
+double margin_of_mean(std::span<const double> values);
+
 }  // namespace horo

@@ -88,6 +88,16 @@ class Classifier final : public Model {
     return result;
   }
 
+  std::vector<std::string> headline_metrics() const override {
+    return {"test_accuracy", "val_accuracy", "train_accuracy"};
+  }
+
+  std::vector<Picture> pictures(const Embedding& points) override {
+    return {{"embedding", "What the last layer sees",
+             "Each point is a row of the table, in the colour of its true label.",
+             Scatter{points, data_->samples.labels}}};
+  }
+
   Metrics evaluate_on(const Options& data) override {
     return prefixed("test_", score_file(encoding_.read(data, Labels::required, context_.data)));
   }

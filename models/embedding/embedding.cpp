@@ -1,5 +1,6 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/models/embedding/embedding.hpp>
+#include <horo/models/embedding/graph_picture.hpp>
 #include <horo/models/embedding/layout.hpp>
 #include <horo/models/embedding/link_scores.hpp>
 #include <horo/models/embedding/placement.hpp>
@@ -85,6 +86,9 @@ class GraphEmbedding final : public PointModel {
   }
 
   Embedding embedding() override { return {data_->graph.names.all(), points()}; }
+
+  std::vector<std::string> headline_metrics() const override { return {"test_map", "map"}; }
+  std::vector<Picture> pictures(const Embedding& points) override { return {graph_picture(*data_, points)}; }
 
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";

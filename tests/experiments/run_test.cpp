@@ -31,21 +31,9 @@ void check_same_run(const RunFolder& a, const RunFolder& b) {
 
 // Passes its input on, and calls `action` at the given training step.
 Registry with_tripwire(int step, const std::function<Tensor(const Tensor&)>& action) {
-  class Tripwire : public Layer {
-   public:
-    Tripwire(const LayerContext& context, int step, Activation::Function action)
-        : Layer(context), left_(step), action_(std::move(action)) {}
-    Tensor forward(const Tensor& x, const Pass& pass) override {
-      return pass.training() && --left_ == 0 ? action_(x) : x;
-    }
-
-   private:
-    int left_;
-    Activation::Function action_;
-  };
   Registry extended = standard_registry();
   extended.add<LayerKind>("tripwire", "", {}, [=](const Options&, const LayerContext& context) {
-    return std::make_unique<Tripwire>(context, step, action);
+    return layer_calling(context, [action, left = step](const Tensor& x) mutable { return --left == 0 ? action(x) : x; });
   });
   return extended;
 }

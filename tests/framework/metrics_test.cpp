@@ -1,3 +1,4 @@
+#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/graph/generated.hpp>
 #include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/graph_shape.hpp>
@@ -78,6 +79,21 @@ TEST_CASE("a tree has no δ, a grid has much, and a grid drawn as a line is dist
   }
   CHECK(distortion(PointTable(line), Adjacency::undirected(400, path), test_random()) < 1e-12);
   CHECK(distortion(PointTable(line), generated("grid"), test_random()) > 0.3);
+}
+
+TEST_CASE("principal axes find the directions that were planted, exactly or by iteration") {
+  const Index width = GENERATE(5, 100);
+  // Orthogonal rows, of squared length 2·width along the diagonal, 8 across it, and 0.01 elsewhere.
+  Tensor rows = Tensor::zeros({width, width}, f64);
+  const double length = std::sqrt(static_cast<double>(width));
+  for (const auto& [place, value] : {std::pair{Index{0}, length}, {1, length}, {width, 2}, {width + 1, -2}}) rows.set(place, value);
+  for (Index i = 2; i < width; ++i) rows.set(i * width + i, 0.1);
+  const PrincipalAxes principal = principal_axes(rows, 2);
+  for (const Index place : {Index{0}, Index{1}, width, width + 1})
+    CHECK(std::abs(std::abs(principal.axes.at(place)) - std::sqrt(0.5)) < 1e-9);
+  CHECK(principal.axes.at(0) * principal.axes.at(1) > 0);
+  const double kept = 2 * length * length + 8;
+  CHECK(std::abs(principal.share_kept - kept / (kept + 0.01 * static_cast<double>(width - 2))) < 1e-9);
 }
 
 }  // namespace

@@ -65,6 +65,9 @@ class Scratch {
 
 const Registry& registry();
 
+/// A layer that applies `action` in training, and otherwise passes its input on.
+std::unique_ptr<Layer> layer_calling(const LayerContext& context, Activation::Function action);
+
 /// What the program did with some arguments.
 struct Outcome {
   int status;

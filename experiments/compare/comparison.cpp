@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <map>
+
+#include <horo/experiments/compare/comparison.hpp>
+#include <horo/experiments/compare/search.hpp>
+#include <horo/experiments/text_table.hpp>
+#include <horo/framework/metrics/statistics.hpp>
+
+namespace horo {
+namespace {
+
+Index differing_settings(const Arm& a, const Arm& b) {
+  const auto lacking = [](const Arm& from, const Arm& other) {
+    return std::ranges::count_if(
+        from.varied, [&](const auto& setting) { return std::ranges::count(other.varied, setting) == 0; });
+  };
+  return lacking(a, b) + lacking(b, a);
+}
+
+// Where there are both kinds, each curved arm meets the flat one that is most like it. Otherwise all meet the
+// first.
+std::optional<std::size_t> baseline_of(const std::vector<Arm>& arms, std::size_t arm) {
+  const Index flat_arms = std::ranges::count_if(arms, &Arm::is_flat);
+  if (flat_arms == 0 || flat_arms == std::ssize(arms))
+    return arm > 0 ? std::optional<std::size_t>(0) : std::nullopt;
+  if (arms[arm].is_flat()) return std::nullopt;
+  return std::ranges::min_element(arms, {},
+                                  [&](const Arm& other) {
+                                    return std::pair(!other.is_flat(), differing_settings(other, arms[arm]));
+                                  }) -
+         arms.begin();
+}
+
+Contrast contrast_between(std::size_t arm, std::size_t baseline, Comparison& comparison) {
+  const std::string& metric = comparison.metric;
+  std::vector<double> differences;
+  std::map<std::string, std::vector<std::string>> unpaired_seeds;
+  for (const ComparedRun* ours : comparison.arms[arm].chosen()) {
+    for (const ComparedRun* theirs : comparison.arms[baseline].chosen()) {
+      if (ours->seed != theirs->seed) continue;
+      const bool has_same_data = ours->result.data_digest == theirs->result.data_digest;
+      if (has_same_data && ours->result.split_digest == theirs->result.split_digest) {
+        differences.push_back(ours->result.metrics.at(metric) - theirs->result.metrics.at(metric));
+      } else {
+        unpaired_seeds[has_same_data ? "splits" : "data"].push_back(std::to_string(ours->seed));
+      }
+    }
+  }
+  for (const auto& [cause, seeds] : unpaired_seeds) {
+    comparison.warnings.push_back(
+        fmt::format("[{}] and [{}] have different {} for seed {}, so those runs are not paired",
+                    comparison.arms[arm].name(), comparison.arms[baseline].name(), cause, listed(seeds)));
+  }
+
+  Contrast contrast{arm, baseline, std::ssize(differences)};
+  if (contrast.pairs > 0) contrast.difference = mean_of(differences);
+  if (contrast.pairs < 2) return contrast;
+  contrast.margin = margin_of_mean(differences);
+  const bool is_gain = (contrast.difference < 0) == lower_is_better(metric);
+  using enum Contrast::Finding;
+  contrast.finding = std::abs(contrast.difference) <= contrast.margin ? unclear : is_gain ? better : worse;
+  return contrast;
+}
+
+void warn_of_troubled_runs(const Arm& arm, const std::string& metric, std::vector<std::string>& warnings) {
+  std::map<std::string, std::vector<const ComparedRun*>> troubles;
+  for (const ComparedRun& run : arm.runs) {
+    if (run.result.status != "completed") {
+      troubles[run.result.status == "failed" ? "failed" : "did not finish"].push_back(&run);
+    } else if (!run.result.metrics.contains(metric)) {
+      troubles["gave no " + metric].push_back(&run);
+    } else if (run.is_chosen && run.result.clamped_points > 0) {
+      troubles["had points pulled back from the boundary"].push_back(&run);
+    }
+  }
+  for (const auto& [trouble, runs] : troubles) {
+    const std::string& error = runs.front()->result.error;
+    warnings.push_back(fmt::format("[{}] {} of {} {}, {}{}{}", arm.name(), runs.size(),
+                                   counted(std::ssize(arm.runs), "run"), trouble,
+                                   runs.size() > 1 ? "such as " : "namely ", runs.front()->folder.string(),
+                                   error.empty() ? "" : ": " + error));
+  }
+}
+
+// The finding in words, and the settings under which it holds.
+std::pair<std::string, std::string> wording(const Comparison& comparison, const Contrast& contrast) {
+  const Arm& arm = comparison.arms[contrast.arm];
+  const Arm& baseline = comparison.arms[contrast.baseline];
+  const bool is_about_geometry = baseline.is_flat() && !arm.is_flat();
+  const bool has_one_curved_model = std::ranges::all_of(comparison.arms, [&](const Arm& other) {
+    return other.is_flat() || other.geometry() == arm.geometry();
+  });
+  Settings context = arm.varied;
+  std::erase_if(context, [&](const auto& setting) {
+    return is_about_geometry && has_one_curved_model && setting.first == "geometry.type";
+  });
+  const std::string rival = is_about_geometry ? "" : fmt::format(" [{}]", baseline.name());
+  switch (contrast.finding) {
+    case Contrast::Finding::better:
+      return {is_about_geometry ? "Hyperbolic is better" : "Better than" + rival, settings_text(context)};
+    case Contrast::Finding::worse:
+      return {is_about_geometry ? "Euclidean is better" : "Worse than" + rival, settings_text(context)};
+    case Contrast::Finding::unclear:
+      return {"No clear difference" + (is_about_geometry ? "" : " from" + rival), settings_text(context)};
+    default:
+      return {"No verdict, for want of two seeds with the same data and split", settings_text(context)};
+  }
+}
+
+}  // namespace
+
+std::vector<const ComparedRun*> Arm::chosen() const {
+  std::vector<const ComparedRun*> found;
+  for (const ComparedRun& run : runs) {
+    if (run.is_chosen) found.push_back(&run);
+  }
+  return found;
+}
+
+std::vector<double> Arm::scores(const std::string& metric) const {
+  std::vector<double> values;
+  for (const ComparedRun* run : chosen()) {
+    if (run->result.metrics.contains(metric)) values.push_back(run->result.metrics.at(metric));
+  }
+  return values;
+}
+
+Index Arm::failures() const {
+  return std::ranges::count_if(runs, [](const ComparedRun& run) { return run.result.status != "completed"; });
+}
+
+Comparison::Comparison(std::string title, std::vector<Arm> all_arms, std::string compared_metric,
+                       std::string selection)
+    : name(std::move(title)),
+      arms(std::move(all_arms)),
+      metric(std::move(compared_metric)),
+      selection_metric(std::move(selection)) {
+  for (Arm& arm : arms) {
+    choose_runs(arm, metric, selection_metric);
+    warn_of_troubled_runs(arm, metric, warnings);
+    std::ranges::move(search_edge_warnings(arm, selection_metric), std::back_inserter(warnings));
+  }
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+    if (const auto baseline = baseline_of(arms, arm))
+      contrasts.push_back(contrast_between(arm, *baseline, *this));
+  }
+}
+
+const Contrast* Comparison::contrast_of(std::size_t arm) const {
+  const auto found = std::ranges::find(contrasts, arm, &Contrast::arm);
+  return found == contrasts.end() ? nullptr : &*found;
+}
+
+bool Comparison::has_search() const {
+  return std::ranges::any_of(arms, [](const Arm& arm) { return !arm.runs.front().tuned.empty(); });
+}
+
+std::vector<std::string> Comparison::verdict() const {
+  if (contrasts.empty()) return {"No verdict: there is only one arm."};
+  std::vector<std::string> findings;
+  std::map<std::string, std::vector<std::string>> contexts;
+  for (const Contrast& contrast : contrasts) {
+    const auto [finding, context] = wording(*this, contrast);
+    if (!contexts.contains(finding)) findings.push_back(finding);
+    contexts[finding].push_back(context);
+  }
+  for (std::string& finding : findings) {
+    const std::string where = fmt::format("{}", fmt::join(contexts[finding], "; "));
+    finding += where.empty() ? "." : fmt::format(": {}.", where);
+  }
+  return findings;
+}
+
+}  // namespace horo

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/run_result.hpp>
+
+namespace horo {
+
+struct ComparedRun {
+  Path folder;
+  Index seed = 0;
+  Settings tuned;
+  RunResult result;
+  /// Whether it stands for its arm and seed.
+  bool is_chosen = false;
+};
+
+struct Arm {
+  Settings varied;
+  std::vector<ComparedRun> runs;
+
+  std::string name() const { return varied.empty() ? "all runs" : settings_text(varied); }
+  const std::string& geometry() const { return runs.front().result.geometry; }
+  bool is_flat() const { return geometry() == "euclidean"; }
+  std::vector<const ComparedRun*> chosen() const;
+  /// Of the chosen runs that have it.
+  std::vector<double> scores(const std::string& metric) const;
+  Index failures() const;
+};
+
+/// One arm against its baseline, seed by seed.
+struct Contrast {
+  enum class Finding : std::uint8_t { better, worse, unclear, too_few_pairs };
+
+  std::size_t arm = 0;
+  std::size_t baseline = 0;
+  Index pairs = 0;
+  /// The mean of the arm's score less the baseline's, and half the width of its 95% interval.
+  double difference = 0;
+  double margin = 0;
+  Finding finding = Finding::too_few_pairs;
+};
+
+/// Finished runs, and what can be said of them.
+struct Comparison {
+  /// Chooses each arm's run for each seed by `selection`, and pairs the arms.
+  Comparison(std::string title, std::vector<Arm> all_arms, std::string compared_metric,
+             std::string selection);
+
+  std::string name;
+  std::vector<Arm> arms;
+  std::string metric;
+  std::string selection_metric;
+  std::vector<Contrast> contrasts;
+  /// Whatever weakens the verdict: failures, unequal data, a search that ended at its edge, clamped points.
+  std::vector<std::string> warnings;
+
+  const Contrast* contrast_of(std::size_t arm) const;
+  bool has_search() const;
+  /// In sentences.
+  std::vector<std::string> verdict() const;
+};
+
+/// Compares run folders. Runs whose settings differ only in the seed make one arm. If `metric` is empty, it
+/// is the first run's main one.
+Comparison compare_runs(const std::vector<Path>& folders, std::string metric = "");
+
+}  // namespace horo

@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+#include <horo/experiments/compare/execution.hpp>
+#include <horo/experiments/compare/summary.hpp>
+#include <horo/experiments/experiment.hpp>
+#include <horo/experiments/report/comparison_page.hpp>
+#include <horo/experiments/run.hpp>
+#include <horo/experiments/run_folder.hpp>
+#include <horo/framework/core/parallel.hpp>
+
+namespace horo {
+namespace {
+
+struct Job {
+  ComparedRun* run;
+  const Trial* trial;
+};
+
+void remove_summaries(const ComparisonFolder& folder) {
+  for (const Path& file :
+       {folder.report(), folder.runs(), folder.summary("csv"), folder.summary("json"), folder.summary("md")})
+    std::filesystem::remove(file);
+  remove_plots(folder.plots());
+}
+
+void remove_runs(const Plan& plan, const Path& folder) {
+  for (std::size_t arm = 0; arm < plan.arms.size(); ++arm) {
+    for (Index i = 0; i < plan.seeds; ++i) {
+      for (std::size_t trial = 0; trial < plan.arms[arm].trials.size(); ++trial) {
+        const RunFolder run{folder / plan.run_folder(arm, plan.first_seed + i, trial)};
+        run.clear();
+        std::error_code holds_users_files;
+        for (const Path& emptied : {run.plots(), run.path, run.path.parent_path()})
+          std::filesystem::remove(emptied, holds_users_files);
+      }
+    }
+  }
+}
+
+void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) {
+  if (!exists(folder.plan())) {
+    if (!force) require_unused(folder.path);
+    remove_runs(plan, folder.path);
+  } else if (const Plan earlier = Plan::read(folder.plan()); force) {
+    remove_runs(earlier, folder.path);
+  } else if (!plan.continues(earlier)) {
+    throw InputError(
+        "--out: {} holds a comparison with other settings, other data or more seeds, expected the same one "
+        "or a new folder; --force replaces it",
+        folder.path.string());
+  }
+  remove_summaries(folder);
+  write_file(folder.plan(), plan.to_json());
+}
+
+// What is thrown here, such as a full disk, is not on record in the run's folder, so the next sitting tries
+// again.
+void carry_out(const Job& job, const Registry& registry, const Observer& observer) {
+  const Observer silent{.stop = observer.stop};
+  ComparedRun& run = *job.run;
+  try {
+    if (exists(RunFolder{run.folder}.checkpoint())) {
+      run.result = resume_run(run.folder, {}, registry, silent).result;
+    } else {
+      const Options experiment =
+          experiment_from_yaml(job.trial->experiment, registry, {fmt::format("seed={}", run.seed)});
+      run.result = run_experiment(experiment, {run.folder, "", true}, registry, silent).result;
+    }
+  } catch (const std::exception& error) {
+    run.result.status = "failed";
+    run.result.error = error.what();
+  }
+}
+
+void carry_out_all(const std::vector<Job>& jobs, Index total, int at_once, const Registry& registry,
+                   const Observer& observer) {
+  const int workers =
+      static_cast<int>(std::min<Index>(at_once > 0 ? at_once : thread_count(), std::ssize(jobs)));
+  const int threads = std::max(1, thread_count() / std::max(1, workers));
+  const Index done_before = total - std::ssize(jobs);
+  std::atomic<std::size_t> next = 0;
+  std::mutex progress_mutex;
+  Index done = done_before;
+  const auto show_progress = [&](Index more) {
+    const std::scoped_lock lock(progress_mutex);
+    done += more;
+    observer.progress({static_cast<double>(done), done_before, total, nullptr, "run"});
+  };
+  const auto is_stopped = [&] { return observer.stop != nullptr && *observer.stop; };
+  const auto work = [&] {
+    for (std::size_t job = next++; job < jobs.size() && !is_stopped(); job = next++) {
+      carry_out(jobs[job], registry, observer);
+      if (!is_stopped()) show_progress(1);
+    }
+  };
+  if (workers > 0) show_progress(0);
+  {
+    std::vector<std::jthread> team(workers);
+    for (std::jthread& worker : team) worker = std::jthread([&] { with_threads(threads, work); });
+  }
+  if (is_stopped()) throw Interrupted();
+}
+
+// Each run with the result that its folder holds, if any.
+std::vector<Arm> arms_so_far(const Plan& plan, const Path& folder, const Registry& registry) {
+  std::vector<Arm> arms;
+  for (const PlannedArm& planned : plan.arms) {
+    Arm arm{planned.varied, {}};
+    const std::string geometry =
+        experiment_from_yaml(planned.trials.front().experiment, registry).section("geometry").text("type");
+    for (Index i = 0; i < plan.seeds; ++i) {
+      for (std::size_t trial = 0; trial < planned.trials.size(); ++trial) {
+        const Index seed = plan.first_seed + i;
+        ComparedRun run{
+            folder / plan.run_folder(arms.size(), seed, trial), seed, planned.trials[trial].tuned, {}};
+        run.result.geometry = geometry;
+        if (const Path file = RunFolder{run.folder}.result(); exists(file))
+          run.result = RunResult::read(file);
+        arm.runs.push_back(std::move(run));
+      }
+    }
+    arms.push_back(std::move(arm));
+  }
+  return arms;
+}
+
+}  // namespace
+
+Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, const Registry& registry,
+                          const Observer& observer) {
+  const ComparisonFolder folder{settings.folder};
+  const FolderLock lock(folder.path);
+  claim_folder(plan, folder, settings.force);
+
+  std::vector<Arm> arms = arms_so_far(plan, folder.path, registry);
+  std::vector<Job> jobs;
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+    const std::vector<Trial>& trials = plan.arms[arm].trials;
+    for (std::size_t i = 0; i < arms[arm].runs.size(); ++i) {
+      ComparedRun& run = arms[arm].runs[i];
+      if (run.result.status != "completed" && run.result.status != "failed")
+        jobs.push_back({&run, &trials[i % trials.size()]});
+    }
+  }
+  std::ranges::stable_sort(jobs, {}, [](const Job& job) { return job.run->seed; });
+  const Index done = plan.runs() - std::ssize(jobs);
+  observer.log.note(fmt::format("comparing {} on {} over {}: {}{}, in {}", counted(std::ssize(arms), "arm"),
+                                plan.metric, counted(plan.seeds, "seed"), counted(plan.runs(), "run"),
+                                done > 0 ? fmt::format(", of which {} are done", done) : "",
+                                folder.path.string()));
+  carry_out_all(jobs, plan.runs(), settings.jobs, registry, observer);
+
+  Comparison comparison(plan.name, std::move(arms), plan.metric, plan.selection_metric);
+  write_comparison(comparison, folder);
+  return comparison;
+}
+
+void write_comparison(const Comparison& comparison, const ComparisonFolder& folder) {
+  write_file(folder.summary("csv"), comparison_csv(comparison));
+  write_file(folder.summary("json"), comparison_json(comparison));
+  write_file(folder.summary("md"), comparison_markdown(comparison));
+  write_file(folder.runs(), runs_csv(comparison));
+  const Page page = comparison_page(comparison);
+  page.save_plots(folder.plots());
+  write_file(folder.report(), page.html());
+}
+
+}  // namespace horo

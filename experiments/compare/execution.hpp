@@ -1,0 +1,35 @@
+#pragma once
+
+#include <horo/experiments/compare/comparison.hpp>
+#include <horo/experiments/observer.hpp>
+
+namespace horo {
+
+/// Where a comparison keeps its files, beside one folder of runs for each arm.
+struct ComparisonFolder {
+  Path path;
+
+  Path plan() const { return path / "plan.json"; }
+  Path report() const { return path / "report.html"; }
+  Path plots() const { return path / "plots"; }
+  Path summary(const std::string& extension) const { return path / ("comparison." + extension); }
+  Path runs() const { return path / "runs.csv"; }
+};
+
+struct ExecutionSettings {
+  Path folder;
+  /// Whether another plan's runs in that folder may be replaced.
+  bool force = false;
+  /// How many runs go on at once, sharing the threads; 0 is one for each thread.
+  int jobs = 0;
+};
+
+/// Does those runs of the plan that the folder does not hold yet, and writes the summaries and the report. A
+/// failed run is counted, and the rest go on. Throws Interrupted once the runs in progress are saved.
+Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, const Registry& registry,
+                          const Observer& observer = {});
+
+/// Writes the summaries, the plots and the report.
+void write_comparison(const Comparison& comparison, const ComparisonFolder& folder);
+
+}  // namespace horo

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <cctype>
+
+#include <nlohmann/json.hpp>
+
+#include <horo/experiments/compare/plan.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+constexpr int plan_version = 1;
+
+}  // namespace
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, tuned, experiment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedArm, varied, trials, data_digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, name, arms, first_seed, seeds, metric, selection_metric)
+
+std::string settings_text(const Settings& settings) {
+  std::string text;
+  for (const auto& [key, value] : settings)
+    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", key, value);
+  return text;
+}
+
+Index Plan::runs() const {
+  Index count = 0;
+  for (const PlannedArm& arm : arms) count += std::ssize(arm.trials) * seeds;
+  return count;
+}
+
+Path Plan::run_folder(std::size_t arm, Index seed, std::size_t trial) const {
+  constexpr std::size_t longest_name = 60;
+  std::string folder = fmt::format("arm{}", arm + 1);
+  for (const auto& [key, value] : arms[arm].varied) {
+    folder += '-';
+    std::ranges::copy_if(value.substr(value.rfind('/') + 1), std::back_inserter(folder),
+                         [](unsigned char byte) {
+                           return (byte < 0x80 && std::isalnum(byte) != 0) || byte == '.' || byte == '_';
+                         });
+  }
+  return Path(folder.substr(0, longest_name)) /
+         fmt::format("seed{}{}", seed, arms[arm].trials.size() > 1 ? fmt::format("-try{}", trial + 1) : "");
+}
+
+bool Plan::continues(const Plan& earlier) const {
+  return arms == earlier.arms && first_seed == earlier.first_seed && seeds >= earlier.seeds;
+}
+
+std::string Plan::to_json() const {
+  nlohmann::json json = *this;
+  json["format_version"] = plan_version;
+  return json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+Plan Plan::read(const Path& path) {
+  try {
+    const auto json = nlohmann::json::parse(read_file(path));
+    if (const int version = json.at("format_version"); version != plan_version)
+      throw InputError("{}: received format version {}, expected {}; it needs a later Horo", path.string(),
+                       version, plan_version);
+    return json.get<Plan>();
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError("{} is damaged, expected the plan of a comparison: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace horo

@@ -1,0 +1,253 @@
+#include <algorithm>
+#include <set>
+
+#include <horo/experiments/assembly.hpp>
+#include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/experiment.hpp>
+#include <horo/experiments/training_loop.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+
+// From an experiment and the command line to a Plan.
+namespace {
+
+// Values for some keys: one cell of a grid.
+using Choice = std::vector<std::pair<std::string, Config>>;
+
+std::string dotted(std::string key) {
+  std::erase(key, ']');
+  std::ranges::replace(key, '[', '.');
+  return key == "geometry" ? "geometry.type" : key;
+}
+
+Config grid_from_arguments(const std::vector<std::string>& arguments, std::string_view flag) {
+  Config grid = Config::map();
+  for (const std::string& argument : arguments) {
+    const std::size_t equals = argument.find('=');
+    if (equals == std::string::npos || trim(argument.substr(equals + 1)).empty())
+      throw InputError("{}: received {}, expected KEY=A,B, such as model.dim=2,10", flag, excerpt(argument));
+    const std::string key = dotted(argument.substr(0, equals));
+    if (grid.find(key) != nullptr)
+      throw InputError("{}: received {} twice, expected one list of its values", flag, key);
+    std::string_view values = std::string_view(argument).substr(equals + 1);
+    Config& list = grid.set(key, command_line_value("[]"));
+    if (values.find_first_of("[{") != std::string_view::npos) {
+      list = command_line_value(fmt::format("[{}]", values));
+      const bool was_bracketed = list.items.size() == 1 && list.items[0].kind == Config::Kind::list;
+      if (was_bracketed) list = Config(list.items[0]);
+      continue;
+    }
+    for (; !values.empty(); values.remove_prefix(std::min(values.find(','), values.size() - 1) + 1))
+      list.items.push_back(command_line_value(std::string(trim(values.substr(0, values.find(','))))));
+  }
+  return grid;
+}
+
+// A shipped plan is only a default: any key of the user's replaces it, and so does a setting of its key.
+Config own_grid(const Config& written, const std::vector<std::string>& fixed_keys) {
+  const bool has_users_key =
+      std::ranges::any_of(written.items, [](const Config& list) { return !list.origin.shipped; });
+  Config grid = Config::map();
+  for (std::size_t i = 0; i < written.keys.size(); ++i) {
+    const std::string key = dotted(written.keys[i]);
+    if (written.items[i].origin.shipped && (has_users_key || std::ranges::count(fixed_keys, key) > 0))
+      continue;
+    grid.set(key, written.items[i]);
+  }
+  return grid;
+}
+
+std::vector<Choice> cells_of_grid(const Config& grid) {
+  std::vector<Choice> cells{{}};
+  for (std::size_t i = 0; i < grid.keys.size(); ++i) {
+    std::vector<Choice> longer;
+    for (const Choice& cell : cells) {
+      for (const Config& value : grid.items[i].items)
+        longer.emplace_back(cell).emplace_back(grid.keys[i], value);
+    }
+    cells = std::move(longer);
+  }
+  return cells;
+}
+
+void require_sound_grids(const Config& vary, const Config& tune, Index seeds) {
+  auto runs = static_cast<double>(seeds);
+  for (const Config* grid : {&vary, &tune}) {
+    for (std::size_t i = 0; i < grid->keys.size(); ++i) {
+      const std::string& key = grid->keys[i];
+      const std::string where = grid->items[i].origin.text();
+      runs *= static_cast<double>(grid->items[i].items.size());
+      if (grid->items[i].items.empty())
+        throw InputError("{}: {}: received no values, expected some", where, key);
+      if (key == "seed" || key.starts_with("compare"))
+        throw InputError(
+            "{}: received {} to vary or tune, expected a setting of one run; --seeds N gives the seeds",
+            where, key);
+      if (grid == &tune && vary.find(key) != nullptr)
+        throw InputError("{}: received {} both to vary and to tune, expected one or the other", where, key);
+      if (grid == &tune && key == "geometry.type")
+        throw InputError(
+            "{}: received geometry.type to tune, expected it in --vary, so that each geometry gets its own "
+            "search",
+            where);
+    }
+  }
+  if (runs > Plan::most_runs)
+    throw InputError(
+        "compare: received a plan of {:.0f} runs, expected at most {}; vary or tune fewer values", runs,
+        Plan::most_runs);
+}
+
+std::optional<std::string> setting_of(const Options& experiment, const std::string& key) {
+  for (const auto& [known, value] : flat_settings(experiment.config())) {
+    if (known == key) return value;
+  }
+  return std::nullopt;
+}
+
+// "3x" is three times the arm's own value.
+Config with_multiple_resolved(const Config& value, const std::string& key, const Options& arm) {
+  const std::optional<double> factor =
+      value.text.ends_with('x') ? parse_number(value.text.substr(0, value.text.size() - 1)) : std::nullopt;
+  if (!factor) return value;
+  const std::optional<double> own = parse_number(setting_of(arm, key).value_or(""));
+  if (!own)
+    throw InputError("{}: {}: received {}, expected such a multiple only for a key that holds a number",
+                     value.origin.text(), key, value.text);
+  return Config::scalar(fmt::format("{:.12g}", *factor * *own), value.origin);
+}
+
+class Planner {
+ public:
+  Planner(Config base, const Registry& registry) : base_(std::move(base)), registry_(registry) {}
+
+  // Choices that come to the same experiment, as flat space does with any c, give one arm or trial.
+  void add_arm(const Choice& varied, const std::vector<Choice>& search, std::vector<PlannedArm>& arms) const {
+    PlannedArm arm;
+    const Config config = with(base_, varied, arm.varied);
+    const Options own = check_experiment(config, registry_);
+    for (Choice tuned : search) {
+      for (auto& [key, value] : tuned) value = with_multiple_resolved(value, key, own);
+      Trial trial;
+      trial.experiment = to_yaml(check_experiment(with(config, tuned, trial.tuned), registry_).config());
+      if (std::ranges::count(arm.trials, trial.experiment, &Trial::experiment) == 0)
+        arm.trials.push_back(std::move(trial));
+    }
+    if (std::ranges::count(arms, arm.trials, &PlannedArm::trials) == 0) arms.push_back(std::move(arm));
+  }
+
+ private:
+  Config with(const Config& config, Choice choice, Settings& shown) const {
+    const auto merged = [&] {
+      Config result = config;
+      for (const auto& [key, value] : choice) result.merge_at(key, value);
+      return result;
+    };
+    const Options checked = check_experiment(merged(), registry_);
+    if (checked.section("geometry").text("type") == "euclidean")
+      std::erase_if(choice, [](const auto& part) {
+        return part.first == "geometry.c" || part.first == "geometry.learn_c";
+      });
+    for (const auto& [key, value] : choice) {
+      const std::string typed = value.kind == Config::Kind::scalar ? value.text : to_inline_yaml(value);
+      const std::string standard = setting_of(checked, key).value_or(typed);
+      shown.emplace_back(key,
+                         standard.starts_with('/') ? typed : standard);  // a path is shorter as it was typed
+    }
+    return merged();
+  }
+
+  Config base_;
+  const Registry& registry_;
+};
+
+std::string selection_metric_for(const std::string& metric, const Metrics& scores, const Model& model,
+                                 bool searches) {
+  if (!metric.starts_with("test_")) return metric;
+  for (const std::string& name : {"val_" + metric.substr(5), model.monitored_metric()}) {
+    if (scores.contains(name)) return name;
+  }
+  if (!searches) return "";
+  throw InputError(
+      "compare: received a search but no validation data, expected some, since settings are never chosen by "
+      "{}; hold some out, or give --no-tune",
+      metric);
+}
+
+// The untrained model of the first arm tells which scores there will be.
+void choose_metrics(Plan& plan, Model& model, const Options& compare) {
+  const Metrics scores = model.evaluate();
+  plan.metric = compare.has("metric") ? lowercase(compare.text("metric")) : headline_among(model, scores);
+  if (!scores.contains(plan.metric)) {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : scores) names.push_back(name);
+    throw InputError("{}: received {}, expected one of: {}.{}", compare.where("metric"), excerpt(plan.metric),
+                     listed(names), suggestion(plan.metric, names));
+  }
+  plan.selection_metric =
+      selection_metric_for(plan.metric, scores, model, plan.runs() > std::ssize(plan.arms) * plan.seeds);
+}
+
+}  // namespace
+
+Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& log) {
+  Config base = read_experiment(request.experiment);
+  apply_overrides(base, request.overrides);
+  const Options compare = comparison_settings(base, registry);
+
+  std::vector<std::string> fixed_keys;
+  fixed_keys.reserve(request.overrides.size());
+  for (const std::string& setting : request.overrides)
+    fixed_keys.push_back(dotted(setting.substr(0, setting.find('='))));
+  Config vary = request.vary.empty() ? own_grid(compare.section("vary").config(), fixed_keys)
+                                     : grid_from_arguments(request.vary, "--vary");
+  if (vary.keys.empty()) {
+    const bool is_on_hyperboloid =
+        check_experiment(base, registry).section("geometry").text("type") == "lorentz";
+    vary.set("geometry.type",
+             command_line_value(is_on_hyperboloid ? "[euclidean, lorentz]" : "[euclidean, poincare]"));
+  }
+  fixed_keys.insert(fixed_keys.end(), vary.keys.begin(), vary.keys.end());
+  const Config tune = request.tune.empty() && !request.skips_search
+                          ? own_grid(compare.section("tune").config(), fixed_keys)
+                          : grid_from_arguments(request.tune, "--tune");
+  Plan plan;
+  plan.name = Path(request.experiment).stem().string();
+  plan.seeds = compare.integer("seeds");
+  require_sound_grids(vary, tune, plan.seeds);
+  const Planner planner(base, registry);
+  const std::vector<Choice> search = cells_of_grid(tune);
+  for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, plan.arms);
+
+  std::set<std::string> said;
+  const auto once = [&](const auto& say) {
+    return [&](const std::string& text) {
+      if (said.insert(text).second) say(text);
+    };
+  };
+  for (PlannedArm& arm : plan.arms) {
+    for (const Trial& trial : arm.trials)
+      Assembly(experiment_from_yaml(trial.experiment, registry), registry, {});
+    Assembly assembly(experiment_from_yaml(arm.trials.front().experiment, registry), registry,
+                      {once(log.note), once(log.warn)});
+    assembly.prepare();
+    const TrainingLoop checks_the_rest(assembly, registry, {});
+    arm.data_digest = assembly.dataset->digest;
+    plan.first_seed = assembly.experiment.integer("seed");
+    if (plan.metric.empty()) choose_metrics(plan, *assembly.model, compare);
+  }
+  return plan;
+}
+
+void require_same_data(const Plan& plan, const Registry& registry) {
+  for (const PlannedArm& arm : plan.arms) {
+    Assembly assembly(experiment_from_yaml(arm.trials.front().experiment, registry), registry, {});
+    assembly.prepare();
+    if (assembly.dataset->digest == arm.data_digest) continue;
+    throw InputError("[{}] the data has changed since the comparison began: received digest {}, expected {}",
+                     settings_text(arm.varied), assembly.dataset->digest, arm.data_digest);
+  }
+}
+
+}  // namespace horo

@@ -1,0 +1,72 @@
+#include <horo/experiments/report/chart_svg.hpp>
+#include <horo/experiments/report/page.hpp>
+#include <horo/experiments/report/plane_svg.hpp>
+#include <horo/experiments/shared_files.hpp>
+
+namespace horo {
+namespace {
+
+Markup table_markup(const TextRows& rows) {
+  Markup lines;
+  for (const auto& row : rows) {
+    Markup cells;
+    for (const std::string& cell : row)
+      cells += markup(&row == &rows.front() ? "<th>{}</th>" : "<td>{}</td>", cell);
+    lines += markup("<tr>{}</tr>\n", cells);
+  }
+  return markup("<div class=\"table\"><table>\n{}</table></div>\n", lines);
+}
+
+}  // namespace
+
+void Page::heading(const std::string& text) { body_ += markup("<h2>{}</h2>\n", text); }
+
+void Page::paragraph(const std::string& text, const char* style) {
+  body_ += markup("<p class=\"{}\">{}</p>\n", style, text);
+}
+
+void Page::table(const TextRows& rows) { body_ += table_markup(rows); }
+
+void Page::folded(const std::string& summary, const std::string& text) {
+  body_ += markup("<details><summary>{}</summary><pre>{}</pre></details>\n", summary, text);
+}
+
+void Page::picture(const Picture& picture) {
+  std::string caption = picture.caption;
+  const char* style = "chart";
+  Markup content;
+  if (const auto* scatter = std::get_if<Scatter>(&picture.content)) {
+    const Plane plane(*scatter);
+    plots_[picture.name] = plane_svg(plane, picture.title);
+    content = markup("{}<script type=\"application/json\">{}</script>", plots_[picture.name], plane.json());
+    caption = plane.caption + " " + caption;
+    style = "plane";
+  } else if (const auto* chart = std::get_if<Chart>(&picture.content)) {
+    content = plots_[picture.name] = chart_svg(*chart, picture.title);
+  } else {
+    content = table_markup(std::get<TextRows>(picture.content));
+    style = "wide";
+  }
+  body_ += markup("<figure class=\"{}\" id=\"{}\"><h3>{}</h3>\n{}<figcaption>{}</figcaption></figure>\n",
+                  style, picture.name, picture.title, content, caption);
+}
+
+void Page::foreign_image(const std::string& title, const std::string& svg) {
+  body_ += markup("<figure class=\"half\"><h3>{0}</h3><img alt=\"{0}\" src=\"{1}\"></figure>\n", title,
+                  data_url("image/svg+xml", svg));
+}
+
+std::string Page::html() const {
+  const auto asset = [](const char* name) {
+    return Markup::trusted(read_file(shared_files() / "assets" / name));
+  };
+  return markup(asset("page.html").html().c_str(), title_, asset("page.css"), body_, asset("viewer.js"))
+      .html();
+}
+
+void Page::save_plots(const Path& folder) const {
+  std::filesystem::create_directories(folder);
+  for (const auto& [name, svg] : plots_) write_file(folder / (name + ".svg"), svg.html());
+}
+
+}  // namespace horo

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include <horo/experiments/report/markup.hpp>
+#include <horo/framework/data/files.hpp>
+#include <horo/models/picture.hpp>
+
+namespace horo {
+
+/// A self-contained HTML page, built from the top down.
+class Page {
+ public:
+  explicit Page(std::string title) : title_(std::move(title)) {}
+
+  void heading(const std::string& text);
+  /// `style` is a class of page.css: "lead", "alert" or none.
+  void paragraph(const std::string& text, const char* style = "");
+  /// The first row is the header.
+  void table(const TextRows& rows);
+  /// Text that is shown on request, as it is.
+  void folded(const std::string& summary, const std::string& text);
+  /// Pictures flow side by side. A scatter becomes interactive.
+  void picture(const Picture& picture);
+  /// The contents of an SVG file from elsewhere. It goes in as an image, which can run nothing.
+  void foreign_image(const std::string& title, const std::string& svg);
+
+  std::string html() const;
+  /// Saves each drawing as NAME.svg.
+  void save_plots(const Path& folder) const;
+
+ private:
+  std::string title_;
+  Markup body_;
+  std::map<std::string, Markup> plots_;
+};
+
+}  // namespace horo

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <array>
+
+#include <horo/experiments/report/run_page.hpp>
+#include <horo/experiments/text_table.hpp>
+
+namespace horo {
+namespace {
+
+// One row for each score, with a column for each part of the data that has any.
+TextRows score_rows(const Metrics& metrics) {
+  const std::array<std::string, 4> prefixes{"test_", "val_", "train_", ""};
+  const std::array<std::string, 4> titles{"test", "validation", "training", "data trained on"};
+  std::map<std::string, std::array<std::string, 4>> cells;
+  std::array<bool, 4> is_used{};
+  for (const auto& [name, value] : metrics) {
+    std::size_t part = 0;
+    while (!name.starts_with(prefixes.at(part))) ++part;
+    cells[name.substr(prefixes.at(part).size())].at(part) = score_text(value);
+    is_used.at(part) = true;
+  }
+  TextRows rows;
+  const auto add = [&](const std::string& name, const std::array<std::string, 4>& values) {
+    rows.push_back({name});
+    for (std::size_t part = 0; part < values.size(); ++part) {
+      if (is_used.at(part)) rows.back().push_back(values.at(part));
+    }
+  };
+  add("score", titles);
+  for (const auto& [name, values] : cells) add(name, values);
+  return rows;
+}
+
+void add_curves(Page& page, const History& history) {
+  if (history.epochs.empty()) return;
+  page.heading("Curves");
+  const auto add = [&](const std::string& name, const std::string& title, const std::vector<Series>& series) {
+    page.picture({name, title, "", Chart{"epoch", name, series}});
+  };
+  const Metrics& first = history.epochs.front();
+  std::vector<Series> losses{history.series("loss", "training")};
+  if (first.contains("val_loss")) losses.push_back(history.series("val_loss", "validation"));
+  add("loss", "Loss", losses);
+  for (const auto& [name, value] : first) {
+    const Series series = history.series(name, "");
+    const bool is_constant = std::ranges::min(series.y) == std::ranges::max(series.y);
+    if (name == "loss" || name == "val_loss" || (is_constant && !name.starts_with("val_"))) continue;
+    add(name, name == "lr" ? "Learning rate" : name == "c" ? "Curvature" : name, {series});
+  }
+}
+
+void add_health(Page& page, const RunResult& result, const Options& experiment) {
+  page.heading("Numerical health");
+  for (const std::string& warning : result.health_warnings(experiment.text("precision")))
+    page.paragraph(warning, "alert");
+  TextRows rows{{"check", "finding"},
+                {"points pulled back from the boundary", std::to_string(result.clamped_points)},
+                {"largest distance from the origin", fmt::format("{:.3g}", result.largest_radius)}};
+  if (result.c > 0) {
+    const bool is_learned = experiment.section("geometry").flag("learn_c");
+    rows.push_back({"c", fmt::format("{:.4g}, {}", result.c, is_learned ? "learned" : "fixed")});
+  }
+  rows.push_back({"repeatable to the bit", result.lock_free ? "no: threads trained without locks" : "yes"});
+  page.table(rows);
+}
+
+}  // namespace
+
+Page run_page(const std::string& name, const Options& experiment, const RunResult& result,
+              const History& history, const std::vector<Picture>& pictures) {
+  Page page(name);
+  if (result.status == "completed") {
+    if (!result.headline.empty())
+      page.paragraph(fmt::format("{} {}", result.headline, score_text(result.metrics.at(result.headline))),
+                     "lead");
+  } else {
+    page.paragraph(result.status == "failed" ? "The run failed: " + result.error
+                                             : "The run was interrupted, and can be resumed.",
+                   "alert");
+  }
+  page.paragraph(fmt::format("{}, with {} on {}.", result.description(),
+                             counted(result.parameters, "parameter"), counted(result.threads, "thread")));
+  if (!result.metrics.empty()) page.table(score_rows(result.metrics));
+  for (const Picture& picture : pictures) page.picture(picture);
+  add_curves(page, history);
+  add_health(page, result, experiment);
+  page.heading("Settings");
+  page.paragraph(fmt::format("The digest of the data is {}, and that of its split is {}.", result.data_digest,
+                             result.split_digest));
+  page.folded("config.yaml", to_yaml(experiment.config()));
+  return page;
+}
+
+}  // namespace horo

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <horo/experiments/report/page.hpp>
+#include <horo/experiments/run_result.hpp>
+#include <horo/framework/config/options.hpp>
+
+namespace horo {
+
+/// A run's result, then the model's pictures, the curves, the numerical health and the settings.
+Page run_page(const std::string& name, const Options& experiment, const RunResult& result,
+              const History& history, const std::vector<Picture>& pictures);
+
+}  // namespace horo

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/graph/adjacency.hpp>
+
+namespace horo {
+
+// What a model draws, as data. The report turns it into SVG and HTML.
+
+/// Points in the disk if they are hyperbolic, and in the plane otherwise. More than two dimensions are
+/// projected.
+struct Scatter {
+  Embedding points;
+  /// One for each point, or none. They give the colours.
+  std::vector<std::string> labels = {};
+  /// Drawn as geodesics.
+  std::vector<Edge> edges = {};
+  /// One for each point, or none. Names are written in this order, highest first, while there is room.
+  std::vector<double> prominence = {};
+};
+
+struct Series {
+  std::string name;
+  std::vector<double> x;
+  std::vector<double> y;
+  /// The edges of a band around the line, or empty.
+  std::vector<double> low = {};
+  std::vector<double> high = {};
+};
+
+struct Chart {
+  std::string x_title;
+  std::string y_title;
+  std::vector<Series> series = {};
+  /// Whether each x is a setting of its own, which gets a tick and a marker.
+  bool marks_each_x = false;
+};
+
+struct Picture {
+  /// A drawing is also saved as plots/NAME.svg.
+  std::string name;
+  std::string title;
+  std::string caption;
+  /// A table's first row is its header.
+  std::variant<Scatter, Chart, TextRows> content;
+};
+
+}  // namespace horo
