@@ -6,6 +6,7 @@
 #include <horo/experiments/report/comparison_page.hpp>
 #include <horo/experiments/run_folder.hpp>
 #include <horo/experiments/text_table.hpp>
+#include <horo/framework/core/error.hpp>
 
 namespace horo::cli {
 namespace {

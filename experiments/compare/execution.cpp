@@ -58,7 +58,8 @@ void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) 
 // What is thrown here, such as a full disk, is not on record in the run's folder, so the next sitting tries
 // again.
 void carry_out(const Job& job, const Registry& registry, const Observer& observer) {
-  const Observer silent{.stop = observer.stop};
+  Observer silent;
+  silent.stop = observer.stop;
   ComparedRun& run = *job.run;
   try {
     if (exists(RunFolder{run.folder}.checkpoint())) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <horo/framework/config/registry.hpp>
+#include <horo/framework/core/error.hpp>
 #include <horo/framework/core/log.hpp>
 #include <horo/framework/data/files.hpp>
 

@@ -7,3 +7,5 @@ optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
 train:
   epochs: 150
   schedule: {type: exponential, half_life: 30}
+compare:
+  tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 5x], geometry.c: [0.3x, 1x, 3x]}

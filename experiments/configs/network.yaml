@@ -7,3 +7,5 @@ optimizer: {type: sgd, lr: 0.025, curvature_lr: 0.0001}
 train:
   epochs: 200
   schedule: {type: exponential, half_life: 40}
+compare:
+  tune: {optimizer.lr: [0.1x, 0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}

@@ -40,6 +40,7 @@ class Scale {
     std::vector<double> ticks;
     for (auto i = std::llround(std::ceil(low_ / step)); static_cast<double>(i) * step <= high_; ++i)
       ticks.push_back(is_log_ ? std::pow(10, static_cast<double>(i) * step) : static_cast<double>(i) * step);
+    for (double& tick : ticks) tick += 0.0;  // so that none reads "-0"
     return ticks;
   }
 

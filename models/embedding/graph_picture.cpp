@@ -2,6 +2,8 @@
 #include <numeric>
 #include <ranges>
 
+#include <fmt/format.h>
+
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/models/embedding/graph_picture.hpp>
 

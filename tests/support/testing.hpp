@@ -82,11 +82,11 @@ std::vector<std::vector<std::string>> cells_of(const std::string& text);
 }  // namespace horo::testing
 
 #define CHECK_CLOSE(got, want, tolerance) CHECK(::horo::testing::relative_error(got, want) <= (tolerance))
-#define CHECK_HAS(text, part)                          \
-  do {                                                 \
-    const std::string& whole_text = (text);            \
-    INFO(whole_text);                                  \
-    CHECK(whole_text.find(part) != std::string::npos); \
+#define CHECK_HAS(text, part)                            \
+  do {                                                   \
+    const std::string whole_text = fmt::to_string(text); \
+    INFO(whole_text);                                    \
+    CHECK(whole_text.find(part) != std::string::npos);   \
   } while (false)
 #define CHECK_REFUSED(expression, part) \
   CHECK_HAS(::horo::testing::error_of([&] { static_cast<void>(expression); }), part)
