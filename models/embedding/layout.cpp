@@ -55,8 +55,9 @@ struct Branch {
 // Space grows exponentially with the radius, so a branch that holds a share p of its parent's nodes gets its
 // own room from a length in proportion to ln(1 / p). Those add up to ln(nodes) on every path, however deep.
 // A base length on top keeps the levels of a chain apart.
-std::vector<Branch> plan_branches(const Forest& forest, double scale, double largest_radius) {
-  constexpr double room = 0.4;
+std::vector<Branch> plan_branches(const Forest& forest, Index dim, double scale, double largest_radius) {
+  // A sphere grows as e^((dim - 1)·radius), so few dimensions need longer steps.
+  const double room = std::max(0.4, 1 / std::max(1.0, static_cast<double>(dim - 1)));
   constexpr double most_base_on_a_path = 8;
   const Index nodes = std::ssize(forest.parent);
   // The last place stands for the origin, from which the roots branch.
@@ -138,7 +139,7 @@ Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dt
   const Forest forest =
       graph.kind.is_hierarchy ? forest_of_hierarchy(graph.parents) : forest_of_network(graph.neighbours());
   Tensor points = manifold.from_tangent(Tensor::zeros({graph.nodes(), dim}, dtype));
-  grow(points, forest, plan_branches(forest, scale, largest_radius), 0, random);
+  grow(points, forest, plan_branches(forest, dim, scale, largest_radius), 0, random);
   return points;
 }
 
