@@ -22,6 +22,8 @@ struct Scatter {
   std::vector<Edge> edges = {};
   /// One for each point, or none. Names are written in this order, highest first, while there is room.
   std::vector<double> prominence = {};
+  /// Whether only distances matter, so that the disk may be moved until the points spread evenly around it.
+  bool may_move = false;
 };
 
 struct Series {

@@ -66,6 +66,23 @@ class Projection {
   std::string description_;
 };
 
+// Applies the isometry after which the points' mean is the origin: that is their conformal barycentre.
+void balance(std::vector<PlanePoint>& points) {
+  constexpr int most_steps = 50;
+  const auto seen_from = [](PlanePoint centre, PlanePoint point) {
+    return (point - centre) / (1.0 - std::conj(centre) * point);
+  };
+  PlanePoint centre;
+  for (int step = 0; step < most_steps; ++step) {
+    PlanePoint mean;
+    for (const PlanePoint point : points)
+      mean += seen_from(centre, point) / static_cast<double>(points.size());
+    if (std::abs(mean) < 1e-6) break;
+    centre = seen_from(-centre, mean);
+  }
+  for (PlanePoint& point : points) point = seen_from(centre, point);
+}
+
 std::vector<Node> by_prominence(const std::vector<double>& prominence) {
   std::vector<Node> order = all_nodes(std::ssize(prominence));
   std::ranges::stable_sort(order, std::greater(), [&](Node node) { return prominence[node]; });
@@ -87,6 +104,10 @@ Plane::Plane(const Scatter& scatter) {
   unit = project.unit();
   points = project(rows);
   caption = project.description();
+  if (is_disk && scatter.may_move) {
+    balance(points);
+    caption += " It is centred on the points' barycentre.";
+  }
   writes_names = !scatter.prominence.empty();
 
   std::vector<Node> place(all, no_node);

@@ -54,6 +54,7 @@ class Forest {
 Picture graph_picture(const GraphDataset& data, const Embedding& embedding) {
   const Graph& graph = data.graph;
   Scatter scatter{embedding, data.labels};
+  scatter.may_move = true;
   std::string caption = "Lines are the links that training saw.";
   if (graph.kind.is_hierarchy) {
     const Forest forest(graph);

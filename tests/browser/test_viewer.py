@@ -19,11 +19,23 @@ def horo(*arguments):
     return subprocess.run([os.environ["HORO"], *arguments], check=True, capture_output=True, text=True).stdout
 
 
+def seen_from(centre, point):
+    return (point - centre) / (1 - centre.conjugate() * point)
+
+
+def balanced(points):
+    """The points as seen from their conformal barycentre, where the picture starts."""
+    centre = 0j
+    for _ in range(200):
+        centre = seen_from(-centre, sum(seen_from(centre, point) for point in points.values()) / len(points))
+    return {name: seen_from(centre, point) for name, point in points.items()}
+
+
 class Report:
     def __init__(self, page, run):
         self.page, self.run = page, run
         rows = [line.split("\t") for line in (run / "embedding.tsv").read_text().splitlines()[1:]]
-        self.points = {name: math.sqrt(CURVATURE) * complex(float(x), float(y)) for name, x, y in rows}
+        self.points = balanced({name: math.sqrt(CURVATURE) * complex(float(x), float(y)) for name, x, y in rows})
 
     def pixel(self, point):
         canvas = self.page.locator("canvas")
@@ -41,9 +53,9 @@ class Report:
 
     def check_centred_on(self, centre):
         assert self.hover(0j) == (centre, 0)
-        a, z = self.points[centre], self.points["root"]
+        root = seen_from(self.points[centre], self.points["root"])
         distance = float(horo("query", self.run, "distance", centre, "root"))
-        assert self.hover((z - a) / (1 - a.conjugate() * z)) == ("root", pytest.approx(distance, abs=1e-3))
+        assert self.hover(root) == ("root", pytest.approx(distance, abs=1e-3))
 
 
 @pytest.fixture(scope="module")

@@ -17,23 +17,30 @@ Scatter scatter_of(const Tensor& points) {
 TEST_CASE("a plane keeps the distances of two-dimensional points, in every geometry") {
   const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2.5));
   const Tensor points = manifold->from_tangent(random_tensor({2, 2}));
-  const Plane plane(scatter_of(points));
+  Scatter scatter = scatter_of(points);
+  scatter.may_move = GENERATE(false, true);
+  const Plane plane(scatter);
   const PlanePoint p = plane.points.at(0);
   const PlanePoint q = plane.points.at(1);
-  const double drawn = plane.is_disk ? 2 * std::atanh(std::abs((p - q) / (1.0 - std::conj(p) * q))) : std::abs(p - q);
-  CHECK_CLOSE(manifold->distance(gather_rows(points, std::vector<Index>{0}), gather_rows(points, std::vector<Index>{1})), std::vector{plane.unit * drawn}, 1e-12);
+  const double drawn =
+      plane.is_disk ? 2 * std::atanh(std::abs((p - q) / (1.0 - std::conj(p) * q))) : std::abs(p - q);
+  CHECK_CLOSE(manifold->distance(gather_rows(points, std::vector<Index>{0}),
+                                 gather_rows(points, std::vector<Index>{1})),
+              std::vector{plane.unit * drawn}, 1e-12);
 }
 
 TEST_CASE("more than two dimensions get a named projection") {
   const Tensor in_a_plane = matmul(random_tensor({30, 2}), random_tensor({2, 5}));
-  CHECK_HAS(Plane(scatter_of(poincare()->from_tangent(in_a_plane))).caption, "PCA in the tangent space at the origin, which keeps 100%");
+  CHECK_HAS(Plane(scatter_of(poincare()->from_tangent(in_a_plane))).caption,
+            "PCA in the tangent space at the origin, which keeps 100%");
 }
 
 TEST_CASE("an edge is drawn as the arc that meets the rim at right angles") {
   Scatter scatter = scatter_of(reshape(vector_of({0.5, 0, 0, 0.5}), {2, 2}).on(poincare()));
   scatter.edges = {{0, 1}};
   scatter.prominence = {2, 1};
-  // That circle has its centre at (1.25, 1.25), so its radius is 1.4577 of the disk's 310 pixels. It turns clockwise.
+  // That circle has its centre at (1.25, 1.25), so its radius is 1.4577 of the disk's 310 pixels. It turns
+  // clockwise.
   CHECK_HAS(plane_svg(Plane(scatter), "").html(), "M475.0 320.0A451.9 451.9 0 0 1 320.0 165.0");
 }
 
@@ -54,11 +61,15 @@ TEST_CASE("too many labels for the colours go into ranges, or into other") {
 TEST_CASE("a run's page needs no other file, puts the result first, and keeps names as text") {
   const Scratch scratch;
   const RunFolder run{scratch / "run"};
-  const std::string edges = scratch.write("tree.tsv", "</script><img src=x>\troot\n{0}&amp;\troot\nleaf\t{0}&amp;\nother\troot\n");
-  REQUIRE(horo_command({"run", "hierarchy", "data.path=" + edges, "model.dim=2", "train.epochs=3", "--out", run.path}).status == 0);
+  const std::string edges =
+      scratch.write("tree.tsv", "</script><img src=x>\troot\n{0}&amp;\troot\nleaf\t{0}&amp;\nother\troot\n");
+  REQUIRE(horo_command(
+              {"run", "hierarchy", "data.path=" + edges, "model.dim=2", "train.epochs=3", "--out", run.path})
+              .status == 0);
   const std::string page = read_file(run.report());
   std::size_t place = 0;
-  for (const char* part : {"class=\"lead\">map", "id=\"embedding\"", "Curves", "Numerical health", "Settings"}) {
+  for (const char* part :
+       {"class=\"lead\">map", "id=\"embedding\"", "Curves", "Numerical health", "Settings"}) {
     INFO(part);
     REQUIRE((place = page.find(part, place)) != std::string::npos);
   }
