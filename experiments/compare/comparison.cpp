@@ -57,8 +57,12 @@ Contrast contrast_between(std::size_t arm, std::size_t baseline, Comparison& com
   if (contrast.pairs < 2) return contrast;
   contrast.margin = margin_of_mean(differences);
   const bool is_gain = (contrast.difference < 0) == lower_is_better(metric);
+  // Where both arms are all but perfect, a steady difference in the fifth digit decides nothing.
+  const double negligible = 1e-4 * std::abs(mean_of(comparison.arms[baseline].scores(metric)));
   using enum Contrast::Finding;
-  contrast.finding = std::abs(contrast.difference) <= contrast.margin ? unclear : is_gain ? better : worse;
+  contrast.finding = std::abs(contrast.difference) <= std::max(contrast.margin, negligible) ? unclear
+                     : is_gain                                                              ? better
+                                                                                            : worse;
   return contrast;
 }
 

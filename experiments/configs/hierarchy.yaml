@@ -8,4 +8,4 @@ train:
   epochs: 150
   schedule: {type: exponential, half_life: 30}
 compare:
-  tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 5x], geometry.c: [0.3x, 1x, 3x]}
+  tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 4x, 15x], geometry.c: [0.3x, 1x, 3x]}

@@ -30,11 +30,10 @@ class GraphEmbedding final : public PointModel {
       validator_.emplace(data_->validation, seen_in_validation_, context().data.seed, epoch_distances);
     }
 
-    if (options().text("start") == "structure") {
-      start_from(lay_out(graph, *context().manifold, options().integer("dim"), context().data.dtype,
-                         options().number("start_scale"), random));
-    } else {
+    if (options().text("start") == "random") {
       start_at_random(graph.nodes(), 1e-3, random);
+    } else {
+      start_from(structured_start(random));
     }
     return *data_;
   }
@@ -128,6 +127,22 @@ class GraphEmbedding final : public PointModel {
   }
 
  private:
+  Tensor structured_start(Random& random) const {
+    const Graph& graph = data_->graph;
+    const auto made_by = [&](const auto& layout) {
+      return layout(graph, *context().manifold, options().integer("dim"), context().data.dtype,
+                    options().number("start_scale"), random);
+    };
+    const std::string start = options().text("start");
+    if (start == "hops") return made_by(lay_out_by_hops);
+    Tensor forest = made_by(lay_out_forest);
+    if (start == "forest" || graph.kind.is_hierarchy) return forest;
+    const Tensor by_hops = made_by(lay_out_by_hops);
+    const LinkScorer on_training(graph.pairs, graph.pairs, context().data.seed, epoch_distances);
+    const auto map_of = [&](const Tensor& points) { return on_training(PointTable(points)).at("map"); };
+    return map_of(by_hops) > map_of(forest) ? by_hops : forest;
+  }
+
   LinkScorer final_scorer(const Adjacency& links, const Adjacency& related) const {
     LinkScorer scorer(links, related, context().data.seed, final_distances);
     if (scorer.samples_anchors())
@@ -150,10 +165,12 @@ class GraphEmbedding final : public PointModel {
 void register_embedding(Registry& registry) {
   const std::vector<Option> own{
       {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
-      {"start", type::choice({"structure", "random"}), "structure",
-       "Whether points start along a spanning forest of the graph, or at random near the origin."},
-      {"start_scale", type::positive(), "1",
-       "The scale of that forest. At 1, a step from a parent is about 1 long."},
+      {"start", type::choice({"structure", "forest", "hops", "random"}), "structure",
+       "Points start along a spanning forest, where their distances follow the hops, or at random near the "
+       "origin. "
+       "structure is the forest for a hierarchy, and for a network whichever of the two ranks its links "
+       "better."},
+      {"start_scale", type::positive(), "1", "About how long a link is at the start."},
   };
   registry.add<ModelKind>("graph_embedding",
                           "One point for each node of a hierarchy or network, nearest to its relatives.",

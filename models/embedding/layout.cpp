@@ -6,6 +6,7 @@
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/metrics/distance_scan.hpp>
+#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/embedding/layout.hpp>
 
@@ -128,19 +129,76 @@ void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>&
   }
 }
 
-}  // namespace
-
-Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
-               Random& random) {
+double largest_start_radius(const Manifold& manifold, DType dtype) {
   // Training needs room to spread the points further.
   constexpr double share_of_space = 0.7;
-  const double largest_radius =
-      share_of_space * limits::scaled_radius(limits::smallest_gap(dtype)) / std::sqrt(manifold.c());
+  return share_of_space * limits::scaled_radius(limits::smallest_gap(dtype)) / std::sqrt(manifold.c());
+}
+
+// Each node's squared hops to a few pivots, [nodes, pivots]; 0 where there is no path. They lie in the
+// largest component, each as far as can be from those before it.
+Tensor squared_hops_to_pivots(const Adjacency& neighbours) {
+  constexpr Index pivots = 32;
+  const Tensor table = Tensor::empty({neighbours.nodes(), pivots}, DType::float32);
+  const std::span<float> cells = table.values<float>();
+  std::vector<Node> hops_to_nearest(neighbours.nodes(), std::numeric_limits<Node>::max());
+  Node pivot = components(neighbours).front().back();
+  for (Index column = 0; column < pivots; ++column) {
+    Search search(neighbours.nodes());
+    search.spread(neighbours, {&pivot, 1});
+    for (Index node = 0; node < neighbours.nodes(); ++node) {
+      const auto hops = static_cast<float>(std::max(0, search.hops[node]));
+      cells[node * pivots + column] = hops * hops;
+      hops_to_nearest[node] = std::min(hops_to_nearest[node], search.hops[node]);
+    }
+    pivot = static_cast<Node>(std::ranges::max_element(hops_to_nearest) - hops_to_nearest.begin());
+  }
+  return table;
+}
+
+// Flat coordinates whose distances follow the hops, up to a common factor, in `dim` dimensions or fewer.
+Tensor pivot_scaling(const Adjacency& neighbours, Index dim) {
+  Tensor table = squared_hops_to_pivots(neighbours);
+  table = table - mean(table, 0, Axis::keep);
+  table = table - mean(table, 1, Axis::keep);
+  table = table / (1 + largest_magnitude(table));
+  const Tensor along =
+      cast(linear(table, principal_axes(table, std::min(dim, table.width())).axes), DType::float64);
+  // The table holds products of coordinates, so each axis comes out stretched by its own spread.
+  return along / pow(mean(square(along), 0, Axis::keep) + 1e-12, 0.25);
+}
+
+}  // namespace
+
+Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
+                      Random& random) {
   const Forest forest =
       graph.kind.is_hierarchy ? forest_of_hierarchy(graph.parents) : forest_of_network(graph.neighbours());
   Tensor points = manifold.from_tangent(Tensor::zeros({graph.nodes(), dim}, dtype));
-  grow(points, forest, plan_branches(forest, dim, scale, largest_radius), 0, random);
+  grow(points, forest, plan_branches(forest, dim, scale, largest_start_radius(manifold, dtype)), 0, random);
   return points;
+}
+
+Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
+                       Random& random) {
+  const Adjacency neighbours = graph.neighbours();
+  Tensor places = pivot_scaling(neighbours, dim);
+  // Nodes that have the same hops to every pivot must not start on top of each other.
+  const double jitter = 0.01 / std::sqrt(dim);
+  const std::span<const double> cells = places.values<double>();
+  const Index width = places.width();
+  double link_lengths = 0;
+  for (const auto [from, to] : neighbours.edges()) {
+    double squared = 0;
+    for (Index k = 0; k < width; ++k) squared += std::pow(cells[from * width + k] - cells[to * width + k], 2);
+    link_lengths += std::sqrt(squared);
+  }
+  if (link_lengths > 0) places = places * (static_cast<double>(neighbours.size()) / link_lengths);
+  if (width < dim)
+    places = concatenate({places, Tensor::zeros({graph.nodes(), dim - width}, DType::float64)}, 1);
+  places = places + Tensor::normal(places.shape(), jitter, random, DType::float64);
+  scale = std::min(scale, largest_start_radius(manifold, dtype) / largest_magnitude(norm(places)));
+  return manifold.from_tangent(cast(places * scale, dtype));
 }
 
 Tensor lay_out_newcomers(const Graph& graph, const Tensor& placed, Random& random) {

@@ -8,8 +8,13 @@ namespace horo {
 
 /// Starting points that follow a spanning forest of the graph: each node lies a step outward from its parent.
 /// The steps are sized from the graph, times `scale`, and shortened as far as is needed to fit the space.
-Tensor lay_out(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
-               Random& random);
+Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
+                      Random& random);
+
+/// Starting points whose distances follow the hops between nodes, by pivot MDS (Brandes and Pich 2006), with
+/// links about `scale` long. A mesh that starts as a tree stays folded, and this is what it needs instead.
+Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
+                       Random& random);
 
 /// `placed`, the points of the graph's first nodes, followed by starting points for the others, each a step
 /// from a neighbour. Throws if one has no path to a placed node.
