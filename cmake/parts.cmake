@@ -4,6 +4,7 @@ function(horo_set_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+    $<$<CONFIG:>:-O3>  # a project that sets no build type would get a Horo too slow to use
     $<$<BOOL:${HORO_WARNINGS_AS_ERRORS}>:-Werror>
     $<$<BOOL:${HORO_ARCH}>:-march=${HORO_ARCH}>
     # These let loops with roots and choices vectorise. Unlike -ffast-math, they change no result.

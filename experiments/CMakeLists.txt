@@ -3,9 +3,9 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 horo_add_part(experiments USES models SOURCES ${sources})
 target_link_libraries(horo_experiments PRIVATE
   CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
-target_compile_definitions(horo_experiments PRIVATE
-  HORO_VERSION="${PROJECT_VERSION}" HORO_SHARE_FROM_LIBRARY="../share/horo")
+target_compile_definitions(horo_experiments PRIVATE HORO_SHARE_FROM_LIBRARY="../share/horo")
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/horo.hpp SYMBOLIC)
+configure_file(version.hpp.in ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp)
 
 # The library finds the shipped experiments and their data beside itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/horo)
@@ -14,6 +14,7 @@ foreach(folder assets configs data)
 endforeach()
 
 add_executable(horo_program main.cpp)
+add_executable(horo::program ALIAS horo_program)
 horo_set_flags(horo_program)
 target_link_libraries(horo_program PRIVATE horo::horo)
 set_target_properties(horo_program PROPERTIES OUTPUT_NAME horo RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

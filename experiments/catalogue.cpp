@@ -72,7 +72,8 @@ std::string list_text(const Registry& registry, const std::string& kind) {
   kinds.insert(kinds.begin(), {"experiment", "geometry"});
   std::string text;
   for (const std::string& known : kinds) {
-    const std::string plural = known == "geometry" ? "geometries" : known + "s";
+    const std::string plural =
+        known == "geometry" ? "geometries" : known + (known.ends_with('s') ? "es" : "s");
     if (lowercase(kind) == known || lowercase(kind) == plural) return aligned(summaries(registry, known));
     text +=
         fmt::format("{}{}:\n{}", text.empty() ? "" : "\n", known, aligned(summaries(registry, known), "  "));

@@ -5,6 +5,7 @@
 
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/command_line.hpp>
+#include <horo/experiments/plugin.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
@@ -53,7 +54,10 @@ class Grammar {
  private:
   CLI::App* add(const std::string& name, const std::string& help, Command action) {
     names_.push_back(name);
-    return app_.add_subcommand(name, help)->callback([this, action] { command = action; });
+    CLI::App* added = app_.add_subcommand(name, help)->callback([this, action] { command = action; });
+    added->add_option("--plugin", arguments.plugins, "A library to load, which adds layers and the like")
+        ->allow_extra_args(false);
+    return added;
   }
 
   // A command that computes, on the thing that its first argument names.
@@ -171,6 +175,13 @@ class Grammar {
     add("describe", "Show the options of something, with types, defaults and meanings", cli::describe)
         ->add_option("NAME", arguments.subject, "A name from `horo list`, or a section such as train")
         ->required();
+
+    CLI::App* check =
+        add_work("check-layer", "Check a layer's gradients, outputs and saving in each geometry",
+                 cli::check_layer, "NAME", "A name from `horo list layers`");
+    add_overrides(check, "the layer's options, such as dim=8");
+    check->add_option("--input-dim", arguments.count, "The dimension of its input; 5 by default")
+        ->check(CLI::Range(1, 1024));
   }
 
   CLI::App app_{"Deep learning in which geometry is a setting.", "horo"};
@@ -188,9 +199,11 @@ int run_command_line(int argc, const char* const* argv, const Registry& registry
     Grammar grammar;
     if (const auto status = grammar.parse(argc, argv)) return *status;
     Terminal terminal(grammar.arguments.quiet);
+    Registry extended = registry;
+    for (const std::string& plugin : grammar.arguments.plugins) load_plugin(extended, plugin);
     cli::ExitStatus status = cli::success;
     with_threads(grammar.arguments.threads,
-                 [&] { status = grammar.command({grammar.arguments, registry, terminal}); });
+                 [&] { status = grammar.command({grammar.arguments, extended, terminal}); });
     return std::cout.flush() ? status : fail("cannot write to standard output", cli::run_failed);
   } catch (const InputError& error) {
     return fail(error.what(), cli::bad_input);

@@ -2,6 +2,7 @@
 
 #include <horo/experiments/experiment.hpp>
 #include <horo/experiments/shared_files.hpp>
+#include <horo/experiments/text_table.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/layers/layers.hpp>
 #include <horo/models/model.hpp>
@@ -59,10 +60,11 @@ Config read_with_parents(const Path& file, std::vector<Path> children) {
 // A shipped experiment's data.* settings describe its own file, and would be wrong for any other.
 void forget_shipped_data(Config& experiment) {
   Config* data = experiment.find("data");
-  const Config* path = data == nullptr ? nullptr : data->find("path");
-  if (path == nullptr || (path->origin.shipped && !path->left_over)) return;
+  if (data == nullptr) return;
+  const bool has_own_file = data->find("path") != nullptr && !data->find("path")->origin.shipped;
   for (const std::string& key : std::vector(data->keys)) {
-    if (key != "type" && data->find(key)->origin.shipped) data->erase(key);
+    const Config& value = *data->find(key);
+    if (key != "type" && value.origin.shipped && (has_own_file || value.left_over)) data->erase(key);
   }
 }
 
@@ -74,6 +76,24 @@ void flatten_into(const Config& config, const std::string& key,
     const std::string part = config.kind == Config::Kind::map ? config.keys[i] : std::to_string(i);
     flatten_into(config.items[i], key.empty() ? part : fmt::format("{}.{}", key, part), settings);
   }
+}
+
+Option plugins_option() {
+  return {"plugins", type::list(type::path()), "[]",
+          "Libraries that add layers, losses, models or data sources. Their code runs with your rights."};
+}
+
+// A run or a comparison names its plugins, but only the user may load them.
+std::string plugin_advice(const Config& experiment, const Registry& registry) {
+  std::string flags;
+  for (const Config& plugin : listed_plugins(experiment)) {
+    if (std::ranges::count(registry.plugins, Path(plugin.text).filename(), &Path::filename) == 0)
+      flags += " --plugin " + shell_word(plugin.text);
+  }
+  return flags.empty() ? ""
+                       : "\nThis was made with plugins, which a run folder never loads by itself. If you "
+                         "trust their code, add" +
+                             flags;
 }
 
 std::vector<Option> run_options() {
@@ -98,6 +118,7 @@ std::vector<Option> run_options() {
        "Ctrl-C."},
   });
   return {
+      plugins_option(),
       {"seed", type::integer(0, std::numeric_limits<Index>::max()), "0",
        "Decides the split, the starting values and the order of training."},
       {"precision", type::choice({"float32", "float64"}), "float32",
@@ -159,9 +180,26 @@ void apply_overrides(Config& experiment, const std::vector<std::string>& overrid
   }
 }
 
+std::vector<Config> listed_plugins(const Config& experiment) {
+  const Config* given = experiment.find("plugins");
+  if (given == nullptr) return {};
+  Config alone = Config::map();
+  alone.set("plugins", *given);
+  return Options::check(alone, type::section({plugins_option()}), {}).config().find("plugins")->items;
+}
+
 Options check_experiment(Config experiment, const Registry& registry) {
   forget_shipped_data(experiment);
-  Config checked = Options::check(experiment, experiment_type(), registry).config();
+  Config checked;
+  try {
+    checked = Options::check(experiment, experiment_type(), registry).config();
+  } catch (const InputError& error) {
+    throw InputError("{}{}", error.what(), plugin_advice(experiment, registry));
+  }
+  // The run's settings name the plugins that it really had.
+  if (!registry.plugins.empty()) checked.find("plugins")->items.clear();
+  for (const Path& plugin : registry.plugins)
+    checked.find("plugins")->items.push_back(Config::scalar(plugin.string()));
   checked.erase("compare");
   return Options::check(checked, type::section(run_options()), registry);
 }

@@ -20,6 +20,9 @@ Config command_line_value(const std::string& text);
 /// Applies KEY=VALUE arguments. Their paths are relative to the working directory.
 void apply_overrides(Config& experiment, const std::vector<std::string>& overrides);
 
+/// The items of `plugins`, as absolute paths. They are not loaded.
+std::vector<Config> listed_plugins(const Config& experiment);
+
 /// Checks every key, fills in the defaults, and leaves out `compare`.
 Options check_experiment(Config experiment, const Registry& registry);
 

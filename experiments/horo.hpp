@@ -3,8 +3,8 @@
 // All of Horo's public interface.
 #include <horo/experiments/command_line.hpp>
 #include <horo/experiments/compare/execution.hpp>
-#include <horo/experiments/compare/summary.hpp>
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/plugin.hpp>
 #include <horo/experiments/query.hpp>
 #include <horo/experiments/run.hpp>
 #include <horo/experiments/saved_run.hpp>
@@ -12,12 +12,17 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graph_dataset.hpp>
 #include <horo/framework/data/table_dataset.hpp>
+#include <horo/framework/data/table_writer.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/geometry/manifold_laws.hpp>
+#include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/layers/layer_check.hpp>
 #include <horo/layers/layers.hpp>
+#include <horo/models/classifier/class_loss.hpp>
 #include <horo/models/model.hpp>
 #include <horo/optim/adam.hpp>
 #include <horo/optim/schedule.hpp>

@@ -9,9 +9,10 @@
 namespace horo {
 namespace {
 
-// The data's files may move, because their digest is checked.
+// The data's files may move, because their digest is checked, and so may plugins.
 bool may_change_after_start(const std::string& key) {
   return key == "train.epochs" || key == "train.patience" || key == "train.checkpoint_seconds" ||
+         key.starts_with("plugins") ||
          (key.starts_with("data.") && (key.ends_with("path") || key.ends_with("labels")));
 }
 
@@ -79,10 +80,7 @@ Assembly SavedRun::model_with_data(const std::vector<std::string>& overrides) co
 // How the training file was written says nothing about another file, so only the kind of data carries over.
 Options SavedRun::other_data(const Assembly& trained, const Path& file,
                              const std::vector<std::string>& overrides) const {
-  const std::string own = trained.experiment.section("data").text("type");
-  const bool reads_files =
-      std::ranges::count(registry_->find(DataKind::name, own)->options, "path", &Option::name) > 0;
-  return data_settings(reads_files ? own : trained.model->file_source(), file, overrides, *registry_);
+  return data_settings(trained.model->file_source(), file, overrides, *registry_);
 }
 
 Embedding SavedRun::embedding() const {

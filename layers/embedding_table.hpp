@@ -12,6 +12,7 @@ class EmbeddingTable : public Layer {
 
   /// Takes item numbers, from 0, as [n, 1].
   Tensor forward(const Tensor& x, const Pass& pass) override;
+  bool takes_item_numbers() const override { return true; }
   Tensor lookup(std::span<const Index> items) const;
   const Tensor& points() const { return points_; }
 

@@ -58,6 +58,8 @@ class Layer {
   virtual Tensor forward(const Tensor& x, const Pass& pass) = 0;
   /// Whether the outputs are unbounded and can serve as class scores.
   virtual bool gives_scores() const { return false; }
+  /// Whether the inputs are whole numbers that name items, and so have no gradient.
+  virtual bool takes_item_numbers() const { return false; }
 
   const Space& input() const { return input_; }
   const Space& output() const { return output_; }

@@ -12,6 +12,7 @@
 
 namespace horo {
 
+/// What a model is built with.
 struct ModelContext {
   const Registry* registry = nullptr;
   ManifoldPtr manifold;
@@ -42,9 +43,9 @@ class Model {
   virtual void load_setup(const Archive& setup) = 0;
 
   virtual std::vector<Parameter> parameters() const = 0;
-  /// What training changes.
-  virtual Archive save_state() const = 0;
-  virtual void load_state(const Archive& state) = 0;
+  /// What training changes: the parameters, unless the model has more.
+  virtual Archive save_state() const;
+  virtual void load_state(const Archive& state);
 
   /// With data: trains for one epoch.
   virtual void train(Epoch& epoch) = 0;
@@ -63,17 +64,18 @@ class Model {
     return {{"embedding", "Embedding", "", Scatter{points}}};
   }
 
-  /// The data source that reads other files, for a run whose own source takes no path.
+  /// The data source that reads the files of `horo eval` and `horo apply`.
   virtual std::string file_source() const { return "table"; }
-  /// Scores on all of another file.
-  virtual Metrics evaluate_on(const Options& data) = 0;
+  /// Scores on all of another file. By default, this and `apply` refuse.
+  virtual Metrics evaluate_on(const Options& data);
   /// Writes what the model makes of each row of another file, as TSV with a header.
-  virtual void apply(const Options& data, std::ostream& out) = 0;
+  virtual void apply(const Options& data, std::ostream& out);
 };
 
 /// The first of the model's headline metrics that is among these; empty if none is.
 std::string headline_among(const Model& model, const Metrics& metrics);
 
+/// The registry's kind for what `model.type` names.
 struct ModelKind {
   static constexpr const char* name = "model";
   using Factory = std::function<std::unique_ptr<Model>(const Options&, const ModelContext&)>;

@@ -11,8 +11,23 @@ target_compile_definitions(horo_tests PRIVATE HORO_SOURCE_DIR="${PROJECT_SOURCE_
 target_link_libraries(horo_tests PRIVATE horo::horo ZLIB::ZLIB
   $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
 
+# One source gives a sound plugin and two faulty ones.
+foreach(variant sound outdated empty)
+  horo_add_plugin(${variant}_plugin support/plugin.cpp)
+  horo_set_flags(${variant}_plugin)
+  target_compile_options(${variant}_plugin PRIVATE -O0)
+  target_compile_definitions(${variant}_plugin PRIVATE VARIANT_${variant})
+  set_target_properties(${variant}_plugin PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(horo_tests ${variant}_plugin)
+endforeach()
+target_compile_definitions(horo_tests PRIVATE HORO_TEST_PLUGINS="$<TARGET_FILE_DIR:sound_plugin>")
+
 add_test(NAME unit COMMAND horo_tests "~[learns]")
 add_test(NAME learning COMMAND horo_tests "[learns]")
+if(HORO_INSTALL)
+  add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR}
+    -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -Dfmt_DIR=${fmt_DIR} -G ${CMAKE_GENERATOR})
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(horo_bench ${sources})

@@ -5,11 +5,13 @@
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/plugin.hpp>
 #include <horo/experiments/run.hpp>
 #include <horo/experiments/saved_run.hpp>
 #include <horo/experiments/text_table.hpp>
 #include <horo/experiments/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/layers/layer_check.hpp>
 
 namespace horo::cli {
 namespace {
@@ -24,7 +26,8 @@ std::string summary(const FinishedRun& run) {
                      run.folder.string(), RunFolder{run.folder}.report().string());
 }
 
-ExitStatus report_outcome(const FinishedRun& run, Terminal& terminal) {
+ExitStatus report_outcome(const FinishedRun& run, const Invocation& call) {
+  Terminal& terminal = call.terminal;
   terminal.clear_bar();
   if (run.result.status == "completed") {
     std::cout << summary(run);
@@ -34,7 +37,7 @@ ExitStatus report_outcome(const FinishedRun& run, Terminal& terminal) {
       fmt::format("the checkpoint of epoch {} is in {}", run.result.epochs, run.folder.string());
   if (run.result.status == "interrupted") {
     terminal.print(
-        fmt::format("interrupted; {}. To continue: horo resume {}", kept, shell_word(run.folder.string())));
+        fmt::format("interrupted; {}. To continue: {}", kept, resume_command(run.folder, call.registry)));
     return interrupted;
   }
   terminal.print(fmt::format("error: {}\n{}", run.result.error, kept));
@@ -57,8 +60,21 @@ void write_output(const Arguments& arguments, const std::function<void(std::ostr
   write_file(arguments.out, write);
 }
 
+void load_experiment_plugins(const Invocation& call) {
+  Config experiment = read_experiment(call.arguments.subject);
+  apply_overrides(experiment, call.arguments.overrides);
+  load_plugins_of(experiment, call.registry);
+}
+
+std::string resume_command(const Path& folder, const Registry& registry) {
+  std::string command = "horo resume " + shell_word(folder.string());
+  for (const Path& plugin : registry.plugins) command += " --plugin " + shell_word(plugin.string());
+  return command;
+}
+
 ExitStatus run(const Invocation& call) {
   const Arguments& arguments = call.arguments;
+  load_experiment_plugins(call);
   const Options experiment = load_experiment(arguments.subject, arguments.overrides, call.registry);
   if (arguments.dry_run) {
     Assembly assembly(experiment, call.registry, call.terminal.log());
@@ -69,14 +85,14 @@ ExitStatus run(const Invocation& call) {
   }
   const Destination destination{arguments.out, Path(arguments.subject).stem().string(), arguments.force};
   return report_outcome(run_experiment(experiment, destination, call.registry, call.terminal.observer()),
-                        call.terminal);
+                        call);
 }
 
 ExitStatus resume(const Invocation& call) {
   if (exists(ComparisonFolder{call.arguments.subject}.plan())) return resume_comparison(call);
   return report_outcome(
       resume_run(call.arguments.subject, call.arguments.overrides, call.registry, call.terminal.observer()),
-      call.terminal);
+      call);
 }
 
 ExitStatus eval(const Invocation& call) {
@@ -101,6 +117,21 @@ ExitStatus list(const Invocation& call) {
 ExitStatus describe(const Invocation& call) {
   std::cout << describe_text(call.registry, call.arguments.subject);
   return success;
+}
+
+ExitStatus check_layer(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  Config settings = Config::typed(command_line_value(arguments.subject));
+  apply_overrides(settings, arguments.overrides);
+  const Options layer = Options::check(settings, type::component(LayerKind::name), call.registry, "layer");
+  const LayerCheck result =
+      horo::check_layer(call.registry, layer, arguments.count.value_or(usual_input_dim));
+  TextRows rows;
+  for (const auto& [setting, check, passed, detail] : result.findings)
+    rows.push_back({passed ? "ok" : "FAILED", setting, check, detail});
+  std::cout << aligned(rows)
+            << fmt::format("{} {}.\n", layer.text("type"), result.passed() ? "passes" : "fails");
+  return result.passed() ? success : run_failed;
 }
 
 }  // namespace horo::cli

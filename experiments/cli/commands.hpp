@@ -4,6 +4,7 @@
 
 #include <horo/experiments/cli/terminal.hpp>
 #include <horo/framework/config/registry.hpp>
+#include <horo/framework/data/files.hpp>
 
 // Internal: what each command does, once its arguments are parsed. Each returns the exit status.
 namespace horo::cli {
@@ -22,6 +23,7 @@ struct Arguments {
   std::string metric;
   std::vector<std::string> vary;
   std::vector<std::string> tune;
+  std::vector<std::string> plugins;
   std::optional<Index> count;
   int threads = 0;
   int jobs = 0;
@@ -35,12 +37,18 @@ struct Arguments {
 
 struct Invocation {
   Arguments arguments;
-  const Registry& registry;
+  Registry& registry;
   Terminal& terminal;
 };
 
 /// Writes to --out, which must not be a file that the command reads, or else to standard output.
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);
+
+/// Loads the plugins that the experiment on the command line lists.
+void load_experiment_plugins(const Invocation& call);
+
+/// The command that continues the run or the comparison in `folder`.
+std::string resume_command(const Path& folder, const Registry& registry);
 
 ExitStatus run(const Invocation& call);
 ExitStatus resume(const Invocation& call);
@@ -54,5 +62,6 @@ ExitStatus export_embedding(const Invocation& call);
 ExitStatus inspect(const Invocation& call);
 ExitStatus list(const Invocation& call);
 ExitStatus describe(const Invocation& call);
+ExitStatus check_layer(const Invocation& call);
 
 }  // namespace horo::cli

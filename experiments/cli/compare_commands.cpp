@@ -26,7 +26,7 @@ ExitStatus execute(const Plan& plan, const Path& folder, const Invocation& call)
                                                  call.registry, call.terminal.observer());
     return show_comparison(comparison, ComparisonFolder{folder}.report(), call.terminal);
   } catch (const Interrupted&) {
-    call.terminal.print("interrupted. To continue: horo resume " + shell_word(folder.string()));
+    call.terminal.print("interrupted. To continue: " + resume_command(folder, call.registry));
     return interrupted;
   }
 }
@@ -50,6 +50,7 @@ ExitStatus compare(const Invocation& call) {
                       arguments.no_tune};
   if (arguments.count) request.overrides.push_back(fmt::format("compare.seeds={}", *arguments.count));
   if (!arguments.metric.empty()) request.overrides.push_back("compare.metric=" + arguments.metric);
+  load_experiment_plugins(call);
   const Plan plan = make_plan(request, call.registry, call.terminal.log());
   if (arguments.dry_run) {
     std::cout << plan_text(plan);

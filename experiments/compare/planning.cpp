@@ -80,9 +80,10 @@ void require_sound_grids(const Config& vary, const Config& tune, Index seeds) {
       runs *= static_cast<double>(grid->items[i].items.size());
       if (grid->items[i].items.empty())
         throw InputError("{}: {}: received no values, expected some", where, key);
-      if (key == "seed" || key.starts_with("compare"))
+      if (key == "seed" || key.starts_with("compare") || key.starts_with("plugins"))
         throw InputError(
-            "{}: received {} to vary or tune, expected a setting of one run; --seeds N gives the seeds",
+            "{}: received {} to vary or tune, expected a setting of the data, model or training; --seeds N "
+            "gives the seeds",
             where, key);
       if (grid == &tune && vary.find(key) != nullptr)
         throw InputError("{}: received {} both to vary and to tune, expected one or the other", where, key);

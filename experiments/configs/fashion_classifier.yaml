@@ -11,7 +11,7 @@ data:
 model:
   type: classifier
   dim: 64
-  label_smoothing: 0.05
+  loss: {type: cross_entropy, smoothing: 0.05}
   layers:
     - exp_map
     - {type: mobius_linear, dim: 256}

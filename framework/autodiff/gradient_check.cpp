@@ -54,10 +54,19 @@ GradientCheck check_gradient(const std::function<Tensor()>& function, const std:
       inputs[i].set(place, value);
       const double slope = (above - below) / (2 * tolerance.step);
       const double error = std::abs(gradients[i].at(place) - slope) / scale;
+      if (tolerance.allows_kinks && error > tolerance.error && std::isfinite(error)) {
+        const double bend =
+            std::abs(above + below - 2 * weighted_output(inputs[i], place, value)) / tolerance.step;
+        if (bend > std::sqrt(tolerance.step) * scale) {
+          ++result.kinks;
+          continue;
+        }
+      }
       if (error > result.worst_error || std::isnan(error)) {
         result = {error <= tolerance.error, error,
                   fmt::format("input {}, element {}: the tape gives {}, finite differences give {}", i, place,
-                              gradients[i].at(place), slope)};
+                              gradients[i].at(place), slope),
+                  i, result.kinks};
       }
     }
   }

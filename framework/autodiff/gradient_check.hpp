@@ -12,12 +12,16 @@ namespace horo {
 struct GradientTolerance {
   double step = 1e-6;
   double error = 1e-6;  ///< relative to the largest entry of that input's gradient, or to 1 if that is more
+  /// Whether to ask only for a finite gradient where the slopes on the two sides differ, as at relu(0).
+  bool allows_kinks = false;
 };
 
 struct GradientCheck {
   bool passed = true;
   double worst_error = 0;
   std::string message;  ///< where the worst error lies, with both values
+  std::size_t worst_input = 0;
+  Index kinks = 0;  ///< how many elements `allows_kinks` excused
 
   explicit operator bool() const { return passed; }
 };

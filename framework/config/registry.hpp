@@ -11,6 +11,7 @@ namespace horo {
 /// struct with a `name` and a `Factory` whose first argument is the Options.
 class Registry {
  public:
+  /// One thing that can be named.
   struct Entry {
     std::string kind;
     std::string name;
@@ -42,6 +43,9 @@ class Registry {
   const Entry* find(std::string_view kind, std::string_view name) const;
   std::vector<std::string> names(std::string_view kind) const;
   const std::deque<Entry>& entries() const { return entries_; }
+
+  /// The plugins that have added to it.
+  std::vector<std::filesystem::path> plugins;
 
  private:
   void add(Entry entry);

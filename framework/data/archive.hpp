@@ -34,6 +34,7 @@ class Archive {
   void load(const std::string& name, const Tensor& into) const;
   /// The entries whose names start with `prefix`, without it.
   Archive under(const std::string& prefix) const;
+  const std::map<std::string, Tensor>& tensors() const { return tensors_; }
 
  private:
   std::string digest() const;

@@ -7,6 +7,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/table_dataset.hpp>
+#include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 namespace {
@@ -99,11 +100,6 @@ void check_table_settings(const Options& data) {
     throw InputError("{}: expected exactly when data.labels and data.test_path are both given",
                      data.where("test_labels"));
   }
-  if (const double held_out = data.number("validation") + data.number("test");
-      held_out >= 1 && !data.has("test_path")) {
-    throw InputError("{}: data.validation and data.test add up to {}, expected less than 1",
-                     data.where("test"), held_out);
-  }
 }
 
 Scaler::Method scaling_method(const Options& data, bool holds_images) {
@@ -143,41 +139,50 @@ void fit_scaling(TableDataset& dataset, Scaler::Method method, double radius, co
     context.log.note("constant in the training rows, so of no use: " + listed(constant, 6));
 }
 
-std::unique_ptr<Dataset> load_table(const Options& data, const DataContext& context) {
+void split_and_scale(TableDataset& dataset, const Options& data, double test_share, bool holds_images,
+                     const DataContext& context) {
+  if (const double held_out = data.number("validation") + test_share; held_out >= 1) {
+    throw InputError("{}: data.validation and data.test add up to {}, expected less than 1",
+                     data.where("test"), held_out);
+  }
+  const Samples& samples = dataset.samples;
+  dataset.digest = Digest().add(samples.features.bytes()).add(samples.labels).hex();
+  dataset.encoding.classes = distinct_labels(samples.labels, context.log);
+  // Labels that a model does not train on must not shape its split either.
+  const auto groups = context.needs_labels ? dataset.encoding.class_numbers(samples)
+                                           : std::vector<Index>(samples.features.rows());
+  Random random(context.seed, "split");
+  const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_share, random);
+  dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
+  fit_scaling(dataset, scaling_method(data, holds_images), data.number("radius"), context);
+}
+
+void note_split(const TableDataset& dataset, const Log& log) {
+  const std::vector<std::string>& classes = dataset.encoding.classes;
+  log.note(fmt::format(
+      "{} for training, {} for validation, {} for testing{}", counted(std::ssize(dataset.split.train), "row"),
+      fmt::group_digits(dataset.split.validation.size()),
+      fmt::group_digits(dataset.test_samples ? dataset.test_samples->features.rows()
+                                             : std::ssize(dataset.split.test)),
+      classes.empty()
+          ? ""
+          : fmt::format("; {}: {}", counted(std::ssize(classes), "class", "classes"), listed(classes, 10))));
+}
+
+std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context) {
   check_table_settings(data);
   auto dataset = std::make_unique<TableDataset>();
   const bool holds_images = read_training_file(*dataset, data, context);
-  const Samples& samples = dataset->samples;
-  Digest digest = Digest().add(samples.features.bytes()).add(samples.labels);
-
-  TableEncoding& encoding = dataset->encoding;
-  encoding.classes = distinct_labels(samples.labels, context.log);
-  // Labels that a model does not train on must not shape its split either.
-  const auto groups =
-      context.needs_labels ? encoding.class_numbers(samples) : std::vector<Index>(samples.features.rows());
-  Random random(context.seed, "split");
-  const Split& split = dataset->split =
-      split_rows(groups, data.number("validation"), data.has("test_path") ? 0 : data.number("test"), random);
-  fit_scaling(*dataset, scaling_method(data, holds_images), data.number("radius"), context);
-
-  Index test_rows = std::ssize(split.test);
+  split_and_scale(*dataset, data, data.has("test_path") ? 0 : data.number("test"), holds_images, context);
   if (data.has("test_path")) {
-    const Labels labels = samples.labels.empty() ? Labels::ignored : Labels::required;
+    const Labels labels = dataset->samples.labels.empty() ? Labels::ignored : Labels::required;
     Samples& test = dataset->test_samples.emplace(
-        read_unscaled(encoding, data, {"test_path", "test_labels"}, labels, context));
-    test_rows = test.features.rows();
-    digest.add(test.features.bytes()).add(test.labels);
-    scale_new_rows(test, encoding, context.dtype);
+        read_unscaled(dataset->encoding, data, {"test_path", "test_labels"}, labels, context));
+    dataset->digest =
+        Digest().add(std::vector{dataset->digest}).add(test.features.bytes()).add(test.labels).hex();
+    scale_new_rows(test, dataset->encoding, context.dtype);
   }
-  dataset->digest = digest.hex();
-  dataset->split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
-  context.log.note(fmt::format(
-      "{} for training, {} for validation, {} for testing{}", counted(std::ssize(split.train), "row"),
-      fmt::group_digits(split.validation.size()), fmt::group_digits(test_rows),
-      samples.labels.empty()
-          ? ""
-          : fmt::format("; {}: {}", counted(std::ssize(encoding.classes), "class", "classes"),
-                        listed(encoding.classes, 10))));
+  note_split(*dataset, context.log);
   return dataset;
 }
 
@@ -218,6 +223,63 @@ TableEncoding TableEncoding::load(const Archive& archive) {
           archive.texts("classes")};
 }
 
+std::pair<Tensor, std::vector<Index>> TableDataset::labelled_rows(std::span<const Index> rows) const {
+  const Tensor features = gather_rows(samples.features, rows);
+  Samples chosen{samples.path, features, {}, {}};
+  for (const Index row : rows) chosen.labels.push_back(samples.labels.at(row));
+  return {features, encoding.class_numbers(chosen)};
+}
+
+TableDataset read_table(const Path& path, const std::string& label, std::uint64_t seed, DType dtype) {
+  Registry registry;
+  register_table_source(registry);
+  Config settings = Config::typed(Config::scalar("table"));
+  settings.set("path", Config::scalar(path.string()));
+  if (!label.empty()) settings.set("label", Config::scalar(label));
+  return std::move(*load_table(Options::check(settings, type::component(DataKind::name), registry, "data"),
+                               {seed, dtype, !label.empty(), {}}));
+}
+
+std::vector<Option> table_options() {
+  return {
+      {"validation", type::share(), "0.1", "The share of the rows held out for choosing when to stop."},
+      {"test", type::share(), "0.2", "The share of the rows held out for the final score."},
+      {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
+       "After centring: standard gives each column the same spread, and shared gives all one factor. auto is "
+       "shared for "
+       "arrays of images, and standard otherwise."},
+      {"radius", type::positive(), "2",
+       "The root mean squared length of a scaled row, and so its distance from the origin after exp_map."},
+  };
+}
+
+std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
+                                                 const std::vector<std::string>& feature_names,
+                                                 const Options& data, const DataContext& context) {
+  if (samples.path.empty()) samples.path = data.text("type");
+  const Tensor& features = samples.features;
+  if (features.rank() != 2 || features.size() == 0 || features.width() != std::ssize(feature_names)) {
+    throw InputError("{}: received features of shape {}, expected some rows of {}, one for each name",
+                     samples.path.string(), to_string(features.shape()), feature_names.size());
+  }
+  if (!std::isfinite(largest_magnitude(features)))
+    throw InputError("{}: received a feature that is NaN or infinite, expected numbers",
+                     samples.path.string());
+  for (const auto& [what, texts, is_needed] :
+       {std::tuple{"label", &samples.labels, context.needs_labels}, {"name", &samples.names, false}}) {
+    if (std::ssize(*texts) == features.rows() || (texts->empty() && !is_needed)) continue;
+    throw InputError("{}: received {}, expected one for each of {}", samples.path.string(),
+                     counted(std::ssize(*texts), what), counted(features.rows(), "row"));
+  }
+  auto dataset = std::make_unique<TableDataset>();
+  dataset->encoding.schema = TableSchema::of_numbers(feature_names, !samples.labels.empty());
+  dataset->samples = std::move(samples);
+  dataset->samples.features = dataset->samples.features.clone();
+  split_and_scale(*dataset, data, data.number("test"), false, context);
+  note_split(*dataset, context.log);
+  return dataset;
+}
+
 void register_table_source(Registry& registry) {
   const std::vector<Option> options{
       {"path", type::path(), Option::required,
@@ -230,21 +292,12 @@ void register_table_source(Registry& registry) {
       {"ignore", type::list(type::text()), "[]", "Columns to leave out."},
       {"categories", type::list(type::text()), "[]",
        "Columns whose values are categories although they look like numbers."},
-      {"validation", type::share(), "0.1", "The share of the rows held out for choosing when to stop."},
-      {"test", type::share(), "0.2",
-       "The share of the rows held out for the final score, unless test_path is given."},
-      {"test_path", type::path(), Option::unset, "A file of test rows."},
+      {"test_path", type::path(), Option::unset, "A file of test rows, in place of the share `test`."},
       {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
-      {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
-       "After centring: standard gives each column the same spread, and shared gives all one factor. auto is "
-       "shared for "
-       "arrays of images, and standard otherwise."},
-      {"radius", type::positive(), "2",
-       "The root mean squared length of a scaled row, and so its distance from the origin after exp_map."},
       package_option(),
   };
   registry.add<DataKind>("table", "Rows of features, with labels or without.",
-                         options + TextFormat::options(), load_table);
+                         options + table_options() + TextFormat::options(), load_table);
 }
 
 }  // namespace horo

@@ -30,7 +30,21 @@ struct TableDataset : Dataset {
   Split split;
   /// From data.test_path. If it is given, `split.test` is empty.
   std::optional<Samples> test_samples;
+
+  /// Some rows' features, and their places in `encoding.classes`.
+  std::pair<Tensor, std::vector<Index>> labelled_rows(std::span<const Index> rows) const;
 };
+
+/// Reads, splits and scales a file as the source `table` does by default. `label` names the label column.
+TableDataset read_table(const Path& path, const std::string& label, std::uint64_t seed = 0,
+                        DType dtype = DType::float32);
+
+/// For a data source of your own: declare these options, and hand your rows to `make_table_dataset`, which
+/// checks, splits and scales them. New files then have the columns `feature_names`, and `label`.
+std::vector<Option> table_options();
+std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
+                                                 const std::vector<std::string>& feature_names,
+                                                 const Options& data, const DataContext& context);
 
 void register_table_source(Registry& registry);
 

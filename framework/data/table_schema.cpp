@@ -284,4 +284,12 @@ TableSchema TableSchema::load(const Archive& archive) {
   return schema;
 }
 
+TableSchema TableSchema::of_numbers(const std::vector<std::string>& names, bool has_labels) {
+  TableSchema schema;
+  schema.has_header_ = true;
+  for (const std::string& name : names) schema.columns_.push_back({name, Role::number, {}});
+  if (has_labels) schema.columns_.push_back({"label", Role::label, {}});
+  return schema;
+}
+
 }  // namespace horo

@@ -25,6 +25,8 @@ enum class Labels : std::uint8_t { ignored, optional, required };
 /// What each column of the training table is for. It is saved with a run, so that new files are read alike.
 class TableSchema {
  public:
+  /// Numeric columns with these names, and then one named `label` if `has_labels`.
+  static TableSchema of_numbers(const std::vector<std::string>& names, bool has_labels);
   /// Decides the columns' roles from the file and the data.* settings, and reads the file.
   static std::pair<TableSchema, Samples> infer(TableFile& file, const Options& data, Labels labels,
                                                const Log& log);

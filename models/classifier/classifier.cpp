@@ -2,10 +2,10 @@
 #include <horo/framework/data/table_dataset.hpp>
 #include <horo/framework/data/table_writer.hpp>
 #include <horo/framework/metrics/classification.hpp>
-#include <horo/framework/ops/losses.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/ops/softmax.hpp>
 #include <horo/layers/sequential.hpp>
+#include <horo/models/classifier/class_loss.hpp>
 #include <horo/models/classifier/classifier.hpp>
 
 namespace horo {
@@ -34,8 +34,8 @@ class Classifier final : public Model {
       throw InputError(
           "{}: received {} in {} ({}), expected at least 2 classes and 2 rows for each on average; "
           "is data.label the right column?",
-          data.text("path"), counted(classes, "class", "classes"), counted(std::ssize(labels_), "row"),
-          listed(encoding_.classes, 5));
+          data_->samples.path.string(), counted(classes, "class", "classes"),
+          counted(std::ssize(labels_), "row"), listed(encoding_.classes, 5));
     }
     if (data_->test_samples)
       encoding_.class_numbers(*data_->test_samples);  // refuses unknown labels before training
@@ -61,12 +61,11 @@ class Classifier final : public Model {
   void load_state(const Archive& state) override { network_->load(state.under("layers.")); }
 
   void train(Epoch& epoch) override {
-    const double smoothing = options_.number("label_smoothing");
+    const ClassLoss loss = context_.registry->make<LossKind>(options_.section("loss"));
     const Pass pass{&epoch.training().random};
     epoch.train_on_batches(std::ssize(data_->split.train), [&](std::span<const Index> batch) {
       const std::vector<Index> rows = picked(data_->split.train, batch);
-      return cross_entropy(network_->forward(gather_rows(data_->samples.features, rows), pass),
-                           picked(labels_, rows), smoothing);
+      return loss(network_->forward(gather_rows(data_->samples.features, rows), pass), picked(labels_, rows));
     });
   }
 
@@ -172,14 +171,15 @@ class Classifier final : public Model {
 }  // namespace
 
 void register_classifier(Registry& registry) {
+  register_class_losses(registry);
   Option dim = dim_option("The dimension of layers that are given none.");
   dim.fallback = "64";
   registry.add<ModelKind>("classifier", "A network that predicts a table's labels.",
                           {layers_option("The layers. Unless the last is an mlr or linear layer with one "
                                          "output for each class, such a head is added."),
                            dim,
-                           {"label_smoothing", type::share(), "0",
-                            "The share of each training label that is spread over all classes."}},
+                           {"loss", type::component(LossKind::name), "cross_entropy",
+                            "What training minimises. The reported losses are always plain cross-entropy."}},
                           [](const Options& options, const ModelContext& context) {
                             return std::make_unique<Classifier>(options, context);
                           });

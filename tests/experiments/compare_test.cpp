@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include <horo/experiments/compare/summary.hpp>
 #include <horo/experiments/run_folder.hpp>
 
 #include "support/testing.hpp"
@@ -21,16 +22,20 @@ Arm arm_with(const std::string& geometry, const std::string& metric, const std::
              const Settings& more = {}) {
   Arm arm{{{"geometry.type", geometry}}, {}};
   arm.varied.insert(arm.varied.end(), more.begin(), more.end());
-  for (const double score : scores) arm.runs.push_back(run_with(geometry, std::ssize(arm.runs), {{metric, score}}));
+  for (const double score : scores)
+    arm.runs.push_back(run_with(geometry, std::ssize(arm.runs), {{metric, score}}));
   return arm;
 }
 
-Comparison flat_against_ball(const std::string& metric, const std::vector<double>& flat, const std::vector<double>& ball) {
+Comparison flat_against_ball(const std::string& metric, const std::vector<double>& flat,
+                             const std::vector<double>& ball) {
   return {"", {arm_with("euclidean", metric, flat), arm_with("poincare", metric, ball)}, metric, ""};
 }
 
 std::vector<std::string> short_comparison(const std::string& folder, const std::vector<std::string>& more) {
-  std::vector<std::string> arguments{"compare", "classifier", "--out", folder, "model.dim=3", "model.layers=[linear, exp_map]",
+  std::vector<std::string> arguments{"compare",        "classifier",
+                                     "--out",          folder,
+                                     "model.dim=3",    "model.layers=[linear, exp_map]",
                                      "train.epochs=2", "train.batch_size=512"};
   arguments.insert(arguments.end(), more.begin(), more.end());
   return arguments;
@@ -45,8 +50,9 @@ std::string column_of(const TextRows& rows, const std::string& name) {
 
 TEST_CASE("the interval is that of a paired t-test") {
   // Student's sleep data (1908). R's t.test gives a difference of 1.58, from 0.7001142 to 2.4598858.
-  const Comparison comparison = flat_against_ball("gain", {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0},
-                                                  {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4});
+  const Comparison comparison =
+      flat_against_ball("gain", {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0},
+                        {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4});
   const Contrast& contrast = comparison.contrasts.at(0);
   CHECK(contrast.pairs == 10);
   CHECK(std::abs(contrast.difference - contrast.margin - 0.7001142) < 1e-7);
@@ -63,15 +69,19 @@ TEST_CASE("the verdict can go either way, or neither") {
   CHECK(verdict("mean_rank", {0.6, 0.71, 0.8}) == "Euclidean is better.");
   CHECK(verdict("map", {0.7, 0.55, 0.8}) == "No clear difference.");
   CHECK(verdict("map", {0.5, 0.6, 0.7}) == "No clear difference.");
+  CHECK(verdict("map", {0.50001, 0.60001, 0.70001}) == "No clear difference.");
   CHECK_HAS(verdict("map", {0.9}), "No verdict");
 }
 
 TEST_CASE("a curved arm meets the flat arm that is most like it") {
-  const Comparison comparison("", {arm_with("euclidean", "map", {0.1, 0.2}, {{"model.dim", "2"}}),
+  const Comparison comparison("",
+                              {arm_with("euclidean", "map", {0.1, 0.2}, {{"model.dim", "2"}}),
                                arm_with("euclidean", "map", {0.9, 0.8}, {{"model.dim", "50"}}),
                                arm_with("poincare", "map", {0.6, 0.7}, {{"model.dim", "2"}}),
-                               arm_with("poincare", "map", {0.8, 0.7}, {{"model.dim", "50"}})}, "map", "");
-  CHECK(comparison.verdict() == std::vector<std::string>{"Hyperbolic is better: model.dim=2.", "Euclidean is better: model.dim=50."});
+                               arm_with("poincare", "map", {0.8, 0.7}, {{"model.dim", "50"}})},
+                              "map", "");
+  CHECK(comparison.verdict() ==
+        std::vector<std::string>{"Hyperbolic is better: model.dim=2.", "Euclidean is better: model.dim=50."});
 }
 
 TEST_CASE("runs with other data or another split are not paired, and failures are counted") {
@@ -95,7 +105,8 @@ TEST_CASE("a search goes by validation scores, and warns when it ends at its edg
     Arm arm;
     for (Index seed = 0; seed < 2; ++seed) {
       for (std::size_t i = 0; i < validation.size(); ++i)
-        arm.runs.push_back(run_with("poincare", seed, {{"val_map", validation.at(i)}, {"test_map", 1 - validation.at(i)}},
+        arm.runs.push_back(run_with("poincare", seed,
+                                    {{"val_map", validation.at(i)}, {"test_map", 1 - validation.at(i)}},
                                     {{"optimizer.lr", std::to_string(i + 1)}}));
     }
     return Comparison("", {arm}, "test_map", "val_map");
@@ -103,13 +114,15 @@ TEST_CASE("a search goes by validation scores, and warns when it ends at its edg
   const Comparison inside = searched({0.25, 0.75, 0.5});
   CHECK(inside.arms[0].scores("test_map") == std::vector{0.25, 0.25});
   CHECK(inside.warnings.empty());
-  CHECK_HAS(searched({0.25, 0.5, 0.75}).warnings.at(0), "optimizer.lr=3 is at the edge of the search, and won for 2 of 2 seeds; try higher");
+  CHECK_HAS(searched({0.25, 0.5, 0.75}).warnings.at(0),
+            "optimizer.lr=3 is at the edge of the search, and won for 2 of 2 seeds; try higher");
   CHECK_HAS(searched({0.75, 0.5, 0.25}).warnings.at(0), "try lower");
   CHECK(searched({0.75, 0.75, 0.25}).warnings.empty());
 }
 
 TEST_CASE("settings stay text in a spreadsheet and in Markdown") {
-  const Comparison comparison("", {arm_with("poincare", "map", {-1, -2}, {{"data.label", "=SUM(A1)|<b>"}})}, "map", "");
+  const Comparison comparison("", {arm_with("poincare", "map", {-1, -2}, {{"data.label", "=SUM(A1)|<b>"}})},
+                              "map", "");
   const TextRows rows = cells_of(comparison_csv(comparison));
   CHECK(column_of(rows, "data.label") == "'=SUM(A1)|<b>");
   CHECK(column_of(rows, "mean") == "-1.5");
@@ -117,7 +130,9 @@ TEST_CASE("settings stay text in a spreadsheet and in Markdown") {
 }
 
 TEST_CASE("by default, flat space meets the ball over five seeds, and only the ball searches over c") {
-  const Plan plan = make_plan({"classifier", {"optimizer.lr=0.01", "model.dim=2"}, {}, {"optimizer.lr=0.5x,0.2", "geometry.c=1,2"}}, registry(), {});
+  const Plan plan = make_plan(
+      {"classifier", {"optimizer.lr=0.01", "model.dim=2"}, {}, {"optimizer.lr=0.5x,0.2", "geometry.c=1,2"}},
+      registry(), {});
   REQUIRE(plan.arms.size() == 2);
   CHECK(plan.seeds == 5);
   CHECK(plan.metric == "test_accuracy");
@@ -130,10 +145,13 @@ TEST_CASE("by default, flat space meets the ball over five seeds, and only the b
 
 TEST_CASE("a plan in the experiment file is the plan on the command line") {
   const Scratch scratch;
-  const std::string file = scratch.write("mine.yaml", "extends: classifier\ncompare:\n  seeds: 2\n  vary: {model: {dim: [2, 3]}}\n"
-                                                      "  tune: {train.batch_size: [32, 64]}\n");
+  const std::string file =
+      scratch.write("mine.yaml",
+                    "extends: classifier\ncompare:\n  seeds: 2\n  vary: {model: {dim: [2, 3]}}\n"
+                    "  tune: {train.batch_size: [32, 64]}\n");
   const Plan written = make_plan({file}, registry(), {});
-  const Plan typed = make_plan({"classifier", {"compare.seeds=2"}, {"model.dim=2,3"}, {"train.batch_size=32,64"}}, registry(), {});
+  const Plan typed = make_plan(
+      {"classifier", {"compare.seeds=2"}, {"model.dim=2,3"}, {"train.batch_size=32,64"}}, registry(), {});
   CHECK(written.runs() == 8);
   CHECK((written.arms == typed.arms));
 }
@@ -165,7 +183,8 @@ TEST_CASE("a mistake in a plan is found before any training") {
 TEST_CASE("a comparison leaves ordinary runs, which share their splits, and goes on past a failure") {
   const Scratch scratch;
   const ComparisonFolder folder{scratch / "out"};
-  const Outcome outcome = horo_command(short_comparison(folder.path, {"--seeds", "2", "--tune", "optimizer.lr=0.01,1e30"}));
+  const Outcome outcome =
+      horo_command(short_comparison(folder.path, {"--seeds", "2", "--tune", "optimizer.lr=0.01,1e30"}));
   REQUIRE(outcome.status == 0);
   CHECK_HAS(outcome.err, "2 of 4 runs failed");
   const TextRows arms = cells_of(read_file(folder.summary("csv")));
@@ -179,7 +198,8 @@ TEST_CASE("a comparison leaves ordinary runs, which share their splits, and goes
 
   const RunFolder run{folder.path / "arm2-poincare/seed1-try1"};
   REQUIRE(horo_command({"run", run.config(), "--out", scratch / "again", "--threads", "1"}).status == 0);
-  CHECK(RunResult::read(run.result()).metrics == RunResult::read(RunFolder{scratch / "again"}.result()).metrics);
+  CHECK(RunResult::read(run.result()).metrics ==
+        RunResult::read(RunFolder{scratch / "again"}.result()).metrics);
 }
 
 TEST_CASE("an interrupted comparison continues where it stopped") {
@@ -193,10 +213,12 @@ TEST_CASE("an interrupted comparison continues where it stopped") {
       return x;
     });
   });
-  const auto compare = [&](const std::string& name, const std::string& seeds, const std::string& more = "seed=0") {
+  const auto compare = [&](const std::string& name, const std::string& seeds,
+                           const std::string& more = "seed=0") {
     steps = 0;
-    return horo_command(short_comparison(scratch / name, {"model.layers=[linear, counter, exp_map]", more, "--no-tune",
-                                                          "--seeds", seeds, "--threads", "1"}), counting);
+    return horo_command(short_comparison(scratch / name, {"model.layers=[linear, counter, exp_map]", more,
+                                                          "--no-tune", "--seeds", seeds, "--threads", "1"}),
+                        counting);
   };
   const auto means = [&](const std::string& name) {
     return column_of(cells_of(read_file(ComparisonFolder{scratch / name}.summary("csv"))), "mean");
@@ -218,6 +240,15 @@ TEST_CASE("an interrupted comparison continues where it stopped") {
   CHECK_HAS(compare("broken", "3", "model.dim=4").err, "holds a comparison with other settings");
 }
 
+TEST_CASE("on a grid, the control, hyperbolic space does not win", "[learns]") {
+  const Scratch scratch;
+  const Outcome outcome = horo_command({"compare", "grid", "data.nodes=400", "--out", scratch / "out"});
+  REQUIRE(outcome.status == 0);
+  CHECK(outcome.out.find("Hyperbolic is better") == std::string::npos);
+  CHECK(std::stod(column_of(cells_of(read_file(ComparisonFolder{scratch / "out"}.summary("csv"))), "mean")) >
+        0.95);
+}
+
 TEST_CASE("report compares finished runs by the settings that differ, and says when their splits do") {
   const Scratch scratch;
   const auto run = [&](const std::string& name, const std::vector<std::string>& settings) {
@@ -227,7 +258,8 @@ TEST_CASE("report compares finished runs by the settings that differ, and says w
     return scratch / name;
   };
   const std::string ball = run("ball", {});
-  const Outcome outcome = horo_command({"report", run("flat", {"geometry.type=euclidean"}), ball, "--out", scratch / "page.html"});
+  const Outcome outcome = horo_command(
+      {"report", run("flat", {"geometry.type=euclidean"}), ball, "--out", scratch / "page.html"});
   CHECK(outcome.status == 0);
   CHECK(outcome.out.starts_with("geometry.type  test_accuracy"));
   CHECK_HAS(read_file(scratch / "page.html"), "No verdict");

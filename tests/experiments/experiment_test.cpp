@@ -3,6 +3,10 @@
 namespace horo::testing {
 namespace {
 
+TEST_CASE("a shipped experiment keeps the data settings that it gives beside another type") {
+  CHECK(load_experiment("grid", {}, registry()).section("data").text("shape") == "grid");
+}
+
 TEST_CASE("extends and overrides merge key by key, with paths relative to their source") {
   const Scratch scratch;
   scratch.write("base/base.yaml",

@@ -33,7 +33,8 @@ void check_same_run(const RunFolder& a, const RunFolder& b) {
 Registry with_tripwire(int step, const std::function<Tensor(const Tensor&)>& action) {
   Registry extended = standard_registry();
   extended.add<LayerKind>("tripwire", "", {}, [=](const Options&, const LayerContext& context) {
-    return layer_calling(context, [action, left = step](const Tensor& x) mutable { return --left == 0 ? action(x) : x; });
+    return layer_calling(
+        context, [action, left = step](const Tensor& x) mutable { return --left == 0 ? action(x) : x; });
   });
   return extended;
 }

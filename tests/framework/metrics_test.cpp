@@ -1,7 +1,7 @@
-#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/graph/generated.hpp>
 #include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/graph_shape.hpp>
+#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/metrics/ranking.hpp>
 #include <horo/framework/metrics/statistics.hpp>
 
@@ -86,7 +86,8 @@ TEST_CASE("principal axes find the directions that were planted, exactly or by i
   // Orthogonal rows, of squared length 2·width along the diagonal, 8 across it, and 0.01 elsewhere.
   Tensor rows = Tensor::zeros({width, width}, f64);
   const double length = std::sqrt(static_cast<double>(width));
-  for (const auto& [place, value] : {std::pair{Index{0}, length}, {1, length}, {width, 2}, {width + 1, -2}}) rows.set(place, value);
+  for (const auto& [place, value] : {std::pair{Index{0}, length}, {1, length}, {width, 2}, {width + 1, -2}})
+    rows.set(place, value);
   for (Index i = 2; i < width; ++i) rows.set(i * width + i, 0.1);
   const PrincipalAxes principal = principal_axes(rows, 2);
   for (const Index place : {Index{0}, Index{1}, width, width + 1})

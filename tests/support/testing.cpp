@@ -112,7 +112,8 @@ Outcome horo_command(const std::vector<std::string>& arguments, const Registry& 
 std::unique_ptr<Layer> layer_calling(const LayerContext& context, Activation::Function action) {
   class Calling : public Layer {
    public:
-    Calling(const LayerContext& context, Activation::Function action) : Layer(context), action_(std::move(action)) {}
+    Calling(const LayerContext& context, Activation::Function action)
+        : Layer(context), action_(std::move(action)) {}
     Tensor forward(const Tensor& x, const Pass& pass) override { return pass.training() ? action_(x) : x; }
 
    private:

@@ -1,0 +1,53 @@
+# A prefix that can be moved: the program finds lib/, and the library share/, from where they are.
+set_target_properties(horo_program PROPERTIES INSTALL_RPATH $ORIGIN/../lib EXPORT_NAME program)
+set_target_properties(horo horo_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS horo horo_program EXPORT horo-targets
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY experiments/assets experiments/configs experiments/data experiments/examples
+  DESTINATION share/horo PATTERN build EXCLUDE PATTERN runs EXCLUDE PATTERN deno.json EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/horo)
+install(FILES README.md DESTINATION share/doc/horo)
+
+# The public headers are horo.hpp and what it includes. All others are internal.
+install(FILES experiments/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp DESTINATION include/horo)
+function(horo_install_includes_of header)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} lines REGEX "^#include <horo/.*/")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE ".*<horo/(.*)>.*" "\\1" included "${line}")
+    get_property(known GLOBAL PROPERTY horo_public_headers)
+    if(NOT included IN_LIST known)
+      set_property(GLOBAL APPEND PROPERTY horo_public_headers ${included})
+      cmake_path(GET included PARENT_PATH folder)
+      install(FILES ${included} DESTINATION include/horo/${folder})
+      horo_install_includes_of(${included})
+    endif()
+  endforeach()
+endfunction()
+horo_install_includes_of(experiments/horo.hpp)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(horo-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT horo-targets NAMESPACE horo:: DESTINATION lib/cmake/horo)
+install(FILES cmake/horo-config.cmake cmake/horo_add_plugin.cmake ${PROJECT_BINARY_DIR}/horo-config-version.cmake
+  DESTINATION lib/cmake/horo)
+
+if(PROJECT_IS_TOP_LEVEL)
+  # The name says which CPUs a package runs on.
+  set(baseline ${HORO_ARCH})
+  if(NOT baseline)
+    set(baseline ${CMAKE_SYSTEM_PROCESSOR})
+  endif()
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_FILE_NAME horo-${PROJECT_VERSION}-${baseline})
+  set(CPACK_PACKAGE_CONTACT "The Horo project")
+  set(CPACK_PACKAGE_DESCRIPTION "The program, library, headers and starter experiments, for ${baseline} CPUs.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libfmt-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, make")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "wordnet-base, dataset-fashion-mnist")
+  include(CPack)
+endif()

@@ -1,0 +1,221 @@
+#include <algorithm>
+#include <cmath>
+
+#include <horo/framework/autodiff/gradient_check.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/layer_check.hpp>
+
+namespace horo {
+namespace {
+
+// One geometry and one kind of input. Each check returns a remark, or throws what is wrong.
+class LayerTrial {
+ public:
+  // A layer that forgets c would pass at c = 1.
+  static constexpr double c = 0.7;
+
+  LayerTrial(const LayerMaker& make, const char* geometry, bool takes_points, Index dim)
+      : make_(make),
+        manifold_(make_manifold(geometry, c, Curvature::learned)),
+        input_{dim, takes_points ? manifold_ : nullptr},
+        layer_(build(DType::float64, 0)) {
+    // Parameters often start at zero, where many mistakes would not show.
+    for (const Parameter& parameter : layer_->parameters()) {
+      const Tensor& value = parameter.value;
+      const Tensor nudge = Tensor::uniform(value.shape(), -0.1, 0.1, random_, value.dtype());
+      const ManifoldPtr& space = value.manifold();
+      value.assign(space ? space->add(value, space->from_tangent(nudge)) : value + nudge);
+    }
+  }
+
+  std::string gradients_at_origin() {
+    const Tensor rows = rows_at(0.1);
+    for (Index i = 0; i < rows.width(); ++i) rows.set(i, 0);
+    return gradients(rows, true);
+  }
+  std::string gradients_inside() { return gradients(rows_at(1), false); }
+  std::string gradients_near_boundary() { return gradients(rows_at(far), false); }
+
+  std::string outputs() {
+    for (const double radius : {0.0, 1.0, far}) {
+      for (const bool is_training : {false, true}) output_of(*layer_, rows_at(radius), is_training);
+    }
+    return layer_->output().description();
+  }
+
+  std::string in_float32() {
+    const Archive state = layer_->save();
+    Archive narrow_state;
+    for (const auto& [name, value] : state.tensors()) narrow_state.put(name, cast(value, DType::float32));
+    const std::unique_ptr<Layer> narrow = build(DType::float32, 0);
+    narrow->load(narrow_state);
+    const Tensor rows = rows_at(1);
+    return require_agreement(output_of(*narrow, cast(rows, DType::float32), false),
+                             output_of(*layer_, rows, false), 1e-4, "those in float64");
+  }
+
+  std::string save_and_load() {
+    const Tensor rows = rows_at(1);
+    output_of(*layer_, rows, true);  // running estimates must be saved too
+    const std::unique_ptr<Layer> copy = build(DType::float64, 1);
+    copy->load(layer_->save());
+    require_agreement(output_of(*copy, rows, false), output_of(*layer_, rows, false), 0,
+                      "those before saving; all state must go through add_parameter or add_buffer");
+    return counted(std::ssize(layer_->parameters()), "parameter tensor");
+  }
+
+ private:
+  // In the ball this is 99.3% of the way to the rim. Much further out, finite differences lose their digits.
+  static constexpr double far = 6.8;
+
+  std::unique_ptr<Layer> build(DType dtype, std::uint64_t seed) {
+    random_ = Random(seed, "layer check");
+    return make_({.input = input_,
+                  .manifold = manifold_,
+                  .dtype = dtype,
+                  .random = &random_,
+                  .default_dim = 4,
+                  .classes = 3,
+                  .where = "the layer"});
+  }
+
+  Tensor rows_at(double radius) {
+    const Tensor rows = Tensor::normal({6, input_.dim}, 1, random_, DType::float64);
+    if (layer_->takes_item_numbers()) return rows * 0;
+    const Tensor lengths = Tensor::uniform({rows.rows(), 1}, 0.9 * radius, radius, random_, DType::float64);
+    return rows / norm(rows, Axis::keep) * lengths;
+  }
+
+  // Points go in and come out as tangent vectors, in which a step is the same length everywhere.
+  Tensor output_of(Layer& layer, const Tensor& rows, bool is_training) const {
+    Random same_draws(0);
+    const Tensor output = layer.forward(input_.manifold ? manifold_->from_tangent(rows) : rows,
+                                        {is_training ? &same_draws : nullptr});
+    const Space& declared = layer.output();
+    if (output.shape() != Shape{rows.rows(), declared.dim} || output.dtype() != rows.dtype()) {
+      throw Error("received {} {}, expected {} [{}, {}] as the layer declares", name_of(output.dtype()),
+                  to_string(output.shape()), name_of(rows.dtype()), rows.rows(), declared.dim);
+    }
+    if ((output.manifold() == nullptr) != (declared.manifold == nullptr)) {
+      throw Error("received {}, expected {} as the layer declares",
+                  Space{declared.dim, output.manifold()}.description(), declared.description());
+    }
+    if (!std::isfinite(largest_magnitude(output))) throw Error("received an output that is not finite");
+    return declared.manifold ? declared.manifold->to_tangent(output) : output;
+  }
+
+  static std::string require_agreement(const Tensor& got, const Tensor& want, double tolerance,
+                                       std::string_view with) {
+    const double error =
+        largest_magnitude(cast(got, want.dtype()) - want) / std::max(1.0, largest_magnitude(want));
+    if (!(error <= tolerance)) throw Error("the outputs differ by {:.1e} from {}", error, with);
+    return fmt::format("error {:.0e}", error);
+  }
+
+  std::string gradients(const Tensor& rows, bool allows_kinks) {
+    std::vector<Parameter> named = layer_->parameters();
+    if (!layer_->takes_item_numbers()) named.push_back({"the input", rows});
+    if (!manifold_->is_flat())
+      named.push_back({"the curvature; use curvature(), not c()", manifold_->curvature()});
+    std::vector<Tensor> inputs;
+    inputs.reserve(named.size());
+    for (const Parameter& input : named) inputs.push_back(input.value);
+
+    double worst_error = 0;
+    Index kinks = 0;
+    for (const bool is_training : {true, false}) {
+      // The best step depends on the layer, but a wrong gradient is wrong at every step.
+      GradientCheck best;
+      for (const double step : {1e-6, 1e-5, 1e-7}) {
+        best = check_gradient([&] { return output_of(*layer_, rows, is_training); }, inputs,
+                              {step, 1e-5, allows_kinks});
+        if (best.passed) break;
+      }
+      if (!best.passed)
+        throw Error("for {}: {}", named[best.worst_input].name,
+                    best.message.substr(best.message.find("element")));
+      worst_error = std::max(worst_error, best.worst_error);
+      kinks = std::max(kinks, best.kinks);
+    }
+    return fmt::format("error {:.0e}{}", worst_error,
+                       kinks > 0 ? fmt::format(", apart from {}", counted(kinks, "kink")) : "");
+  }
+
+  const LayerMaker& make_;
+  Random random_{0};
+  ManifoldPtr manifold_;
+  Space input_;
+  std::unique_ptr<Layer> layer_;
+};
+
+void run_trial(LayerTrial& trial, const std::string& setting, LayerCheck& result) {
+  for (const auto& [name, check] : {std::pair{"outputs", &LayerTrial::outputs},
+                                    {"gradients at the origin", &LayerTrial::gradients_at_origin},
+                                    {"gradients inside", &LayerTrial::gradients_inside},
+                                    {"gradients near the boundary", &LayerTrial::gradients_near_boundary},
+                                    {"float32", &LayerTrial::in_float32},
+                                    {"save and load", &LayerTrial::save_and_load}}) {
+    LayerCheck::Finding finding{setting, name, true, ""};
+    try {
+      finding.detail = (trial.*check)();
+    } catch (const std::exception& error) {
+      finding.passed = false;
+      finding.detail = error.what();
+    }
+    result.findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+bool LayerCheck::passed() const { return std::ranges::all_of(findings, &Finding::passed); }
+
+std::string LayerCheck::failures() const {
+  std::string text;
+  for (const Finding& finding : findings) {
+    if (!finding.passed) text += fmt::format("{}: {}: {}\n", finding.setting, finding.check, finding.detail);
+  }
+  return text;
+}
+
+LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
+  LayerCheck result;
+  std::string refusals;
+  Index refused_geometries = 0;
+  for (const char* geometry : {"euclidean", "poincare", "lorentz"}) {
+    const std::size_t findings_before = result.findings.size();
+    refusals.clear();
+    for (const bool takes_points : {false, true}) {
+      const char* kind = takes_points ? "points" : "vectors";
+      try {
+        LayerTrial trial(make, geometry, takes_points, input_dim);
+        run_trial(trial, fmt::format("{}, {}", geometry, kind), result);
+      } catch (const InputError& refusal) {
+        refusals += fmt::format("{}on {}, {}", takes_points ? "; " : "", kind, refusal.what());
+      }
+    }
+    if (result.findings.size() > findings_before) continue;
+    result.findings.push_back({geometry, "not checked, as the layer refuses it", true, refusals});
+    ++refused_geometries;
+  }
+  if (refused_geometries == std::ssize(result.findings))
+    throw InputError("the layer cannot be built for inputs of dimension {}: {}", input_dim, refusals);
+  return result;
+}
+
+LayerCheck check_layer(const Registry& registry, const std::string& layer, Index input_dim) {
+  return check_layer(registry, registry.parse<LayerKind>(layer), input_dim);
+}
+
+LayerCheck check_layer(const Registry& registry, const Options& layer, Index input_dim) {
+  return check_layer(
+      [&](LayerContext context) {
+        context.registry = &registry;
+        return registry.make<LayerKind>(layer, context);
+      },
+      input_dim);
+}
+
+}  // namespace horo
