@@ -34,5 +34,12 @@ add_executable(horo_bench ${sources})
 horo_set_flags(horo_bench)
 target_link_libraries(horo_bench PRIVATE horo::horo)
 
+# The test `installed` builds and runs the examples. This target shows them to clang-tidy.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/experiments/examples/*.cpp)
+add_library(horo_examples OBJECT EXCLUDE_FROM_ALL ${sources})
+horo_set_flags(horo_examples)
+set_target_properties(horo_examples PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(horo_examples PRIVATE horo::horo)
+
 # `cmake --build` makes the program alone; ./dev asks for these by name.
 set_target_properties(horo_tests horo_bench PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -170,7 +170,7 @@ void register_embedding(Registry& registry) {
        "origin. "
        "structure is the forest for a hierarchy, and for a network whichever of the two ranks its links "
        "better."},
-      {"start_scale", type::positive(), "1", "About how long a link is at the start."},
+      {"start_scale", type::positive(), "1", "The size of that start. At 1, a link is 1 or 2 long."},
   };
   registry.add<ModelKind>("graph_embedding",
                           "One point for each node of a hierarchy or network, nearest to its relatives.",

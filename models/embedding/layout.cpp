@@ -193,7 +193,10 @@ Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, 
     for (Index k = 0; k < width; ++k) squared += std::pow(cells[from * width + k] - cells[to * width + k], 2);
     link_lengths += std::sqrt(squared);
   }
-  if (link_lengths > 0) places = places * (static_cast<double>(neighbours.size()) / link_lengths);
+  // A mesh that has to grow in training buckles, so its links start as long as the longer steps of a forest.
+  constexpr double link_length = 2;
+  if (link_lengths > 0)
+    places = places * (link_length * static_cast<double>(neighbours.size()) / link_lengths);
   if (width < dim)
     places = concatenate({places, Tensor::zeros({graph.nodes(), dim - width}, DType::float64)}, 1);
   places = places + Tensor::normal(places.shape(), jitter, random, DType::float64);

@@ -12,7 +12,7 @@ Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, D
                       Random& random);
 
 /// Starting points whose distances follow the hops between nodes, by pivot MDS (Brandes and Pich 2006), with
-/// links about `scale` long. A mesh that starts as a tree stays folded, and this is what it needs instead.
+/// links about 2·`scale` long. A mesh that starts as a tree stays folded, and this is what it needs instead.
 Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
                        Random& random);
 
