@@ -11,9 +11,9 @@ namespace horo {
 namespace {
 
 // A hierarchy cut down to a forest, in which each node keeps its first parent.
-class Forest {
+class DrawnForest {
  public:
-  explicit Forest(const Graph& graph)
+  explicit DrawnForest(const Graph& graph)
       : graph_(graph), order_(top_down(graph.parents)), sizes_(graph.nodes(), 1) {
     for (const Node node : order_ | std::views::reverse) {
       if (parent(node) != no_node) sizes_[parent(node)] += sizes_[node];
@@ -57,7 +57,7 @@ Picture graph_picture(const GraphDataset& data, const Embedding& embedding) {
   scatter.may_move = true;
   std::string caption = "Lines are the links that training saw.";
   if (graph.kind.is_hierarchy) {
-    const Forest forest(graph);
+    const DrawnForest forest(graph);
     scatter.edges = graph.parents.edges();
     scatter.prominence = forest.sizes();
     if (data.labels.empty()) scatter.labels = forest.branches();
