@@ -7,6 +7,12 @@ install(DIRECTORY experiments/assets experiments/configs experiments/data experi
   DESTINATION share/horo PATTERN build EXCLUDE PATTERN runs EXCLUDE PATTERN deno.json EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/horo)
 install(FILES README.md DESTINATION share/doc/horo)
+# These keep the docs' links to examples and headers working.
+set(links ${PROJECT_BINARY_DIR}/doc_links)
+file(MAKE_DIRECTORY ${links})
+file(CREATE_LINK ../../horo ${links}/experiments SYMBOLIC)
+file(CREATE_LINK ../../../include/horo/framework ${links}/framework SYMBOLIC)
+install(DIRECTORY ${links}/ DESTINATION share/doc/horo)
 
 # The public headers are horo.hpp and what it includes. All others are internal.
 install(FILES experiments/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp DESTINATION include/horo)

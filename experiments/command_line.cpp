@@ -213,6 +213,8 @@ int run_command_line(int argc, const char* const* argv, const Registry& registry
     return fail("out of memory; try a smaller model, batch or data set", cli::run_failed);
   } catch (const std::exception& error) {
     return fail(error.what(), cli::run_failed);
+  } catch (...) {
+    return fail("added code threw something that is not a std::exception", cli::run_failed);
   }
 }
 

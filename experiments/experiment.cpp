@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/run_folder.hpp>
 #include <horo/experiments/shared_files.hpp>
 #include <horo/experiments/text_table.hpp>
 #include <horo/framework/core/text.hpp>
@@ -31,10 +32,17 @@ Path locate_experiment(const std::string& name_or_path, const Origin& named_at) 
                    excerpt(name_or_path), listed(names), advice);
 }
 
+bool is_config_of_run(const Path& file) {
+  const RunFolder folder{file.parent_path()};
+  return file.filename() == folder.config().filename() &&
+         (exists(folder.result()) || exists(folder.checkpoint()));
+}
+
 Config read_with_parents(const Path& file, std::vector<Path> children) {
   const Path absolute = std::filesystem::absolute(file).lexically_normal();
   const bool shipped = absolute.parent_path() == shipped_folder();
-  const Origin origin{shipped ? file.filename().string() : file.string(), 1, absolute.parent_path(), shipped};
+  const Origin origin{shipped ? file.filename().string() : file.string(), 1, absolute.parent_path(), shipped,
+                      is_config_of_run(file) || std::ranges::any_of(children, is_config_of_run)};
   Config own = parse_yaml(as_text(read_file(file, largest_experiment_file), file), origin);
   if (own.kind != Config::Kind::map) {
     throw InputError("{}: received {}, expected an experiment: a map with keys such as data and model",

@@ -45,6 +45,7 @@ Options data_settings(const std::string& type, const Path& file, const std::vect
 /// Each setting's dotted key and its value, in the file's order.
 std::vector<std::pair<std::string, std::string>> flat_settings(const Config& config);
 
+/// An experiment that can be run by its name.
 struct ShippedExperiment {
   std::string name;
   Path path;

@@ -8,6 +8,7 @@
 
 namespace horo {
 
+/// How far the epochs of a run, or the runs of a comparison, have come.
 struct Progress {
   /// How many are done, which need not be whole; how many were when this sitting began; and the most there
   /// will be.

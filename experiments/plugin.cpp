@@ -4,7 +4,7 @@
 
 #include <horo/experiments/experiment.hpp>
 #include <horo/experiments/plugin.hpp>
-#include <horo/experiments/run_folder.hpp>
+#include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 
 namespace horo {
@@ -27,12 +27,6 @@ void register_from_library(Registry& registry, const Path& file) {
   add_to(registry);
 }
 
-bool is_from_run_folder(const Origin& origin) {
-  const RunFolder folder{origin.directory};
-  return Path(origin.source).filename() == folder.config().filename() &&
-         (exists(folder.result()) || exists(folder.checkpoint()));
-}
-
 }  // namespace
 
 void load_plugin(Registry& registry, const Path& file) {
@@ -48,12 +42,13 @@ void load_plugin(Registry& registry, const Path& file) {
     throw InputError("the plugin {}: {}", file.string(), error.what());
   }
   extended.plugins.push_back(whole);
+  extended.plugin_builds.insert(Digest().add(std::vector{read_file(whole)}).hex());
   registry = std::move(extended);
 }
 
 void load_plugins_of(const Config& experiment, Registry& registry) {
   for (const Config& plugin : listed_plugins(experiment)) {
-    if (is_from_run_folder(plugin.origin)) continue;
+    if (plugin.origin.from_run_folder) continue;
     try {
       load_plugin(registry, plugin.text);
     } catch (const InputError& error) {

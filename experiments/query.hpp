@@ -6,6 +6,7 @@
 
 namespace horo {
 
+/// One answer to a query.
 struct Neighbour {
   std::string name;
   double distance;

@@ -21,8 +21,8 @@ double seconds_since(Clock::time_point start) {
 class RunWriter {
  public:
   // `earlier` is the result of the sittings before this one, for their seconds.
-  RunWriter(Assembly& assembly, TrainingLoop& loop, RunFolder folder, Log log, Clock::time_point start,
-            const RunResult& earlier)
+  RunWriter(Assembly& assembly, TrainingLoop& loop, const Registry& registry, RunFolder folder, Log log,
+            Clock::time_point start, const RunResult& earlier)
       : assembly_(assembly),
         loop_(loop),
         folder_(std::move(folder)),
@@ -35,6 +35,7 @@ class RunWriter {
     result_.threads = thread_count();
     result_.data_digest = assembly.dataset->digest;
     result_.split_digest = assembly.dataset->split_digest;
+    result_.plugin_builds = registry.plugin_builds;
     result_.train_seconds = earlier.train_seconds;
   }
 
@@ -50,7 +51,7 @@ class RunWriter {
       result_.status = "completed";
     } catch (const Interrupted&) {
       result_.status = "interrupted";
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       result_.status = "failed";
       result_.error = error.what();
     }
@@ -165,7 +166,7 @@ FinishedRun run_experiment(const Options& experiment, const Destination& destina
   if (must_be_unused)
     require_unused(folder.path);  // another process may have come and gone while the data was read
   folder.clear();
-  return RunWriter(assembly, loop, folder, observer.log, start, {}).run();
+  return RunWriter(assembly, loop, registry, folder, observer.log, start, {}).run();
 }
 
 FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overrides,
@@ -187,7 +188,7 @@ FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overr
                         ? "no training is left; a larger train.epochs or train.patience would add some"
                         : fmt::format("continuing after epoch {}", done));
   const Path& earlier = saved.folder().result();
-  return RunWriter(assembly, loop, saved.folder(), observer.log, start,
+  return RunWriter(assembly, loop, registry, saved.folder(), observer.log, start,
                    exists(earlier) ? RunResult::read(earlier) : RunResult{})
       .run();
 }

@@ -15,6 +15,7 @@ struct Destination {
   bool force = false;
 };
 
+/// Where a run is kept, and how it ended.
 struct FinishedRun {
   Path folder;
   RunResult result;

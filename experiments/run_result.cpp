@@ -39,6 +39,7 @@ void for_each_field(Result& result, const Visit& visit) {
   visit("/health/c_hit_bound", result.c_hit_bound);
   visit("/digest/data", result.data_digest);
   visit("/digest/split", result.split_digest);
+  visit("/digest/plugins", result.plugin_builds);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include <horo/framework/core/index.hpp>
 #include <horo/framework/data/files.hpp>
@@ -39,6 +40,7 @@ struct RunResult {
 
   std::string data_digest;
   std::string split_digest;
+  std::set<std::string> plugin_builds;
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;

@@ -40,7 +40,12 @@ Archive read_checkpoint(const RunFolder& folder) {
 }  // namespace
 
 SavedRun::SavedRun(const Path& folder, const Registry& registry, Log log)
-    : folder_{folder}, registry_(&registry), log_(std::move(log)), checkpoint_(read_checkpoint(folder_)) {}
+    : folder_{folder}, registry_(&registry), log_(std::move(log)), checkpoint_(read_checkpoint(folder_)) {
+  if (registry.plugins.empty() || !exists(folder_.result())) return;
+  const std::set<std::string> trained_with = RunResult::read(folder_.result()).plugin_builds;
+  if (!std::ranges::includes(registry.plugin_builds, trained_with))
+    log_.warn(fmt::format("the plugins are not the builds that {} was trained with", folder.string()));
+}
 
 void SavedRun::warn_if_unfinished() const {
   if (!exists(folder_.result())) return;
@@ -77,10 +82,18 @@ Assembly SavedRun::model_with_data(const std::vector<std::string>& overrides) co
   return assembly;
 }
 
-// How the training file was written says nothing about another file, so only the kind of data carries over.
+// How the training file was written says nothing about another file, but what its edges mean carries over.
 Options SavedRun::other_data(const Assembly& trained, const Path& file,
                              const std::vector<std::string>& overrides) const {
-  return data_settings(trained.model->file_source(), file, overrides, *registry_);
+  const Options own = trained.experiment.section("data");
+  const std::string source = trained.model->file_source();
+  std::vector<std::string> settings;
+  for (const char* key : {"from", "to", "reverse", "closure"}) {
+    if (own.text("type") == source && own.has(key))
+      settings.push_back(fmt::format("data.{}={}", key, own.config().find(key)->text));
+  }
+  settings.insert(settings.end(), overrides.begin(), overrides.end());
+  return data_settings(source, file, settings, *registry_);
 }
 
 Embedding SavedRun::embedding() const {
@@ -98,7 +111,13 @@ Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {
     return model_with_data(overrides).model->evaluate();
   }
   const Assembly trained = model();
-  return trained.model->evaluate_on(other_data(trained, {}, overrides));
+  const Options own = trained.experiment.section("data");
+  const Options other = other_data(trained, {}, overrides);
+  if (std::error_code missing; own.has("path") && equivalent(own.path("path"), other.path("path"), missing))
+    log_.warn(
+        "this is the training file, so the scores include what was trained on; without data.path they are "
+        "held out");
+  return trained.model->evaluate_on(other);
 }
 
 void SavedRun::apply(const Path& file, std::ostream& out, const std::vector<std::string>& overrides) const {

@@ -16,6 +16,7 @@ class Activation : public Layer {
   Function function_;
 };
 
+/// Part of `standard_registry`.
 void register_activation(Registry& registry);
 
 }  // namespace horo

@@ -20,6 +20,7 @@ class BatchNorm : public Layer {
   Tensor running_variance_;
 };
 
+/// Part of `standard_registry`.
 void register_batch_norm(Registry& registry);
 
 }  // namespace horo

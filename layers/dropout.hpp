@@ -14,6 +14,7 @@ class Dropout : public Layer {
   double rate_;
 };
 
+/// Part of `standard_registry`.
 void register_dropout(Registry& registry);
 
 }  // namespace horo

@@ -21,6 +21,7 @@ class EmbeddingTable : public Layer {
   std::string where_;
 };
 
+/// Part of `standard_registry`.
 void register_embedding_table(Registry& registry);
 
 }  // namespace horo

@@ -15,6 +15,7 @@ class FeatureClip : public Layer {
   double radius_;
 };
 
+/// Part of `standard_registry`.
 void register_feature_clip(Registry& registry);
 
 }  // namespace horo

@@ -30,15 +30,24 @@ const Manifold& Layer::takes_points() const {
   return *input_.manifold;
 }
 
+void Layer::claim(const std::string& name) {
+  if (!names_.insert(name).second)
+    throw InputError("{}: received the name '{}' twice, expected one for each parameter, buffer and child",
+                     where_, name);
+}
+
 Tensor Layer::add_parameter(std::string name, const Tensor& start) {
+  claim(name);
   return parameters_.emplace_back(Parameter{std::move(name), start.clone().track()}).value;
 }
 
 Tensor Layer::add_buffer(std::string name, const Tensor& start) {
+  claim(name);
   return buffers_.emplace_back(Parameter{std::move(name), start.clone()}).value;
 }
 
 Layer& Layer::add_child(std::string name, std::unique_ptr<Layer> child) {
+  claim(name);
   return *children_.emplace_back(std::move(name), std::move(child)).second;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 #include <horo/framework/autodiff/parameter.hpp>
 #include <horo/framework/config/registry.hpp>
@@ -87,16 +88,19 @@ class Layer {
 
  private:
   enum class Buffers : std::uint8_t { without, with };
+  void claim(const std::string& name);
   void collect(const std::string& prefix, Buffers buffers, std::vector<Parameter>& found) const;
 
   Space input_;
   Space output_;
   std::string where_;
+  std::set<std::string> names_;
   std::vector<Parameter> parameters_;
   std::vector<Parameter> buffers_;
   std::vector<std::pair<std::string, std::unique_ptr<Layer>>> children_;
 };
 
+/// The registry's kind for the items of a layer list.
 struct LayerKind {
   static constexpr const char* name = "layer";
   using Factory = std::function<std::unique_ptr<Layer>(const Options&, const LayerContext&)>;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <horo/framework/autodiff/gradient_check.hpp>
+#include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -52,8 +53,15 @@ class LayerTrial {
     const std::unique_ptr<Layer> narrow = build(DType::float32, 0);
     narrow->load(narrow_state);
     const Tensor rows = rows_at(1);
-    return require_agreement(output_of(*narrow, cast(rows, DType::float32), false),
-                             output_of(*layer_, rows, false), 1e-4, "those in float64");
+    const Tensor narrow_rows = cast(rows, DType::float32);
+    std::string remark =
+        require_agreement(output_of(*narrow, narrow_rows, false), output_of(*layer_, rows, false), 1e-4,
+                          "outputs", "those in float64");
+    const std::vector<Tensor> wanted = gradients_of(*layer_, rows);
+    const std::vector<Tensor> found = gradients_of(*narrow, narrow_rows);
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+      require_agreement(found[i], wanted[i], 1e-3, "gradients", "those in float64");
+    return remark;
   }
 
   std::string save_and_load() {
@@ -61,7 +69,7 @@ class LayerTrial {
     output_of(*layer_, rows, true);  // running estimates must be saved too
     const std::unique_ptr<Layer> copy = build(DType::float64, 1);
     copy->load(layer_->save());
-    require_agreement(output_of(*copy, rows, false), output_of(*layer_, rows, false), 0,
+    require_agreement(output_of(*copy, rows, false), output_of(*layer_, rows, false), 0, "outputs",
                       "those before saving; all state must go through add_parameter or add_buffer");
     return counted(std::ssize(layer_->parameters()), "parameter tensor");
   }
@@ -106,11 +114,23 @@ class LayerTrial {
     return declared.manifold ? declared.manifold->to_tangent(output) : output;
   }
 
+  // For the input and each parameter.
+  std::vector<Tensor> gradients_of(Layer& layer, const Tensor& rows) const {
+    std::vector<Tensor> leaves{rows.clone().track(!layer.takes_item_numbers())};
+    for (const Parameter& parameter : layer.parameters()) leaves.push_back(parameter.value);
+    for (const Tensor& leaf : leaves) leaf.clear_grad();
+    Tape tape;
+    const Tensor loss = sum(sin(output_of(layer, leaves.front(), false)));
+    if (loss.tracked()) tape.backward(loss);
+    for (Tensor& leaf : leaves) leaf = leaf.grad().clone();
+    return leaves;
+  }
+
   static std::string require_agreement(const Tensor& got, const Tensor& want, double tolerance,
-                                       std::string_view with) {
+                                       std::string_view what, std::string_view with) {
     const double error =
         largest_magnitude(cast(got, want.dtype()) - want) / std::max(1.0, largest_magnitude(want));
-    if (!(error <= tolerance)) throw Error("the outputs differ by {:.1e} from {}", error, with);
+    if (!(error <= tolerance)) throw Error("the {} differ by {:.1e} from {}", what, error, with);
     return fmt::format("error {:.0e}", error);
   }
 
@@ -183,7 +203,6 @@ std::string LayerCheck::failures() const {
 LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
   LayerCheck result;
   std::string refusals;
-  Index refused_geometries = 0;
   for (const char* geometry : {"euclidean", "poincare", "lorentz"}) {
     const std::size_t findings_before = result.findings.size();
     refusals.clear();
@@ -198,9 +217,9 @@ LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
     }
     if (result.findings.size() > findings_before) continue;
     result.findings.push_back({geometry, "not checked, as the layer refuses it", true, refusals});
-    ++refused_geometries;
+    result.refused_geometries.emplace_back(geometry);
   }
-  if (refused_geometries == std::ssize(result.findings))
+  if (result.refused_geometries.size() == result.findings.size())
     throw InputError("the layer cannot be built for inputs of dimension {}: {}", input_dim, refusals);
   return result;
 }

@@ -14,6 +14,8 @@ struct LayerCheck {
     std::string detail;
   };
   std::vector<Finding> findings;
+  /// Those in which the layer would not be built, and so was not checked.
+  std::vector<std::string> refused_geometries;
 
   bool passed() const;
   /// One line for each check that failed.

@@ -14,6 +14,7 @@
 
 namespace horo {
 
+/// Part of `standard_registry`.
 void register_layers(Registry& registry);
 
 }  // namespace horo

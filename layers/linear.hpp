@@ -16,6 +16,7 @@ class Linear : public Layer {
   Tensor bias_;
 };
 
+/// Part of `standard_registry`.
 void register_linear(Registry& registry);
 
 }  // namespace horo

@@ -17,6 +17,7 @@ class LogisticRegression : public Layer {
   Tensor normals_;
 };
 
+/// Part of `standard_registry`.
 void register_logistic_regression(Registry& registry);
 
 }  // namespace horo

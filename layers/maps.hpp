@@ -18,6 +18,7 @@ class LogMap : public Layer {
   Tensor forward(const Tensor& x, const Pass& pass) override;
 };
 
+/// Part of `standard_registry`.
 void register_maps(Registry& registry);
 
 }  // namespace horo

@@ -25,6 +25,7 @@ class MobiusLinear : public Layer {
   Tensor bias_;
 };
 
+/// Part of `standard_registry`.
 void register_mobius_linear(Registry& registry);
 
 }  // namespace horo

@@ -3,6 +3,30 @@
 #include <horo/layers/sequential.hpp>
 
 namespace horo {
+namespace {
+
+// A layer may be a user's, so whatever goes wrong in it is told with its name.
+Tensor checked_forward(Layer& layer, const Tensor& x, const Pass& pass, const std::string& where) try {
+  Tensor y = layer.forward(x, pass);
+  const Space& declared = layer.output();
+  if (y.shape() != Shape{x.rows(), declared.dim})
+    throw InputError("gave shape {}, expected [{}, {}] as it declared", to_string(y.shape()), x.rows(),
+                     declared.dim);
+  if ((y.manifold() == nullptr) != (declared.manifold == nullptr))
+    throw InputError("gave {}, expected {} as it declared", Space{declared.dim, y.manifold()}.description(),
+                     declared.description());
+  return y;
+} catch (const std::bad_alloc&) {
+  throw;
+} catch (const Interrupted&) {
+  throw;
+} catch (const NumericalError& error) {
+  throw NumericalError("{}: {}", where, error.what());
+} catch (const std::exception& error) {
+  throw InputError("{}: {}", where, error.what());
+}
+
+}  // namespace
 
 Sequential::Sequential(const LayerContext& context, const std::vector<Options>& layers)
     : Sequential(context) {
@@ -35,11 +59,7 @@ Tensor Sequential::forward_through(Index count, const Tensor& x, const Pass& pas
   Tensor value = x;
   for (Index i = 0; i < count; ++i) {
     const Step& step = steps_.at(i);
-    value = step.layer->forward(value, pass);
-    if (value.shape() != Shape{x.rows(), step.layer->output().dim}) {
-      throw InputError("{}: gave shape {}, expected [{}, {}] as it declared", step.where,
-                       to_string(value.shape()), x.rows(), step.layer->output().dim);
-    }
+    value = checked_forward(*step.layer, value, pass, step.where);
     if (Tape* tape = Tape::current()) tape->label(step.where, value);
   }
   return value;

@@ -41,6 +41,7 @@ class Sequential : public Layer {
 /// The option `layers`.
 Option layers_option(std::string help);
 
+/// Part of `standard_registry`.
 void register_sequential(Registry& registry);
 
 }  // namespace horo

@@ -15,6 +15,7 @@ class Tangent : public Layer {
   Layer* inner_;
 };
 
+/// Part of `standard_registry`.
 void register_tangent(Registry& registry);
 
 }  // namespace horo

@@ -42,6 +42,7 @@ class Model {
   virtual Archive save_setup() const = 0;
   virtual void load_setup(const Archive& setup) = 0;
 
+  /// What the optimizer trains.
   virtual std::vector<Parameter> parameters() const = 0;
   /// What training changes: the parameters, unless the model has more.
   virtual Archive save_state() const;
@@ -53,7 +54,7 @@ class Model {
   virtual Metrics validate() = 0;
   /// The score from `validate` that chooses the best epoch, unless train.monitor names another.
   virtual std::string monitored_metric() const = 0;
-  /// With data: the final scores.
+  /// With data: the final scores. Name them so that `lower_is_better` knows their direction.
   virtual Metrics evaluate() = 0;
   /// The scores that say most about a run, best first. Reports and comparisons take the first that it has.
   virtual std::vector<std::string> headline_metrics() const = 0;
@@ -81,6 +82,7 @@ struct ModelKind {
   using Factory = std::function<std::unique_ptr<Model>(const Options&, const ModelContext&)>;
 };
 
+/// Part of `standard_registry`.
 void register_models(Registry& registry);
 
 }  // namespace horo

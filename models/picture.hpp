@@ -26,6 +26,7 @@ struct Scatter {
   bool may_move = false;
 };
 
+/// One line of a chart.
 struct Series {
   std::string name;
   std::vector<double> x;
@@ -35,6 +36,7 @@ struct Series {
   std::vector<double> high = {};
 };
 
+/// Lines on shared axes.
 struct Chart {
   std::string x_title;
   std::string y_title;
@@ -43,6 +45,7 @@ struct Chart {
   bool marks_each_x = false;
 };
 
+/// One figure or table of a report.
 struct Picture {
   /// A drawing is also saved as plots/NAME.svg.
   std::string name;

@@ -4,6 +4,7 @@
 
 namespace horo {
 
+/// What Adam needs beyond OptimizerSettings.
 struct AdamSettings {
   double beta1 = 0.9;
   double beta2 = 0.999;
@@ -27,6 +28,7 @@ class Adam : public Optimizer {
   AdamSettings adam_;
 };
 
+/// Part of `standard_registry`.
 void register_adam(Registry& registry);
 
 }  // namespace horo

@@ -9,6 +9,7 @@
 
 namespace horo {
 
+/// What every optimizer takes.
 struct OptimizerSettings {
   double lr = 1e-3;
   /// Pulls each point towards the origin along its geodesic, in proportion to its distance.
@@ -69,6 +70,7 @@ class Optimizer {
 
   Optimizer(std::vector<Parameter> parameters, const OptimizerSettings& settings,
             std::vector<Moment> moments);
+  /// The rule for flat space, applied in place.
   virtual void descend(const Update& update) const = 0;
 
  private:
@@ -93,6 +95,7 @@ class Optimizer {
 /// `parameters`, and the curvature of `manifold` if it is learned.
 std::vector<Parameter> with_curvature(std::vector<Parameter> parameters, const ManifoldPtr& manifold);
 
+/// The registry's kind for what `optimizer.type` names.
 struct OptimizerKind {
   static constexpr const char* name = "optimizer";
   using Factory = std::function<std::unique_ptr<Optimizer>(const Options&, std::vector<Parameter>)>;

@@ -16,6 +16,7 @@ class Sgd : public Optimizer {
   double momentum_;
 };
 
+/// Part of `standard_registry`.
 void register_sgd(Registry& registry);
 
 }  // namespace horo

@@ -83,6 +83,8 @@ ExitStatus run(const Invocation& call) {
     std::cout << dry_run_text(assembly);
     return success;
   }
+  if (!arguments.out.empty() && exists(ComparisonFolder{arguments.out}.plan()))
+    throw InputError("--out: {} holds a comparison, expected a run or a new folder", arguments.out);
   const Destination destination{arguments.out, Path(arguments.subject).stem().string(), arguments.force};
   return report_outcome(run_experiment(experiment, destination, call.registry, call.terminal.observer()),
                         call);
@@ -130,7 +132,10 @@ ExitStatus check_layer(const Invocation& call) {
   for (const auto& [setting, check, passed, detail] : result.findings)
     rows.push_back({passed ? "ok" : "FAILED", setting, check, detail});
   std::cout << aligned(rows)
-            << fmt::format("{} {}.\n", layer.text("type"), result.passed() ? "passes" : "fails");
+            << fmt::format("{} {}{}.\n", layer.text("type"), result.passed() ? "passes" : "fails",
+                           result.refused_geometries.empty()
+                               ? ""
+                               : ", and refuses to run in " + listed(result.refused_geometries));
   return result.passed() ? success : run_failed;
 }
 

@@ -76,7 +76,8 @@ ExitStatus resume_comparison(const Invocation& call) {
 ExitStatus report(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const std::vector<Path> folders(arguments.names.begin(), arguments.names.end());
-  if (const Path own = RunFolder{folders.front()}.report(); folders.size() == 1 && exists(own)) {
+  if (const Path own = RunFolder{folders.front()}.report();
+      folders.size() == 1 && arguments.metric.empty() && exists(own)) {
     if (!arguments.out.empty()) write_output(arguments, [&](std::ostream& out) { out << read_file(own); });
     std::cout << fmt::format("The report is {}\n", arguments.out.empty() ? own.string() : arguments.out);
     return success;

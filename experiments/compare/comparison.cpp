@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <map>
+#include <set>
+
+#include <fmt/ranges.h>
 
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/search.hpp>
@@ -31,6 +34,29 @@ std::optional<std::size_t> baseline_of(const std::vector<Arm>& arms, std::size_t
          arms.begin();
 }
 
+// The keys besides the geometry's in which two arms differ.
+std::vector<std::string> confounders(const Arm& a, const Arm& b) {
+  std::set<std::string> keys;
+  for (const auto& [from, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    for (const auto& setting : from->varied) {
+      if (!setting.first.starts_with("geometry") && std::ranges::count(other->varied, setting) == 0)
+        keys.insert(setting.first);
+    }
+  }
+  return {keys.begin(), keys.end()};
+}
+
+bool shows_geometry_alone(const Arm& arm, const Arm& baseline, std::vector<std::string>& warnings) {
+  if (!baseline.is_flat() || arm.is_flat()) return false;
+  const std::vector<std::string> keys = confounders(arm, baseline);
+  if (!keys.empty()) {
+    warnings.push_back(
+        fmt::format("[{}] and [{}] also differ in {}, so a difference need not come from the geometry",
+                    arm.name(), baseline.name(), listed(keys)));
+  }
+  return keys.empty();
+}
+
 Contrast contrast_between(std::size_t arm, std::size_t baseline, Comparison& comparison) {
   const std::string& metric = comparison.metric;
   std::vector<double> differences;
@@ -53,16 +79,19 @@ Contrast contrast_between(std::size_t arm, std::size_t baseline, Comparison& com
   }
 
   Contrast contrast{arm, baseline, std::ssize(differences)};
+  contrast.is_about_geometry =
+      shows_geometry_alone(comparison.arms[arm], comparison.arms[baseline], comparison.warnings);
   if (contrast.pairs > 0) contrast.difference = mean_of(differences);
   if (contrast.pairs < 2) return contrast;
   contrast.margin = margin_of_mean(differences);
   const bool is_gain = (contrast.difference < 0) == lower_is_better(metric);
   // Where both arms are all but perfect, a steady difference in the fifth digit decides nothing.
   const double negligible = 1e-4 * std::abs(mean_of(comparison.arms[baseline].scores(metric)));
+  // Scores that count rows often differ by just the same amount twice, which would make the interval a point.
+  const bool is_fluke = contrast.pairs == 2 && contrast.margin < 1e-9 * std::abs(contrast.difference);
+  const bool is_clear = !is_fluke && std::abs(contrast.difference) > std::max(contrast.margin, negligible);
   using enum Contrast::Finding;
-  contrast.finding = std::abs(contrast.difference) <= std::max(contrast.margin, negligible) ? unclear
-                     : is_gain                                                              ? better
-                                                                                            : worse;
+  contrast.finding = !is_clear ? unclear : is_gain ? better : worse;
   return contrast;
 }
 
@@ -90,7 +119,7 @@ void warn_of_troubled_runs(const Arm& arm, const std::string& metric, std::vecto
 std::pair<std::string, std::string> wording(const Comparison& comparison, const Contrast& contrast) {
   const Arm& arm = comparison.arms[contrast.arm];
   const Arm& baseline = comparison.arms[contrast.baseline];
-  const bool is_about_geometry = baseline.is_flat() && !arm.is_flat();
+  const bool is_about_geometry = contrast.is_about_geometry;
   const bool has_one_curved_model = std::ranges::all_of(comparison.arms, [&](const Arm& other) {
     return other.is_flat() || other.geometry() == arm.geometry();
   });

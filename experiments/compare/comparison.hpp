@@ -7,6 +7,7 @@
 
 namespace horo {
 
+/// One run of an arm, for one seed and one point of the search.
 struct ComparedRun {
   Path folder;
   Index seed = 0;
@@ -16,6 +17,7 @@ struct ComparedRun {
   bool is_chosen = false;
 };
 
+/// The runs that share their varied settings.
 struct Arm {
   Settings varied;
   std::vector<ComparedRun> runs;
@@ -40,6 +42,8 @@ struct Contrast {
   double difference = 0;
   double margin = 0;
   Finding finding = Finding::too_few_pairs;
+  /// Whether a curved arm meets a flat one that is otherwise the same.
+  bool is_about_geometry = false;
 };
 
 /// Finished runs, and what can be said of them.

@@ -41,17 +41,20 @@ void remove_runs(const Plan& plan, const Path& folder) {
 
 void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) {
   if (!exists(folder.plan())) {
+    if (exists(RunFolder{folder.path}.result()))
+      throw InputError("--out: {} holds a single run, expected a comparison or a new folder",
+                       folder.path.string());
     if (!force) require_unused(folder.path);
     remove_runs(plan, folder.path);
   } else if (const Plan earlier = Plan::read(folder.plan()); force) {
     remove_runs(earlier, folder.path);
   } else if (!plan.continues(earlier)) {
     throw InputError(
-        "--out: {} holds a comparison with other settings, other data or more seeds, expected the same one "
+        "--out: {} holds a comparison with other settings, data or plugins, or more seeds, expected the same "
+        "one "
         "or a new folder; --force replaces it",
         folder.path.string());
   }
-  remove_summaries(folder);
   write_file(folder.plan(), plan.to_json());
 }
 
@@ -77,8 +80,9 @@ void carry_out(const Job& job, const Registry& registry, const Observer& observe
 
 void carry_out_all(const std::vector<Job>& jobs, Index total, int at_once, const Registry& registry,
                    const Observer& observer) {
-  const int workers =
-      static_cast<int>(std::min<Index>(at_once > 0 ? at_once : thread_count(), std::ssize(jobs)));
+  // Sized by the whole plan, so that a run has the same threads, bits and speed in whichever sitting it
+  // comes.
+  const int workers = static_cast<int>(std::min<Index>(at_once > 0 ? at_once : thread_count(), total));
   const int threads = std::max(1, thread_count() / std::max(1, workers));
   const Index done_before = total - std::ssize(jobs);
   std::atomic<std::size_t> next = 0;
@@ -96,12 +100,25 @@ void carry_out_all(const std::vector<Job>& jobs, Index total, int at_once, const
       if (!is_stopped()) show_progress(1);
     }
   };
-  if (workers > 0) show_progress(0);
+  if (!jobs.empty()) show_progress(0);
   {
     std::vector<std::jthread> team(workers);
     for (std::jthread& worker : team) worker = std::jthread([&] { with_threads(threads, work); });
   }
   if (is_stopped()) throw Interrupted();
+}
+
+// A run that was resumed by itself, say for more epochs, would have an unfair lead.
+void require_as_planned(const ComparedRun& run, const Trial& trial) {
+  const Settings found = flat_settings(read_experiment(RunFolder{run.folder}.config().string()));
+  for (const auto& [key, planned] : flat_settings(parse_yaml(trial.experiment, {}))) {
+    const std::string expected = key == "seed" ? std::to_string(run.seed) : planned;
+    if (key.starts_with("plugins") || value_of_key(found, key) == expected) continue;
+    throw InputError(
+        "{}: received {}={}, expected {} as the comparison planned; move that folder away to have it run "
+        "again",
+        run.folder.string(), key, value_of_key(found, key), expected);
+  }
 }
 
 // Each run with the result that its folder holds, if any.
@@ -117,8 +134,10 @@ std::vector<Arm> arms_so_far(const Plan& plan, const Path& folder, const Registr
         ComparedRun run{
             folder / plan.run_folder(arms.size(), seed, trial), seed, planned.trials[trial].tuned, {}};
         run.result.geometry = geometry;
-        if (const Path file = RunFolder{run.folder}.result(); exists(file))
+        if (const Path file = RunFolder{run.folder}.result(); exists(file)) {
+          require_as_planned(run, planned.trials[trial]);
           run.result = RunResult::read(file);
+        }
         arm.runs.push_back(std::move(run));
       }
     }
@@ -136,6 +155,7 @@ Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, c
   claim_folder(plan, folder, settings.force);
 
   std::vector<Arm> arms = arms_so_far(plan, folder.path, registry);
+  remove_summaries(folder);
   std::vector<Job> jobs;
   for (std::size_t arm = 0; arm < arms.size(); ++arm) {
     const std::vector<Trial>& trials = plan.arms[arm].trials;

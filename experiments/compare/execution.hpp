@@ -16,6 +16,7 @@ struct ComparisonFolder {
   Path runs() const { return path / "runs.csv"; }
 };
 
+/// Where and how a plan is carried out.
 struct ExecutionSettings {
   Path folder;
   /// Whether another plan's runs in that folder may be replaced.

@@ -16,7 +16,8 @@ constexpr int plan_version = 1;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, tuned, experiment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedArm, varied, trials, data_digest)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, name, arms, first_seed, seeds, metric, selection_metric)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, name, arms, first_seed, seeds, metric, selection_metric,
+                                   plugin_builds)
 
 std::string settings_text(const Settings& settings) {
   std::string text;
@@ -46,7 +47,8 @@ Path Plan::run_folder(std::size_t arm, Index seed, std::size_t trial) const {
 }
 
 bool Plan::continues(const Plan& earlier) const {
-  return arms == earlier.arms && first_seed == earlier.first_seed && seeds >= earlier.seeds;
+  return arms == earlier.arms && plugin_builds == earlier.plugin_builds && first_seed == earlier.first_seed &&
+         seeds >= earlier.seeds;
 }
 
 std::string Plan::to_json() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,7 @@ struct Plan {
   std::string metric;
   /// The score that chooses among the trials of one arm and seed.
   std::string selection_metric;
+  std::set<std::string> plugin_builds;
 
   Index runs() const;
   /// Relative to the comparison's folder.
@@ -69,7 +71,7 @@ struct PlanRequest {
 /// Checks every trial's settings and every arm's data, so that a mistake is found before any training.
 Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& log);
 
-/// Throws if an arm's data has changed since the plan was made.
+/// Throws if an arm's data or a plugin has changed since the plan was made.
 void require_same_data(const Plan& plan, const Registry& registry);
 
 }  // namespace horo

@@ -176,9 +176,21 @@ std::string selection_metric_for(const std::string& metric, const Metrics& score
       metric);
 }
 
-// The untrained model of the first arm tells which scores there will be.
-void choose_metrics(Plan& plan, Model& model, const Options& compare) {
+// An untrained model tells which scores there will be. The first arm's choose, and every arm must have them.
+void choose_metrics(Plan& plan, const PlannedArm& arm, Model& model, const Options& compare) {
   const Metrics scores = model.evaluate();
+  if (!plan.metric.empty()) {
+    for (const std::string& needed :
+         {plan.metric, arm.trials.size() > 1 ? plan.selection_metric : plan.metric}) {
+      if (!scores.contains(needed)) {
+        throw InputError(
+            "compare: [{}] gives no {}, expected it from every arm; choose another with --metric, or give "
+            "--no-tune",
+            settings_text(arm.varied), needed);
+      }
+    }
+    return;
+  }
   plan.metric = compare.has("metric") ? lowercase(compare.text("metric")) : headline_among(model, scores);
   if (!scores.contains(plan.metric)) {
     std::vector<std::string> names;
@@ -188,6 +200,23 @@ void choose_metrics(Plan& plan, Model& model, const Options& compare) {
   }
   plan.selection_metric =
       selection_metric_for(plan.metric, scores, model, plan.runs() > std::ssize(plan.arms) * plan.seeds);
+}
+
+// A search over splits would pick the easiest one.
+void require_one_split(const PlannedArm& arm, const Dataset& first, const Registry& registry) {
+  std::set<Settings> tried;
+  for (const Trial& trial : arm.trials) {
+    Settings of_data = trial.tuned;
+    std::erase_if(of_data, [](const auto& setting) { return !setting.first.starts_with("data"); });
+    if (!tried.insert(of_data).second || tried.size() == 1) continue;
+    Assembly assembly(experiment_from_yaml(trial.experiment, registry), registry, {});
+    assembly.prepare();
+    if (assembly.dataset->digest == first.digest && assembly.dataset->split_digest == first.split_digest)
+      continue;
+    throw InputError(
+        "compare: received {} to tune, which changes the data or its split; expected it in --vary",
+        settings_text(of_data));
+  }
 }
 
 }  // namespace
@@ -216,6 +245,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   Plan plan;
   plan.name = Path(request.experiment).stem().string();
   plan.seeds = compare.integer("seeds");
+  plan.plugin_builds = registry.plugin_builds;
   require_sound_grids(vary, tune, plan.seeds);
   const Planner planner(base, registry);
   const std::vector<Choice> search = cells_of_grid(tune);
@@ -236,7 +266,8 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
     const TrainingLoop checks_the_rest(assembly, registry, {});
     arm.data_digest = assembly.dataset->digest;
     plan.first_seed = assembly.experiment.integer("seed");
-    if (plan.metric.empty()) choose_metrics(plan, *assembly.model, compare);
+    require_one_split(arm, *assembly.dataset, registry);
+    choose_metrics(plan, arm, *assembly.model, compare);
   }
   return plan;
 }
@@ -249,6 +280,9 @@ void require_same_data(const Plan& plan, const Registry& registry) {
     throw InputError("[{}] the data has changed since the comparison began: received digest {}, expected {}",
                      settings_text(arm.varied), assembly.dataset->digest, arm.data_digest);
   }
+  if (registry.plugin_builds != plan.plugin_builds)
+    throw InputError(
+        "the plugins are not the builds that the comparison began with, expected the same code in all runs");
 }
 
 }  // namespace horo

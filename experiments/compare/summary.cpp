@@ -2,6 +2,7 @@
 #include <array>
 #include <sstream>
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <horo/experiments/compare/search.hpp>

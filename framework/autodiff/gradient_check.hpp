@@ -16,6 +16,7 @@ struct GradientTolerance {
   bool allows_kinks = false;
 };
 
+/// What `check_gradient` found.
 struct GradientCheck {
   bool passed = true;
   double worst_error = 0;

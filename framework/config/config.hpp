@@ -16,6 +16,8 @@ struct Origin {
   std::filesystem::path directory;
   /// Whether it comes from an experiment that ships with Horo.
   bool shipped = false;
+  /// Whether it comes from or through a run folder's config.yaml, which may be someone else's.
+  bool from_run_folder = false;
 
   /// "file:line".
   std::string text() const;

@@ -2,6 +2,7 @@
 
 #include <any>
 #include <deque>
+#include <set>
 
 #include <horo/framework/config/options.hpp>
 
@@ -44,8 +45,9 @@ class Registry {
   std::vector<std::string> names(std::string_view kind) const;
   const std::deque<Entry>& entries() const { return entries_; }
 
-  /// The plugins that have added to it.
+  /// The plugins that have added to it, and a digest of each file.
   std::vector<std::filesystem::path> plugins;
+  std::set<std::string> plugin_builds;
 
  private:
   void add(Entry entry);

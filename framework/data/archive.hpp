@@ -15,6 +15,7 @@ class Archive {
   static Archive read(const Path& path);
   void write(const Path& path) const;
 
+  /// These replace an entry of the same name.
   void put(const std::string& name, const Tensor& tensor) { tensors_[name] = tensor.clone().on(nullptr); }
   void put_text(const std::string& name, std::string text) { texts_[name] = std::move(text); }
   void put_texts(const std::string& name, const std::vector<std::string>& texts);

@@ -18,6 +18,7 @@ struct Dataset {
   std::string split_digest;
 };
 
+/// What a data source is read with.
 struct DataContext {
   std::uint64_t seed = 0;
   DType dtype = DType::float32;
@@ -26,6 +27,7 @@ struct DataContext {
   Log log;
 };
 
+/// The registry's kind for what `data.type` names.
 struct DataKind {
   static constexpr const char* name = "data";
   using Factory = std::function<std::unique_ptr<Dataset>(const Options&, const DataContext&)>;
@@ -35,6 +37,7 @@ struct DataKind {
 Option package_option(std::string fallback = Option::unset);
 void require_data_file(const Options& data, std::string_view key);
 
+/// Part of `standard_registry`.
 void register_data_sources(Registry& registry);
 
 }  // namespace horo

@@ -88,6 +88,19 @@ class EdgeListReader {
  private:
   const Record& first() const { return reader_.sample().front(); }
 
+  // Then a word beside them is a bad weight, and not a heading.
+  bool first_row_has_nodes() const {
+    const std::vector<std::string>& cells = first().cells;
+    const auto comes_again = [&](const std::string& name) {
+      return !name.empty() &&
+             std::ranges::any_of(std::span(reader_.sample()).subspan(1), [&](const Record& record) {
+               return record.cells[0] == name || record.cells[1] == name;
+             });
+    };
+    return (reader_.number(cells[0]) && reader_.number(cells[1])) || comes_again(cells[0]) ||
+           comes_again(cells[1]);
+  }
+
   bool has_plain_header() const {
     const std::vector<std::string>& cells = first().cells;
     if (std::ranges::count_if(cells, is_node_heading) >= 2) return true;
@@ -101,8 +114,9 @@ class EdgeListReader {
       return !cells[column].empty() && !reader_.number(cells[column]) && reader_.looks_numeric(column);
     };
     // One word among numbered nodes may be a node too, so a column of nodes alone does not tell.
-    if (reader_.width() > 2 && (is_word_above_numbers(2) || (cells[0].empty() && reader_.looks_numeric(0))))
-      return true;
+    if (reader_.width() > 2 && cells[0].empty() && reader_.looks_numeric(0)) return true;
+    if (reader_.width() > 2 && is_word_above_numbers(2))
+      return is_weight_heading(cells[2]) || !first_row_has_nodes();
     return is_word_above_numbers(0) && is_word_above_numbers(1);
   }
 

@@ -19,6 +19,7 @@ struct GraphDataset : Dataset {
   std::vector<GradedPair> graded_pairs;
 };
 
+/// Part of `standard_registry`.
 void register_graph_sources(Registry& registry);
 
 }  // namespace horo

@@ -22,6 +22,7 @@ struct TextFormat {
   static TextFormat from(const Options& options);
 };
 
+/// One row of a file, and the line on which it starts.
 struct Record {
   Index line = 0;
   std::vector<std::string> cells;

@@ -109,6 +109,20 @@ Scaler::Method scaling_method(const Options& data, bool holds_images) {
                                                               : Scaler::Method::standard;
 }
 
+// In a file that is sorted by class, such a column gives the labels away.
+void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log) {
+  constexpr Index fewest_rows = 10;
+  for (Index column = 0; column < features.width() && features.rows() >= fewest_rows; ++column) {
+    const auto value_in = [&](Index row) { return features.at(row * features.width() + column); };
+    Index row = 1;
+    while (row < features.rows() && value_in(row) == value_in(row - 1) + 1) ++row;
+    if (row < features.rows()) continue;
+    log.warn(
+        fmt::format("{} counts the rows, but is taken for a feature; data.names or data.ignore leaves it out",
+                    excerpt(names[column])));
+  }
+}
+
 // Returns whether the file holds images. The file's bytes are let go before anything else is read.
 bool read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
   std::vector<std::string> expected_names = data.texts("ignore");
@@ -123,6 +137,7 @@ bool read_training_file(TableDataset& dataset, const Options& data, const DataCo
   context.log.note(fmt::format("{}: {} of {}, {}", file->path().filename().string(),
                                counted(samples.features.rows(), "row"),
                                counted(samples.features.width(), "feature"), file->description()));
+  warn_of_row_numbers(samples.features, dataset.encoding.schema.feature_names(), context.log);
   if (data.has("labels")) samples.labels = read_label_file(data.path("labels"), samples, context.log);
   respell_whole_numbers(samples.labels);
   return file->holds_images();

@@ -7,6 +7,7 @@ namespace horo {
 /// The synsets that each word can mean.
 using Senses = std::unordered_map<std::string, std::vector<Node>>;
 
+/// One part of speech of WordNet.
 struct WordNet {
   /// From each synset, named like dog.n.01, to its hypernyms and instance hypernyms.
   EdgeList hypernyms;

@@ -46,6 +46,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   virtual Tensor exp0(const Tensor& v) const = 0;
   virtual Tensor log0(const Tensor& x) const = 0;
 
+  /// Where the geodesic from x with velocity v ends, and the velocity that takes x to y.
   virtual Tensor exp(const Tensor& x, const Tensor& v) const = 0;
   virtual Tensor log(const Tensor& x, const Tensor& y) const = 0;
   /// Parallel transport of v from x to y.
@@ -120,6 +121,7 @@ bool same_space(const Manifold& a, const Manifold& b);
 /// Whether the curvature is a constant or a parameter.
 enum class Curvature : std::uint8_t { fixed, learned };
 
+/// The three geometries. c is above 0, and the curvature is -c.
 ManifoldPtr euclidean();
 ManifoldPtr poincare(double c = 1, Curvature curvature = Curvature::fixed);
 ManifoldPtr lorentz(double c = 1, Curvature curvature = Curvature::fixed);

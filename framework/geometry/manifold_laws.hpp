@@ -7,6 +7,7 @@
 
 namespace horo {
 
+/// The random points that the laws are checked on.
 struct LawTrial {
   DType dtype = DType::float64;
   Index dim = 3;

@@ -12,6 +12,7 @@ namespace horo {
 using Node = std::int32_t;
 inline constexpr Node no_node = -1;
 
+/// An ordered pair of nodes.
 struct Edge {
   Node from;
   Node to;

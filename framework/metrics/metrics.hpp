@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <string>
 
@@ -8,12 +10,14 @@ namespace horo {
 /// Scores by name. The prefixes `val_` and `test_` mean held-out data.
 using Metrics = std::map<std::string, double>;
 
-/// Losses, ranks, errors and distortions should be low; every other score should be high.
+/// The end of a score's name says which way is better: these should be low, and all others high.
 inline bool lower_is_better(const std::string& name) {
-  return name.ends_with("loss") || name.ends_with("rank") || name.ends_with("error") ||
-         name.ends_with("distortion");
+  return std::ranges::any_of(
+      std::array{"loss", "rank", "error", "distortion", "mse", "mae", "nll", "kl", "perplexity"},
+      [&](const char* ending) { return name.ends_with(ending); });
 }
 
+/// With `prefix` before each name.
 inline Metrics prefixed(const std::string& prefix, const Metrics& metrics) {
   Metrics result;
   for (const auto& [name, value] : metrics) result[prefix + name] = value;

@@ -25,6 +25,7 @@ Tensor asinh(const Tensor& x);
 Tensor acosh(const Tensor& x);
 Tensor atanh(const Tensor& x);
 
+/// The usual activations. elu has α = 1, and gelu is the exact form, x·Φ(x).
 Tensor relu(const Tensor& x);
 Tensor leaky_relu(const Tensor& x, double slope);
 Tensor elu(const Tensor& x);

@@ -8,6 +8,7 @@ namespace horo {
 /// Whether a reduced axis is removed, or kept with size 1 so that the result broadcasts against the input.
 enum class Axis : std::uint8_t { drop, keep };
 
+/// Over all elements, or along one axis, which counts from the end if it is negative.
 Tensor sum(const Tensor& x);
 Tensor mean(const Tensor& x);
 Tensor sum(const Tensor& x, int axis, Axis reduced = Axis::drop);

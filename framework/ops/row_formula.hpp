@@ -11,14 +11,16 @@ namespace horo {
 /// The vectors that a row formula can name: its arguments x, y and z, and w, its own mix of x and y.
 enum class Row : std::uint8_t { x, y, z, w };
 
+/// An inner product that a formula reads.
 struct RowDot {
   Row left;
   Row right;
 };
 
+/// A list that can be a compile-time constant.
 template <class Item, int Capacity>
 struct ShortList {
-  constexpr ShortList() = default;
+  constexpr ShortList() {}  // NOLINT(modernize-use-equals-default): GCC 16 crashes on the defaulted one
   constexpr ShortList(std::initializer_list<Item> given) {
     for (const Item& item : given) items.at(size++) = item;
   }

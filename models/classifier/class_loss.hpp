@@ -17,6 +17,7 @@ struct LossKind {
   using Factory = std::function<ClassLoss(const Options&)>;
 };
 
+/// Part of `standard_registry`.
 void register_class_losses(Registry& registry);
 
 }  // namespace horo

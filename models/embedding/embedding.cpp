@@ -104,8 +104,8 @@ class GraphEmbedding final : public PointModel {
           list.source, excerpt(list.names[graph.nodes()]));
     }
     GraphKind kind = graph.kind;
-    kind.closed = false;
-    kind.reversed = kind.reversed || (data.has("reverse") && data.flag("reverse"));
+    kind.closed = data.has("closure") && data.flag("closure");
+    kind.reversed = data.has("reverse") && data.flag("reverse");
     std::array<std::vector<Edge>, 2> unseen_and_seen;
     for (const Edge& pair : Graph::from(std::move(list), kind, context().data.log).pairs.edges())
       unseen_and_seen.at(graph.pairs.contains(pair) ? 1 : 0).push_back(pair);

@@ -8,7 +8,7 @@ namespace horo {
 Graph extended(const Graph& graph, const Options& data, const Log& log) {
   EdgeList list = read_edge_list(data, log, graph.names);
   GraphKind kind = graph.kind;
-  if (kind.reversed || (data.has("reverse") && data.flag("reverse"))) {
+  if (data.has("reverse") && data.flag("reverse")) {
     for (Edge& edge : list.edges) std::swap(edge.from, edge.to);
   }
   kind.reversed = false;

@@ -1,5 +1,7 @@
 #include <csignal>
 
+#include <fmt/ranges.h>
+
 #include <horo/experiments/compare/summary.hpp>
 #include <horo/experiments/run_folder.hpp>
 
@@ -71,17 +73,28 @@ TEST_CASE("the verdict can go either way, or neither") {
   CHECK(verdict("map", {0.5, 0.6, 0.7}) == "No clear difference.");
   CHECK(verdict("map", {0.50001, 0.60001, 0.70001}) == "No clear difference.");
   CHECK_HAS(verdict("map", {0.9}), "No verdict");
+  CHECK(verdict("map", {0.6, 0.7}) == "No clear difference.");
+  CHECK(verdict("test_rmse", {0.6, 0.71, 0.8}) == "Euclidean is better.");
 }
 
 TEST_CASE("a curved arm meets the flat arm that is most like it") {
   const Comparison comparison("",
                               {arm_with("euclidean", "map", {0.1, 0.2}, {{"model.dim", "2"}}),
                                arm_with("euclidean", "map", {0.9, 0.8}, {{"model.dim", "50"}}),
-                               arm_with("poincare", "map", {0.6, 0.7}, {{"model.dim", "2"}}),
-                               arm_with("poincare", "map", {0.8, 0.7}, {{"model.dim", "50"}})},
+                               arm_with("poincare", "map", {0.6, 0.71}, {{"model.dim", "2"}}),
+                               arm_with("poincare", "map", {0.8, 0.701}, {{"model.dim", "50"}})},
                               "map", "");
   CHECK(comparison.verdict() ==
         std::vector<std::string>{"Hyperbolic is better: model.dim=2.", "Euclidean is better: model.dim=50."});
+}
+
+TEST_CASE("the geometry is not credited where other settings differ too") {
+  const Comparison comparison("",
+                              {arm_with("euclidean", "map", {0.1, 0.2}, {{"model.dim", "2"}}),
+                               arm_with("poincare", "map", {0.8, 0.91}, {{"model.dim", "50"}})},
+                              "map", "");
+  CHECK(comparison.verdict().at(0).starts_with("Better than [geometry.type=euclidean, model.dim=2]"));
+  CHECK_HAS(comparison.warnings.at(0), "also differ in model.dim");
 }
 
 TEST_CASE("runs with other data or another split are not paired, and failures are counted") {
@@ -172,6 +185,8 @@ TEST_CASE("a mistake in a plan is found before any training") {
       {{"--vary", "model.dim=2,3", "--tune", "model.dim=4,5"}, "both to vary and to tune"},
       {{"--metric", "test_acuracy"}, "test_accuracy"},
       {{"data.validation=0"}, "no validation data"},
+      {{"--vary", "data.validation=0.1,0"}, "[data.validation=0] gives no val_accuracy"},
+      {{"--tune", "data.validation=0.1,0.2"}, "changes the data or its split"},
       {{"--seeds", "1000"}, "expected at most 10000"},
   }));
   const Outcome outcome = horo_command(short_comparison(scratch / "out", arguments));
@@ -238,6 +253,13 @@ TEST_CASE("an interrupted comparison continues where it stopped") {
   CHECK(compare("broken", "3").status == 0);
   CHECK(steps == 2 * steps_of_run);
   CHECK_HAS(compare("broken", "3", "model.dim=4").err, "holds a comparison with other settings");
+
+  REQUIRE(
+      horo_command({"resume", scratch / "broken/arm2-poincare/seed0", "train.epochs=3"}, counting).status ==
+      0);
+  CHECK_HAS(compare("broken", "3").err, "received train.epochs=3, expected 2 as the comparison planned");
+  CHECK_HAS(horo_command({"run", "classifier", "--out", scratch / "broken", "--force"}).err,
+            "holds a comparison");
 }
 
 TEST_CASE("on a grid, the control, hyperbolic space does not win", "[learns]") {
@@ -245,8 +267,10 @@ TEST_CASE("on a grid, the control, hyperbolic space does not win", "[learns]") {
   const Outcome outcome = horo_command({"compare", "grid", "data.nodes=400", "--out", scratch / "out"});
   REQUIRE(outcome.status == 0);
   CHECK(outcome.out.find("Hyperbolic is better") == std::string::npos);
-  CHECK(std::stod(column_of(cells_of(read_file(ComparisonFolder{scratch / "out"}.summary("csv"))), "mean")) >
-        0.95);
+  const TextRows arms = cells_of(read_file(ComparisonFolder{scratch / "out"}.summary("csv")));
+  CHECK(column_of(arms, "pairs") == "|5");
+  CHECK(column_of(arms, "failed") == "0|0");
+  CHECK(std::stod(column_of(arms, "mean")) > 0.99);
 }
 
 TEST_CASE("report compares finished runs by the settings that differ, and says when their splits do") {

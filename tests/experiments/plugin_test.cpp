@@ -52,6 +52,45 @@ TEST_CASE("an experiment loads its plugins, and a run folder never does") {
     CHECK(horo_command(command).status == 0);
   }
   CHECK(horo_command({"query", run, "nearest", "0"}).status == 0);
+
+  const std::string rebuilt = scratch.write("new/libmine.so", read_file(plugin) + "more");
+  CHECK_HAS(horo_command({"eval", run, "--plugin", rebuilt}).err, "plugins are not the builds");
+  CHECK_HAS(horo_command({"resume", comparison, "--plugin", rebuilt}).err, "plugins are not the builds");
+
+  scratch.write("run/config.yaml", "extends: ../mine.yaml");
+  CHECK_HAS(horo_command({"run", run + "/config.yaml", "--dry-run"}).err, "If you trust their code");
+}
+
+TEST_CASE("a fault in a user's layer fails the run, and names the layer") {
+  class Twice : public Layer {
+   public:
+    explicit Twice(const LayerContext& context) : Layer(context) {
+      for (int i = 0; i < 2; ++i) add_parameter("w", Tensor::scalar(1));
+    }
+    Tensor forward(const Tensor& x, const Pass& /*pass*/) override { return x; }
+  };
+  Registry extended = standard_registry();
+  extended.add<LayerKind>("twice", "", {}, [](const Options&, const LayerContext& context) {
+    return std::make_unique<Twice>(context);
+  });
+  const auto add = [&](const char* name, const Activation::Function& action) {
+    extended.add<LayerKind>(name, "", {}, [=](const Options&, const LayerContext& context) {
+      return layer_calling(context, action);
+    });
+  };
+  add("throws", [](const Tensor&) -> Tensor { throw std::runtime_error("late"); });
+  add("unmarks", [](const Tensor& x) { return x.on(nullptr); });
+  const Scratch scratch;
+  const auto run = [&](const std::string& layer) {
+    return horo_command(
+               {"run", "classifier", "model.layers=[exp_map, " + layer + "]", "--out", scratch / layer},
+               extended)
+        .err;
+  };
+  CHECK_HAS(run("twice"), "(twice): received the name 'w' twice");
+  CHECK_HAS(run("unmarks"), "(unmarks): gave plain vectors");
+  CHECK_HAS(run("throws"), "(throws): late");
+  CHECK(RunResult::read(scratch / "throws/result.json").status == "failed");
 }
 
 TEST_CASE("rows from a data source of one's own are checked") {

@@ -86,6 +86,22 @@ TEST_CASE("a new leaf is placed by its parent, and the old points keep their bit
             "has no path to a trained node");
 }
 
+TEST_CASE("eval reads another edge list as the run read its own, unless told otherwise") {
+  const Scratch scratch;
+  const std::string run = scratch / "run";
+  const std::string own = scratch.write("own.csv", "x,y,z\n1,a,b\n1,a,c\n1,b,d\n1,b,e\n1,c,f\n");
+  REQUIRE(horo_command({"run", "hierarchy", "data.path=" + own, "data.from=y", "data.to=z",
+                        "data.reverse=true", "--out", run})
+              .status == 0);
+  const Outcome again = horo_command({"eval", run, "data.path=" + own});
+  CHECK_HAS(again.err, "this is the training file");
+  CHECK_HAS(again.out, "\"map\": 1");
+  CHECK(again.out.find("test_") == std::string::npos);
+  const std::string turned = "data.path=" + scratch.write("turned.csv", "y,z\nb,a\nd,b\n");
+  CHECK_HAS(horo_command({"eval", run, turned}).out, "test_map");
+  CHECK(horo_command({"eval", run, turned, "data.reverse=false"}).out.find("test_") == std::string::npos);
+}
+
 TEST_CASE("inspect tells a tree from a table, and describes each") {
   const Scratch scratch;
   const std::string tree = horo_command({"inspect", scratch.write("t.csv", small_taxonomy())}).out;

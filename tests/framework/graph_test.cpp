@@ -53,6 +53,8 @@ TEST_CASE("an edge list that is ambiguous or wrong is refused with the cause") {
   CHECK_REFUSED(read_graph("network", "a\nb\n"), "expected two nodes in each row");
   CHECK_REFUSED(read_graph("network", "a,b,1\nb,c,-2\n"),
                 ":2: column 3: received '-2', expected a weight above 0");
+  CHECK_REFUSED(read_graph("network", "a,b,n/a\nb,c,2\nc,d,1\n"), ":1: column 3: received 'n/a'");
+  CHECK_REFUSED(read_graph("network", "7,8,n/a\n1,2,2\n2,3,1\n"), ":1: column 3: received 'n/a'");
   CHECK_REFUSED(read_graph("hierarchy", "a,b\nb,c\nc,a\nd,a\n"), "'a' → 'b' → 'c' → 'a'");
 }
 

@@ -26,6 +26,16 @@ Samples samples_in(const std::string& contents, const std::string& settings = "l
   return load_table(Scratch(), contents, "scale: none, " + settings)->samples;
 }
 
+TEST_CASE("a feature that counts the rows gets a warning") {
+  std::string text = "x,sample,kind\n";
+  for (int row = 1; row <= 20; ++row) text += fmt::format("{},{},{}\n", row % 3, row, row > 10 ? "a" : "b");
+  const Scratch scratch;
+  const std::string messages =
+      horo_command({"run", "classifier", "data.path=" + scratch.write("t.csv", text), "--dry-run"}).err;
+  CHECK_HAS(messages, "'sample' counts the rows");
+  CHECK(messages.find("'x' counts") == std::string::npos);
+}
+
 TEST_CASE("a table reads the same however it was saved") {
   const std::string saved = GENERATE(
       as<std::string>{}, "x,y,kind\n1.5,2,a b\n-3,40,c\n5,6,c\n",

@@ -72,6 +72,11 @@ TEST_CASE("the layer check catches the other usual mistakes") {
   CHECK_HAS(
       failures_in_tangent_space([](const Tensor& v) { return v * Tensor::full({v.width()}, 0.5, f64); }),
       "float32");
+  CHECK_HAS(failures_in_tangent_space([](const Tensor& v) {
+              return record(v.clone(), {v},
+                            [v](const Tensor& grad) { v.add_grad(grad * Tensor::scalar(1)); });
+            }),
+            "float32");
   CHECK_HAS(failures_in_tangent_space([](const Tensor& v) { return slice(v, 1, 0, 2); }),
             "[6, 5] as the layer declares");
   CHECK_HAS(failures_of([](const Manifold& manifold, const Tensor& x, double) {
