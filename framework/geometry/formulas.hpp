@@ -191,7 +191,7 @@ auto distance_of(const auto& spread, const auto& c) {
 
 template <class Chart, bool Squared>
 struct Distance : MixInBall<Chart, -1> {
-  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1};
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {}};
   PointGuard guard;
 
   auto operator()(const auto& row) const {
@@ -204,7 +204,7 @@ struct Distance : MixInBall<Chart, -1> {
 
 template <bool Squared>
 struct PairDistance {
-  static constexpr RowLayout layout{.scalars = 4};
+  static constexpr RowLayout layout{.dots = {}, .scalars = 4, .terms = {}};
 
   auto operator()(const auto& row) const {
     const auto& [ww, p_gap, q_gap, c] = row.values;
@@ -214,7 +214,7 @@ struct PairDistance {
 
 /// Ganea et al. 2018, with -p ⊕ q written out, for a point q and the hyperplane through p with normal a.
 struct HyperplaneLogit {
-  static constexpr RowLayout layout{.scalars = 7};
+  static constexpr RowLayout layout{.dots = {}, .scalars = 7, .terms = {}};
 
   auto operator()(const auto& row) const {
     const auto& [ww, qa, pa, aa, p_gap, q_gap, c] = row.values;
@@ -238,7 +238,7 @@ struct ChangeFrame {
 
 template <class Chart>
 struct Gap {
-  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1};
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {}};
   PointGuard guard;
 
   auto operator()(const auto& row) const {

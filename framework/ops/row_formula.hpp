@@ -20,7 +20,7 @@ struct RowDot {
 /// A list that can be a compile-time constant.
 template <class Item, int Capacity>
 struct ShortList {
-  constexpr ShortList() {}  // NOLINT(modernize-use-equals-default): GCC 16 crashes on the defaulted one
+  constexpr ShortList() = default;
   constexpr ShortList(std::initializer_list<Item> given) {
     for (const Item& item : given) items.at(size++) = item;
   }
@@ -31,6 +31,7 @@ struct ShortList {
 };
 
 /// What a formula reads and gives for each row.
+/// In a class template, give `dots` and `terms` even when empty: GCC 16 crashes if one is left out.
 struct RowLayout {
   static constexpr int max_inputs = 10;
   static constexpr int max_outputs = 4;
