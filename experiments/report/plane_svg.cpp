@@ -52,8 +52,8 @@ Markup edges_drawing(const Plane& plane) {
     paths[plane.colouring.entries[from]] +=
         geodesic_path(plane.points[from], plane.points[to], plane.is_disk);
   }
-  const double opacity =
-      std::clamp(18 / std::sqrt(1.0 + static_cast<double>(visible.size() / stride)), 0.1, 0.6);
+  const std::size_t drawn = visible.size() / stride;
+  const double opacity = std::clamp(18 / std::sqrt(1.0 + static_cast<double>(drawn)), 0.1, 0.6);
   Markup drawing;
   for (std::size_t entry = paths.size(); entry-- > 0;) {
     if (paths[entry].empty()) continue;

@@ -39,17 +39,19 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
   if (!file) throw InputError("cannot open {}: {}", path.string(), last_system_error());
   std::string bytes;
   std::string block(std::size_t{1} << 18U, '\0');
-  for (int count = 0; (count = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()))) > 0;) {
+  while (true) {
+    const int count = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()));
+    // Asked after every read, because zlib 1.3.2 forgets a cut-off at the next one.
+    int status = Z_OK;
+    const char* problem = gzerror(file.get(), &status);
+    if (status != Z_OK) throw InputError("cannot read {}; the file is damaged or cut off", problem);
+    if (count <= 0) return bytes;
     if (bytes.size() + count > most_bytes) {
       throw InputError("{} holds more than {} bytes, which is the limit", path.string(),
                        fmt::group_digits(most_bytes));
     }
     bytes.append(block, 0, count);
   }
-  int status = Z_OK;
-  const char* problem = gzerror(file.get(), &status);
-  if (status != Z_OK) throw InputError("cannot read {}; the file is damaged or cut off", problem);
-  return bytes;
 }
 
 std::string as_text(std::string bytes, const Path& path) {
