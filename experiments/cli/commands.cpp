@@ -60,10 +60,11 @@ void write_output(const Arguments& arguments, const std::function<void(std::ostr
   write_file(arguments.out, write);
 }
 
-void load_experiment_plugins(const Invocation& call) {
+Config read_experiment_and_plugins(const Invocation& call) {
   Config experiment = read_experiment(call.arguments.subject);
   apply_overrides(experiment, call.arguments.overrides);
   load_plugins_of(experiment, call.registry);
+  return experiment;
 }
 
 std::string resume_command(const Path& folder, const Registry& registry) {
@@ -74,8 +75,7 @@ std::string resume_command(const Path& folder, const Registry& registry) {
 
 ExitStatus run(const Invocation& call) {
   const Arguments& arguments = call.arguments;
-  load_experiment_plugins(call);
-  const Options experiment = load_experiment(arguments.subject, arguments.overrides, call.registry);
+  const Options experiment = check_experiment(read_experiment_and_plugins(call), call.registry);
   if (arguments.dry_run) {
     Assembly assembly(experiment, call.registry, call.terminal.log());
     assembly.prepare();

@@ -44,8 +44,8 @@ struct Invocation {
 /// Writes to --out, which must not be a file that the command reads, or else to standard output.
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);
 
-/// Loads the plugins that the experiment on the command line lists.
-void load_experiment_plugins(const Invocation& call);
+/// The experiment on the command line with its overrides, unchecked. The plugins that it lists are loaded.
+Config read_experiment_and_plugins(const Invocation& call);
 
 /// The command that continues the run or the comparison in `folder`.
 std::string resume_command(const Path& folder, const Registry& registry);

@@ -50,7 +50,7 @@ ExitStatus compare(const Invocation& call) {
                       arguments.no_tune};
   if (arguments.count) request.overrides.push_back(fmt::format("compare.seeds={}", *arguments.count));
   if (!arguments.metric.empty()) request.overrides.push_back("compare.metric=" + arguments.metric);
-  load_experiment_plugins(call);
+  read_experiment_and_plugins(call);
   const Plan plan = make_plan(request, call.registry, call.terminal.log());
   if (arguments.dry_run) {
     std::cout << plan_text(plan);

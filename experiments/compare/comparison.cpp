@@ -12,12 +12,15 @@
 namespace horo {
 namespace {
 
-Index differing_settings(const Arm& a, const Arm& b) {
-  const auto lacking = [](const Arm& from, const Arm& other) {
-    return std::ranges::count_if(
-        from.varied, [&](const auto& setting) { return std::ranges::count(other.varied, setting) == 0; });
-  };
-  return lacking(a, b) + lacking(b, a);
+// Those that one arm has and the other lacks, from both sides.
+Settings differing_settings(const Arm& a, const Arm& b) {
+  Settings found;
+  for (const auto& [from, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    for (const auto& setting : from->varied) {
+      if (std::ranges::count(other->varied, setting) == 0) found.push_back(setting);
+    }
+  }
+  return found;
 }
 
 // Where there are both kinds, each curved arm meets the flat one that is most like it. Otherwise all meet the
@@ -29,7 +32,8 @@ std::optional<std::size_t> baseline_of(const std::vector<Arm>& arms, std::size_t
   if (arms[arm].is_flat()) return std::nullopt;
   return std::ranges::min_element(arms, {},
                                   [&](const Arm& other) {
-                                    return std::pair(!other.is_flat(), differing_settings(other, arms[arm]));
+                                    return std::pair(!other.is_flat(),
+                                                     differing_settings(other, arms[arm]).size());
                                   }) -
          arms.begin();
 }
@@ -37,11 +41,8 @@ std::optional<std::size_t> baseline_of(const std::vector<Arm>& arms, std::size_t
 // The keys besides the geometry's in which two arms differ.
 std::vector<std::string> confounders(const Arm& a, const Arm& b) {
   std::set<std::string> keys;
-  for (const auto& [from, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-    for (const auto& setting : from->varied) {
-      if (!setting.first.starts_with("geometry") && std::ranges::count(other->varied, setting) == 0)
-        keys.insert(setting.first);
-    }
+  for (const auto& [key, value] : differing_settings(a, b)) {
+    if (!key.starts_with("geometry")) keys.insert(key);
   }
   return {keys.begin(), keys.end()};
 }

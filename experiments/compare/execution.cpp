@@ -51,8 +51,7 @@ void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) 
   } else if (!plan.continues(earlier)) {
     throw InputError(
         "--out: {} holds a comparison with other settings, data or plugins, or more seeds, expected the same "
-        "one "
-        "or a new folder; --force replaces it",
+        "one or a new folder; --force replaces it",
         folder.path.string());
   }
   write_file(folder.plan(), plan.to_json());

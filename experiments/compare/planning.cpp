@@ -176,21 +176,18 @@ std::string selection_metric_for(const std::string& metric, const Metrics& score
       metric);
 }
 
-// An untrained model tells which scores there will be. The first arm's choose, and every arm must have them.
-void choose_metrics(Plan& plan, const PlannedArm& arm, Model& model, const Options& compare) {
-  const Metrics scores = model.evaluate();
-  if (!plan.metric.empty()) {
-    for (const std::string& needed :
-         {plan.metric, arm.trials.size() > 1 ? plan.selection_metric : plan.metric}) {
-      if (!scores.contains(needed)) {
-        throw InputError(
-            "compare: [{}] gives no {}, expected it from every arm; choose another with --metric, or give "
-            "--no-tune",
-            settings_text(arm.varied), needed);
-      }
-    }
-    return;
+void require_metrics(const Plan& plan, const PlannedArm& arm, const Metrics& scores) {
+  for (const std::string& needed :
+       {plan.metric, arm.trials.size() > 1 ? plan.selection_metric : plan.metric}) {
+    if (scores.contains(needed)) continue;
+    throw InputError(
+        "compare: [{}] gives no {}, expected it from every arm; choose another with --metric, or give "
+        "--no-tune",
+        settings_text(arm.varied), needed);
   }
+}
+
+void choose_metrics(Plan& plan, const Metrics& scores, const Model& model, const Options& compare) {
   plan.metric = compare.has("metric") ? lowercase(compare.text("metric")) : headline_among(model, scores);
   if (!scores.contains(plan.metric)) {
     std::vector<std::string> names;
@@ -267,7 +264,11 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
     arm.data_digest = assembly.dataset->digest;
     plan.first_seed = assembly.experiment.integer("seed");
     require_one_split(arm, *assembly.dataset, registry);
-    choose_metrics(plan, arm, *assembly.model, compare);
+    // An untrained model tells which scores there will be. The first arm's choose, and every arm must have
+    // them.
+    const Metrics scores = assembly.model->evaluate();
+    if (plan.metric.empty()) choose_metrics(plan, scores, *assembly.model, compare);
+    require_metrics(plan, arm, scores);
   }
   return plan;
 }

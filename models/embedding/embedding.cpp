@@ -167,9 +167,8 @@ void register_embedding(Registry& registry) {
       {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
       {"start", type::choice({"structure", "forest", "hops", "random"}), "structure",
        "Points start along a spanning forest, where their distances follow the hops, or at random near the "
-       "origin. "
-       "structure is the forest for a hierarchy, and for a network whichever of the two ranks its links "
-       "better."},
+       "origin. structure is the forest for a hierarchy, and for a network whichever of the two ranks its "
+       "links better."},
       {"start_scale", type::positive(), "1", "The size of that start. At 1, a link is 1 or 2 long."},
   };
   registry.add<ModelKind>("graph_embedding",

@@ -7,8 +7,10 @@
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/principal_axes.hpp>
+#include <horo/framework/metrics/statistics.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/embedding/layout.hpp>
+#include <horo/models/embedding/link_scores.hpp>
 
 namespace horo {
 
@@ -185,18 +187,11 @@ Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, 
   Tensor places = pivot_scaling(neighbours, dim);
   // Nodes that have the same hops to every pivot must not start on top of each other.
   const double jitter = 0.01 / std::sqrt(dim);
-  const std::span<const double> cells = places.values<double>();
   const Index width = places.width();
-  double link_lengths = 0;
-  for (const auto [from, to] : neighbours.edges()) {
-    double squared = 0;
-    for (Index k = 0; k < width; ++k) squared += std::pow(cells[from * width + k] - cells[to * width + k], 2);
-    link_lengths += std::sqrt(squared);
-  }
+  const double mean_length = mean_of(distances_of(PointTable(places.on(euclidean())), neighbours.edges()));
   // A mesh that has to grow in training buckles, so its links start as long as the longer steps of a forest.
   constexpr double link_length = 2;
-  if (link_lengths > 0)
-    places = places * (link_length * static_cast<double>(neighbours.size()) / link_lengths);
+  if (mean_length > 0) places = places * (link_length / mean_length);
   if (width < dim)
     places = concatenate({places, Tensor::zeros({graph.nodes(), dim - width}, DType::float64)}, 1);
   places = places + Tensor::normal(places.shape(), jitter, random, DType::float64);

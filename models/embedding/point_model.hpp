@@ -8,12 +8,6 @@ namespace horo {
 class PointModel : public Model {
  public:
   std::vector<Parameter> parameters() const override { return {{"points", points_}}; }
-  Archive save_state() const override {
-    Archive state;
-    state.put("points", points_);
-    return state;
-  }
-  void load_state(const Archive& state) override { state.load("points", points_); }
 
  protected:
   PointModel(Options options, ModelContext context)
