@@ -25,9 +25,7 @@ Assembly::Assembly(Options checked_experiment, const Registry& registry, const L
 void Assembly::prepare() { dataset = &model->prepare(experiment.section("data")); }
 
 Index Assembly::parameter_count() const {
-  Index count = 0;
-  for (const Parameter& parameter : parameters()) count += parameter.value.size();
-  return count;
+  return model->parameter_count() + (manifold->curvature().tracked() ? 1 : 0);
 }
 
 Archive Assembly::save_state() const {

@@ -137,6 +137,14 @@ class Grammar {
     apply->add_option("FILE", arguments.file, "The new data")->required();
     add_overrides(apply, "how to read the file, such as data.header=false");
     apply->add_option("--out", arguments.out, "The file to write; standard output by default");
+
+    CLI::App* sample = add_work("sample", "Draw from a mixture, a flow or a VAE, as TSV", cli::sample, "RUN",
+                                "A run folder");
+    sample->add_option("-n", arguments.count, "How many draws; 1000 by default")
+        ->check(CLI::Range(1, 1 << 30));
+    sample->add_option("--seed", arguments.seed, "Decides the draws; 0 by default")
+        ->check(CLI::NonNegativeNumber);
+    sample->add_option("--out", arguments.out, "The file to write; standard output by default");
   }
 
   void add_embedding_commands() {

@@ -2,6 +2,7 @@
 
 #include <horo/experiments/experiment.hpp>
 #include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/run_result.hpp>
 #include <horo/experiments/shared_files.hpp>
 #include <horo/experiments/text_table.hpp>
 #include <horo/framework/core/text.hpp>
@@ -74,6 +75,27 @@ void forget_shipped_data(Config& experiment) {
     const Config& value = *data->find(key);
     if (key != "type" && value.origin.shipped && (has_own_file || value.left_over)) data->erase(key);
   }
+}
+
+// Coordinates mean nothing without their space, so a run's points bring theirs, unless the user names one.
+void adopt_geometry_of_points(Config& experiment) {
+  const Config* data = experiment.find("data");
+  const Config* type = data == nullptr ? nullptr : data->find("type");
+  const Config* path = data == nullptr ? nullptr : data->find("path");
+  if (type == nullptr || path == nullptr || lowercase(type->text) != "points") return;
+  const Path file = path->origin.directory / path->text;
+  const RunFolder source{file.parent_path()};
+  if (file.filename() != source.embedding().filename() || !exists(source.result())) return;
+  const RunResult result = RunResult::read(source.result());
+  const auto adopt = [&](const char* key, const std::string& value) {
+    const Config* geometry = experiment.find("geometry");
+    if (geometry != nullptr && geometry->kind != Config::Kind::map) return;
+    if (geometry != nullptr && geometry->find(key) != nullptr && !geometry->find(key)->origin.shipped) return;
+    experiment.merge_at(fmt::format("geometry.{}", key),
+                        Config::scalar(value, {source.result().string(), 0, {}, false}));
+  };
+  adopt("type", result.embeds_points ? result.geometry : "euclidean");
+  if (result.c > 0) adopt("c", fmt::format("{}", result.c));
 }
 
 void flatten_into(const Config& config, const std::string& key,
@@ -198,6 +220,7 @@ std::vector<Config> listed_plugins(const Config& experiment) {
 
 Options check_experiment(Config experiment, const Registry& registry) {
   forget_shipped_data(experiment);
+  adopt_geometry_of_points(experiment);
   Config checked;
   try {
     checked = Options::check(experiment, experiment_type(), registry).config();

@@ -16,6 +16,10 @@
 #include <horo/framework/data/graph_dataset.hpp>
 #include <horo/framework/data/table_dataset.hpp>
 #include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/distributions/bergman.hpp>
+#include <horo/framework/distributions/fitting.hpp>
+#include <horo/framework/distributions/moebius.hpp>
+#include <horo/framework/distributions/normal.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/geometry/manifold_laws.hpp>
 #include <horo/framework/metrics/classification.hpp>

@@ -31,7 +31,6 @@ class RunWriter {
         earlier_seconds_(earlier.total_seconds) {
     result_.model = assembly.experiment.section("model").text("type");
     result_.geometry = assembly.manifold->name();
-    result_.parameters = assembly.parameter_count();
     result_.threads = thread_count();
     result_.data_digest = assembly.dataset->digest;
     result_.split_digest = assembly.dataset->split_digest;
@@ -40,7 +39,7 @@ class RunWriter {
   }
 
   FinishedRun run() {
-    log_.note(fmt::format("training {} in {}, on {}", counted(result_.parameters, "parameter"),
+    log_.note(fmt::format("training {} in {}, on {}", counted(assembly_.parameter_count(), "parameter"),
                           assembly_.manifold->description(), counted(result_.threads, "thread")));
     write_file(folder_.config(), to_yaml(assembly_.experiment.config()));
     save_progress();
@@ -94,7 +93,12 @@ class RunWriter {
       result_.largest_radius = largest_magnitude(manifold->radius(embedding.values));
     }
     write_file(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, embedding); });
+    for (const auto& [name, text] : assembly_.model->tables()) write_file(folder_.path / name, text);
+    // What is drawn only to be looked at, such as a law's far tail, says nothing about the run.
+    Health& health = assembly_.manifold->health();
+    const std::pair<Index, double> before{health.clamped_points, health.smallest_gap};
     pictures_ = assembly_.model->pictures(embedding);
+    std::tie(health.clamped_points, health.smallest_gap) = before;
   }
 
   void save_progress() {
@@ -115,6 +119,7 @@ class RunWriter {
   void update_result() {
     const Manifold& manifold = *assembly_.manifold;
     const Health& health = manifold.health();
+    result_.parameters = assembly_.parameter_count();
     result_.c = manifold.c();
     result_.best_epoch = loop_.best_epoch();
     result_.lock_free = loop_.training().lock_free;

@@ -17,13 +17,19 @@ bool make_folder(const Path& folder) {
 
 }  // namespace
 
+std::vector<Path> RunFolder::files() const {
+  std::vector<Path> all = conclusions();
+  all.insert(all.begin(), {checkpoint(), result(), history(), config()});
+  return all;
+}
+
 void RunFolder::clear() const {
   for (const Path& file : files()) std::filesystem::remove(file);
   remove_plots(plots());
 }
 
 void RunFolder::clear_conclusions() const {
-  for (const Path& file : {embedding(), report()}) std::filesystem::remove(file);
+  for (const Path& file : conclusions()) std::filesystem::remove(file);
   remove_plots(plots());
 }
 

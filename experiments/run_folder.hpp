@@ -18,13 +18,14 @@ struct RunFolder {
   Path report() const { return path / "report.html"; }
   Path plots() const { return path / "plots"; }
 
-  std::vector<Path> files() const {
-    return {checkpoint(), result(), history(), embedding(), report(), config()};
+  /// The files that more training would outdate, and all of them.
+  std::vector<Path> conclusions() const {
+    return {embedding(), report(), path / "components.tsv", path / "uncertainty.tsv"};
   }
+  std::vector<Path> files() const;
 
   /// Removes the files above, and nothing else that the user has put there.
   void clear() const;
-  /// Removes those that more training would outdate.
   void clear_conclusions() const;
 };
 

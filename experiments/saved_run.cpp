@@ -120,6 +120,16 @@ Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {
   return trained.model->evaluate_on(other);
 }
 
+void SavedRun::sample(Index count, std::uint64_t seed, std::ostream& out) const {
+  const Assembly trained = model();
+  Random random(seed, "sample");
+  const Index clamped_before = trained.manifold->health().clamped_points;
+  trained.model->sample(count, random, out);
+  if (const Index clamped = trained.manifold->health().clamped_points - clamped_before; clamped > 0)
+    log_.warn(fmt::format("draws went past the boundary of this precision, and were pulled back {}",
+                          counted(clamped, "time")));
+}
+
 void SavedRun::apply(const Path& file, std::ostream& out, const std::vector<std::string>& overrides) const {
   const Assembly trained = model();
   trained.model->apply(other_data(trained, file, overrides), out);

@@ -22,6 +22,8 @@ class SavedRun {
   Metrics evaluate(const std::vector<std::string>& overrides = {}) const;
   /// Writes what the model makes of each row of `file`. Overrides may say how that file is to be read.
   void apply(const Path& file, std::ostream& out, const std::vector<std::string>& overrides = {}) const;
+  /// Writes `count` draws from a generative model.
+  void sample(Index count, std::uint64_t seed, std::ostream& out) const;
   /// The contents of embedding.tsv, in float64.
   Embedding embedding() const;
 

@@ -53,7 +53,8 @@ bool TrainingLoop::stopped_early() const {
 }
 
 bool TrainingLoop::finished() const {
-  return training_.epochs_done >= settings_.integer("epochs") || stopped_early();
+  return training_.epochs_done >= settings_.integer("epochs") || stopped_early() ||
+         assembly_.model->has_converged();
 }
 
 void TrainingLoop::run_epoch() {

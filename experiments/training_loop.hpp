@@ -14,7 +14,7 @@ class TrainingLoop {
 
   /// Continues from what `checkpoint` gave.
   void restore(const Archive& checkpoint);
-  /// Whether the epochs or the patience are used up.
+  /// Whether the epochs or the patience are used up, or the model has converged.
   bool finished() const;
   bool stopped_early() const;
   /// Trains and validates once. If it throws, `checkpoint` and `history` still describe the epoch before.

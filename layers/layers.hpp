@@ -2,6 +2,7 @@
 
 #include <horo/layers/activation.hpp>
 #include <horo/layers/batch_norm.hpp>
+#include <horo/layers/coupling_flow.hpp>
 #include <horo/layers/dropout.hpp>
 #include <horo/layers/embedding_table.hpp>
 #include <horo/layers/feature_clip.hpp>

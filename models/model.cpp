@@ -1,8 +1,15 @@
 
 #include <horo/models/classifier/classifier.hpp>
+#include <horo/models/density/density_model.hpp>
 #include <horo/models/embedding/embedding.hpp>
 
 namespace horo {
+
+Index Model::parameter_count() const {
+  Index count = 0;
+  for (const Parameter& parameter : parameters()) count += parameter.value.size();
+  return count;
+}
 
 Archive Model::save_state() const {
   Archive state;
@@ -24,6 +31,11 @@ void Model::apply(const Options& data, std::ostream& /*out*/) {
                    data.where("path"));
 }
 
+void Model::sample(Index /*count*/, Random& /*random*/, std::ostream& /*out*/) {
+  throw InputError(
+      "received a run whose model has nothing to draw from, expected a mixture, a flow or a vae");
+}
+
 std::string headline_among(const Model& model, const Metrics& metrics) {
   for (const std::string& name : model.headline_metrics()) {
     if (metrics.contains(name)) return name;
@@ -34,6 +46,8 @@ std::string headline_among(const Model& model, const Metrics& metrics) {
 void register_models(Registry& registry) {
   register_classifier(registry);
   register_embedding(registry);
+  register_mixture(registry);
+  register_flow(registry);
 }
 
 }  // namespace horo

@@ -44,12 +44,16 @@ class Model {
 
   /// What the optimizer trains.
   virtual std::vector<Parameter> parameters() const = 0;
+  /// How many numbers it learns: those, unless it fits some by itself.
+  virtual Index parameter_count() const;
   /// What training changes: the parameters, unless the model has more.
   virtual Archive save_state() const;
   virtual void load_state(const Archive& state);
 
   /// With data: trains for one epoch.
   virtual void train(Epoch& epoch) = 0;
+  /// Whether more epochs would change nothing. It follows from the state.
+  virtual bool has_converged() const { return false; }
   /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.
   virtual Metrics validate() = 0;
   /// The score from `validate` that chooses the best epoch, unless train.monitor names another.
@@ -65,12 +69,17 @@ class Model {
     return {{"embedding", "Embedding", "", Scatter{points}}};
   }
 
+  /// With data: further tables for the run folder, as the text of each by the name of its file.
+  virtual std::map<std::string, std::string> tables() { return {}; }
+
   /// The data source that reads the files of `horo eval` and `horo apply`.
   virtual std::string file_source() const { return "table"; }
-  /// Scores on all of another file. By default, this and `apply` refuse.
+  /// Scores on all of another file. By default, this, `apply` and `sample` refuse.
   virtual Metrics evaluate_on(const Options& data);
   /// Writes what the model makes of each row of another file, as TSV with a header.
   virtual void apply(const Options& data, std::ostream& out);
+  /// Writes `count` draws from a generative model, likewise.
+  virtual void sample(Index count, Random& random, std::ostream& out);
 };
 
 /// The first of the model's headline metrics that is among these; empty if none is.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -11,6 +13,13 @@
 namespace horo {
 
 // What a model draws, as data. The report turns it into SVG and HTML.
+
+/// A law to draw the contours of.
+struct Density {
+  /// Some tens of thousands of draws from it, and its log-density at any points.
+  Tensor draws;
+  std::function<Tensor(const Tensor&)> log_density;
+};
 
 /// Points in the disk if they are hyperbolic, and in the plane otherwise. More than two dimensions are
 /// projected.
@@ -24,6 +33,9 @@ struct Scatter {
   std::vector<double> prominence = {};
   /// Whether only distances matter, so that the disk may be moved until the points spread evenly around it.
   bool may_move = false;
+  /// One for each point, or none: the radius of a circle about it.
+  std::vector<double> radii = {};
+  std::optional<Density> density = std::nullopt;
 };
 
 /// One line of a chart.

@@ -4,11 +4,13 @@
 /**
  * What Plane::json writes.
  * @typedef {{isDisk: boolean, unit: number, coordinates: number[], names: string[], writesNames: boolean,
- *   legend: {name: string, colour: string}[], entries: number[], edges: number[]}} Plane
+ *   legend: {name: string, colour: string}[], entries: number[], edges: number[], radii: number[],
+ *   contours: number[]}} Plane
  */
 
 const SIDE = 720;
 const RADIUS = 350;
+const MOST_CIRCLES = 60;
 
 /** @type {(a: Point, b: Point) => Point} */
 const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
@@ -82,6 +84,11 @@ class Drawing {
     return [this.plane.coordinates[2 * index], this.plane.coordinates[2 * index + 1]];
   }
 
+  /** @param {Point} point @returns {Point} */
+  toPixel([x, y]) {
+    return [SIDE / 2 + RADIUS * this.zoom * x, SIDE / 2 - RADIUS * this.zoom * y];
+  }
+
   /** @param {Point} pixel @returns {Point} */
   fromPixel([x, y]) {
     return scaled([x - SIDE / 2, SIDE / 2 - y], 1 / (RADIUS * this.zoom));
@@ -100,15 +107,13 @@ class Drawing {
 
   /** @param {boolean} isMoving whether to thin out the edges, for speed */
   draw(isMoving) {
-    for (let i = 0; i < this.count; i++) {
-      const [x, y] = this.view.apply(this.point(i));
-      this.x[i] = SIDE / 2 + RADIUS * this.zoom * x;
-      this.y[i] = SIDE / 2 - RADIUS * this.zoom * y;
-    }
+    for (let i = 0; i < this.count; i++) [this.x[i], this.y[i]] = this.toPixel(this.view.apply(this.point(i)));
     this.pen.clearRect(0, 0, SIDE, SIDE);
     if (this.plane.isDisk) this.drawCircle(SIDE / 2, SIDE / 2, RADIUS * this.zoom, "#f8f9fb", "#8b929c");
     this.drawEdges(isMoving ? 2000 : 20000);
+    this.drawRadii();
     this.drawPoints();
+    this.drawContours();
     this.drawNames();
   }
 
@@ -173,6 +178,31 @@ class Drawing {
     }
     Object.assign(this.pen, { lineWidth: 1, globalAlpha: 0.7, strokeStyle: "#1d232b" });
     for (const i of own.slice(0, most)) this.strokeGeodesic(edges[i], edges[i + 1]);
+  }
+
+  drawContours() {
+    const { contours } = this.plane;
+    Object.assign(this.pen, { lineWidth: 1, globalAlpha: 1, strokeStyle: "#1d232b" });
+    this.pen.beginPath();
+    for (let i = 0; i < contours.length; i += 4) {
+      this.pen.moveTo(...this.toPixel(this.view.apply([contours[i], contours[i + 1]])));
+      this.pen.lineTo(...this.toPixel(this.view.apply([contours[i + 2], contours[i + 3]])));
+    }
+    this.pen.stroke();
+  }
+
+  // A hyperbolic circle is a Euclidean one too, whose middle lies nearer the origin.
+  drawRadii() {
+    const { c } = this.view;
+    for (let i = 0, drawn = 0; i < this.plane.radii.length && (drawn < MOST_CIRCLES || i <= this.chosen); i++) {
+      const point = this.fromPixel([this.x[i], this.y[i]]);
+      const reach = c > 0 ? Math.tanh(this.plane.radii[i] / 2) : this.plane.radii[i];
+      const shrink = 1 / (1 - c * reach ** 2 * squaredLength(point));
+      const radius = RADIUS * this.zoom * reach * (1 - c * squaredLength(point)) * shrink;
+      if (radius < 3 || !this.isInFrame(i) || (drawn++ >= MOST_CIRCLES && i !== this.chosen)) continue;
+      const [x, y] = this.toPixel(scaled(point, (1 - c * reach ** 2) * shrink));
+      this.drawCircle(x, y, radius, this.colour(i) + "14", this.colour(i) + "99");
+    }
   }
 
   drawPoints() {

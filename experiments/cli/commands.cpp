@@ -110,6 +110,14 @@ ExitStatus apply(const Invocation& call) {
   return success;
 }
 
+ExitStatus sample(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  const SavedRun saved(arguments.subject, call.registry, call.terminal.log());
+  write_output(arguments,
+               [&](std::ostream& out) { saved.sample(arguments.count.value_or(1000), arguments.seed, out); });
+  return success;
+}
+
 ExitStatus list(const Invocation& call) {
   std::cout << (call.arguments.markdown ? reference_markdown(call.registry)
                                         : list_text(call.registry, call.arguments.subject));

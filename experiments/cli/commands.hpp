@@ -25,6 +25,7 @@ struct Arguments {
   std::vector<std::string> tune;
   std::vector<std::string> plugins;
   std::optional<Index> count;
+  Index seed = 0;
   int threads = 0;
   int jobs = 0;
   bool force = false;
@@ -57,6 +58,7 @@ ExitStatus resume_comparison(const Invocation& call);
 ExitStatus report(const Invocation& call);
 ExitStatus eval(const Invocation& call);
 ExitStatus apply(const Invocation& call);
+ExitStatus sample(const Invocation& call);
 ExitStatus query(const Invocation& call);
 ExitStatus export_embedding(const Invocation& call);
 ExitStatus inspect(const Invocation& call);

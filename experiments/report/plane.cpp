@@ -4,7 +4,7 @@
 
 #include <horo/experiments/report/plane.hpp>
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/distributions/fitting.hpp>
 #include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/graph_shape.hpp>
 #include <horo/framework/metrics/principal_axes.hpp>
@@ -16,6 +16,22 @@ namespace {
 // More would make the page slow to open, and the picture no better.
 constexpr Index most_drawn_points = 200'000;
 constexpr Index most_drawn_edges = 200'000;
+
+std::vector<double> coordinates_of(const std::vector<PlanePoint>& points) {
+  std::vector<double> coordinates;
+  for (const PlanePoint& point : points) coordinates.insert(coordinates.end(), {point.real(), point.imag()});
+  return coordinates;
+}
+
+Tensor tensor_of(const std::vector<PlanePoint>& points) {
+  return {{std::ssize(points), 2}, coordinates_of(points)};
+}
+
+std::vector<PlanePoint> plane_points_of(const Tensor& rows) {
+  std::vector<PlanePoint> points(rows.rows());
+  for (Index i = 0; i < rows.rows(); ++i) points[i] = {rows.at(2 * i), rows.at(2 * i + 1)};
+  return points;
+}
 
 // Takes a model's rows to the unit disk, or to the square around it.
 class Projection {
@@ -43,10 +59,15 @@ class Projection {
 
   std::vector<PlanePoint> operator()(const Tensor& rows) const {
     const Tensor flat = linear(as_vectors(rows), axes_);
-    const Tensor placed = is_disk_ ? poincare()->from_tangent(flat / unit()) : (flat - centre_) / half_width_;
-    std::vector<PlanePoint> points(placed.rows());
-    for (Index i = 0; i < placed.rows(); ++i) points[i] = {placed.at(2 * i), placed.at(2 * i + 1)};
-    return points;
+    return plane_points_of(is_disk_ ? poincare()->from_tangent(flat / unit())
+                                    : (flat - centre_) / half_width_);
+  }
+
+  // The inverse, for a model of two dimensions.
+  Tensor rows_at(const std::vector<PlanePoint>& points) const {
+    const Tensor placed = tensor_of(points);
+    if (is_disk_) return manifold_->from(Coordinates::ball, placed * unit());
+    return (placed * half_width_ + centre_).on(manifold_);
   }
 
   bool is_disk() const { return is_disk_; }
@@ -66,21 +87,34 @@ class Projection {
   std::string description_;
 };
 
-// Applies the isometry after which the points' mean is the origin: that is their conformal barycentre.
-void balance(std::vector<PlanePoint>& points) {
-  constexpr int most_steps = 50;
-  const auto seen_from = [](PlanePoint centre, PlanePoint point) {
-    return (point - centre) / (1.0 - std::conj(centre) * point);
-  };
-  PlanePoint centre;
-  for (int step = 0; step < most_steps; ++step) {
-    PlanePoint mean;
-    for (const PlanePoint point : points)
-      mean += seen_from(centre, point) / static_cast<double>(points.size());
-    if (std::abs(mean) < 1e-6) break;
-    centre = seen_from(-centre, mean);
+std::vector<PlanePoint> centred_on_barycentre(const std::vector<PlanePoint>& points) {
+  const Tensor in_disk = tensor_of(points).on(poincare());
+  return plane_points_of(Isometry(conformal_barycentre(in_disk)).inverse()(in_disk));
+}
+
+// In two dimensions the contours are those of the density itself, and otherwise of its projected draws.
+std::vector<PlanePoint> contours_of(const Density& density, const Projection& project) {
+  HeightGrid grid;
+  std::vector<double> at_draws;
+  if (density.draws.width() == 2) {
+    std::vector<Index> nodes = indices(std::ssize(grid.heights));
+    if (project.is_disk())
+      std::erase_if(nodes, [](Index node) { return std::abs(HeightGrid::place(node)) > 0.9999; });
+    std::vector<PlanePoint> places(nodes.size());
+    std::ranges::transform(nodes, places.begin(), HeightGrid::place);
+    const Tensor heights = density.log_density(project.rows_at(places));
+    for (Index i = 0; i < heights.size(); ++i) grid.heights[nodes[i]] = heights.at(i);
+    at_draws = density.log_density(density.draws).to_vector();
+  } else {
+    const std::vector<PlanePoint> draws = project(density.draws);
+    grid = HeightGrid::of_draws(draws, project.is_disk());
+    for (const PlanePoint draw : draws) at_draws.push_back(grid.at(draw));
   }
-  for (PlanePoint& point : points) point = seen_from(centre, point);
+  std::ranges::sort(at_draws, std::greater());
+  std::vector<PlanePoint> ends;
+  for (const std::size_t percent : {25, 50, 75, 95})
+    std::ranges::copy(grid.contour(at_draws[percent * at_draws.size() / 100]), std::back_inserter(ends));
+  return ends;
 }
 
 std::vector<Node> by_prominence(const std::vector<double>& prominence) {
@@ -104,8 +138,12 @@ Plane::Plane(const Scatter& scatter) {
   unit = project.unit();
   points = project(rows);
   caption = project.description();
-  if (is_disk && scatter.may_move) {
-    balance(points);
+  if (scatter.density && rows.width() > 1) {
+    contours = contours_of(*scatter.density, project);
+    caption += fmt::format(" Contours enclose 25, 50, 75 and 95% of the {}.",
+                           rows.width() == 2 ? "density" : "model's projected draws");
+  } else if (is_disk && scatter.may_move) {
+    points = centred_on_barycentre(points);
     caption += " It is centred on the points' barycentre.";
   }
   writes_names = !scatter.prominence.empty();
@@ -116,6 +154,7 @@ Plane::Plane(const Scatter& scatter) {
     place[point] = static_cast<Node>(names.size());
     names.push_back(scatter.points.names[point]);
     if (!scatter.labels.empty()) labels.push_back(scatter.labels[point]);
+    if (!scatter.radii.empty()) radii.push_back(scatter.radii[point] / unit);
   }
   colouring = Colouring::of(labels, std::ssize(kept));
   for (const auto& [from, to] : scatter.edges) {
@@ -133,15 +172,22 @@ Plane::Plane(const Scatter& scatter) {
 
 Markup Plane::json() const {
   using Json = nlohmann::ordered_json;
-  std::vector<double> coordinates;
-  for (const PlanePoint& point : points) coordinates.insert(coordinates.end(), {point.real(), point.imag()});
+  std::vector<double> pieces = coordinates_of(contours);
+  for (double& coordinate : pieces) coordinate = std::round(coordinate * 1e5) / 1e5;
   std::vector<Node> ends;
   for (const auto& [from, to] : edges) ends.insert(ends.end(), {from, to});
   Json legend = Json::array();
   for (const auto& [name, colour] : colouring.legend) legend.push_back({{"name", name}, {"colour", colour}});
-  const Json data{
-      {"isDisk", is_disk},           {"unit", unit},     {"coordinates", coordinates},   {"names", names},
-      {"writesNames", writes_names}, {"legend", legend}, {"entries", colouring.entries}, {"edges", ends}};
+  const Json data{{"isDisk", is_disk},
+                  {"unit", unit},
+                  {"coordinates", coordinates_of(points)},
+                  {"names", names},
+                  {"writesNames", writes_names},
+                  {"legend", legend},
+                  {"entries", colouring.entries},
+                  {"edges", ends},
+                  {"radii", radii},
+                  {"contours", pieces}};
   // Without '<', no name can end the script element that holds this.
   std::string safe;
   for (const char byte : data.dump(-1, ' ', false, Json::error_handler_t::replace))

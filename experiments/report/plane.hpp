@@ -3,11 +3,10 @@
 #include <complex>
 
 #include <horo/experiments/report/colours.hpp>
+#include <horo/experiments/report/contours.hpp>
 #include <horo/models/picture.hpp>
 
 namespace horo {
-
-using PlanePoint = std::complex<double>;
 
 /// A scatter in two dimensions, ready for both the SVG image and the page's viewer.
 struct Plane {
@@ -21,6 +20,10 @@ struct Plane {
   std::vector<std::string> names;
   Colouring colouring;
   std::vector<Edge> edges;
+  /// For each point or none: the radius of its circle, as a distance in the unit disk or the square.
+  std::vector<double> radii;
+  /// The two ends of each short piece of the contours.
+  std::vector<PlanePoint> contours;
   /// If so, the points come most prominent first.
   bool writes_names;
   /// How it was projected, and what was left out.

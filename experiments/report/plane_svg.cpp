@@ -83,6 +83,33 @@ Markup points_drawing(const Plane& plane) {
   return drawing;
 }
 
+Markup contours_drawing(const Plane& plane) {
+  std::string path;
+  for (std::size_t i = 0; i < plane.contours.size(); i += 2)
+    path += geodesic_path(plane.contours[i], plane.contours[i + 1], false);
+  return path.empty() ? Markup() : markup(R"(<path d="{}" stroke="#1d232b" stroke-linecap="round"/>)", path);
+}
+
+// A hyperbolic circle is a Euclidean one too, whose middle lies nearer the origin.
+Markup circles_drawing(const Plane& plane) {
+  constexpr std::size_t most_circles = 60;
+  Markup drawing;
+  for (std::size_t i = 0, drawn = 0; i < plane.radii.size() && drawn < most_circles; ++i) {
+    const double c = plane.is_disk ? 1 : 0;
+    const double reach = plane.is_disk ? std::tanh(plane.radii[i] / 2) : plane.radii[i];
+    const double square = c * std::norm(plane.points[i]);
+    const double shrink = 1 / (1 - reach * reach * square);
+    const PlanePoint middle = pixel_of(plane.points[i] * (1 - c * reach * reach) * shrink);
+    const double radius = plane_radius * reach * (1 - square) * shrink;
+    if (radius < 3) continue;
+    ++drawn;
+    drawing += markup(
+        R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="{2:.1f}" fill="{3}" fill-opacity=".08" stroke="{3}" stroke-opacity=".6"/>)",
+        middle.real(), middle.imag(), radius, plane.colouring.legend[plane.colouring.entries[i]].colour);
+  }
+  return drawing;
+}
+
 Markup names_drawing(const Plane& plane) {
   constexpr std::size_t most_names = 36;
   constexpr std::size_t most_tried = 2000;
@@ -126,7 +153,9 @@ Markup plane_svg(const Plane& plane, const std::string& title) {
     drawing += markup(R"(<circle cx="{0}" cy="{0}" r="{1}" fill="#f8f9fb" stroke="#8b929c"/>)",
                       plane_side / 2, plane_radius);
   drawing += edges_drawing(plane);
+  drawing += circles_drawing(plane);
   drawing += points_drawing(plane);
+  drawing += contours_drawing(plane);
   if (plane.writes_names) drawing += names_drawing(plane);
   const LegendColumn legend(plane.colouring.legend, plane_side + 6, 12);
   drawing += legend.drawing;

@@ -20,6 +20,35 @@ double Random::normal() {
   return radius * std::cos(2 * std::numbers::pi * uniform());
 }
 
+// Marsaglia's polar method.
+std::array<double, 2> Random::normal_pair() {
+  while (true) {
+    const double x = uniform(-1, 1);
+    const double y = uniform(-1, 1);
+    const double square = x * x + y * y;
+    if (square >= 1 || square == 0) continue;
+    const double stretch = std::sqrt(-2 * std::log(square) / square);
+    return {x * stretch, y * stretch};
+  }
+}
+
+// Marsaglia and Tsang 2000.
+double Random::gamma(double shape) {
+  const double boost = shape < 1 ? std::pow(1 - uniform(), 1 / shape) : 1;
+  const double centre = shape + (shape < 1 ? 1 : 0) - 1.0 / 3;
+  const double width = 1 / std::sqrt(9 * centre);
+  while (true) {
+    const double x = normal_pair()[0];
+    const double root = 1 + width * x;
+    if (root <= 0) continue;
+    const double cube = root * root * root;
+    const double chance = uniform();
+    if (chance < 1 - 0.0331 * x * x * x * x ||
+        std::log(chance) < x * x / 2 + centre * (1 - cube + std::log(cube)))
+      return boost * centre * cube;
+  }
+}
+
 std::string Random::state() const { return fmt::format("{}", fmt::join(state_, " ")); }
 
 void Random::restore(const std::string& state) {

@@ -36,6 +36,10 @@ class Random {
   double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
   double normal();
+  /// Two independent ones, for less than the cost of `normal`.
+  std::array<double, 2> normal_pair();
+  /// From Gamma(shape, 1), for a finite shape above 0.
+  double gamma(double shape);
 
   /// Uniform among 0 ... count - 1.
   Index below(Index count) {

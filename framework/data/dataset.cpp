@@ -1,6 +1,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/data/graph_dataset.hpp>
-#include <horo/framework/data/table_dataset.hpp>
+#include <horo/framework/data/point_dataset.hpp>
+#include <horo/framework/data/table_source.hpp>
 
 namespace horo {
 
@@ -20,6 +21,7 @@ void require_data_file(const Options& data, std::string_view key) {
 
 void register_data_sources(Registry& registry) {
   register_table_source(registry);
+  register_point_source(registry);
   register_graph_sources(registry);
 }
 

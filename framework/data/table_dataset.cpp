@@ -7,6 +7,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/table_dataset.hpp>
+#include <horo/framework/data/table_source.hpp>
 #include <horo/framework/ops/shape.hpp>
 
 namespace horo {
@@ -103,7 +104,7 @@ void check_table_settings(const Options& data) {
 }
 
 Scaler::Method scaling_method(const Options& data, bool holds_images) {
-  const std::string& name = data.text("scale");
+  const std::string name = data.has("scale") ? data.text("scale") : "none";
   if (name == "none") return Scaler::Method::none;
   return name == "shared" || (name == "auto" && holds_images) ? Scaler::Method::shared
                                                               : Scaler::Method::standard;
@@ -169,7 +170,8 @@ void split_and_scale(TableDataset& dataset, const Options& data, double test_sha
   Random random(context.seed, "split");
   const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_share, random);
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
-  fit_scaling(dataset, scaling_method(data, holds_images), data.number("radius"), context);
+  fit_scaling(dataset, scaling_method(data, holds_images), data.has("radius") ? data.number("radius") : 1,
+              context);
 }
 
 void note_split(const TableDataset& dataset, const Log& log) {
@@ -183,6 +185,8 @@ void note_split(const TableDataset& dataset, const Log& log) {
           ? ""
           : fmt::format("; {}: {}", counted(std::ssize(classes), "class", "classes"), listed(classes, 10))));
 }
+
+}  // namespace
 
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context) {
   check_table_settings(data);
@@ -200,8 +204,6 @@ std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext&
   note_split(*dataset, context.log);
   return dataset;
 }
-
-}  // namespace
 
 Samples TableEncoding::read(const Options& data, Labels labels, const DataContext& context) const {
   Samples samples = read_unscaled(*this, data, {"path", "labels"}, labels, context);
@@ -255,17 +257,24 @@ TableDataset read_table(const Path& path, const std::string& label, std::uint64_
                                {seed, dtype, !label.empty(), {}}));
 }
 
-std::vector<Option> table_options() {
+std::vector<Option> split_options(const std::string& test_share) {
   return {
       {"validation", type::share(), "0.1", "The share of the rows held out for choosing when to stop."},
-      {"test", type::share(), "0.2", "The share of the rows held out for the final score."},
-      {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
-       "After centring: standard gives each column the same spread, and shared gives all one factor. auto is "
-       "shared for "
-       "arrays of images, and standard otherwise."},
-      {"radius", type::positive(), "2",
-       "The root mean squared length of a scaled row, and so its distance from the origin after exp_map."},
+      {"test", type::share(), test_share, "The share of the rows held out for the final score."},
   };
+}
+
+std::vector<Option> table_options() {
+  return split_options("0.2") + std::vector<Option>{
+                                    {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
+                                     "After centring: standard gives each column the same spread, and shared "
+                                     "gives all one factor. auto is "
+                                     "shared for "
+                                     "arrays of images, and standard otherwise."},
+                                    {"radius", type::positive(), "2",
+                                     "The root mean squared length of a scaled row, and so its distance from "
+                                     "the origin after exp_map."},
+                                };
 }
 
 std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
@@ -295,9 +304,9 @@ std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
   return dataset;
 }
 
-void register_table_source(Registry& registry) {
-  const std::vector<Option> options{
-      {"path", type::path(), Option::required,
+std::vector<Option> table_file_options(const std::string& path_fallback) {
+  return {
+      {"path", type::path(), path_fallback,
        "A CSV, TSV, .npy or IDX file, plain or gzipped, with one sample a row."},
       {"label", type::text(), Option::unset,
        "The label column: its name, or its number from 1 (-1 is the last)."},
@@ -311,8 +320,12 @@ void register_table_source(Registry& registry) {
       {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
       package_option(),
   };
+}
+
+void register_table_source(Registry& registry) {
   registry.add<DataKind>("table", "Rows of features, with labels or without.",
-                         options + table_options() + TextFormat::options(), load_table);
+                         table_file_options(Option::required) + table_options() + TextFormat::options(),
+                         load_table);
 }
 
 }  // namespace horo

@@ -46,7 +46,4 @@ std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
                                                  const std::vector<std::string>& feature_names,
                                                  const Options& data, const DataContext& context);
 
-/// Part of `standard_registry`.
-void register_table_source(Registry& registry);
-
 }  // namespace horo

@@ -35,6 +35,12 @@ Tensor widened(const Tensor& numbers, Index width) {
 
 }  // namespace
 
+std::vector<std::string> Samples::all_names() const {
+  std::vector<std::string> all(features.rows());
+  for (Index row = 0; row < features.rows(); ++row) all[row] = name(row);
+  return all;
+}
+
 std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Options& data, Labels labels,
                                                    const Log& log) {
   TableSchema schema;

@@ -17,6 +17,7 @@ struct Samples {
 
   /// The row's own name, or else its number, counted from 0.
   std::string name(Index row) const { return names.empty() ? std::to_string(row) : names[row]; }
+  std::vector<std::string> all_names() const;
 };
 
 /// Whether a table is read with its labels.

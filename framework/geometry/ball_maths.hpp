@@ -52,6 +52,31 @@ T asinh_ratio(const T& square) {
   });
 }
 
+/// ln(sinh(t) / t), given t². It does not overflow.
+template <class T>
+T log_sinh_ratio(const T& square) {
+  constexpr std::array series{0.0,          1.0 / 6,      -1.0 / 180,         1.0 / 2835,
+                              -1.0 / 37800, 1.0 / 467775, -691.0 / 3831077250};
+  return series_or(square, series, [](const Lanes& s) {
+    const Lanes t = sqrt(s);
+    const Lanes small = exp(-2.0 * t);
+    return std::array{t + log((1.0 - small) / (2.0 * t)),
+                      (t * (1.0 + small) / (1.0 - small) - 1.0) / (2.0 * s)};
+  });
+}
+
+/// ln cosh(t), given t².
+template <class T>
+T log_cosh(const T& square) {
+  constexpr std::array series{0.0,          1.0 / 2,      -1.0 / 12,       1.0 / 45,
+                              -17.0 / 2520, 31.0 / 14175, -691.0 / 935550, 10922.0 / 42567525};
+  return series_or(square, series, [](const Lanes& s) {
+    const Lanes t = sqrt(s);
+    const Lanes small = exp(-2.0 * t);
+    return std::array{t + log((1.0 + small) * 0.5), (1.0 - small) / ((1.0 + small) * 2.0 * t)};
+  });
+}
+
 /// A point, given as `scale` times some vector in ball coordinates.
 template <class Scale, class T = Scale>
 struct Scaled {

@@ -54,6 +54,12 @@ Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
   return generated(shape, dtype, [value] { return value; });
 }
 
+Tensor Tensor::identity(Index size, DType dtype) {
+  Tensor result = zeros({size, size}, dtype);
+  for (Index i = 0; i < size; ++i) result.set(i * size + i, 1);
+  return result;
+}
+
 Tensor Tensor::uniform(const Shape& shape, double low, double high, Random& random, DType dtype) {
   return generated(shape, dtype, [&] { return random.uniform(low, high); });
 }

@@ -28,6 +28,7 @@ class Tensor {
   static Tensor full(const Shape& shape, double value, DType dtype);
   static Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
   static Tensor scalar(double value, DType dtype = DType::float64) { return full({}, value, dtype); }
+  static Tensor identity(Index size, DType dtype);
   static Tensor uniform(const Shape& shape, double low, double high, Random& random, DType dtype);
   static Tensor normal(const Shape& shape, double deviation, Random& random, DType dtype);
 

@@ -5,18 +5,12 @@
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/ops/softmax.hpp>
 #include <horo/layers/sequential.hpp>
+#include <horo/models/batches.hpp>
 #include <horo/models/classifier/class_loss.hpp>
 #include <horo/models/classifier/classifier.hpp>
 
 namespace horo {
 namespace {
-
-std::vector<Index> picked(const std::vector<Index>& values, std::span<const Index> places) {
-  std::vector<Index> result;
-  result.reserve(places.size());
-  for (const Index place : places) result.push_back(values[place]);
-  return result;
-}
 
 class Classifier final : public Model {
  public:
@@ -82,9 +76,8 @@ class Classifier final : public Model {
 
   Embedding embedding() override {
     const Samples& samples = data_->samples;
-    Embedding result{{}, infer(network_->size() - 1, samples.features, indices(samples.features.rows()))};
-    for (Index row = 0; row < samples.features.rows(); ++row) result.names.push_back(samples.name(row));
-    return result;
+    return {samples.all_names(),
+            infer(network_->size() - 1, samples.features, indices(samples.features.rows()))};
   }
 
   std::vector<std::string> headline_metrics() const override {
@@ -134,15 +127,9 @@ class Classifier final : public Model {
         context_.registry->parse<LayerKind>(fmt::format("{{type: {}, dim: {}}}", head, classes), "the head"));
   }
 
-  // In batches, so that memory does not grow with the hidden layers of the whole table.
   Tensor infer(Index layers, const Tensor& features, std::span<const Index> rows) {
-    constexpr std::size_t batch_rows = 512;
-    std::vector<Tensor> parts;
-    for (std::size_t begin = 0; begin < rows.size(); begin += batch_rows) {
-      const auto batch = rows.subspan(begin, std::min(batch_rows, rows.size() - begin));
-      parts.push_back(network_->forward_through(layers, gather_rows(features, batch), {}));
-    }
-    return concatenate(parts, 0);
+    return in_batches(features, rows,
+                      [&](const Tensor& batch) { return network_->forward_through(layers, batch, {}); });
   }
 
   Tensor logits_of(const Samples& samples) {

@@ -5,6 +5,7 @@
 #include <horo/models/embedding/link_scores.hpp>
 #include <horo/models/embedding/placement.hpp>
 #include <horo/models/embedding/point_model.hpp>
+#include <horo/models/embedding/uncertainty.hpp>
 
 namespace horo {
 
@@ -35,6 +36,7 @@ class GraphEmbedding final : public PointModel {
     } else {
       start_from(structured_start(random));
     }
+    add_uncertainty();
     return *data_;
   }
 
@@ -45,6 +47,13 @@ class GraphEmbedding final : public PointModel {
     data_->graph = Graph::load(setup);
     Random random(0);
     start_at_random(data_->graph.nodes(), 0, random);
+    add_uncertainty();
+  }
+
+  std::vector<Parameter> parameters() const override {
+    std::vector<Parameter> all = PointModel::parameters();
+    if (uncertainty_) all.push_back({"log_gains", uncertainty_->parameter()});
+    return all;
   }
 
   Archive save_state() const override {
@@ -57,7 +66,12 @@ class GraphEmbedding final : public PointModel {
     if (source_) source_->load(state.under("sampling."));
   }
 
-  void train(Epoch& epoch) override { training_.train(points(), *source_, epoch); }
+  void train(Epoch& epoch) override {
+    if (!uncertainty_) return training_.train(points(), *source_, epoch);
+    training_.train_on_tape(points(), *source_, epoch, [&](const Examples& examples, Index begin, Index end) {
+      return uncertainty_->loss(training_.loss(), examples, begin, end, epoch.training().random);
+    });
+  }
 
   Metrics validate() override {
     return validator_ ? prefixed("val_", (*validator_)(PointTable(points()))) : Metrics();
@@ -69,6 +83,7 @@ class GraphEmbedding final : public PointModel {
     const Adjacency& trained = data_->graph.pairs;
     Metrics metrics = shape_scores(table, *data_, context().data.seed);
     metrics.merge(final_scorer(trained, trained)(table));
+    if (uncertainty_) metrics.merge(uncertainty_->scores(data_->graph));
     if (data_->test.size() + data_->validation.size() == 0) return metrics;
     const Adjacency all = trained.with(data_->validation).with(data_->test);
     const LinkScorer on_test = final_scorer(data_->test, all);
@@ -87,7 +102,22 @@ class GraphEmbedding final : public PointModel {
   Embedding embedding() override { return {data_->graph.names.all(), points()}; }
 
   std::vector<std::string> headline_metrics() const override { return {"test_map", "map"}; }
-  std::vector<Picture> pictures(const Embedding& points) override { return {graph_picture(*data_, points)}; }
+
+  std::vector<Picture> pictures(const Embedding& points) override {
+    std::vector<Picture> all{graph_picture(*data_, points)};
+    if (!uncertainty_) return all;
+    std::get<Scatter>(all[0].content).radii = uncertainty_->radii(0.5);
+    all[0].caption +=
+        " A circle has the radius that holds half of a point's law. They are drawn for the most prominent "
+        "points.";
+    std::ranges::move(uncertainty_->charts(data_->graph), std::back_inserter(all));
+    return all;
+  }
+
+  std::map<std::string, std::string> tables() override {
+    if (!uncertainty_) return {};
+    return {{"uncertainty.tsv", uncertainty_->table(data_->graph)}};
+  }
 
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
@@ -127,6 +157,10 @@ class GraphEmbedding final : public PointModel {
   }
 
  private:
+  void add_uncertainty() {
+    if (options().flag("uncertainty")) uncertainty_.emplace(options(), points(), data_->graph.pairs.size());
+  }
+
   Tensor structured_start(Random& random) const {
     const Graph& graph = data_->graph;
     const auto made_by = [&](const auto& layout) {
@@ -158,6 +192,7 @@ class GraphEmbedding final : public PointModel {
   std::optional<GraphPairs> source_;
   Adjacency seen_in_validation_;
   std::optional<LinkScorer> validator_;
+  std::optional<Uncertainty> uncertainty_;
 };
 
 }  // namespace
@@ -173,7 +208,7 @@ void register_embedding(Registry& registry) {
   };
   registry.add<ModelKind>("graph_embedding",
                           "One point for each node of a hierarchy or network, nearest to its relatives.",
-                          own + PairSampling::options() + PairTraining::options(),
+                          own + PairSampling::options() + PairTraining::options() + Uncertainty::options(),
                           [](const Options& options, const ModelContext& context) {
                             return std::make_unique<GraphEmbedding>(options, context);
                           });

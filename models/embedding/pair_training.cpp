@@ -42,22 +42,21 @@ PairTraining::PairTraining(const Options& options)
       lock_free_(options.flag("lock_free")) {}
 
 void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch) const {
-  const bool burn_in = epoch.training().epochs_done < burn_in_epochs_;
   if (fused_ && epoch.training().optimizer->is_plain_descent() && !points.manifold()->curvature().tracked()) {
-    train_fused(points, source, epoch, burn_in);
+    train_fused(points, source, epoch);
   } else {
-    train_on_tape(points, source, epoch, burn_in);
+    train_on_tape(points, source, epoch, std::bind_front(loss_, points));
   }
 }
 
-double PairTraining::rate_factor(const Epoch& epoch, double share, bool burn_in) const {
-  return epoch.schedule_factor(share) * (burn_in ? burn_in_rate_ : 1);
+double PairTraining::rate_factor(const Epoch& epoch, double share) const {
+  return epoch.schedule_factor(share) * (burns_in(epoch) ? burn_in_rate_ : 1);
 }
 
-void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const {
+void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch) const {
   Training& training = epoch.training();
   const PointTable table(points);
-  const Index blocks = source.start_epoch(table, examples_per_block, burn_in, training.random);
+  const Index blocks = source.start_epoch(table, examples_per_block, burns_in(epoch), training.random);
   const auto share = [&](double done) { return done / static_cast<double>(blocks); };
   const std::uint64_t seed = training.random.bits();
   const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
@@ -73,9 +72,8 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
       for (Index block = first + begin; block < first + end; ++block) {
         Random random(seed + block);
         source.draw(block, random, examples);
-        part += trainer.descend(examples,
-                                training.optimizer->settings().lr *
-                                    rate_factor(epoch, share(static_cast<double>(block) + 0.5), burn_in));
+        part += trainer.descend(examples, training.optimizer->settings().lr *
+                                              rate_factor(epoch, share(static_cast<double>(block) + 0.5)));
         examples_done += examples.size();
       }
       return part;
@@ -85,19 +83,21 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
   table.write_to(points);
 }
 
-void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const {
+void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
+                                 const BatchLoss& batch_loss) const {
   Training& training = epoch.training();
-  const Index blocks = source.start_epoch(
-      PointTable(points), round_up(examples_per_block, training.batch_size), burn_in, training.random);
+  const Index blocks =
+      source.start_epoch(PointTable(points), round_up(examples_per_block, training.batch_size),
+                         burns_in(epoch), training.random);
   Examples examples;
   for (Index block = 0; block < blocks; ++block) {
     source.draw(block, training.random, examples);
     const double factor =
-        rate_factor(epoch, (static_cast<double>(block) + 0.5) / static_cast<double>(blocks), burn_in);
+        rate_factor(epoch, (static_cast<double>(block) + 0.5) / static_cast<double>(blocks));
     double loss = 0;
     for (Index begin = 0; begin < examples.size(); begin += training.batch_size) {
       const Index end = std::min(begin + training.batch_size, examples.size());
-      loss += epoch.take_step([&] { return loss_(points, examples, begin, end); }, factor);
+      loss += epoch.take_step([&] { return batch_loss(examples, begin, end); }, factor);
     }
     epoch.report(examples.size(), loss, static_cast<double>(block + 1) / static_cast<double>(blocks));
   }

@@ -23,12 +23,16 @@ class PairTraining {
   explicit PairTraining(const Options& options);
 
   void train(const Tensor& points, PairSource& source, Epoch& epoch) const;
+  /// Through the tape, with a loss of the caller's for examples begin ... end - 1.
+  using BatchLoss = std::function<Tensor(const Examples& examples, Index begin, Index end)>;
+  void train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
+                     const BatchLoss& batch_loss) const;
   const PairLoss& loss() const { return loss_; }
 
  private:
-  void train_fused(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const;
-  void train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch, bool burn_in) const;
-  double rate_factor(const Epoch& epoch, double share, bool burn_in) const;
+  void train_fused(const Tensor& points, PairSource& source, Epoch& epoch) const;
+  bool burns_in(const Epoch& epoch) const { return epoch.training().epochs_done < burn_in_epochs_; }
+  double rate_factor(const Epoch& epoch, double share) const;
 
   PairLoss loss_;
   Index burn_in_epochs_;

@@ -10,9 +10,8 @@ namespace {
 
 using namespace horo;
 
-double median_milliseconds(double seconds, const std::function<void()>& work) {
+double median_milliseconds(double seconds, const std::function<void()>& work, int warm_up_calls = 20) {
   using Clock = std::chrono::steady_clock;
-  constexpr int warm_up_calls = 20;
   for (int i = 0; i < warm_up_calls; ++i) work();
   std::vector<double> times;
   for (double total = 0; total < 1000 * seconds; total += times.back()) {
@@ -73,6 +72,20 @@ void print_training_rate(const Words& words) {
   std::cout << static_cast<double>(loop.training().examples_done) / taken.count();
 }
 
+// sample|fit DIM POINTS: the median milliseconds of drawing so many points from a Möbius law, or of fitting
+// them.
+void print_moebius_time(const Words& words) {
+  const Index dim = std::stoi(words.at(1));
+  const Index count = std::stoi(words.at(2));
+  Random random(0);
+  const Moebius law(poincare()->from_tangent(Tensor::full({dim}, 0.5, DType::float64)),
+                    static_cast<double>(dim + 3));
+  const Tensor points = law.sample(count, random);
+  const bool fits = words.at(0) == "fit";
+  std::cout << median_milliseconds(
+      1, [&] { fits ? void(fit_law(points)) : void(law.sample(count, random)); }, 1);
+}
+
 // EXPERIMENT: the pairs of its graph, by number.
 void print_pairs(const Words& words) {
   const Registry registry = standard_registry();
@@ -87,8 +100,10 @@ void print_pairs(const Words& words) {
 // horo_bench THREADS COMMAND WORD...
 int main(int argc, char** argv) try {
   const Words words(argv + 1, argv + argc);
-  const std::map<std::string, void (*)(const Words&)> commands{
-      {"step", print_step_time}, {"rate", print_training_rate}, {"pairs", print_pairs}};
+  const std::map<std::string, void (*)(const Words&)> commands{{"step", print_step_time},
+                                                               {"rate", print_training_rate},
+                                                               {"pairs", print_pairs},
+                                                               {"moebius", print_moebius_time}};
   with_threads(std::stoi(words.at(0)), [&] { commands.at(words.at(1))({words.begin() + 2, words.end()}); });
 } catch (const std::exception& error) {
   std::cerr << "horo_bench: " << error.what() << '\n';

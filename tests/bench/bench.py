@@ -76,7 +76,19 @@ def bench_embeddings(build: Path, threads: int) -> None:
         print_row(name, f"{rate:,.0f}", f"{rate / next(iter(rates.values())):.0f}×")
 
 
-BENCHMARKS = {"steps": bench_steps, "embeddings": bench_embeddings}
+def bench_distributions(build: Path, threads: int) -> None:
+    from moebius_law import fit_milliseconds, sample_milliseconds
+
+    print_header(f"The Möbius law in ms, float64, {threads} threads", ["torch", "geoopt"], "Work", "Points", "Horo",
+                 "Million points a second", "By hand in torch and geoopt", "÷ Horo")
+    for work, dim, peer in [("sample", 2, sample_milliseconds), ("fit", 10, fit_milliseconds)]:
+        for count in [100_000, 1_000_000, 4_000_000]:
+            ours, theirs = medians_in_turn({"ours": partial(horo_figure, build, threads, "moebius", work, dim, count),
+                                            "theirs": partial(peer, dim, count, threads)}).values()
+            print_row(f"{work}, d = {dim}", f"{count:,}", ours, count / ours / 1000, f"{theirs:.0f}", f"{theirs / ours:.1f}×")
+
+
+BENCHMARKS = {"steps": bench_steps, "embeddings": bench_embeddings, "distributions": bench_distributions}
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 #include "support/testing.hpp"
 
 #include <iostream>
+#include <numbers>
 #include <sstream>
 
 #include <horo/framework/core/text.hpp>
@@ -51,6 +52,32 @@ Tensor random_tensor(const Shape& shape, double low, double high, DType dtype) {
   return Tensor::uniform(shape, low, high, test_random(), dtype);
 }
 
+// In polar form: Simpson's rule along the distance from the origin, with the areas of the coordinates' rings.
+double integral_over_plane(const Manifold& manifold, Coordinates coordinates,
+                           const std::function<Tensor(const Tensor&)>& log_density) {
+  constexpr int rings = 400;
+  constexpr int spokes = 200;
+  constexpr double step = 0.025;
+  const double root = std::sqrt(manifold.c());
+  std::vector<double> vectors;
+  std::vector<double> areas;
+  for (int ring = 1; ring < rings; ++ring) {
+    const double r = ring * step;
+    double circle = r;
+    if (root > 0 && coordinates == Coordinates::hyperboloid) circle = std::sinh(2 * root * r) / (2 * root);
+    if (root > 0 && coordinates == Coordinates::ball)
+      circle = std::tanh(root * r / 2) / (root * (1 + std::cosh(root * r)));
+    for (int spoke = 0; spoke < spokes; ++spoke) {
+      const double angle = 2 * std::numbers::pi * spoke / spokes;
+      vectors.insert(vectors.end(), {r * std::cos(angle), r * std::sin(angle)});
+      areas.push_back(circle * (2 * std::numbers::pi / spokes) * step * (ring % 2 == 1 ? 4 : 2) / 3);
+    }
+  }
+  return dot(exp(log_density(manifold.from_tangent(Tensor({std::ssize(areas), 2}, vectors)))),
+             vector_of(areas))
+      .item();
+}
+
 std::vector<double> ReferenceCase::numbers(const std::string& column) const {
   std::istringstream words(cells.at(column));
   return {std::istream_iterator<double>(words), std::istream_iterator<double>()};
@@ -66,6 +93,24 @@ std::vector<std::vector<std::string>> cells_of(const std::string& text) {
   std::vector<std::vector<std::string>> rows;
   for (Record record; reader.next(record);) rows.push_back(record.cells);
   return rows;
+}
+
+RunResult completed_run(const std::string& folder, std::vector<std::string> experiment_and_settings) {
+  experiment_and_settings.insert(experiment_and_settings.begin(), {"run", "--force", "--out", folder});
+  const Outcome outcome = horo_command(experiment_and_settings);
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  return RunResult::read(RunFolder{folder}.result());
+}
+
+Tensor numbers_of(const std::string& text, Index first) {
+  const auto rows = cells_of(text);
+  std::vector<double> numbers;
+  for (const auto& row : std::span(rows).subspan(1)) {
+    for (const std::string& cell : std::span(row).subspan(first))
+      numbers.push_back(parse_number(cell).value());
+  }
+  return {{std::ssize(rows) - 1, std::ssize(rows[0]) - first}, numbers};
 }
 
 std::vector<ReferenceCase> reference_table(const std::string& name) {

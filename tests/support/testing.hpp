@@ -2,6 +2,7 @@
 
 #if __has_include(<catch2/catch_all.hpp>)
 #include <catch2/catch_all.hpp>
+using Catch::Approx;
 #else
 #include <catch2/catch.hpp>
 #endif
@@ -23,6 +24,10 @@ Tensor vector_of(const std::vector<double>& values, DType dtype = f64);
 /// Seeded, uniform, and different at each call within a test.
 Tensor random_tensor(const Shape& shape, double low = -1, double high = 1, DType dtype = f64);
 Random& test_random();
+
+/// The integral of exp(log_density) over a plane, by the Lebesgue measure of these coordinates.
+double integral_over_plane(const Manifold& manifold, Coordinates coordinates,
+                           const std::function<Tensor(const Tensor&)>& log_density);
 
 /// The message of the error of this kind that `action` throws; "(no error)" if it throws none.
 template <class Kind = InputError, class Action>
@@ -75,6 +80,11 @@ struct Outcome {
   std::string err;
 };
 Outcome horo_command(const std::vector<std::string>& arguments, const Registry& with = registry());
+
+/// Runs an experiment into `folder`, requires that it succeeds, and gives its result.
+RunResult completed_run(const std::string& folder, std::vector<std::string> experiment_and_settings);
+/// The numbers of a TSV text, from the column `first` on.
+Tensor numbers_of(const std::string& text, Index first = 0);
 
 /// The cells of a TSV or CSV text, header included.
 std::vector<std::vector<std::string>> cells_of(const std::string& text);

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <horo/framework/distributions/moebius.hpp>
+#include <horo/framework/geometry/bergman_ball.hpp>
+
+namespace horo {
+
+/// The counterpart of the Möbius law in the Bergman ball of ℂᵐ (Jaćimović 2025), for points as
+/// bergman_ball.hpp reads them. It needs s > m. Its density and its radii are those of the Bergman metric.
+class Bergman final : public CoshLaw {
+ public:
+  /// `centre` is [..., 2m], and `s` is [...].
+  Bergman(const Tensor& centre, const Tensor& s);
+  Bergman(const Tensor& centre, double s) : Bergman(centre, Tensor::scalar(s)) {}
+
+  /// The law of bergman_swap(a, z).
+  Bergman swapped_by(const Tensor& a) const { return {bergman_swap(a, centre()), s()}; }
+  Tensor log_volume_in(Coordinates coordinates, const Tensor& x) const override;
+  std::optional<Tensor> exact_kl(const Distribution& other) const override;
+  Tensor point_at(const Tensor& offsets) const override;
+
+ private:
+  Tensor energy_to(const Tensor& x) const override;
+};
+
+}  // namespace horo

@@ -1,0 +1,66 @@
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/distributions/distribution.hpp>
+#include <horo/framework/geometry/ball_maths.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+namespace {
+
+struct LogExpansion {
+  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .scalars = 1};
+  double across;
+  auto operator()(const auto& row) const {
+    return std::array{across * ball::log_sinh_ratio(row.values[0] * row.values[1])};
+  }
+};
+
+}  // namespace
+
+Distribution::Distribution(std::string_view name, Tensor centre, const Shape& parameter_shape)
+    : centre_(std::move(centre)),
+      batch_shape_(broadcast(name, centre_.shape().without(-1), parameter_shape)) {
+  manifold_of(fmt::format("the centre of {}", name), centre_);
+}
+
+Tensor Distribution::log_density(const Tensor& x) const {
+  return log_density_at(manifold().to_tangent(manifold().add(-centre_, x)));
+}
+
+Tensor Distribution::log_density_in(Coordinates coordinates, const Tensor& x) const {
+  return log_density(x) + log_volume_in(coordinates, x);
+}
+
+Tensor Distribution::log_volume_in(Coordinates coordinates, const Tensor& x) const {
+  if (manifold().is_flat()) return Tensor::zeros(x.shape().without(-1), x.dtype());
+  if (coordinates == Coordinates::klein)
+    throw InputError("density: received Klein coordinates, expected those of the ball or the hyperboloid");
+  const Tensor c = cast(manifold().curvature(), x.dtype());
+  const Tensor values = manifold().to(coordinates, x);
+  if (coordinates == Coordinates::ball)
+    return static_cast<double>(dim()) * log(2 / (1 - c * dot(values, values)));
+  return -log(sqrt(c) * sum(slice(values, -1, 0, 1), -1));
+}
+
+Tensor Distribution::point_at(const Tensor& offsets) const {
+  return manifold().add(centre_, manifold().from_tangent(offsets));
+}
+
+Tensor Distribution::sample_offsets(Index count, Random& random) const {
+  Shape shape{count};
+  for (const Index size : batch_shape_) shape = shape.appended(size);
+  return sample_offsets(shape, random);
+}
+
+Tensor kl_divergence(const Distribution& p, const Distribution& q) {
+  if (std::optional<Tensor> kl = p.exact_kl(q)) return *kl;
+  throw InputError(
+      "kl_divergence: received laws with no closed form, expected two Möbius laws, two Bergman laws or two "
+      "flat normals; the mean of p.log_density(x) - q.log_density(x) over draws from p estimates it");
+}
+
+Tensor log_expansion(const Manifold& manifold, const Tensor& vectors) {
+  return row_op("log_expansion", LogExpansion{static_cast<double>(vectors.width() - 1)}, {vectors},
+                {manifold.curvature()});
+}
+
+}  // namespace horo

@@ -1,0 +1,113 @@
+#include <cmath>
+#include <numbers>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/distributions/moebius.hpp>
+#include <horo/framework/distributions/scalar_ops.hpp>
+#include <horo/framework/geometry/ball_maths.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+namespace {
+
+struct EnergyOfSquare {
+  static constexpr RowLayout layout{.scalars = 2};
+  auto operator()(const auto& row) const {
+    return std::array{2.0 * ball::log_cosh(0.25 * row.values[0] * row.values[1])};
+  }
+};
+
+Tensor energy_at(const Manifold& manifold, const Tensor& squared_distance) {
+  return row_op("energy", EnergyOfSquare{}, {}, {squared_distance, manifold.curvature()});
+}
+
+// The offset of the point n / √(c(|n|² + 2G)) of the ball, for which sinh²(√c·distance / 2) = |n|² / 2G.
+struct OffsetOfDraws {
+  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .scalars = 2, .terms = {Row::x}};
+  auto operator()(const auto& row) const {
+    const auto& [nn, gamma, c] = row.values;
+    const auto inverse = 0.5 / gamma;
+    return std::array{2.0 * ball::asinh_ratio(nn * inverse) * sqrt(inverse / c)};
+  }
+};
+
+}  // namespace
+
+CoshLaw::CoshLaw(std::string_view name, Tensor centre, const Tensor& s, double least_s)
+    : Distribution(name, std::move(centre), s.shape()), s_(cast(s, DType::float64)), beta_(s_ - least_s) {
+  if (manifold().is_flat())
+    throw InputError(
+        "{}: received a centre in flat space, expected poincare or lorentz; Normal is the flat law", name);
+  for (const double value : s_.values<double>()) {
+    if (!std::isfinite(value))
+      throw NumericalError("{}: received s = {}, expected a finite one", name, value);
+    if (value <= least_s) {
+      throw InputError(
+          "{}: received s = {}, expected s > {} at d = {}, or the density has no finite integral", name,
+          value, least_s, dim());
+    }
+  }
+}
+
+Tensor CoshLaw::log_normaliser() const {
+  return scalar_ops::log_gamma_rise(beta_, alpha()) +
+         alpha() * log(manifold().curvature() / (4 * std::numbers::pi));
+}
+
+Tensor CoshLaw::log_density_of(const Tensor& energy) const {
+  return cast(log_normaliser(), energy.dtype()) - cast(s_, energy.dtype()) * energy;
+}
+
+Tensor CoshLaw::log_density(const Tensor& x) const { return log_density_of(energy_to(x)); }
+
+Tensor CoshLaw::log_density_at(const Tensor& offsets) const {
+  return log_density_of(energy_at(manifold(), dot(offsets, offsets)));
+}
+
+Tensor CoshLaw::entropy() const {
+  const Tensor result = s_ * scalar_ops::log_gamma_rise(beta_, alpha(), 1) - log_normaliser();
+  return broadcast_to(cast(result, centre().dtype()), batch_shape());
+}
+
+Tensor CoshLaw::radial_cdf(const Tensor& radius) const {
+  const Tensor odds = square(sinh(0.5 * sqrt(manifold().curvature()) * relu(cast(radius, DType::float64))));
+  return cast(scalar_ops::beta_odds_cdf(odds, alpha(), beta_), centre().dtype());
+}
+
+Tensor CoshLaw::radial_quantile(const Tensor& probability) const {
+  const Tensor odds = scalar_ops::beta_odds_quantile(probability, alpha(), beta_);
+  return cast(2 * asinh(sqrt(odds)) / sqrt(manifold().curvature()), centre().dtype());
+}
+
+Tensor CoshLaw::offsets_from(const Tensor& normal, const Tensor& gamma) const {
+  return row_op("sample", OffsetOfDraws{}, {normal}, {gamma, manifold().curvature()});
+}
+
+Tensor CoshLaw::sample_offsets(const Shape& shape, Random& random) const {
+  const Tensor normal = scalar_ops::standard_normal(shape.appended(dim()), random, centre().dtype());
+  return offsets_from(normal, scalar_ops::standard_gamma(broadcast_to(beta_, shape), random));
+}
+
+// Rounding can leave the sum just below 0 for equal laws, where its gradient is 0 anyway.
+Tensor CoshLaw::kl_given(const CoshLaw& other, const Tensor& energy_rise) const {
+  const Tensor kl = log_normaliser() - other.log_normaliser() +
+                    (other.s_ - s_) * scalar_ops::log_gamma_rise(beta_, alpha(), 1) +
+                    other.s_ * cast(energy_rise, DType::float64);
+  return cast(relu(kl), centre().dtype());
+}
+
+Moebius::Moebius(const Tensor& centre, const Tensor& s)
+    : CoshLaw("a Möbius law", centre, s, static_cast<double>(centre.width() - 1)) {}
+
+Tensor Moebius::energy_to(const Tensor& x) const {
+  return energy_at(manifold(), manifold().squared_distance(centre(), x));
+}
+
+std::optional<Tensor> Moebius::exact_kl(const Distribution& other) const {
+  const auto* moebius = dynamic_cast<const Moebius*>(&other);
+  if (moebius == nullptr) return std::nullopt;
+  const Tensor apart = cast(energy_to(other.centre()), DType::float64);
+  return kl_given(*moebius, apart - scalar_ops::kl_series(-expm1(-apart), alpha(), beta()));
+}
+
+}  // namespace horo

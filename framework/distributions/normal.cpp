@@ -1,0 +1,129 @@
+#include <cmath>
+#include <numbers>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/distributions/normal.hpp>
+#include <horo/framework/distributions/scalar_ops.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+namespace {
+
+// [..., d] as [..., 1, d].
+Tensor as_one_row(const Tensor& x) { return reshape(x, x.shape().with(-1, 1).appended(x.width())); }
+
+// The sum over k ≥ 1 of exp(-u·k²π²), by Poisson's formula where that is quicker.
+double theta_tail(double u) {
+  constexpr double pi = std::numbers::pi;
+  double sum = 0;
+  for (int k = 1; k <= 5; ++k) sum += std::exp(-k * k * (u > 1 / pi ? u * pi * pi : 1 / u));
+  return u > 1 / pi ? sum : (0.5 + sum) / std::sqrt(pi * u) - 0.5;
+}
+
+// The mean of ln(sinh r / r), for r² a sum of squared normals of these variances. sinh r / r is the product
+// of 1 + r²/(kπ)², and so the mean is the integral over ln u of theta_tail(u)·(1 - the mean of exp(-u·r²)).
+Tensor mean_log_sinh_ratio(const Tensor& variances) {
+  constexpr double step = 0.25;
+  constexpr int nodes = 260;
+  std::vector<double> places;
+  std::vector<double> weights;
+  for (int i = 0; i < nodes; ++i) {
+    places.push_back(std::exp(2 - step * i));
+    weights.push_back(step * theta_tail(places.back()));
+  }
+  const Tensor log_transform = -0.5 * sum(log1p(2 * Tensor({nodes, 1}, places) * as_one_row(variances)), -1);
+  return -dot(expm1(log_transform), Tensor({nodes}, weights));
+}
+
+}  // namespace
+
+Normal::Normal(Tensor centre, Tensor deviation)
+    : Distribution("a normal", std::move(centre),
+                   deviation.rank() == 0 ? Shape{} : deviation.shape().without(-1)),
+      deviation_(deviation.rank() == 0 ? as_column(deviation) : std::move(deviation)) {
+  deviation_ = cast(deviation_, this->centre().dtype());
+  if (deviation_.width() != 1 && deviation_.width() != dim()) {
+    throw InputError("a normal: received deviations of shape {}, expected [..., 1] or [..., {}]",
+                     to_string(deviation_.shape()), dim());
+  }
+  for (const double value : deviation_.to_vector()) {
+    if (!std::isfinite(value))
+      throw NumericalError("a normal: received the deviation {}, expected a finite one", value);
+    if (value <= 0) throw InputError("a normal: received the deviation {}, expected one above 0", value);
+  }
+}
+
+Tensor Normal::along_each_axis() const {
+  return broadcast_to(deviation_, deviation_.shape().with(-1, dim()));
+}
+
+Tensor Normal::isotropic_deviation(std::string_view op) const {
+  if (deviation_.width() == 1) return cast(sum(deviation_, -1), DType::float64);
+  throw InputError("{}: received a normal with a deviation for each axis, expected one for all, as [..., 1]",
+                   op);
+}
+
+Tensor Normal::axes() const { return axes_.defined() ? axes_ : Tensor::identity(dim(), centre().dtype()); }
+
+Tensor Normal::along_axes(const Tensor& offsets) const {
+  return axes_.defined() ? dot(as_one_row(offsets), axes_) : offsets;
+}
+
+// shift ⊕ R(a ⊕ y) = (shift ⊕ Ra) ⊕ gyr[shift, Ra]Ry.
+Normal Normal::pushed_by(const Isometry& isometry) const {
+  Normal pushed(isometry(centre()), deviation_);
+  if (deviation_.width() > 1) {
+    pushed.axes_ = manifold().gyration(isometry.shift(), as_one_row(linear(centre(), isometry.rotation())),
+                                       linear(axes(), isometry.rotation()));
+  }
+  return pushed;
+}
+
+Tensor Normal::log_density_at(const Tensor& offsets) const {
+  const Tensor standard = along_axes(offsets) / deviation_;
+  const double constant = 0.5 * static_cast<double>(dim()) * std::log(2 * std::numbers::pi);
+  return -0.5 * dot(standard, standard) - (sum(log(along_each_axis()), -1) + constant) -
+         log_expansion(manifold(), offsets);
+}
+
+Tensor Normal::sample_offsets(const Shape& shape, Random& random) const {
+  const Tensor along =
+      scalar_ops::standard_normal(shape.appended(dim()), random, centre().dtype()) * deviation_;
+  return axes_.defined() ? sum(as_column(along) * axes_, -2) : along;
+}
+
+Tensor Normal::entropy() const {
+  const Tensor deviations = cast(along_each_axis(), DType::float64);
+  const auto d = static_cast<double>(dim());
+  Tensor result = sum(log(deviations), -1) + 0.5 * d * (1 + std::log(2 * std::numbers::pi));
+  if (!manifold().is_flat())
+    result = result + (d - 1) * mean_log_sinh_ratio(manifold().curvature() * square(deviations));
+  return broadcast_to(cast(result, centre().dtype()), batch_shape());
+}
+
+std::optional<Tensor> Normal::exact_kl(const Distribution& other) const {
+  const auto* normal = dynamic_cast<const Normal*>(&other);
+  if (normal == nullptr || !manifold().is_flat()) return std::nullopt;
+  const Tensor apart = normal->along_axes(manifold().log(normal->centre(), centre()));
+  // Our variance along each of the other's axes.
+  Tensor variances = square(along_each_axis());
+  if (axes_.defined() || normal->axes_.defined()) {
+    const Tensor ours = reshape(axes(), as_one_row(sum(axes(), -1)).shape().appended(dim()));
+    variances = dot(square(dot(as_one_row(normal->axes()), ours)), as_one_row(variances));
+  }
+  return sum(0.5 * ((variances + square(apart)) / square(normal->deviation_) - 1) +
+                 log(normal->deviation_ / deviation_),
+             -1);
+}
+
+Tensor Normal::radial_cdf(const Tensor& radius) const {
+  const Tensor length = relu(cast(radius, DType::float64)) / isotropic_deviation("radial_cdf");
+  return cast(scalar_ops::chi_cdf(length, dim()), centre().dtype());
+}
+
+Tensor Normal::radial_quantile(const Tensor& probability) const {
+  return cast(scalar_ops::chi_quantile(probability, dim()) * isotropic_deviation("radial_quantile"),
+              centre().dtype());
+}
+
+}  // namespace horo

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <horo/framework/data/point_dataset.hpp>
+#include <horo/framework/distributions/fitting.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/models/model.hpp>
+
+namespace horo {
+
+/// What models of the density of points have in common: reading, scores, `apply`, `sample` and the picture.
+/// Scores are on the Lebesgue measure of the file's coordinates, so they compare across geometries and
+/// families.
+class DensityModel : public Model {
+ public:
+  const Dataset& prepare(const Options& data) final;
+  Archive save_setup() const final;
+  void load_setup(const Archive& setup) final;
+
+  Metrics validate() final { return prefixed("val_", scores(rows(data_->split.validation))); }
+  Metrics evaluate() override;
+  std::vector<std::string> headline_metrics() const final {
+    return {"test_log_likelihood", "val_log_likelihood", "train_log_likelihood"};
+  }
+  Embedding embedding() final { return {data_->samples.all_names(), points_}; }
+  std::vector<Picture> pictures(const Embedding& points) override;
+  Metrics evaluate_on(const Options& data) final;
+  void apply(const Options& data, std::ostream& out) final;
+  void sample(Index count, Random& random, std::ostream& out) final;
+
+ protected:
+  DensityModel(Options options, ModelContext context, Family family);
+
+  /// Makes the parameters, and then gives them their first values from the training points.
+  virtual void build() = 0;
+  virtual void start(const Tensor& training_points) = 0;
+  /// These take and give float64 points. The density is on the volume that the family's laws use.
+  virtual Tensor log_density(const Tensor& points) = 0;
+  virtual Tensor draw(Index count, Random& random) = 0;
+  /// For a model that has components: the chance of each, as [points, components].
+  virtual std::optional<Tensor> memberships(const Tensor& /*points*/) { return std::nullopt; }
+
+  const Options& options() const { return options_; }
+  const ModelContext& context() const { return context_; }
+  Index dim() const;
+  /// The mean log-density of one law fitted to the training points, on those of the final scores.
+  Metrics single_law_scores();
+  /// What turns a log-density on the volume into one on the file's coordinates.
+  Tensor log_volume(const Tensor& points) const;
+
+ private:
+  Tensor rows(std::span<const Index> numbers) const { return gather_rows(points_, numbers); }
+  Tensor read_points(const Samples& samples) const {
+    return points_in(context_.manifold, samples, coordinates_);
+  }
+  Samples read_other(const Options& data) const;
+  Tensor log_likelihoods(const Tensor& points);
+  Metrics scores(const Tensor& points);
+
+  Options options_;
+  ModelContext context_;
+  Family family_;
+  TableEncoding encoding_;
+  Coordinates coordinates_ = Coordinates::ball;
+  std::unique_ptr<PointDataset> data_;
+  Tensor points_;
+  Tensor test_points_;
+};
+
+void register_mixture(Registry& registry);
+void register_flow(Registry& registry);
+
+}  // namespace horo

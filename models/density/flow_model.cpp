@@ -1,0 +1,128 @@
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/coupling_flow.hpp>
+#include <horo/models/density/density_model.hpp>
+
+namespace horo {
+namespace {
+
+// A point is centre ⊕ from_tangent(unit · flow(ε / unit)), where ε is an offset from a Möbius law. It starts
+// as the one law that fits best. The unit keeps the networks' inputs near 1, whatever the scale of the data.
+class FlowModel final : public DensityModel {
+ public:
+  FlowModel(const Options& options, const ModelContext& context)
+      : DensityModel(options, context, Family::moebius), random_(context.data.seed, "weights") {}
+
+  std::vector<Parameter> parameters() const override {
+    std::vector<Parameter> all = flow_->parameters("flow.");
+    all.push_back({"log_beta", log_beta_});
+    return all;
+  }
+
+  Archive save_state() const override {
+    Archive state;
+    state.put_all("flow.", flow_->save());
+    state.put("log_beta", log_beta_);
+    state.put("centre", centre_);
+    state.put_number("unit", unit_);
+    return state;
+  }
+
+  void load_state(const Archive& state) override {
+    flow_->load(state.under("flow."));
+    state.load("log_beta", log_beta_);
+    state.load("centre", centre_);
+    unit_ = state.number("unit");
+  }
+
+  void train(Epoch& epoch) override {
+    const Pass pass{&epoch.training().random};
+    epoch.train_on_batches(training_offsets_.rows(), [&](std::span<const Index> batch) {
+      return -mean(log_density_at(gather_rows(training_offsets_, batch), pass) +
+                   gather_rows(training_volumes_, batch));
+    });
+  }
+
+  std::string monitored_metric() const override { return "val_log_likelihood"; }
+
+  Metrics evaluate() override {
+    Metrics metrics = DensityModel::evaluate();
+    metrics.merge(single_law_scores());
+    return metrics;
+  }
+
+ private:
+  const Manifold& manifold() const { return *context().manifold; }
+
+  void build() override {
+    const LayerContext layers{.input = {dim()},
+                              .manifold = context().manifold,
+                              .dtype = context().data.dtype,
+                              .random = &random_,
+                              .registry = context().registry,
+                              .default_dim = options().integer("dim"),
+                              .where = options().where()};
+    flow_ = std::make_unique<CouplingFlow>(layers, options().integer("couplings"), [&](Sequential& hidden) {
+      for (const Options& layer : options().sections("layers")) hidden.add(layer);
+    });
+    centre_ = Tensor::zeros({dim()}, DType::float64).on(context().manifold);
+    log_beta_ = Tensor::scalar(0, context().data.dtype).track();
+  }
+
+  void start(const Tensor& points) override {
+    const FittedLaw law = fit_law(points);
+    centre_.assign(law.centre);
+    log_beta_.set(0, std::log(law.s - least_concentration(manifold(), dim())));
+    training_offsets_ = offsets_of(points);
+    training_volumes_ = log_volume(points);
+    unit_ = std::sqrt(mean(square(training_offsets_)).item());
+  }
+
+  Tensor offsets_of(const Tensor& points) const {
+    return manifold().to_tangent(manifold().add(-centre_, points));
+  }
+
+  std::unique_ptr<Distribution> base() const {
+    return isotropic_law(centre_,
+                         exp(cast(log_beta_, DType::float64)) + least_concentration(manifold(), dim()));
+  }
+
+  Tensor log_density_at(const Tensor& offsets, const Pass& pass) {
+    const Flowed pulled = flow_->pull(cast(offsets / unit_, context().data.dtype), pass);
+    const Tensor source = cast(pulled.vectors, DType::float64) * unit_;
+    return base()->log_density_at(source) + cast(pulled.log_stretch, DType::float64) +
+           log_expansion(manifold(), source) - log_expansion(manifold(), offsets);
+  }
+
+  Tensor log_density(const Tensor& points) override { return log_density_at(offsets_of(points), {}); }
+
+  Tensor draw(Index count, Random& random) override {
+    const std::unique_ptr<Distribution> law = base();
+    const Tensor source = cast(law->sample_offsets(count, random) / unit_, context().data.dtype);
+    return law->point_at(cast(flow_->forward(source, {}), DType::float64) * unit_);
+  }
+
+  Random random_;
+  std::unique_ptr<CouplingFlow> flow_;
+  Tensor centre_;
+  Tensor log_beta_;
+  double unit_ = 1;
+  Tensor training_offsets_;
+  Tensor training_volumes_;
+};
+
+}  // namespace
+
+void register_flow(Registry& registry) {
+  Option layers = layers_option("The hidden layers of each coupling's network.");
+  layers.fallback = "[linear, silu, linear, silu]";
+  Option dim = dim_option("The dimension of layers that are given none.");
+  dim.fallback = "64";
+  registry.add<ModelKind>(
+      "flow", "A normalising flow of tangent couplings on a Möbius law; on a normal in flat space.",
+      {{"couplings", type::integer(0, 1000), "8", "How many couplings."}, layers, dim},
+      [](const Options& options, const ModelContext& context) {
+        return std::make_unique<FlowModel>(options, context);
+      });
+}
+
+}  // namespace horo

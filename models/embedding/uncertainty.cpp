@@ -1,0 +1,124 @@
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/metrics/statistics.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/models/embedding/uncertainty.hpp>
+
+namespace horo {
+namespace {
+
+// What s is set against: the number of direct neighbours, and in a hierarchy the depth.
+std::map<std::string, std::vector<double>> traits_of(const Graph& graph) {
+  std::map<std::string, std::vector<double>> traits;
+  const Adjacency neighbours = graph.neighbours();
+  for (Index node = 0; node < graph.nodes(); ++node)
+    traits["degree"].push_back(static_cast<double>(neighbours.degree(node)));
+  if (graph.kind.is_hierarchy) {
+    const std::vector<Node> depth = depths(graph.parents);
+    traits["depth"].assign(depth.begin(), depth.end());
+  }
+  return traits;
+}
+
+}  // namespace
+
+std::vector<Option> Uncertainty::options() {
+  return {
+      {"uncertainty", type::flag(), "false",
+       "Whether each node learns a law (a, s), and not only a point. It trains through the tape."},
+      {"prior_radius", type::positive(), "1",
+       "With uncertainty: about how far from its centre a node without pairs may lie."},
+  };
+}
+
+Uncertainty::Uncertainty(const Options& options, Tensor points, Index pairs)
+    : points_(std::move(points)),
+      log_gains_(Tensor::zeros({points_.rows()}, points_.dtype()).track()),
+      prior_deviation_(options.number("prior_radius") / std::sqrt(points_.width())),
+      pairs_(pairs) {}
+
+Tensor Uncertainty::s_of(const Tensor& log_gains) const {
+  return concentration_for(prior_deviation_ * prior_deviation_ * exp(-log_gains), *points_.manifold(),
+                           points_.width());
+}
+
+Tensor Uncertainty::loss(const PairLoss& pair_loss, const Examples& examples, Index begin, Index end,
+                         Random& random) const {
+  // A node that comes twice in the batch is drawn once.
+  Examples local{
+      examples.negatives,
+      {examples.nodes.begin() + begin * examples.width(), examples.nodes.begin() + end * examples.width()}};
+  std::unordered_map<Node, Node> place_of;
+  std::vector<Index> nodes;
+  for (Node& node : local.nodes) {
+    const auto [entry, is_new] = place_of.try_emplace(node, static_cast<Node>(nodes.size()));
+    if (is_new) nodes.push_back(node);
+    node = entry->second;
+  }
+  const Tensor draws =
+      isotropic_law(gather_rows(points_, nodes), s_of(gather_rows(log_gains_, nodes)))->sample(random);
+
+  // Each node's KL counts once an epoch, so a batch takes its share of them, at random.
+  const double share = static_cast<double>((end - begin) * points_.rows()) / static_cast<double>(pairs_);
+  std::vector<Index> charged(static_cast<Index>(std::ceil(share)));
+  for (Index& node : charged) node = random.below(points_.rows());
+  const Tensor origin = Tensor::zeros({points_.width()}, points_.dtype()).on(points_.manifold());
+  const Tensor kl = kl_divergence(*isotropic_law(origin, s_of(gather_rows(log_gains_, charged))),
+                                  *isotropic_law(origin, s_of(Tensor::scalar(0))));
+  return pair_loss(draws, local, 0, end - begin) + share * mean(kl);
+}
+
+Metrics Uncertainty::scores(const Graph& graph) const {
+  Metrics metrics;
+  for (const auto& [name, values] : traits_of(graph)) {
+    // Equal values have no correlation with anything.
+    metrics[fmt::format("s_{}_spearman", name)] = spearman(log_gains_.to_vector(), values).value_or(0);
+  }
+  return metrics;
+}
+
+std::vector<Picture> Uncertainty::charts(const Graph& graph) const {
+  const Tensor s = s_of(log_gains_);
+  std::vector<Picture> all;
+  for (const auto& [name, values] : traits_of(graph)) {
+    const bool is_degree = name == "degree";
+    std::map<double, std::vector<double>> groups;
+    for (Index node = 0; node < graph.nodes(); ++node)
+      groups[is_degree ? std::exp2(std::floor(std::log2(values[node]))) : values[node]].push_back(s.at(node));
+    Series series;
+    for (auto& [value, members] : groups) {
+      std::ranges::sort(members);
+      series.x.push_back(value);
+      series.low.push_back(members[members.size() / 4]);
+      series.y.push_back(members[members.size() / 2]);
+      series.high.push_back(members[3 * members.size() / 4]);
+    }
+    all.push_back({"s_by_" + name, "Concentration by " + name,
+                   fmt::format("The median and the middle half{}. A higher s is a surer place.",
+                               is_degree ? ", for degrees rounded down to a power of 2" : ""),
+                   Chart{name, "s", {series}, is_degree}});
+  }
+  return all;
+}
+
+std::vector<double> Uncertainty::radii(double share) const {
+  return isotropic_law(points_, s_of(log_gains_))->radial_quantile(Tensor::scalar(share)).to_vector();
+}
+
+std::string Uncertainty::table(const Graph& graph) const {
+  const Tensor s = s_of(log_gains_);
+  const std::vector<double> half = radii(0.5);
+  const std::vector<double> most = radii(0.95);
+  std::ostringstream text;
+  TableWriter table(text);
+  table.text("name").text("s").text("radius_50").text("radius_95").end_row();
+  for (Index node = 0; node < graph.nodes(); ++node)
+    table.text(graph.names[node]).number(s.at(node)).number(half[node]).number(most[node]).end_row();
+  return text.str();
+}
+
+}  // namespace horo
