@@ -5,6 +5,7 @@ find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
 
 # yaml-cpp 0.7 names its target without a namespace.
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp cli/*.cpp compare/*.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 horo_add_part(experiments USES models SOURCES ${sources})
 target_link_libraries(horo_experiments PRIVATE
-  CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
+  CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp PNG::PNG ${CMAKE_DL_LIBS})
 target_compile_definitions(horo_experiments PRIVATE HORO_SHARE_FROM_LIBRARY="../share/horo")
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/horo.hpp SYMBOLIC)
 configure_file(version.hpp.in ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp)

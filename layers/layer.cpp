@@ -89,8 +89,16 @@ Index dim_or(const Options& options, Index fallback) {
 }
 
 Tensor starting_weights(Index outputs, const LayerContext& context) {
-  const double bound = std::sqrt(3 / static_cast<double>(std::max(context.input.dim, outputs)));
+  const double bound = context.start == Start::fan_in
+                           ? 1 / std::sqrt(context.input.dim)
+                           : std::sqrt(3 / static_cast<double>(std::max(context.input.dim, outputs)));
   return Tensor::uniform({outputs, context.input.dim}, -bound, bound, *context.random, context.dtype);
+}
+
+Tensor starting_bias(Index outputs, const LayerContext& context) {
+  if (context.start == Start::short_rows) return Tensor::zeros({outputs}, context.dtype);
+  const double bound = 1 / std::sqrt(context.input.dim);
+  return Tensor::uniform({outputs}, -bound, bound, *context.random, context.dtype);
 }
 
 }  // namespace horo

@@ -21,6 +21,14 @@ struct Space {
   std::string description() const;
 };
 
+/// How the weights of a network start.
+enum class Start : std::uint8_t {
+  /// No layer lengthens a row, so that points start away from the boundary. Biases are zero.
+  short_rows,
+  /// Weights and biases are within 1 / √inputs, as in PyTorch. A wide layer on a few inputs needs this.
+  fan_in
+};
+
 /// What a layer is built with.
 struct LayerContext {
   Space input;
@@ -37,6 +45,7 @@ struct LayerContext {
   Index classes = 0;
   /// Names the layer in messages.
   std::string where = "a layer";
+  Start start = Start::short_rows;
 };
 
 /// What differs from one forward pass to the next.
@@ -110,7 +119,8 @@ struct LayerKind {
 Option dim_option(std::string help = "The output dimension; model.dim if not set.");
 Index dim_or(const Options& options, Index fallback);
 
-/// Random weights [outputs, inputs] that do not lengthen a row, so that points start away from the boundary.
+/// Starting weights [outputs, inputs] and biases [outputs], as `context.start` says.
 Tensor starting_weights(Index outputs, const LayerContext& context);
+Tensor starting_bias(Index outputs, const LayerContext& context);
 
 }  // namespace horo

@@ -7,6 +7,7 @@ void register_layers(Registry& registry) {
   register_mobius_linear(registry);
   register_tangent(registry);
   register_logistic_regression(registry);
+  register_gyroplanes(registry);
   register_embedding_table(registry);
   register_linear(registry);
   register_activation(registry);

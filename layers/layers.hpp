@@ -6,6 +6,7 @@
 #include <horo/layers/dropout.hpp>
 #include <horo/layers/embedding_table.hpp>
 #include <horo/layers/feature_clip.hpp>
+#include <horo/layers/gyroplanes.hpp>
 #include <horo/layers/linear.hpp>
 #include <horo/layers/logistic_regression.hpp>
 #include <horo/layers/maps.hpp>

@@ -8,7 +8,7 @@ Linear::Linear(const LayerContext& context, Index dim, bool bias) : Layer(contex
   takes_vectors();
   gives({dim});
   weight_ = add_parameter("weight", starting_weights(dim, context));
-  if (bias) bias_ = add_parameter("bias", Tensor::zeros({dim}, context.dtype));
+  if (bias) bias_ = add_parameter("bias", starting_bias(dim, context));
 }
 
 Tensor Linear::forward(const Tensor& x, const Pass& /*pass*/) {

@@ -2,6 +2,7 @@
 #include <horo/models/classifier/classifier.hpp>
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/embedding/embedding.hpp>
+#include <horo/models/vae/vae.hpp>
 
 namespace horo {
 
@@ -48,6 +49,7 @@ void register_models(Registry& registry) {
   register_embedding(registry);
   register_mixture(registry);
   register_flow(registry);
+  register_vae(registry);
 }
 
 }  // namespace horo

@@ -8,6 +8,7 @@
 
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 
 namespace horo {
@@ -57,6 +58,18 @@ struct Chart {
   bool marks_each_x = false;
 };
 
+/// Rows of a table as small images. Rows that are not images become strips, with a stripe for each column.
+struct Gallery {
+  /// [tiles, columns of the table], from 0 to 1.
+  Tensor shades = {};
+  ImageShape image;
+  /// How many tiles fill the width.
+  Index columns = 1;
+  /// Empty for a grid; or the x and y of each tile, from -1 to 1, in the unit disk or the square around it.
+  std::vector<double> places = {};
+  bool in_disk = false;
+};
+
 /// One figure or table of a report.
 struct Picture {
   /// A drawing is also saved as plots/NAME.svg.
@@ -64,7 +77,7 @@ struct Picture {
   std::string title;
   std::string caption;
   /// A table's first row is its header.
-  std::variant<Scatter, Chart, TextRows> content;
+  std::variant<Scatter, Chart, Gallery, TextRows> content;
 };
 
 }  // namespace horo

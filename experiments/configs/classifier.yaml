@@ -4,7 +4,7 @@ data:
   type: table
   path: ../data/digits.csv
   label: digit
-  scale: shared
+  image: [8, 8]
 model:
   type: classifier
   dim: 64

@@ -1,4 +1,5 @@
 #include <horo/experiments/report/chart_svg.hpp>
+#include <horo/experiments/report/gallery_svg.hpp>
 #include <horo/experiments/report/page.hpp>
 #include <horo/experiments/report/plane_svg.hpp>
 #include <horo/experiments/shared_files.hpp>
@@ -43,6 +44,10 @@ void Page::picture(const Picture& picture) {
     style = "plane";
   } else if (const auto* chart = std::get_if<Chart>(&picture.content)) {
     content = plots_[picture.name] = chart_svg(*chart, picture.title);
+  } else if (const auto* gallery = std::get_if<Gallery>(&picture.content)) {
+    content = plots_[picture.name] = gallery_svg(*gallery, picture.title);
+    caption += gallery_caption(*gallery);
+    style = "half";
   } else {
     content = table_markup(std::get<TextRows>(picture.content));
     style = "wide";

@@ -1,4 +1,5 @@
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/data/generated_tables.hpp>
 #include <horo/framework/data/graph_dataset.hpp>
 #include <horo/framework/data/point_dataset.hpp>
 #include <horo/framework/data/table_source.hpp>
@@ -22,6 +23,7 @@ void require_data_file(const Options& data, std::string_view key) {
 void register_data_sources(Registry& registry) {
   register_table_source(registry);
   register_point_source(registry);
+  register_generated_tables(registry);
   register_graph_sources(registry);
 }
 

@@ -66,6 +66,12 @@ Tensor Scaler::apply(const Tensor& features, DType dtype) const {
   return scaled;
 }
 
+Tensor Scaler::units() const {
+  std::vector<double> inverses = factors_;
+  for (double& factor : inverses) factor = factor == 0 ? 0 : 1 / factor;
+  return {{std::ssize(inverses)}, inverses};
+}
+
 std::vector<Index> Scaler::constant_columns() const {
   std::vector<Index> columns = indices(std::ssize(factors_));
   std::erase_if(columns, [&](Index j) { return factors_[j] != 0; });
@@ -74,7 +80,7 @@ std::vector<Index> Scaler::constant_columns() const {
 
 Archive Scaler::save() const {
   Archive archive;
-  archive.put("centres", Tensor({std::ssize(centres_)}, centres_));
+  archive.put("centres", centres());
   archive.put("factors", Tensor({std::ssize(factors_)}, factors_));
   return archive;
 }

@@ -124,8 +124,25 @@ void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>&
   }
 }
 
-// Returns whether the file holds images. The file's bytes are let go before anything else is read.
-bool read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
+ImageShape image_shape_of(const TableFile& file, const Options& data, Index features) {
+  std::vector<Index> sizes = file.row_shape();
+  if (const std::vector<std::string> given = data.texts("image"); !given.empty()) {
+    sizes.resize(given.size());
+    std::ranges::transform(given, sizes.begin(),
+                           [](const std::string& size) { return parse_integer(size).value(); });
+    if (sizes.size() == 2) sizes.push_back(1);
+    if (sizes.size() != 3 || sizes[0] * sizes[1] * sizes[2] != features) {
+      throw InputError(
+          "{}: received [{}], expected a height, a width and perhaps channels that multiply to the {}",
+          data.where("image"), listed(given), counted(features, "feature"));
+    }
+  }
+  if (sizes.empty() || features % (sizes[0] * sizes[1]) != 0) return {};
+  return {sizes[0], sizes[1], features / (sizes[0] * sizes[1])};
+}
+
+// The file's bytes are let go before anything else is read.
+void read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
   std::vector<std::string> expected_names = data.texts("ignore");
   for (const char* key : {"label", "names"}) {
     if (data.has(key)) expected_names.push_back(data.text(key));
@@ -141,7 +158,7 @@ bool read_training_file(TableDataset& dataset, const Options& data, const DataCo
   warn_of_row_numbers(samples.features, dataset.encoding.schema.feature_names(), context.log);
   if (data.has("labels")) samples.labels = read_label_file(data.path("labels"), samples, context.log);
   respell_whole_numbers(samples.labels);
-  return file->holds_images();
+  dataset.encoding.image = image_shape_of(*file, data, samples.features.width());
 }
 
 void fit_scaling(TableDataset& dataset, Scaler::Method method, double radius, const DataContext& context) {
@@ -155,7 +172,7 @@ void fit_scaling(TableDataset& dataset, Scaler::Method method, double radius, co
     context.log.note("constant in the training rows, so of no use: " + listed(constant, 6));
 }
 
-void split_and_scale(TableDataset& dataset, const Options& data, double test_share, bool holds_images,
+void split_and_scale(TableDataset& dataset, const Options& data, double test_share,
                      const DataContext& context) {
   if (const double held_out = data.number("validation") + test_share; held_out >= 1) {
     throw InputError("{}: data.validation and data.test add up to {}, expected less than 1",
@@ -170,8 +187,8 @@ void split_and_scale(TableDataset& dataset, const Options& data, double test_sha
   Random random(context.seed, "split");
   const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_share, random);
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
-  fit_scaling(dataset, scaling_method(data, holds_images), data.has("radius") ? data.number("radius") : 1,
-              context);
+  fit_scaling(dataset, scaling_method(data, static_cast<bool>(dataset.encoding.image)),
+              data.has("radius") ? data.number("radius") : 1, context);
 }
 
 void note_split(const TableDataset& dataset, const Log& log) {
@@ -191,8 +208,8 @@ void note_split(const TableDataset& dataset, const Log& log) {
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context) {
   check_table_settings(data);
   auto dataset = std::make_unique<TableDataset>();
-  const bool holds_images = read_training_file(*dataset, data, context);
-  split_and_scale(*dataset, data, data.has("test_path") ? 0 : data.number("test"), holds_images, context);
+  read_training_file(*dataset, data, context);
+  split_and_scale(*dataset, data, data.has("test_path") ? 0 : data.number("test"), context);
   if (data.has("test_path")) {
     const Labels labels = dataset->samples.labels.empty() ? Labels::ignored : Labels::required;
     Samples& test = dataset->test_samples.emplace(
@@ -232,12 +249,21 @@ Archive TableEncoding::save() const {
   archive.put_all("columns.", schema.save());
   archive.put_all("scaling.", scaler.save());
   archive.put_texts("classes", classes);
+  if (image) {
+    for (const auto& [name, size] :
+         {std::pair{"height", image.height}, {"width", image.width}, {"channels", image.channels}})
+      archive.put_number(fmt::format("image.{}", name), static_cast<double>(size));
+  }
   return archive;
 }
 
 TableEncoding TableEncoding::load(const Archive& archive) {
+  const Archive sizes = archive.under("image.");
   return {TableSchema::load(archive.under("columns.")), Scaler::load(archive.under("scaling.")),
-          archive.texts("classes")};
+          archive.texts("classes"),
+          sizes.empty()
+              ? ImageShape()
+              : ImageShape{sizes.integer("height"), sizes.integer("width"), sizes.integer("channels")}};
 }
 
 std::pair<Tensor, std::vector<Index>> TableDataset::labelled_rows(std::span<const Index> rows) const {
@@ -270,7 +296,7 @@ std::vector<Option> table_options() {
                                      "After centring: standard gives each column the same spread, and shared "
                                      "gives all one factor. auto is "
                                      "shared for "
-                                     "arrays of images, and standard otherwise."},
+                                     "images, and standard otherwise."},
                                     {"radius", type::positive(), "2",
                                      "The root mean squared length of a scaled row, and so its distance from "
                                      "the origin after exp_map."},
@@ -299,7 +325,7 @@ std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
   dataset->encoding.schema = TableSchema::of_numbers(feature_names, !samples.labels.empty());
   dataset->samples = std::move(samples);
   dataset->samples.features = dataset->samples.features.clone();
-  split_and_scale(*dataset, data, data.number("test"), false, context);
+  split_and_scale(*dataset, data, data.number("test"), context);
   note_split(*dataset, context.log);
   return dataset;
 }
@@ -316,6 +342,8 @@ std::vector<Option> table_file_options(const std::string& path_fallback) {
       {"ignore", type::list(type::text()), "[]", "Columns to leave out."},
       {"categories", type::list(type::text()), "[]",
        "Columns whose values are categories although they look like numbers."},
+      {"image", type::list(type::integer(1, 100'000)), "[]",
+       "If each row is an image: its height, width and perhaps channels. An array of images says so itself."},
       {"test_path", type::path(), Option::unset, "A file of test rows, in place of the share `test`."},
       {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
       package_option(),

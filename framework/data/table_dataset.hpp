@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/framework/data/dataset.hpp>
+#include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/data/scaler.hpp>
 #include <horo/framework/data/split.hpp>
 #include <horo/framework/data/table_schema.hpp>
@@ -13,6 +14,7 @@ struct TableEncoding {
   Scaler scaler;
   /// The distinct labels: numbers by value, then words.
   std::vector<std::string> classes;
+  ImageShape image = {};
 
   /// Reads and scales the file at data.path, with the labels in it or at data.labels.
   Samples read(const Options& data, Labels labels, const DataContext& context) const;
@@ -30,6 +32,8 @@ struct TableDataset : Dataset {
   Split split;
   /// From data.test_path. If it is given, `split.test` is empty.
   std::optional<Samples> test_samples;
+  /// For generated data: how far apart two rows truly are, along the tree or the surface that made them.
+  std::function<double(Index, Index)> true_distance;
 
   /// Some rows' features, and their places in `encoding.classes`.
   std::pair<Tensor, std::vector<Index>> labelled_rows(std::span<const Index> rows) const;

@@ -32,7 +32,7 @@ class TextTable final : public TableFile {
     return std::ranges::any_of(
         reader_.sample(), [&](const Record& record) { return !seen.insert(record.cells[column]).second; });
   }
-  bool holds_images() const override { return false; }
+  std::vector<Index> row_shape() const override { return {}; }
   std::string description() const override {
     return reader_.description() + (names().empty() ? ", no header" : ", with a header");
   }
@@ -122,7 +122,9 @@ class ArrayTable final : public TableFile {
   Index width() const override { return shape().size(1, shape().rank()); }
   bool looks_numeric(Index /*column*/) const override { return true; }
   bool repeats_values(Index /*column*/) const override { return true; }
-  bool holds_images() const override { return shape().rank() > 2; }
+  std::vector<Index> row_shape() const override {
+    return {shape().rank() > 2 ? shape().begin() + 1 : shape().end(), shape().end()};
+  }
   std::string description() const override {
     return fmt::format("{} array {}", array_.format, to_string(shape()));
   }

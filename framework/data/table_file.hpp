@@ -29,8 +29,8 @@ class TableFile {
   virtual bool looks_numeric(Index column) const = 0;
   /// Whether some value comes twice in the first rows, as labels do and names do not.
   virtual bool repeats_values(Index column) const = 0;
-  /// Whether the columns are the pixels of an image, and so share one unit.
-  virtual bool holds_images() const = 0;
+  /// The shape of a row if the file says that it is an image; else empty.
+  virtual std::vector<Index> row_shape() const = 0;
   virtual std::string description() const = 0;
   /// Can be called once.
   virtual TableCells read(const std::vector<Index>& numeric_columns,

@@ -1,52 +1,189 @@
+// Layers multiply a few hundred rows at a time. At that size a general library spends a third of its time
+// packing both factors and clearing the result, so this packs one factor, and writes each result once.
+
+#include <array>
+
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/kernels/eigen.hpp>
 #include <horo/framework/kernels/matrix_product.hpp>
+#include <horo/framework/kernels/simd.hpp>
 
 namespace horo::kernels {
 namespace {
 
 constexpr Index multiplications_per_task = Index{1} << 18;
+// The sums of a tile fill three quarters of the vector registers.
+constexpr int tile_rows = 6;
+constexpr int tile_vectors = simd_bytes == 64 ? 4 : 2;
+// A block of the left factor and a panel of the right one share the second-level cache.
+constexpr Index block_bytes = Index{1} << 19;
+constexpr Index most_depth = 1024;
 
-template <int Order, class T>
-auto as_matrix(T* data, Index rows, Index columns) {
-  using Matrix = Eigen::Matrix<std::remove_const_t<T>, Eigen::Dynamic, Eigen::Dynamic, Order>;
-  return Eigen::Map<std::conditional_t<std::is_const_v<T>, const Matrix, Matrix>>(data, rows, columns);
+template <class T>
+constexpr Index lanes_of = simd_bytes / sizeof(T);
+
+template <class T>
+struct Strided {
+  Strided(Factor<T> factor, Index rows, Index columns)
+      : data(factor.data),
+        row_step(factor.transposed ? 1 : columns),
+        column_step(factor.transposed ? rows : 1) {}
+
+  Strided from(Index row, Index column) const {
+    Strided moved = *this;
+    moved.data += row * row_step + column * column_step;
+    return moved;
+  }
+
+  const T* data;
+  Index row_step;
+  Index column_step;
+};
+
+template <std::size_t First, class V, std::size_t... Place>
+[[gnu::always_inline]] inline V interleaved(const V& a, const V& b,
+                                            std::index_sequence<Place...> /*places*/) {
+  return __builtin_shufflevector(a, b, (First + Place / 2 + Place % 2 * sizeof...(Place))...);
 }
 
-// Each thread packs the whole of the factor that is not split, so the split runs along the longer side.
-template <class A, class B, class Out>
-void multiply_in_strips(const A& a, const B& b, Out out) {
-  constexpr Index strip_multiple = 16;
-  const Index tasks = std::clamp<Index>(out.size() * a.cols() / multiplications_per_task, 1, thread_count());
-  const bool by_rows = out.rows() >= out.cols();
-  const Index length = by_rows ? out.rows() : out.cols();
-  parallel_for(length, round_up(divide_up(length, tasks), strip_multiple), [&](Index begin, Index end) {
-    const Index row = by_rows ? begin : 0;
-    const Index column = by_rows ? 0 : begin;
-    const Index rows = by_rows ? end - begin : out.rows();
-    const Index columns = by_rows ? out.cols() : end - begin;
-    out.block(row, column, rows, columns).noalias() = a.middleRows(row, rows) * b.middleCols(column, columns);
-  });
+// Transposes a square of vectors, by interleaving its halves once for each bit of an index.
+template <class T>
+[[gnu::flatten]] void copy_turned(const T* from, Index from_step, T* to, Index to_step) {
+  constexpr std::size_t lanes = lanes_of<T>;
+  std::array<Vector<T>, lanes> rows;
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < lanes; ++i) rows[i] = load<Vector<T>>(from + i * from_step);
+#pragma GCC unroll 4
+  for (std::size_t bit = 1; bit < lanes; bit *= 2) {
+    const auto old = rows;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < lanes / 2; ++i) {
+      rows[2 * i] = interleaved<0>(old[i], old[i + lanes / 2], std::make_index_sequence<lanes>());
+      rows[2 * i + 1] = interleaved<lanes / 2>(old[i], old[i + lanes / 2], std::make_index_sequence<lanes>());
+    }
+  }
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < lanes; ++i) store(to + i * to_step, rows[i]);
 }
 
-template <class T, class Use>
-void with_matrix(Factor<T> factor, Index rows, Index columns, const Use& use) {
-  if (factor.transposed) {
-    use(as_matrix<Eigen::ColMajor>(factor.data, rows, columns));
+// Copies b[depth, columns] into rows of whole vectors, which are padded with zeros.
+template <class T>
+void pack_panel(const Strided<T> b, Index depth, Index columns, T* panel) {
+  constexpr Index lanes = lanes_of<T>;
+  const Index width = round_up(columns, lanes);
+  const Index whole = columns / lanes * lanes;
+  const Index whole_depth = b.column_step == 1 ? depth : depth / lanes * lanes;
+  if (b.column_step == 1) {
+    for (Index k = 0; k < depth; ++k) {
+      for (Index j = 0; j < whole; j += lanes)
+        store(panel + k * width + j, load<Vector<T>>(b.from(k, j).data));
+    }
   } else {
-    use(as_matrix<Eigen::RowMajor>(factor.data, rows, columns));
+    for (Index j = 0; j < whole; j += lanes) {
+      for (Index k = 0; k < whole_depth; k += lanes)
+        copy_turned(b.from(k, j).data, b.column_step, panel + k * width + j, width);
+    }
+  }
+  for (Index k = whole < width ? 0 : whole_depth; k < depth; ++k) {
+    if (whole < width) store(panel + k * width + whole, Vector<T>());
+    for (Index j = k < whole_depth ? whole : 0; j < columns; ++j) panel[k * width + j] = *b.from(k, j).data;
+  }
+}
+
+template <class T>
+struct Tile {
+  T* out;
+  Index out_step;
+  Index rows;
+  Index columns;
+  bool adds;
+};
+
+// Spare rows of a tile repeat the last one, and are not written.
+template <int Vectors, class T>
+void multiply_tile(const Strided<T> a, const T* panel, Index depth, const Tile<T> tile) {
+  constexpr Index lanes = lanes_of<T>;
+  std::array<const T*, tile_rows> rows;
+  for (int i = 0; i < tile_rows; ++i) rows[i] = a.from(std::min<Index>(i, tile.rows - 1), 0).data;
+  std::array<std::array<Vector<T>, Vectors>, tile_rows> sums;
+#pragma GCC unroll 24
+  for (int n = 0; n < tile_rows * Vectors; ++n) sums[n / Vectors][n % Vectors] = Vector<T>();
+  for (Index k = 0, along = 0; k < depth; ++k, along += a.column_step) {
+#pragma GCC unroll 24
+    for (int n = 0; n < tile_rows * Vectors; ++n) {
+      const int i = n / Vectors;
+      const int v = n % Vectors;
+      sums[i][v] += rows[i][along] * load<Vector<T>>(panel + (k * Vectors + v) * lanes);
+    }
+  }
+  const bool is_plain = tile.rows == tile_rows && tile.columns == Vectors * lanes && !tile.adds;
+  std::array<T, tile_rows * Vectors * lanes> staged;
+  T* to = is_plain ? tile.out : staged.data();
+  const Index step = is_plain ? tile.out_step : Vectors * lanes;
+#pragma GCC unroll 24
+  for (int n = 0; n < tile_rows * Vectors; ++n)
+    store(to + n / Vectors * step + n % Vectors * lanes, sums[n / Vectors][n % Vectors]);
+  for (Index i = 0; i < tile.rows && !is_plain; ++i) {
+    for_each_vector<T>(tile.columns, [=, out = tile.out + i * tile.out_step]<class Value>(Index j) {
+      const auto sum = load<Value>(to + i * step + j);
+      store(out + j, tile.adds ? load<Value>(out + j) + sum : sum);
+    });
+  }
+}
+
+template <int Vectors = tile_vectors, class T>
+void multiply_panel(const Strided<T> a, const T* panel, Index depth, const Tile<T> strip) {
+  if constexpr (Vectors > 1) {
+    if (strip.columns <= (Vectors - 1) * lanes_of<T>)
+      return multiply_panel<Vectors - 1>(a, panel, depth, strip);
+  }
+  for (Index row = 0; row < strip.rows; row += tile_rows) {
+    multiply_tile<Vectors>(a.from(row, 0), panel, depth,
+                           Tile<T>{strip.out + row * strip.out_step, strip.out_step,
+                                   std::min<Index>(tile_rows, strip.rows - row), strip.columns, strip.adds});
+  }
+}
+
+template <class T>
+void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth, const Tile<T> all) {
+  constexpr Index panel_width = tile_vectors * lanes_of<T>;
+  const Index slab = divide_up(depth, divide_up(depth, most_depth));
+  const Index block_rows = round_up(std::max<Index>(128, block_bytes / slab / Index{sizeof(T)}), tile_rows);
+  thread_local std::vector<Vector<T>> storage(most_depth * tile_vectors);
+  auto* panel = reinterpret_cast<T*>(storage.data());
+  for (Index row = 0; row < all.rows; row += block_rows) {
+    for (Index k = 0; k < depth; k += slab) {
+      for (Index column = 0; column < all.columns; column += panel_width) {
+        const Index columns = std::min(panel_width, all.columns - column);
+        pack_panel(b.from(k, column), std::min(slab, depth - k), columns, panel);
+        multiply_panel(a.from(row, k), panel, std::min(slab, depth - k),
+                       Tile<T>{all.out + row * all.out_step + column, all.out_step,
+                               std::min(block_rows, all.rows - row), columns, k > 0});
+      }
+    }
   }
 }
 
 }  // namespace
 
+// Threads that split the rows each pack the same panels, so they split the columns where those are enough.
 template <class T>
 void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns) {
-  with_matrix(a, rows, depth, [&](const auto& left) {
-    with_matrix(b, depth, columns, [&](const auto& right) {
-      multiply_in_strips(left, right, as_matrix<Eigen::RowMajor>(out, rows, columns));
+  if (depth == 0) return std::fill(out, out + rows * columns, T{0});
+  const Strided<T> left(a, rows, depth);
+  const Strided<T> right(b, depth, columns);
+  const Index tasks = std::clamp<Index>(
+      rows * round_up(columns, lanes_of<T>) * depth / multiplications_per_task, 1, thread_count());
+  if (columns >= tasks * 2 * lanes_of<T> && rows <= 2 * columns) {
+    parallel_for(columns, round_up(divide_up(columns, tasks), lanes_of<T>), [&](Index begin, Index end) {
+      multiply_on_one_thread(left, right.from(0, begin), depth,
+                             {out + begin, columns, rows, end - begin, false});
     });
-  });
+  } else {
+    parallel_for(rows, round_up(divide_up(rows, tasks), tile_rows), [&](Index begin, Index end) {
+      multiply_on_one_thread(left.from(begin, 0), right, depth,
+                             {out + begin * columns, columns, end - begin, columns, false});
+    });
+  }
 }
 
 template void matrix_product(Factor<float>, Factor<float>, float*, Index, Index, Index);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -37,9 +38,21 @@ void log(const T* in, T* out, Index count) {
   }
 }
 
+// Eigen's own is not vectorised for doubles. This is ln(1 + x), less the error of rounding that sum.
 template <class T>
 void log1p(const T* in, T* out, Index count) {
-  as_array(out, count) = as_array(in, count).log1p();
+  constexpr Index block = 256;
+  std::array<T, block> logs;
+  for (Index first = 0; first < count; first += block) {
+    const Index size = std::min(block, count - first);
+    for (Index i = 0; i < size; ++i) logs[i] = 1 + in[first + i];
+    log(logs.data(), logs.data(), size);
+    for (Index i = 0; i < size; ++i) {
+      const T x = in[first + i];
+      const T sum = 1 + x;
+      out[first + i] = logs[i] - (std::abs(x) < 1 ? ((sum - 1) - x) / sum : 0);
+    }
+  }
 }
 
 template <class T>

@@ -11,6 +11,9 @@
 namespace horo {
 namespace {
 
+// Past this, √(1 + x²) rounds to |x|, and the square might overflow.
+constexpr float far_from_one = 1e9;
+
 // Records y as a function of x whose derivative is slope(x, y).
 template <class Slope>
 Tensor with_slope(const Tensor& x, const Tensor& y, Slope slope) {
@@ -108,9 +111,21 @@ Tensor tanh(const Tensor& x) {
   return unary(x, [](auto in) { return std::tanh(in); }, [](auto, auto out) { return 1 - out * out; });
 }
 
+// Through the vectorised log1p.
 Tensor asinh(const Tensor& x) {
-  return unary(
-      x, [](auto in) { return std::asinh(in); }, []<class T>(T in, T) { return 1 / std::hypot(in, T{1}); });
+  const auto hypotenuse = []<class T>(T in) {
+    return std::abs(in) > far_from_one ? std::abs(in) : std::sqrt(1 + in * in);
+  };
+  const Tensor y = map_arrays(x, [hypotenuse]<class T>(const T* in, T* out, Index count) {
+    for (Index i = 0; i < count; ++i) {
+      const T size = std::abs(in[i]);
+      out[i] = size > far_from_one ? size - 1 : size + size * size / (1 + hypotenuse(size));
+    }
+    kernels::log1p(out, out, count);
+    for (Index i = 0; i < count; ++i)
+      out[i] = std::copysign(out[i] + (std::abs(in[i]) > far_from_one ? std::numbers::ln2_v<T> : 0), in[i]);
+  });
+  return with_slope(x, y, [hypotenuse](auto in, auto) { return 1 / hypotenuse(in); });
 }
 
 Tensor acosh(const Tensor& x) {

@@ -1,10 +1,12 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/kernels/vector_math.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/losses.hpp>
 #include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 namespace {
@@ -37,6 +39,23 @@ double softmax_loss(const T* logits, std::span<const Index> labels, Index classe
   return loss + kernels::sum(totals.data(), rows);
 }
 
+// Returns the summed loss of a row, and leaves its gradient, sigmoid less target, in `slopes`.
+template <class T>
+T logistic_loss(const T* logits, const T* targets, Index count, T* slopes, T* scratch) {
+  // Anything lower is as good as zero, and would take the slow path of exp.
+  constexpr T lowest_exponent = sizeof(T) == 4 ? -60 : -600;
+  for (Index i = 0; i < count; ++i) slopes[i] = std::max(-std::abs(logits[i]), lowest_exponent);
+  kernels::exp(slopes, slopes, count);
+  kernels::log1p(slopes, scratch, count);
+#pragma omp simd
+  for (Index i = 0; i < count; ++i) {
+    const T logit = logits[i];
+    scratch[i] += logit * ((logit > 0 ? 1 : 0) - targets[i]);
+    slopes[i] = (logit > 0 ? 1 : slopes[i]) / (1 + slopes[i]) - targets[i];
+  }
+  return kernels::sum(scratch, count);
+}
+
 }  // namespace
 
 Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double smoothing) {
@@ -61,9 +80,32 @@ Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double
       [logits, slopes, rows](const Tensor& grad) { logits.add_grad(slopes * (grad.item() / rows)); });
 }
 
+Tensor binary_cross_entropy_of_rows(const Tensor& logits, const Tensor& targets) {
+  require_alike("binary_cross_entropy", logits, targets);
+  const Index width = logits.width();
+  const Tensor slopes = Tensor::empty(logits.shape(), logits.dtype());
+  const Tensor losses = Tensor::empty(logits.shape().without(-1), logits.dtype());
+  dispatch(logits.dtype(), [&]<class T>() {
+    parallel_for(logits.rows(), rows_per_task(width), [&](Index begin, Index end) {
+      std::vector<T> scratch(width);
+      for (Index row = begin; row < end; ++row) {
+        losses.data<T>()[row] = logistic_loss(logits.data<T>() + row * width, targets.data<T>() + row * width,
+                                              width, slopes.data<T>() + row * width, scratch.data());
+      }
+    });
+  });
+  return record(losses, {logits, targets}, [logits, targets, slopes](const Tensor& grad) {
+    if (logits.tracked()) logits.add_grad(slopes * as_column(grad));
+    if (targets.tracked()) targets.add_grad(-logits * as_column(grad));
+  });
+}
+
 Tensor binary_cross_entropy(const Tensor& logits, const Tensor& targets) {
   require_alike("binary_cross_entropy", logits, targets);
-  return mean(softplus(logits) - logits * targets);
+  const Index width = logits.rank() < 2 ? logits.size() : logits.width();
+  const Shape rows{logits.size() / std::max<Index>(width, 1), width};
+  return sum(binary_cross_entropy_of_rows(reshape(logits, rows), reshape(targets, rows))) /
+         static_cast<double>(logits.size());
 }
 
 Tensor mean_squared_error(const Tensor& predictions, const Tensor& targets) {

@@ -1,5 +1,4 @@
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/table_dataset.hpp>
 #include <horo/framework/data/table_writer.hpp>
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/shape.hpp>
@@ -8,74 +7,60 @@
 #include <horo/models/batches.hpp>
 #include <horo/models/classifier/class_loss.hpp>
 #include <horo/models/classifier/classifier.hpp>
+#include <horo/models/table_model.hpp>
 
 namespace horo {
 namespace {
 
-class Classifier final : public Model {
- public:
-  Classifier(Options options, ModelContext context)
-      : options_(std::move(options)), context_(std::move(context)), random_(context_.data.seed, "weights") {
-    context_.data.needs_labels = true;
-  }
+ModelContext needing_labels(ModelContext context) {
+  context.data.needs_labels = true;
+  return context;
+}
 
-  const Dataset& prepare(const Options& data) override {
-    data_ = context_.read<TableDataset>(data, "a table");
-    encoding_ = data_->encoding;
-    labels_ = encoding_.class_numbers(data_->samples);
-    const Index classes = std::ssize(encoding_.classes);
+class Classifier final : public TableModel {
+ public:
+  Classifier(const Options& options, const ModelContext& context)
+      : TableModel(options, needing_labels(context)) {}
+
+  const Dataset& prepare(const Options& source) override {
+    read_data(source);
+    labels_ = encoding().class_numbers(data().samples);
+    const Index classes = std::ssize(encoding().classes);
     if (classes < 2 || 2 * classes > std::ssize(labels_)) {
       throw InputError(
           "{}: received {} in {} ({}), expected at least 2 classes and 2 rows for each on average; "
           "is data.label the right column?",
-          data_->samples.path.string(), counted(classes, "class", "classes"),
-          counted(std::ssize(labels_), "row"), listed(encoding_.classes, 5));
+          data().samples.path.string(), counted(classes, "class", "classes"),
+          counted(std::ssize(labels_), "row"), listed(encoding().classes, 5));
     }
-    if (data_->test_samples)
-      encoding_.class_numbers(*data_->test_samples);  // refuses unknown labels before training
+    if (data().test_samples)
+      encoding().class_numbers(*data().test_samples);  // refuses unknown labels before training
     build();
-    return *data_;
+    return data();
   }
-
-  Archive save_setup() const override { return encoding_.save(); }
-
-  void load_setup(const Archive& setup) override {
-    encoding_ = TableEncoding::load(setup);
-    build();
-  }
-
-  std::vector<Parameter> parameters() const override { return network_->parameters("layers."); }
-
-  Archive save_state() const override {
-    Archive state;
-    state.put_all("layers.", network_->save());
-    return state;
-  }
-
-  void load_state(const Archive& state) override { network_->load(state.under("layers.")); }
 
   void train(Epoch& epoch) override {
-    const ClassLoss loss = context_.registry->make<LossKind>(options_.section("loss"));
+    const ClassLoss loss = context().registry->make<LossKind>(options().section("loss"));
     const Pass pass{&epoch.training().random};
-    epoch.train_on_batches(std::ssize(data_->split.train), [&](std::span<const Index> batch) {
-      const std::vector<Index> rows = picked(data_->split.train, batch);
-      return loss(network_->forward(gather_rows(data_->samples.features, rows), pass), picked(labels_, rows));
+    epoch.train_on_batches(std::ssize(data().split.train), [&](std::span<const Index> batch) {
+      const std::vector<Index> rows = picked(data().split.train, batch);
+      return loss(network_->forward(gather_rows(data().samples.features, rows), pass), picked(labels_, rows));
     });
   }
 
-  Metrics validate() override { return prefixed("val_", score_rows(data_->split.validation)); }
+  Metrics validate() override { return prefixed("val_", score_rows(data().split.validation)); }
   std::string monitored_metric() const override { return "val_loss"; }
 
   Metrics evaluate() override {
     Metrics metrics = validate();
-    metrics.merge(prefixed("train_", score_rows(data_->split.train)));
+    metrics.merge(prefixed("train_", score_rows(data().split.train)));
     metrics.merge(prefixed(
-        "test_", data_->test_samples ? score_file(*data_->test_samples) : score_rows(data_->split.test)));
+        "test_", data().test_samples ? score_file(*data().test_samples) : score_rows(data().split.test)));
     return metrics;
   }
 
   Embedding embedding() override {
-    const Samples& samples = data_->samples;
+    const Samples& samples = data().samples;
     return {samples.all_names(),
             infer(network_->size() - 1, samples.features, indices(samples.features.rows()))};
   }
@@ -87,44 +72,37 @@ class Classifier final : public Model {
   std::vector<Picture> pictures(const Embedding& points) override {
     return {{"embedding", "What the last layer sees",
              "Each point is a row of the table, in the colour of its true label.",
-             Scatter{points, data_->samples.labels}}};
+             Scatter{points, data().samples.labels}}};
   }
 
-  Metrics evaluate_on(const Options& data) override {
-    return prefixed("test_", score_file(encoding_.read(data, Labels::required, context_.data)));
+  Metrics evaluate_on(const Options& source) override {
+    return prefixed("test_", score_file(read_other(source, Labels::required)));
   }
 
-  void apply(const Options& data, std::ostream& out) override {
-    const Samples samples = encoding_.read(data, Labels::ignored, context_.data);
+  void apply(const Options& source, std::ostream& out) override {
+    const Samples samples = read_other(source, Labels::ignored);
     const Tensor probabilities = softmax(logits_of(samples));
     const std::vector<Index> predictions = argmax(probabilities);
     TableWriter table(out);
     table.text("name").text("prediction");
-    for (const std::string& name : encoding_.classes) table.text("p_" + name);
+    for (const std::string& name : encoding().classes) table.text("p_" + name);
     table.end_row();
     for (Index row = 0; row < probabilities.rows(); ++row) {
       table.text(samples.name(row))
-          .text(encoding_.classes[predictions[row]])
+          .text(encoding().classes[predictions[row]])
           .numbers(probabilities, row)
           .end_row();
     }
   }
 
  private:
-  void build() {
-    const Index classes = std::ssize(encoding_.classes);
-    const LayerContext context{.input = {std::ssize(encoding_.schema.feature_names())},
-                               .manifold = context_.manifold,
-                               .dtype = context_.data.dtype,
-                               .random = &random_,
-                               .registry = context_.registry,
-                               .default_dim = options_.integer("dim"),
-                               .classes = classes};
-    network_ = std::make_unique<Sequential>(context, options_.sections("layers"));
+  void build() override {
+    const Index classes = std::ssize(encoding().classes);
+    network_ = own("layers", std::make_unique<Sequential>(layer_context(), options().sections("layers")));
     if (network_->gives_scores() && network_->output().dim == classes) return;
     const std::string head = network_->output().manifold ? "mlr" : "linear";
-    network_->add(
-        context_.registry->parse<LayerKind>(fmt::format("{{type: {}, dim: {}}}", head, classes), "the head"));
+    network_->add(context().registry->parse<LayerKind>(fmt::format("{{type: {}, dim: {}}}", head, classes),
+                                                       "the head"));
   }
 
   Tensor infer(Index layers, const Tensor& features, std::span<const Index> rows) {
@@ -137,21 +115,16 @@ class Classifier final : public Model {
   }
 
   Metrics score_file(const Samples& samples) {
-    return classification_metrics(logits_of(samples), encoding_.class_numbers(samples));
+    return classification_metrics(logits_of(samples), encoding().class_numbers(samples));
   }
 
   Metrics score_rows(const std::vector<Index>& rows) {
     if (rows.empty()) return {};
-    return classification_metrics(infer(network_->size(), data_->samples.features, rows),
+    return classification_metrics(infer(network_->size(), data().samples.features, rows),
                                   picked(labels_, rows));
   }
 
-  Options options_;
-  ModelContext context_;
-  Random random_;
-  TableEncoding encoding_;
-  std::unique_ptr<Sequential> network_;
-  std::unique_ptr<TableDataset> data_;
+  Sequential* network_ = nullptr;
   std::vector<Index> labels_;
 };
 

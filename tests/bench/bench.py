@@ -88,7 +88,29 @@ def bench_distributions(build: Path, threads: int) -> None:
             print_row(f"{work}, d = {dim}", f"{count:,}", ours, count / ours / 1000, f"{theirs:.0f}", f"{theirs / ours:.1f}×")
 
 
-BENCHMARKS = {"steps": bench_steps, "embeddings": bench_embeddings, "distributions": bench_distributions}
+def bench_vae(build: Path, threads: int) -> None:
+    from vae_epoch import images_a_second
+
+    ours = partial(horo_figure, build, threads, "rate", "fashion_vae", "train.epochs=1", "data.validation=0")
+    by_log_map = "model.decoder=[log_map, linear, relu]"
+    rates = medians_in_turn({
+        "torch, flat, fused Adam": partial(images_a_second, threads),
+        "Horo, flat": partial(ours, by_log_map, "geometry.type=euclidean"),
+        "Horo, Möbius, log₀ decoder": partial(ours, by_log_map),
+        "Horo, Möbius, gyroplane decoder": ours,
+    })
+    print_header(f"An epoch of fashion_vae, {threads} threads", ["torch"], "VAE", "Seconds", "Speed ÷ torch's",
+                 "Time ÷ Horo's flat")
+    for name, rate in rates.items():
+        print_row(name, 60_000 / rate, f"{rate / next(iter(rates.values())):.2f}×", f"{rates['Horo, flat'] / rate:.2f}×")
+
+
+BENCHMARKS = {
+    "steps": bench_steps,
+    "embeddings": bench_embeddings,
+    "distributions": bench_distributions,
+    "vae": bench_vae,
+}
 
 
 def main() -> None:

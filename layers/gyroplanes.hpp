@@ -1,0 +1,23 @@
+#pragma once
+
+#include <horo/layers/layer.hpp>
+
+namespace horo {
+
+/// The logistic regression of Hyperbolic Neural Networks++ (Shimizu et al. 2021), which is also the gyroplane
+/// layer of Mathieu et al. (2019). Output k is the signed distance from a hyperplane, times the length of its
+/// normal. The hyperplane crosses the normal's ray at a learned distance. In flat space the layer is affine.
+class Gyroplanes : public Layer {
+ public:
+  Gyroplanes(const LayerContext& context, Index planes);
+  Tensor forward(const Tensor& x, const Pass& pass) override;
+  bool gives_scores() const override { return true; }
+
+ private:
+  Tensor normals_;
+  Tensor distances_;
+};
+
+void register_gyroplanes(Registry& registry);
+
+}  // namespace horo

@@ -1,0 +1,121 @@
+#include <numbers>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/models/batches.hpp>
+#include <horo/models/vae/likelihood.hpp>
+
+namespace horo {
+
+Option Likelihood::option() {
+  return {"likelihood", type::choice({"auto", "bernoulli", "gaussian"}), "auto",
+          "The law of a row given its latent point. auto is bernoulli for images, and gaussian otherwise."};
+}
+
+Likelihood::Likelihood(const LayerContext& context, const Options& options, const TableEncoding& encoding)
+    : Layer(context),
+      holds_images_(encoding.image),
+      centres_(encoding.scaler.centres()),
+      units_(encoding.scaler.units()) {
+  const std::string& kind = options.text("likelihood");
+  is_bernoulli_ = kind == "auto" ? holds_images_ : kind == "bernoulli";
+  gives({centres_.size()});
+  LayerContext of_vectors = context;
+  of_vectors.input = {context.input.dim};
+  head_ = &add_child("head", std::make_unique<Linear>(of_vectors, output().dim));
+  range_ = add_buffer("range", Tensor::zeros({2}, DType::float64));
+  spread_ = add_buffer("spread", Tensor::scalar(1, context.dtype));
+  if (!is_bernoulli_)
+    log_deviation_ = add_parameter("log_deviation", Tensor::scalar(std::log(0.5), context.dtype));
+}
+
+void Likelihood::start_from(const TableDataset& data) {
+  // The test file counts too, since a grey level outside the range would have no likelihood at all.
+  const auto ends_of = [](const Tensor& rows) {
+    return concatenate({max(rows, 0, Axis::keep), min(rows, 0, Axis::keep)}, 0);
+  };
+  std::vector<Tensor> ends{in_batches(data.samples.features, ends_of)};
+  if (data.test_samples) ends.push_back(in_batches(data.test_samples->features, ends_of));
+  const auto [least, greatest] = std::ranges::minmax(in_file_units(concatenate(ends, 0)).to_vector());
+  if (least == greatest)
+    throw InputError("{}: received the value {} alone, expected values that differ",
+                     data.samples.path.string(), least);
+  range_.assign(Tensor({2}, {least, greatest}));
+
+  const auto mean_of = [&](const auto& term) {
+    const auto summed = [&](const Tensor& rows) {
+      return cast(sum(term(rows), 0, Axis::keep), DType::float64);
+    };
+    return sum(in_batches(data.samples.features, data.split.train, summed), 0) /
+           static_cast<double>(data.split.train.size());
+  };
+  const Tensor means = mean_of(std::identity());
+  const Tensor variances = mean_of([](const Tensor& rows) { return square(rows); }) - square(means);
+  if (const double variance = mean(variances).item(); variance > 0) spread_.set(0, std::sqrt(variance));
+  const Tensor shares = clamp(share_of_range(means), 1e-4, 1 - 1e-4);
+  const Tensor start = is_bernoulli_ ? log(shares / (1 - shares)) : means / spread_.item();
+  head_->parameters().back().value.assign(cast(start, spread_.dtype()));
+}
+
+void Likelihood::require_possible(const Samples& samples) const {
+  if (!is_bernoulli_) return;
+  const Tensor excess = in_batches(
+      samples.features, [&](const Tensor& rows) { return max(abs(share_of_range(rows) - 0.5), 1); });
+  constexpr double rounding = 1e-4;
+  if (const Index row = argmax(excess).front(); excess.at(row) > 0.5 + rounding) {
+    throw InputError(
+        "{}: row {}: received a value outside the training range, expected {:.6g} to {:.6g} for a Bernoulli "
+        "likelihood",
+        samples.path.string(), row + 1, low(), low() + span());
+  }
+}
+
+Tensor Likelihood::head(const Tensor& decoded, const Pass& pass) {
+  const Tensor out = head_->forward(input().manifold ? input().manifold->to_tangent(decoded) : decoded, pass);
+  return is_bernoulli_ ? out : out * spread_;
+}
+
+Tensor Likelihood::in_file_units(const Tensor& rows) const {
+  return cast(rows, DType::float64) * units_ + centres_;
+}
+
+Tensor Likelihood::share_of_range(const Tensor& rows) const {
+  return rows * cast(units_ / span(), rows.dtype()) + cast((centres_ - low()) / span(), rows.dtype());
+}
+
+// Without a floor, data that the decoder can match exactly would drive the likelihood to infinity.
+Tensor Likelihood::deviation() const {
+  constexpr double least_share = 1e-3;
+  return spread_ * (exp(log_deviation_) + least_share);
+}
+
+Tensor Likelihood::forward(const Tensor& decoded, const Pass& pass) {
+  const Tensor out = head(decoded, pass);
+  return is_bernoulli_ ? low() + span() * cast(sigmoid(out), DType::float64) : in_file_units(out);
+}
+
+Tensor Likelihood::sample(const Tensor& decoded, Random& random) {
+  const Tensor means = forward(decoded, {});
+  return is_bernoulli_
+             ? means
+             : means + units_ * Tensor::normal(means.shape(), deviation().item(), random, DType::float64);
+}
+
+Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass) {
+  const Tensor out = head(decoded, pass);
+  if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, share_of_range(rows));
+  const Tensor is_kept = map_elements([](auto unit) { return unit > 0; }, units_);
+  const double log_units = sum(log(units_ + (1 - is_kept))).item();
+  const Tensor errors = (rows - out) * (cast(is_kept, rows.dtype()) / deviation());
+  return -0.5 * dot(errors, errors) -
+         (sum(is_kept).item() * log(std::sqrt(2 * std::numbers::pi) * deviation()) + log_units);
+}
+
+Tensor Likelihood::shades(const Tensor& rows) const {
+  if (holds_images_ || is_bernoulli_) return (rows - low()) / span();
+  constexpr double deviations_across = 5;
+  const Tensor widths = units_ * (deviations_across * spread_.item());
+  return 0.5 + (rows - centres_) / map_elements([](auto width) { return width > 0 ? width : 1; }, widths);
+}
+
+}  // namespace horo

@@ -1,0 +1,225 @@
+#include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/metrics/neighbour_scores.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/sequential.hpp>
+#include <horo/models/batches.hpp>
+#include <horo/models/table_model.hpp>
+#include <horo/models/vae/latent.hpp>
+#include <horo/models/vae/likelihood.hpp>
+#include <horo/models/vae/vae.hpp>
+#include <horo/models/vae/vae_pictures.hpp>
+
+namespace horo {
+namespace {
+
+class Vae final : public TableModel {
+ public:
+  Vae(const Options& options, const ModelContext& context) : TableModel(options, context, Start::fan_in) {}
+
+  const Dataset& prepare(const Options& source) override {
+    read_data(source);
+    build();
+    likelihood_->start_from(data());
+    return data();
+  }
+
+  void train(Epoch& epoch) override {
+    Training& training = epoch.training();
+    const std::vector<Index>& rows = data().split.train;
+    const double warm_up_examples = options().number("warm_up") * static_cast<double>(rows.size());
+    epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch) {
+      const double warmth = std::min(1.0, static_cast<double>(training.examples_done + 1) / warm_up_examples);
+      const Terms terms = terms_of(gather_rows(data().samples.features, picked(rows, batch)),
+                                   {&training.random}, training.random);
+      return mean(options().number("beta") * warmth * terms.kl - terms.reconstruction);
+    });
+  }
+
+  Metrics validate() override {
+    return prefixed("val_", bounds(samples_at(data().split.validation).features));
+  }
+  std::string monitored_metric() const override { return "val_elbo"; }
+  std::vector<std::string> headline_metrics() const override {
+    return {"test_elbo", "val_elbo", "train_elbo"};
+  }
+
+  Metrics evaluate() override {
+    const Split& split = data().split;
+    const Samples test = test_samples();
+    Metrics of_test = scores(test);
+    Metrics metrics = validate();
+    if (of_test.empty()) {
+      metrics.merge(prefixed("train_", bounds(samples_at(split.train).features)));
+      return metrics;
+    }
+    const Tensor test_centres = centres_of(test.features, indices(test.features.rows()));
+    if (!test.labels.empty()) {
+      of_test["knn_accuracy"] =
+          neighbour_accuracy(centres_of(data().samples.features, split.train),
+                             picked(data().samples.labels, split.train), test_centres, test.labels);
+    }
+    if (data().true_distance)
+      of_test["distance_correlation"] = distance_correlation(test_centres, split.test, data().true_distance);
+    metrics.merge(prefixed("test_", of_test));
+    return metrics;
+  }
+
+  Embedding embedding() override {
+    const Samples& samples = data().samples;
+    return {samples.all_names(), centres_of(samples.features, indices(samples.features.rows()))};
+  }
+
+  std::vector<Picture> pictures(const Embedding& points) override {
+    constexpr Index shown = 12;
+    Random random(0, "pictures");
+    const Tensor test = test_samples().features;
+    const Tensor& from = test.rows() > 0 ? test : data().samples.features;
+    std::vector<Index> rows = indices(from.rows());
+    random.shuffle(rows);
+    rows.resize(std::min(shown, from.rows()));
+    const VaeViews views{
+        encoding().image, likelihood_->shades(likelihood_->in_file_units(gather_rows(from, rows))),
+        centres_of(from, rows), latent_->sample_prior(4 * shown, random), [&](const Tensor& latent) {
+          return likelihood_->shades(likelihood_->forward(decoder_->forward(latent, {}), {}));
+        }};
+    std::vector<Picture> all = vae_galleries(views, points.values);
+    all.insert(all.begin(),
+               {"embedding", "The latent space", "Each point is the centre of a row's posterior.",
+                Scatter{points, data().samples.labels}});
+    return all;
+  }
+
+  Metrics evaluate_on(const Options& source) override {
+    const Samples samples = read_other(source, Labels::ignored);
+    likelihood_->require_possible(samples);
+    return prefixed("test_", scores(samples));
+  }
+
+  void apply(const Options& source, std::ostream& out) override {
+    const Samples samples = read_other(source, Labels::ignored);
+    const Tensor columns = in_batches(samples.features, [&](const Tensor& rows) {
+      const auto posterior = posterior_of(rows, {});
+      return concatenate({ambient_values(posterior->centre()), latent_->uncertainty(*posterior)}, 1);
+    });
+    const std::vector<std::string> names = latent_->uncertainty_names();
+    const Index coordinates = columns.width() - std::ssize(names);
+    TableWriter table(out);
+    table.text("name").numbered("x", coordinates > latent_->output().dim ? 0 : 1, coordinates);
+    for (const std::string& name : names) table.text(name);
+    table.end_row();
+    for (Index row = 0; row < columns.rows(); ++row)
+      table.text(samples.name(row)).numbers(columns, row).end_row();
+  }
+
+  void sample(Index count, Random& random, std::ostream& out) override {
+    constexpr Index batch_rows = 512;
+    TableWriter table(out);
+    for (const std::string& name : encoding().schema.feature_names()) table.text(name);
+    table.end_row();
+    for (Index first = 0; first < count; first += batch_rows) {
+      const Tensor latent = latent_->sample_prior(std::min(batch_rows, count - first), random);
+      const Tensor rows = likelihood_->sample(decoder_->forward(latent, {}), random);
+      for (Index row = 0; row < rows.rows(); ++row) table.numbers(rows, row).end_row();
+    }
+  }
+
+ private:
+  // For each row: the log-likelihood at one draw from its posterior, and the KL.
+  struct Terms {
+    Tensor reconstruction;
+    Tensor kl;
+  };
+
+  void build() override {
+    encoder_ = own("encoder", std::make_unique<Sequential>(layer_context(), options().sections("encoder")));
+    latent_ = own("latent", std::make_unique<Latent>(layer_context(encoder_->output()), options()));
+    decoder_ = own("decoder", std::make_unique<Sequential>(layer_context(latent_->output()),
+                                                           options().sections("decoder")));
+    likelihood_ = own("likelihood",
+                      std::make_unique<Likelihood>(layer_context(decoder_->output()), options(), encoding()));
+  }
+
+  std::unique_ptr<Distribution> posterior_of(const Tensor& rows, const Pass& pass) {
+    return latent_->posterior(encoder_->forward(rows, pass), pass);
+  }
+
+  Tensor centres_of(const Tensor& features, std::span<const Index> rows) {
+    return in_batches(features, rows, [&](const Tensor& batch) { return posterior_of(batch, {})->centre(); });
+  }
+
+  Terms terms_of(const Tensor& rows, const Pass& pass, Random& random) {
+    const auto posterior = posterior_of(rows, pass);
+    const Tensor offsets = posterior->sample_offsets(posterior->batch_shape(), random);
+    const Tensor points = posterior->point_at(offsets);
+    return {likelihood_->log_density(decoder_->forward(points, pass), rows, pass),
+            latent_->kl(*posterior, offsets, points)};
+  }
+
+  // The same draws serve each time, so that a change in a score is a change in the model.
+  Metrics bounds(const Tensor& features) {
+    if (features.rows() == 0) return {};
+    Random random(context().data.seed, "bounds");
+    const Tensor both = in_batches(features, [&](const Tensor& rows) {
+      const Terms terms = terms_of(rows, {}, random);
+      return concatenate({as_column(terms.reconstruction), as_column(terms.kl)}, 1);
+    });
+    const Tensor means = mean(cast(both, DType::float64), 0);
+    return {{"reconstruction", means.at(0)}, {"kl", means.at(1)}, {"elbo", means.at(0) - means.at(1)}};
+  }
+
+  // Burda et al. 2016. The prior and the posterior are on one volume, which therefore cancels.
+  Tensor importance_weighted(const Tensor& rows, Random& random) {
+    const Index draws = options().integer("importance_samples");
+    const auto posterior = posterior_of(rows, {});
+    const Tensor offsets = posterior->sample_offsets(draws, random);
+    const Tensor points = posterior->point_at(offsets);
+    const Shape flat{draws * rows.rows()};
+    const Tensor decoded = decoder_->forward(reshape(points, flat.appended(points.width())), {});
+    const Tensor repeated =
+        reshape(broadcast_to(rows, {draws, rows.rows(), rows.width()}), flat.appended(rows.width()));
+    const Tensor weights = reshape(likelihood_->log_density(decoded, repeated, {}), {draws, rows.rows()}) +
+                           latent_->log_ratio(*posterior, offsets, points);
+    return logsumexp(cast(weights, DType::float64), 0) - std::log(draws);
+  }
+
+  Metrics scores(const Samples& samples) {
+    constexpr Index decoded_at_once = 1024;
+    Metrics metrics = bounds(samples.features);
+    if (metrics.empty()) return {};
+    Random random(context().data.seed, "importance");
+    const auto estimate = [&](const Tensor& rows) { return importance_weighted(rows, random); };
+    const Index batch_rows = divide_up(decoded_at_once, options().integer("importance_samples"));
+    metrics["log_likelihood"] = mean(in_batches(samples.features, estimate, batch_rows)).item();
+    return metrics;
+  }
+
+  Sequential* encoder_ = nullptr;
+  Latent* latent_ = nullptr;
+  Sequential* decoder_ = nullptr;
+  Likelihood* likelihood_ = nullptr;
+};
+
+}  // namespace
+
+void register_vae(Registry& registry) {
+  const OptionType layers = type::list(type::component(LayerKind::name));
+  const std::vector<Option> own{
+      {"encoder", layers, "[linear, relu]", "The layers from a row to the features that give its posterior."},
+      {"decoder", layers, "[log_map, linear, relu]",
+       "The layers from a latent point to the features that give a row. The first takes points, as log_map "
+       "and gyroplanes do."},
+      {"width", type::integer(1), "256", "The dimension of layers that are given none."},
+      Likelihood::option(),
+      {"beta", type::non_negative(), "1", "The weight of the KL in training. The scores always have 1."},
+      {"warm_up", type::non_negative(), "0", "The epochs over which that weight rises from 0."},
+      {"importance_samples", type::integer(1, 10'000), "100",
+       "The draws for each row behind test_log_likelihood."},
+  };
+  registry.add<ModelKind>("vae",
+                          "A variational autoencoder whose latent space has the experiment's geometry.",
+                          Latent::options() + own, [](const Options& options, const ModelContext& context) {
+                            return std::make_unique<Vae>(options, context);
+                          });
+}
+
+}  // namespace horo

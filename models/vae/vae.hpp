@@ -1,0 +1,10 @@
+#pragma once
+
+#include <horo/models/model.hpp>
+
+namespace horo {
+
+/// The model `vae`: an encoder, a latent law in the experiment's geometry, a decoder, and the ELBO.
+void register_vae(Registry& registry);
+
+}  // namespace horo

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <horo/models/picture.hpp>
+
+namespace horo {
+
+/// What a VAE's pictures are made of. Shades are rows of the table, from 0 to 1.
+struct VaeViews {
+  ImageShape image;
+  /// Some held-out rows, and their latent centres.
+  Tensor shades;
+  Tensor centres;
+  /// Draws from the prior.
+  Tensor draws;
+  /// The shades that latent points decode to.
+  std::function<Tensor(const Tensor&)> decode;
+};
+
+/// Reconstructions, samples, geodesic interpolations, and decoded rows laid out over the latent space of
+/// `points`.
+std::vector<Picture> vae_galleries(const VaeViews& views, const Tensor& points);
+
+}  // namespace horo
