@@ -7,14 +7,6 @@
 
 namespace horo {
 
-template <class T>
-std::vector<T> picked(const std::vector<T>& values, std::span<const Index> places) {
-  std::vector<T> result;
-  result.reserve(places.size());
-  for (const Index place : places) result.push_back(values[place]);
-  return result;
-}
-
 /// function(some of the rows), joined up, so that memory does not grow with a network's hidden layers.
 inline Tensor in_batches(const Tensor& table, std::span<const Index> rows,
                          const std::function<Tensor(const Tensor&)>& function, std::size_t batch_rows = 512) {

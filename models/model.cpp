@@ -1,6 +1,7 @@
 
 #include <horo/models/classifier/classifier.hpp>
 #include <horo/models/density/density_model.hpp>
+#include <horo/models/dlme/dlme.hpp>
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/vae/vae.hpp>
 
@@ -50,6 +51,7 @@ void register_models(Registry& registry) {
   register_mixture(registry);
   register_flow(registry);
   register_vae(registry);
+  register_dlme(registry);
 }
 
 }  // namespace horo

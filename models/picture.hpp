@@ -37,6 +37,8 @@ struct Scatter {
   /// One for each point, or none: the radius of a circle about it.
   std::vector<double> radii = {};
   std::optional<Density> density = std::nullopt;
+  /// Whether it is one of a series, and so is small and still.
+  bool is_small = false;
 };
 
 /// One line of a chart.

@@ -1,4 +1,4 @@
-#include <horo/models/batches.hpp>
+#include <horo/framework/ops/shape.hpp>
 #include <horo/models/table_model.hpp>
 
 namespace horo {

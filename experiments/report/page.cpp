@@ -40,8 +40,9 @@ void Page::picture(const Picture& picture) {
     const Plane plane(*scatter);
     plots_[picture.name] = plane_svg(plane, picture.title);
     content = markup("{}<script type=\"application/json\">{}</script>", plots_[picture.name], plane.json());
-    caption = plane.caption + " " + caption;
-    style = "plane";
+    if (scatter->is_small) content = plots_[picture.name];
+    if (!scatter->is_small) caption = plane.caption + " " + caption;
+    style = scatter->is_small ? "small" : "plane";
   } else if (const auto* chart = std::get_if<Chart>(&picture.content)) {
     content = plots_[picture.name] = chart_svg(*chart, picture.title);
   } else if (const auto* gallery = std::get_if<Gallery>(&picture.content)) {

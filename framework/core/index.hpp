@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace horo {
@@ -16,6 +17,15 @@ constexpr Index round_up(Index count, Index step) { return divide_up(count, step
 inline std::vector<Index> indices(Index count) {
   std::vector<Index> result(count);
   std::iota(result.begin(), result.end(), Index{0});
+  return result;
+}
+
+/// The values at these places.
+template <class T>
+std::vector<T> picked(const std::vector<T>& values, std::span<const Index> places) {
+  std::vector<T> result;
+  result.reserve(places.size());
+  for (const Index place : places) result.push_back(values[place]);
   return result;
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <sstream>
@@ -47,6 +48,15 @@ double Random::gamma(double shape) {
         std::log(chance) < x * x / 2 + centre * (1 - cube + std::log(cube)))
       return boost * centre * cube;
   }
+}
+
+std::vector<Index> Random::subset(Index count, Index most) {
+  std::vector<Index> chosen = indices(count);
+  if (count <= most) return chosen;
+  shuffle(chosen);
+  chosen.resize(most);
+  std::ranges::sort(chosen);
+  return chosen;
 }
 
 std::string Random::state() const { return fmt::format("{}", fmt::join(state_, " ")); }

@@ -52,6 +52,9 @@ class Random {
     for (Index i = std::ssize(items) - 1; i > 0; --i) std::swap(items[i], items[below(i + 1)]);
   }
 
+  /// `most` of 0 ... count - 1, or all if there are no more, in rising order.
+  std::vector<Index> subset(Index count, Index most);
+
   /// A new generator for a worker, seeded from this one.
   Random fork() { return Random(bits()); }
 

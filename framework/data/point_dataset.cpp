@@ -124,7 +124,8 @@ void register_point_source(Registry& registry) {
   };
   registry.add<DataKind>(
       "points", "Coordinates of points, such as a run's embedding.tsv. They are never scaled.",
-      table_file_options(Option::unset) + own + split_options("0.1") + TextFormat::options(), load_points);
+      table_file_options(Option::unset) + own + split_options("0.1", "0.1") + TextFormat::options(),
+      load_points);
 }
 
 }  // namespace horo

@@ -283,25 +283,28 @@ TableDataset read_table(const Path& path, const std::string& label, std::uint64_
                                {seed, dtype, !label.empty(), {}}));
 }
 
-std::vector<Option> split_options(const std::string& test_share) {
+std::vector<Option> split_options(const std::string& validation_share, const std::string& test_share) {
   return {
-      {"validation", type::share(), "0.1", "The share of the rows held out for choosing when to stop."},
+      {"validation", type::share(), validation_share,
+       "The share of the rows held out for choosing when to stop."},
       {"test", type::share(), test_share, "The share of the rows held out for the final score."},
   };
 }
 
-std::vector<Option> table_options() {
-  return split_options("0.2") + std::vector<Option>{
-                                    {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
-                                     "After centring: standard gives each column the same spread, and shared "
-                                     "gives all one factor. auto is "
-                                     "shared for "
-                                     "images, and standard otherwise."},
-                                    {"radius", type::positive(), "2",
-                                     "The root mean squared length of a scaled row, and so its distance from "
-                                     "the origin after exp_map."},
-                                };
+std::vector<Option> scaling_options() {
+  return {
+      {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
+       "After centring: standard gives each column the same spread, and shared "
+       "gives all one factor. auto is "
+       "shared for "
+       "images, and standard otherwise."},
+      {"radius", type::positive(), "2",
+       "The root mean squared length of a scaled row, and so its distance from "
+       "the origin after exp_map."},
+  };
 }
+
+std::vector<Option> table_options() { return split_options("0.1", "0.2") + scaling_options(); }
 
 std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
                                                  const std::vector<std::string>& feature_names,
@@ -353,6 +356,10 @@ std::vector<Option> table_file_options(const std::string& path_fallback) {
 void register_table_source(Registry& registry) {
   registry.add<DataKind>("table", "Rows of features, with labels or without.",
                          table_file_options(Option::required) + table_options() + TextFormat::options(),
+                         load_table);
+  registry.add<DataKind>("whole_table", "The same, but no rows are held out unless you ask for it.",
+                         table_file_options(Option::required) + split_options("0", "0") + scaling_options() +
+                             TextFormat::options(),
                          load_table);
 }
 

@@ -12,9 +12,9 @@ using Metrics = std::map<std::string, double>;
 
 /// The end of a score's name says which way is better: these should be low, and all others high.
 inline bool lower_is_better(const std::string& name) {
-  return std::ranges::any_of(
-      std::array{"loss", "rank", "error", "distortion", "mse", "mae", "nll", "kl", "perplexity"},
-      [&](const char* ending) { return name.ends_with(ending); });
+  return std::ranges::any_of(std::array{"loss", "rank", "error", "distortion", "mse", "mae", "nll", "kl",
+                                        "perplexity", "curvature", "bic"},
+                             [&](const char* ending) { return name.ends_with(ending); });
 }
 
 /// With `prefix` before each name.

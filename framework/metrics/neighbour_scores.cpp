@@ -1,24 +1,111 @@
+#include <queue>
+
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/metrics/statistics.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo {
+namespace {
 
-double neighbour_accuracy(const Tensor& known, const std::vector<std::string>& known_labels,
-                          const Tensor& queries, const std::vector<std::string>& query_labels) {
-  constexpr Index voters = 10;
-  const auto nearest = nearest_points(PointTable(known), PointTable(queries), all_nodes(queries.rows()),
-                                      voters, [](Node, Node) { return true; });
-  const auto label_of = [&](Node node) -> const std::string& { return known_labels[node]; };
-  double right = 0;
-  for (Index query = 0; query < queries.rows(); ++query) {
-    const Node winner = std::ranges::max(nearest[query], {}, [&](Node node) {
-      return std::ranges::count(nearest[query], label_of(node), label_of);
-    });
-    right += label_of(winner) == query_labels[query] ? 1 : 0;
+constexpr Index scored_neighbours = 10;
+
+// One less the scaled sum, over each point's neighbours in `by`, of how far their ranks in `among` lie past
+// `count`.
+double rank_agreement(const PointTable& by, const PointTable& among, Index count) {
+  const Index size = by.size();
+  const auto nearest = nearest_points(by, by, all_nodes(size), count);
+  const DistanceScan scan(among);
+  const double excess = parallel_sum(size, DistanceScan::anchors_per_task, [&](Index begin, Index end) {
+    const Index width = scan.tiles() * DistanceScan::tile_size;
+    std::vector<double> all_keys((end - begin) * width);
+    for (Index tile = 0; tile < scan.tiles(); ++tile) {
+      for (Index point = begin; point < end; ++point)
+        scan.measure(among.row(point), tile,
+                     &all_keys[(point - begin) * width + tile * DistanceScan::tile_size]);
+    }
+    Index total = 0;
+    for (Index point = begin; point < end; ++point) {
+      const std::span keys = std::span(all_keys).subspan((point - begin) * width, size);
+      keys[point] = INFINITY;
+      for (const Node neighbour : nearest[point]) {
+        const Index rank =
+            1 + std::ranges::count_if(keys, [own = keys[neighbour]](double key) { return key < own; });
+        total += std::max<Index>(0, rank - count);
+      }
+    }
+    return static_cast<double>(total);
+  });
+  return 1 - 2 * excess / static_cast<double>(size * count * (2 * size - 3 * count - 1));
+}
+
+// The step before each node on its shortest path from `source`, by Dijkstra's method.
+std::vector<Node> shortest_paths(const PointTable& table, const Adjacency& graph, Node source) {
+  std::vector<double> lengths(graph.nodes(), INFINITY);
+  std::vector<Node> previous(graph.nodes(), no_node);
+  std::priority_queue<std::pair<double, Node>, std::vector<std::pair<double, Node>>, std::greater<>> open;
+  open.emplace(lengths[source] = 0, source);
+  while (!open.empty()) {
+    const auto [length, node] = open.top();
+    open.pop();
+    if (length > lengths[node]) continue;
+    for (const Node next : graph[node]) {
+      if (const double longer = length + std::sqrt(table.squared_offset(node, next));
+          longer < lengths[next]) {
+        previous[next] = node;
+        open.emplace(lengths[next] = longer, next);
+      }
+    }
   }
-  return right / static_cast<double>(queries.rows());
+  return previous;
+}
+
+}  // namespace
+
+Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points) {
+  const Index count = std::min(scored_neighbours, (rows.rows() - 1) / 2);
+  if (count < 1) return {};
+  const PointTable before(rows);
+  const PointTable after(points);
+  return {{"trustworthiness", rank_agreement(after, before, count)},
+          {"continuity", rank_agreement(before, after, count)}};
+}
+
+double local_curvature(const Tensor& rows, const Tensor& points) {
+  constexpr int sources = 16;
+  constexpr int paths_from_each = 64;
+  const PointTable table(rows);
+  std::vector<Edge> edges;
+  const auto nearest = nearest_points(table, table, all_nodes(table.size()), scored_neighbours);
+  for (Node node = 0; node < table.size(); ++node) {
+    for (const Node neighbour : nearest[node]) edges.push_back({node, neighbour});
+  }
+  const Adjacency graph = Adjacency::undirected(table.size(), std::move(edges));
+  Random random(0, "local curvature");
+  std::array<std::vector<Index>, 3> corners;
+  for (int source = 0; source < sources; ++source) {
+    const std::vector<Node> previous =
+        shortest_paths(table, graph, static_cast<Node>(random.below(table.size())));
+    for (int path = 0; path < paths_from_each; ++path) {
+      for (Index node = random.below(table.size());
+           previous[node] != no_node && previous[previous[node]] != no_node; node = previous[node]) {
+        corners[0].push_back(node);
+        corners[1].push_back(previous[node]);
+        corners[2].push_back(previous[previous[node]]);
+      }
+    }
+  }
+  if (corners[1].empty()) return 0;
+  const Manifold& manifold = *points.manifold();
+  const auto corner = [&](int which) { return cast(gather_rows(points, corners.at(which)), DType::float64); };
+  const auto towards = [&](int which) {
+    return manifold.to_frame(corner(1), manifold.log(corner(1), corner(which)));
+  };
+  // Where two points coincide there is no direction, and the turn counts as a right angle.
+  const Tensor cosines = -dot(towards(0), towards(2)) / (norm(towards(0)) * norm(towards(2)) + 1e-300);
+  return mean(map_elements([](auto cosine) { return std::acos(std::clamp<double>(cosine, -1, 1)); }, cosines))
+      .item();
 }
 
 double distance_correlation(const Tensor& points, std::span<const Index> rows,

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
 #include <horo/framework/geometry/point_table.hpp>
+#include <horo/framework/metrics/metrics.hpp>
 
 namespace horo {
 
-/// The share of the queries whose label is the commonest among their 10 nearest known points. Of equally
-/// common labels, the one with the nearest point wins.
-double neighbour_accuracy(const Tensor& known, const std::vector<std::string>& known_labels,
-                          const Tensor& queries, const std::vector<std::string>& query_labels);
+/// How well an embedding keeps the 10 nearest neighbours of each row (Venna and Kaski 2001).
+/// `trustworthiness` falls with neighbours that it invents, and `continuity` with those that it loses. Both
+/// are 1 at best. It takes n² time.
+Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points);
+
+/// The mean angle, in radians, by which the embedding turns at each step of a shortest path in the graph of
+/// the rows' 10 nearest neighbours (Zang et al. 2022).
+double local_curvature(const Tensor& rows, const Tensor& points);
 
 /// Pearson's correlation of the distances of sampled pairs of `points` with their true distances. `rows`
 /// gives the number by which `true_distance` knows each point. It is 0 if either is constant.

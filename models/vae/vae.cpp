@@ -1,4 +1,5 @@
 #include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/sequential.hpp>
@@ -54,9 +55,9 @@ class Vae final : public TableModel {
     }
     const Tensor test_centres = centres_of(test.features, indices(test.features.rows()));
     if (!test.labels.empty()) {
-      of_test["knn_accuracy"] =
-          neighbour_accuracy(centres_of(data().samples.features, split.train),
-                             picked(data().samples.labels, split.train), test_centres, test.labels);
+      of_test["knn_accuracy"] = neighbour_accuracy(
+          {centres_of(data().samples.features, split.train), picked(data().samples.labels, split.train)},
+          {test_centres, test.labels});
     }
     if (data().true_distance)
       of_test["distance_correlation"] = distance_correlation(test_centres, split.test, data().true_distance);

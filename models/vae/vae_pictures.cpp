@@ -35,7 +35,7 @@ Gallery latent_map(const VaeViews& views, const Tensor& points) {
     for (int column = 0; column < side; ++column) {
       const double x = (2 * column + 1.0) / side - 1;
       const double y = 1 - (2 * row + 1.0) / side;
-      if (gallery.in_disk && std::hypot(x, y) > 0.96) continue;
+      if (gallery.in_disk && std::hypot(x, y) > 0.93) continue;
       gallery.places.insert(gallery.places.end(), {x, y});
     }
   }

@@ -1,0 +1,202 @@
+#include <map>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/distributions/fitting.hpp>
+#include <horo/framework/kernels/vector_math.hpp>
+#include <horo/framework/metrics/distance_scan.hpp>
+#include <horo/framework/metrics/label_scores.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+namespace {
+
+std::vector<std::vector<Index>> rows_by_class(const std::vector<std::string>& labels) {
+  std::map<std::string, std::vector<Index>> rows;
+  for (Index row = 0; row < std::ssize(labels); ++row) rows[labels[row]].push_back(row);
+  std::vector<std::vector<Index>> classes;
+  classes.reserve(rows.size());
+  for (auto& [label, members] : rows) classes.push_back(std::move(members));
+  return classes;
+}
+
+// The weights that minimise |w|²/2 + Σ max(0, 1 - <w, row>), by dual coordinate descent (Hsieh et al. 2008).
+Tensor widest_margin(const Tensor& signed_rows) {
+  constexpr int most_passes = 300;
+  constexpr double tolerance = 1e-3;
+  const Index width = signed_rows.width();
+  Tensor weights = Tensor::zeros({width}, DType::float64);
+  auto* w = weights.data<double>();
+  std::vector<double> duals(signed_rows.rows());
+  std::vector<Index> order = indices(signed_rows.rows());
+  Random random(0, "margin");
+  double largest_change = INFINITY;
+  for (int pass = 0; pass < most_passes && largest_change > tolerance; ++pass) {
+    largest_change = 0;
+    random.shuffle(order);
+    for (const Index i : order) {
+      const double* row = signed_rows.data<double>() + i * width;
+      const double slope = kernels::dot(w, row, width) - 1;
+      if ((duals[i] == 0 && slope >= 0) || (duals[i] == 1 && slope <= 0)) continue;
+      const double dual = std::clamp(duals[i] - slope / kernels::dot(row, row, width), 0.0, 1.0);
+      for (Index k = 0; k < width; ++k) w[k] += (dual - duals[i]) * row[k];
+      duals[i] = dual;
+      largest_change = std::max(largest_change, std::abs(slope));
+    }
+  }
+  return weights;
+}
+
+// Lloyd's rounds. Returns each point's cluster, and the sum of the squared distances to the centres.
+std::pair<std::vector<Index>, double> settle_clusters(const Tensor& points, const Tensor& centres) {
+  constexpr int most_rounds = 100;
+  const Manifold& manifold = *points.manifold();
+  std::vector<Index> owners;
+  Tensor squares;
+  for (int round = 0; round < most_rounds; ++round) {
+    squares = manifold.pairwise_squared_distance(centres, points);
+    if (const auto before = std::exchange(owners, argmax(-squares, 0)); before == owners) break;
+    std::vector<std::vector<Index>> members(centres.rows());
+    for (Index i = 0; i < points.rows(); ++i) members[owners[i]].push_back(i);
+    for (Index k = 0; k < centres.rows(); ++k) {
+      if (members[k].empty()) continue;
+      const Tensor weights = Tensor::full({1, std::ssize(members[k])}, 1, points.dtype());
+      scatter_rows(centres, std::vector{k}, manifold.midpoint(gather_rows(points, members[k]), weights));
+    }
+  }
+  return {owners, sum(min(squares, 0)).item()};
+}
+
+}  // namespace
+
+LabelledPoints LabelledPoints::at(std::span<const Index> rows) const {
+  return {gather_rows(points, rows), picked(labels, rows)};
+}
+
+double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& queries) {
+  constexpr Index voters = 10;
+  const Index count = queries.points.rows();
+  const auto nearest = nearest_points(PointTable(known.points), PointTable(queries.points), all_nodes(count),
+                                      voters, [](Node, Node) { return true; });
+  const auto label_of = [&](Node node) -> const std::string& { return known.labels[node]; };
+  double right = 0;
+  for (Index query = 0; query < count; ++query) {
+    const Node winner = std::ranges::max(nearest[query], {}, [&](Node node) {
+      return std::ranges::count(nearest[query], label_of(node), label_of);
+    });
+    right += label_of(winner) == queries.labels[query] ? 1 : 0;
+  }
+  return right / static_cast<double>(count);
+}
+
+double linear_accuracy(const LabelledPoints& known, const LabelledPoints& queries) {
+  const Manifold& manifold = *known.points.manifold();
+  const Tensor points = cast(known.points, DType::float64);
+  const Tensor asked = cast(queries.points, DType::float64);
+  const Tensor spreads =
+      sqrt(mean(square(manifold.to_tangent(manifold.add(-conformal_barycentre(points), points))), 0)) +
+      1e-300;
+  const auto classes = rows_by_class(known.labels);
+  const Tensor votes = Tensor::zeros({std::ssize(classes), asked.rows()}, DType::float64);
+  for (Index a = 0; a < std::ssize(classes); ++a) {
+    std::vector<Tensor> sides(a);
+    parallel_tasks(a, [&](Index b) {
+      const Tensor first = gather_rows(points, classes[a]);
+      const Tensor second = gather_rows(points, classes[b]);
+      // Seen from between the two classes, where the boundary will lie, coordinates are least distorted.
+      const Tensor middle =
+          manifold.geodesic(conformal_barycentre(first), conformal_barycentre(second), Tensor::scalar(0.5));
+      const auto features = [&](const Tensor& some) {
+        const Tensor moved = manifold.add(-middle, some);
+        const Tensor straight = manifold.is_flat() ? moved : manifold.to(Coordinates::klein, moved);
+        return concatenate({straight / spreads, Tensor::full({some.rows(), 1}, 1, DType::float64)}, 1);
+      };
+      sides[b] = dot(features(asked), widest_margin(concatenate({features(first), -features(second)}, 0)));
+    });
+    for (Index b = 0; b < a; ++b) {
+      for (Index i = 0; i < asked.rows(); ++i)
+        ++votes.data<double>()[(sides[b].at(i) > 0 ? a : b) * asked.rows() + i];
+    }
+  }
+  const std::vector<Index> winners = argmax(votes, 0);
+  double right = 0;
+  for (Index i = 0; i < asked.rows(); ++i)
+    right += known.labels[classes[winners[i]].front()] == queries.labels[i] ? 1 : 0;
+  return right / static_cast<double>(asked.rows());
+}
+
+double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledPoints&),
+                       const LabelledPoints& all) {
+  const Index folds = std::min<Index>(5, all.points.rows());
+  Random random(0, "folds");
+  std::vector<Index> order;
+  for (std::vector<Index>& members : rows_by_class(all.labels)) {
+    random.shuffle(members);
+    order.insert(order.end(), members.begin(), members.end());
+  }
+  double right = 0;
+  for (Index fold = 0; fold < folds; ++fold) {
+    std::array<std::vector<Index>, 2> known_and_asked;
+    for (Index i = 0; i < std::ssize(order); ++i)
+      known_and_asked.at(i % folds == fold ? 1 : 0).push_back(order[i]);
+    const auto& [known, asked] = known_and_asked;
+    right += accuracy(all.at(known), all.at(asked)) * static_cast<double>(asked.size());
+  }
+  return right / static_cast<double>(order.size());
+}
+
+double kmeans_accuracy(const LabelledPoints& all) {
+  constexpr int runs = 10;
+  const Tensor points = cast(all.points, DType::float64);
+  const auto classes = rows_by_class(all.labels);
+  const Index count = std::ssize(classes);
+  const MixtureFitter seeder(points, {.largest_s = 1e12});
+  Random random(0, "k-means");
+  std::pair<std::vector<Index>, double> best{{}, INFINITY};
+  for (int run = 0; run < runs; ++run) {
+    auto found = settle_clusters(points, seeder.start(count, random).centres);
+    if (found.second < best.second) best = std::move(found);
+  }
+  const Tensor shared = Tensor::zeros({count, count}, DType::float64);
+  for (Index k = 0; k < count; ++k) {
+    for (const Index row : classes[k]) ++shared.data<double>()[k * count + best.first[row]];
+  }
+  return best_matching(shared) / static_cast<double>(points.rows());
+}
+
+// The Hungarian method: each row in turn joins the matching by a shortest augmenting path, under prices that
+// keep every reduced cost from 0. The extra column `size` holds the row that is joining.
+double best_matching(const Tensor& gains) {
+  const Index size = gains.rows();
+  std::vector<double> row_prices(size);
+  std::vector<double> column_prices(size + 1);
+  std::vector<Index> row_of(size + 1, -1);
+  for (Index joining = 0; joining < size; ++joining) {
+    std::vector<double> slack(size, INFINITY);
+    std::vector<Index> came_from(size);
+    std::vector<Index> reached;
+    std::vector<Index> open = indices(size);
+    Index column = size;
+    for (row_of[size] = joining; row_of[column] >= 0;) {
+      reached.push_back(column);
+      const Index row = row_of[column];
+      for (const Index j : open) {
+        const double cost = -gains.at(row * size + j) - row_prices[row] - column_prices[j];
+        if (cost < slack[j]) std::tie(slack[j], came_from[j]) = std::pair{cost, column};
+      }
+      column = std::ranges::min(open, {}, [&](Index j) { return slack[j]; });
+      const double step = slack[column];
+      for (const Index j : reached) {
+        row_prices[row_of[j]] += step;
+        column_prices[j] -= step;
+      }
+      for (const Index j : open) slack[j] -= step;
+      std::erase(open, column);
+    }
+    for (; column != size; column = came_from[column]) row_of[column] = row_of[came_from[column]];
+  }
+  double total = 0;
+  for (Index column = 0; column < size; ++column) total += gains.at(row_of[column] * size + column);
+  return total;
+}
+
+}  // namespace horo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include <horo/framework/geometry/manifold.hpp>
+
+// How well the points of an embedding keep their classes apart, by the distances and hyperplanes of their own
+// geometry.
+
+namespace horo {
+
+struct LabelledPoints {
+  Tensor points;
+  std::vector<std::string> labels;
+
+  LabelledPoints at(std::span<const Index> rows) const;
+};
+
+/// The share of the queries whose label is the commonest among their 10 nearest known points. Of equally
+/// common labels, the one with the nearest point wins.
+double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& queries);
+
+/// The same share for linear support vector machines, one for each pair of classes, with C = 1 on
+/// standardised coordinates. In a curved space those are Klein coordinates, whose straight lines are
+/// geodesics.
+double linear_accuracy(const LabelledPoints& known, const LabelledPoints& queries);
+
+/// Either of those over 5 folds, each with its share of every class.
+double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledPoints&),
+                       const LabelledPoints& all);
+
+/// The share of the points whose cluster is matched with their class, under the best one-to-one matching. The
+/// clusters are the best of 10 runs of k-means, with k the number of classes.
+double kmeans_accuracy(const LabelledPoints& all);
+
+/// The largest sum of entries of a square matrix that takes one from each row and each column.
+double best_matching(const Tensor& gains);
+
+}  // namespace horo

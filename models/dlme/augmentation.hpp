@@ -1,0 +1,38 @@
+#pragma once
+
+#include <horo/framework/data/table_dataset.hpp>
+#include <horo/framework/graph/adjacency.hpp>
+
+namespace horo {
+
+/// Makes the altered copies of rows that DLME pulls towards their originals.
+class Augmentation {
+ public:
+  static std::vector<Option> options();
+  /// Throws if the options ask for changes to images that the rows are not.
+  Augmentation(const Options& options, const TableEncoding& encoding);
+
+  /// Among `rows`, whose numbers `copies` then takes. It does nothing the second time.
+  void find_neighbours(const Tensor& rows, std::uint64_t seed, const Log& log);
+  bool changes_images() const { return shift_ > 0 || crop_ > 0 || flips_; }
+
+  /// `rows_at` gives the rows with some numbers: the table's own if `changes_images`, or any linear map of
+  /// them.
+  Tensor copies(std::span<const Index> numbers, const std::function<Tensor(std::span<const Index>)>& rows_at,
+                Random& random) const;
+
+ private:
+  Tensor moved_images(const Tensor& rows, Random& random) const;
+
+  Index neighbour_count_;
+  std::string search_;
+  double noise_;
+  double shift_;
+  double crop_;
+  bool flips_;
+  ImageShape image_;
+  Scaler scaler_;
+  std::vector<std::vector<Node>> neighbours_;
+};
+
+}  // namespace horo

@@ -1,0 +1,259 @@
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/metrics/neighbour_scores.hpp>
+#include <horo/framework/metrics/principal_axes.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/linear.hpp>
+#include <horo/layers/sequential.hpp>
+#include <horo/models/batches.hpp>
+#include <horo/models/dlme/augmentation.hpp>
+#include <horo/models/dlme/dlme.hpp>
+#include <horo/models/dlme/dlme_loss.hpp>
+#include <horo/models/dlme/reduction_scores.hpp>
+#include <horo/models/table_model.hpp>
+
+namespace horo {
+namespace {
+
+constexpr std::array<Index, 8> pictured_epochs{1, 3, 10, 30, 100, 300, 1000, 3000};
+constexpr Index most_pictured_rows = 1500;
+
+// The last step of the embedding network. The loss spreads vectors over tens or hundreds of units, which in a
+// curved space would put them all on the rim. So they are centred and shrunk to a set mean radius, and the
+// kernel takes distances stretched back by as much. In flat space that changes nothing.
+class Placement final : public Layer {
+ public:
+  Placement(const LayerContext& context, Index dim, double radius) : Layer(context), radius_(radius) {
+    gives({dim, context.manifold});
+    LayerContext of_vectors = context;
+    of_vectors.input = {context.input.dim};
+    head_ = &add_child("head", std::make_unique<Linear>(of_vectors, dim, false));
+    centre_ = add_buffer("centre", Tensor::zeros({dim}, context.dtype));
+    size_ = add_buffer("size", Tensor::scalar(1));
+  }
+
+  Tensor forward(const Tensor& x, const Pass& pass) override {
+    constexpr double momentum = 0.1;
+    const Tensor vectors = head_->forward(input().manifold ? input().manifold->to_tangent(x) : x, pass);
+    const Tensor centre = pass.training() ? mean(vectors, 0) : centre_;
+    const Tensor centred = vectors - centre;
+    if (pass.training()) {
+      const Tensor plain = centred.detach();
+      centre_.assign((1 - momentum) * centre_ + momentum * centre.detach());
+      size_.set(0, std::lerp(size_.item(), std::sqrt(mean(dot(plain, plain)).item()) + 1e-6, momentum));
+    }
+    return output().manifold->from_tangent(centred / stretch());
+  }
+
+  double stretch() const { return size_.item() / radius_; }
+
+ private:
+  double radius_;
+  Layer* head_;
+  Tensor centre_;
+  Tensor size_;
+};
+
+class Dlme final : public TableModel {
+ public:
+  Dlme(const Options& options, const ModelContext& context)
+      : TableModel(options, context, Start::fan_in), loss_(DlmeLoss::from(options)) {}
+
+  const Dataset& prepare(const Options& source) override {
+    read_data(source);
+    if (data().split.train.size() < 2)
+      throw InputError("{}: received 1 row for training, expected at least 2", data().samples.path.string());
+    find_axes();
+    build();
+    return data();
+  }
+
+  Archive save_setup() const override {
+    Archive setup = TableModel::save_setup();
+    if (axes_.defined()) setup.put("principal_axes", axes_);
+    return setup;
+  }
+
+  void load_setup(const Archive& setup) override {
+    if (setup.has("principal_axes")) axes_ = setup.tensor("principal_axes");
+    TableModel::load_setup(setup);
+  }
+
+  Archive save_state() const override {
+    Archive state = TableModel::save_state();
+    state.put_all("stages.", stages_);
+    return state;
+  }
+
+  void load_state(const Archive& state) override {
+    TableModel::load_state(state);
+    stages_ = state.under("stages.");
+  }
+
+  void train(Epoch& epoch) override {
+    const std::vector<Index>& rows = data().split.train;
+    const Tensor& features = data().samples.features;
+    if (!inputs_.defined()) {
+      const bool is_whole = !axes_.defined() && std::ssize(rows) == features.rows();
+      inputs_ =
+          is_whole ? features : in_batches(features, rows, [&](const Tensor& some) { return reduced(some); });
+    }
+    augmentation_->find_neighbours(inputs_, context().data.seed, context().data.log);
+    Random& random = epoch.training().random;
+    const auto inputs_at = [&](std::span<const Index> batch) { return gather_rows(inputs_, batch); };
+    const auto images_at = [&](std::span<const Index> batch) {
+      return gather_rows(features, picked(rows, batch));
+    };
+    epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch) {
+      const Tensor copies = augmentation_->changes_images()
+                                ? reduced(augmentation_->copies(batch, images_at, random))
+                                : augmentation_->copies(batch, inputs_at, random);
+      const Tensor y = structure_->forward(concatenate({inputs_at(batch), copies}, 0), {&random});
+      const Tensor z = place(y, {&random});
+      return loss_(y, z, placement_->stretch());
+    });
+    if (const Index done = epoch.training().epochs_done + 1; std::ranges::count(pictured_epochs, done) > 0)
+      stages_.put(std::to_string(done), embed(features, pictured_rows()));
+  }
+
+  // The loss learns its own targets, so its value on held-out rows says nothing about when to stop.
+  Metrics validate() override { return {}; }
+  std::string monitored_metric() const override { return "val_trustworthiness"; }
+  std::vector<std::string> headline_metrics() const override {
+    return {"test_linear_accuracy", "linear_accuracy", "test_trustworthiness", "trustworthiness",
+            "local_curvature"};
+  }
+
+  Metrics evaluate() override {
+    const Samples& all = data().samples;
+    const std::vector<Index>& rows = data().split.train;
+    const LabelledPoints fitted{embed(all.features, rows),
+                                all.labels.empty() ? all.labels : picked(all.labels, rows)};
+    const auto rows_at = [&](std::span<const Index> some) {
+      return gather_rows(all.features, picked(rows, some));
+    };
+    Metrics metrics = reduction_scores(rows_at, fitted, nullptr, context().data.log);
+    if (data().true_distance)
+      metrics["distance_correlation"] = distance_correlation(fitted.points, rows, data().true_distance);
+    metrics.merge(prefixed("val_", scores(samples_at(data().split.validation), &fitted)));
+    metrics.merge(prefixed("test_", scores(test_samples(), &fitted)));
+    return metrics;
+  }
+
+  Embedding embedding() override { return embedding_of(data().samples); }
+
+  std::vector<Picture> pictures(const Embedding& points) override {
+    const Samples& samples = data().samples;
+    std::vector<Picture> all{{"embedding", "Embedding",
+                              samples.labels.empty() ? "" : "Training never saw the labels.",
+                              Scatter{points, samples.labels}}};
+    const std::vector<Index> rows = pictured_rows();
+    for (const Index epoch : pictured_epochs) {
+      if (!stages_.has(std::to_string(epoch))) break;
+      Scatter stage{
+          {picked(points.names, rows), stages_.tensor(std::to_string(epoch)).on(context().manifold)},
+          samples.labels.empty() ? samples.labels : picked(samples.labels, rows)};
+      stage.is_small = true;
+      all.push_back(
+          {fmt::format("epoch_{}", epoch), "After " + counted(epoch, "epoch"), "", std::move(stage)});
+    }
+    return all;
+  }
+
+  Metrics evaluate_on(const Options& source) override {
+    return prefixed("test_", scores(read_other(source, Labels::optional), nullptr));
+  }
+  void apply(const Options& source, std::ostream& out) override {
+    write_embedding(out, embedding_of(read_other(source, Labels::ignored)));
+  }
+
+ private:
+  void find_axes() {
+    constexpr Index most_rows = 10'000;
+    const Tensor& features = data().samples.features;
+    const Index count = options().integer("pca");
+    if (count == 0 || features.width() <= count) return;
+    const std::vector<Index>& rows = data().split.train;
+    const Tensor sample =
+        gather_rows(features, picked(rows, Random(0, "pca").subset(std::ssize(rows), most_rows)));
+    const PrincipalAxes found = principal_axes(sample - mean(sample, 0), std::min(count, sample.rows() - 1));
+    axes_ = found.axes;
+    context().data.log.note(fmt::format("PCA keeps {:.0f}% of the variance in {} (model.pca)",
+                                        100 * found.share_kept, counted(axes_.rows(), "axis", "axes")));
+  }
+
+  void build() override {
+    augmentation_.emplace(options(), encoding());
+    const LayerContext first = axes_.defined() ? layer_context({axes_.rows()}) : layer_context();
+    structure_ = own("structure", std::make_unique<Sequential>(first, options().sections("structure")));
+    if (structure_->output().manifold)
+      throw InputError("{}: received layers that end in points, expected plain vectors; add log_map",
+                       options().where("structure"));
+    embedder_ = own("embedding", std::make_unique<Sequential>(layer_context(structure_->output()),
+                                                              options().sections("embedding")));
+    placement_ =
+        own("placement", std::make_unique<Placement>(layer_context(embedder_->output()),
+                                                     options().integer("dim"), options().number("radius")));
+  }
+
+  Tensor reduced(const Tensor& rows) const { return axes_.defined() ? linear(rows, axes_) : rows; }
+  Tensor place(const Tensor& y, const Pass& pass) {
+    return placement_->forward(embedder_->forward(y, pass), pass);
+  }
+  std::vector<Index> pictured_rows() const {
+    return Random(0, "stages").subset(data().samples.features.rows(), most_pictured_rows);
+  }
+
+  Tensor embed(const Tensor& features, std::span<const Index> rows) {
+    return in_batches(features, rows,
+                      [&](const Tensor& some) { return place(structure_->forward(reduced(some), {}), {}); });
+  }
+
+  Embedding embedding_of(const Samples& samples) {
+    return {samples.all_names(), embed(samples.features, indices(samples.features.rows()))};
+  }
+
+  Metrics scores(const Samples& samples, const LabelledPoints* known) {
+    if (samples.features.rows() == 0) return {};
+    return reduction_scores([&](std::span<const Index> rows) { return gather_rows(samples.features, rows); },
+                            {embedding_of(samples).values, samples.labels}, known, context().data.log);
+  }
+
+  DlmeLoss loss_;
+  /// Undefined without PCA.
+  Tensor axes_;
+  Sequential* structure_ = nullptr;
+  Sequential* embedder_ = nullptr;
+  Placement* placement_ = nullptr;
+  std::optional<Augmentation> augmentation_;
+  /// The training rows as the structure network takes them.
+  Tensor inputs_;
+  /// The embedding of some rows after each of the pictured epochs.
+  Archive stages_;
+};
+
+}  // namespace
+
+void register_dlme(Registry& registry) {
+  const OptionType layers = type::list(type::component(LayerKind::name));
+  const std::vector<Option> own{
+      {"dim", type::integer(1, 4096), "2", "The dimension of the embedding."},
+      {"structure", layers, Option::required,
+       "The layers from a row to the vector whose distances the embedding is to follow."},
+      {"embedding", layers, Option::required,
+       "The layers from that vector on. A linear layer to dim ends them."},
+      {"width", type::integer(1), "128", "The dimension of layers that are given none."},
+      {"radius", type::positive(), "2",
+       "The root mean squared distance of the points from the origin. √c times it is how much curvature they "
+       "feel."},
+      {"pca", type::integer(0), "0",
+       "If above 0, wider rows are first cut down to so many principal components."},
+  };
+  registry.add<ModelKind>("dlme",
+                          "A network that embeds rows in few dimensions and keeps their neighbourhoods.",
+                          own + DlmeLoss::options() + Augmentation::options(),
+                          [](const Options& options, const ModelContext& context) {
+                            return std::make_unique<Dlme>(options, context);
+                          });
+}
+
+}  // namespace horo

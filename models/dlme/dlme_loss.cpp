@@ -1,0 +1,286 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/isometry.hpp>
+#include <horo/framework/kernels/pairwise.hpp>
+#include <horo/framework/kernels/special.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/models/dlme/dlme_loss.hpp>
+
+namespace horo {
+namespace {
+
+using Form = DlmeLoss::Form;
+
+// k = height·(1 + square / ν)^-power; and then 2k - k² if it is folded.
+template <class T>
+struct StudentKernel {
+  StudentKernel(const DlmeLoss& loss, double nu)
+      : inverse_nu(T(1 / nu)), is_folded(loss.form != Form::published) {
+    const double peak = std::exp(kernels::log_gamma_rise(nu / 2, 0.5)) / std::sqrt(nu * std::numbers::pi);
+    height = T(is_folded ? loss.tau * peak * peak : peak);
+    power = T(is_folded ? nu + 1 : (nu + 1) / 2);
+  }
+
+  // Gives the values, and their slopes by the squares.
+  void apply(const T* squares, Index count, T* values, T* slopes) const {
+    // Anything lower is as good as zero, and would bring denormal numbers.
+    constexpr T lowest_exponent = sizeof(T) == 4 ? -50 : -500;
+    const StudentKernel k = *this;
+    for (Index j = 0; j < count; ++j) values[j] = squares[j] * k.inverse_nu;
+    kernels::log1p(values, values, count);
+    for (Index j = 0; j < count; ++j) values[j] = std::max(-k.power * values[j], lowest_exponent);
+    kernels::exp(values, values, count);
+    const T fold = is_folded ? 1 : 0;
+#pragma omp simd
+    for (Index j = 0; j < count; ++j) {
+      const T plain = k.height * values[j];
+      values[j] = plain * (1 + fold * (1 - plain));
+      slopes[j] =
+          -k.power * k.inverse_nu * plain / (1 + squares[j] * k.inverse_nu) * (1 + fold * (1 - 2 * plain));
+    }
+  }
+
+  T inverse_nu;
+  bool is_folded;
+  T height;
+  T power;
+};
+
+// What the rows of one call share. Points are in ball coordinates with their gaps, as in PointTable.
+struct LossCall {
+  DlmeLoss loss;
+  Index half;
+  double c;
+  double squared_scale;
+  Tensor points, points_by_axis, gaps;
+  // Squared distances of y, the loss's slopes by them, and each row's least to another.
+  Tensor y_pairs, y_slopes, y_nearest;
+  // Each row's slopes by its point, by its gap and by c. Its pairs count once, not both ways round.
+  Tensor by_points, by_gaps, by_c;
+};
+
+// Sums the loss of one row against all, with the slopes. Its arrays stay in the first-level cache.
+template <class T>
+class LossRows {
+ public:
+  explicit LossRows(const LossCall& call)
+      : call_(call),
+        count_(2 * call.half),
+        of_y_(call.loss, call.loss.nu_y),
+        of_z_(call.loss, call.loss.nu_z),
+        storage_(Tensor::zeros({9, round_up(count_, 16)}, dtype_of<T>)) {
+    T* next = storage_.data<T>();
+    for (T** array :
+         {&p_, &p_slopes_, &q_, &q_slopes_, &spreads_, &squares_, &stretches_, &of_near_, &of_far_})
+      *array = std::exchange(next, next + storage_.width());
+  }
+
+  double operator()(Index row) {
+    find_p(row);
+    find_q(row);
+    const double total = cross_entropy(row);
+    send_to_y(row);
+    send_to_z(row);
+    return total;
+  }
+
+ private:
+  Index partner(Index row) const { return (row + call_.half) % count_; }
+  const T* y_row(const Tensor& pairs, Index row) const {
+    return pairs.data<T>() + row % pairs.rows() * pairs.width();
+  }
+
+  void find_p(Index row) {
+    const Index half = call_.half;
+    const auto alpha = T(call_.loss.alpha);
+    if (call_.loss.form == Form::contrastive) {
+      std::fill_n(p_, count_, 0);
+      p_[partner(row)] = 1;
+      return;
+    }
+    const T* given = y_row(call_.y_pairs, row);
+    if (call_.loss.form == Form::published) {
+      std::copy_n(given, count_, squares_);
+      squares_[partner(row)] *= alpha * alpha;
+    } else {
+      const T* nearest = call_.y_nearest.data<T>();
+      const T own = row < half ? 0 : alpha * nearest[row - half];
+      for (Index j = 0; j < half; ++j) squares_[j] = given[j] + own;
+      for (Index j = 0; j < half; ++j) squares_[half + j] = squares_[j] + alpha * nearest[j];
+    }
+    of_y_.apply(squares_, count_, p_, p_slopes_);
+    if (call_.loss.form == Form::published) p_slopes_[partner(row)] *= alpha * alpha;
+  }
+
+  // The squared distance is 4·spread·(asinh t / t)², for t² = c·spread. `stretches_` is its slope by the
+  // spread.
+  void find_q(Index row) {
+    const Index dim = call_.points.width();
+    const T* gaps = call_.gaps.data<T>();
+    const auto c = T(call_.c);
+    const auto unit = T(4 * call_.squared_scale);
+    kernels::pairwise_squares(call_.points.data<T>() + row * dim, call_.points_by_axis.data<T>(), spreads_, 1,
+                              count_, dim);
+    if (c == 0) {
+      for (Index j = 0; j < count_; ++j) squares_[j] = unit * spreads_[j];
+      std::fill_n(stretches_, count_, unit);
+    } else {
+#pragma omp simd
+      for (Index j = 0; j < count_; ++j) {
+        spreads_[j] /= gaps[row] * gaps[j];
+        const T t = q_[j] = std::sqrt(c * spreads_[j]);
+        stretches_[j] = std::sqrt(1 + t * t);
+        squares_[j] = t + t * t / (1 + stretches_[j]);
+      }
+      kernels::log1p(squares_, squares_, count_);
+#pragma omp simd
+      for (Index j = 0; j < count_; ++j) {
+        const T ratio = q_[j] > 0 ? squares_[j] / q_[j] : 1;
+        squares_[j] = unit * spreads_[j] * ratio * ratio;
+        stretches_[j] = unit * ratio / stretches_[j];
+      }
+    }
+    of_z_.apply(squares_, count_, q_, q_slopes_);
+  }
+
+  // Turns the slopes of p and q into those of the loss.
+  double cross_entropy(Index row) {
+    const T eps = call_.loss.form == Form::published ? 0 : T(1e-5);
+    for (Index j = 0; j < count_; ++j) of_near_[j] = q_[j] + eps;
+    for (Index j = 0; j < count_; ++j) of_far_[j] = eps - q_[j];
+    kernels::log(of_near_, of_near_, count_);
+    kernels::log1p(of_far_, of_far_, count_);
+#pragma omp simd
+    for (Index j = 0; j < count_; ++j) {
+      p_slopes_[j] *= of_far_[j] - of_near_[j];
+      q_slopes_[j] *= (1 - p_[j]) / (1 - q_[j] + eps) - p_[j] / (q_[j] + eps);
+      of_near_[j] = -p_[j] * of_near_[j] - (1 - p_[j]) * of_far_[j];
+    }
+    if (call_.loss.form != Form::released) of_near_[row] = 0;
+    p_slopes_[row] = q_slopes_[row] = 0;
+    return kernels::sum(of_near_, count_);
+  }
+
+  void send_to_y(Index row) {
+    if (call_.loss.form == Form::contrastive) return;
+    const Index width = call_.y_slopes.width();
+    T* out = call_.y_slopes.data<T>() + row % width * width;
+    for (Index first = 0; first < count_; first += width) {
+      for (Index j = 0; j < width; ++j) out[j] += p_slopes_[first + j];
+    }
+  }
+
+  void send_to_z(Index row) {
+    const Index dim = call_.points.width();
+    const T* gaps = call_.gaps.data<T>();
+    const double by_squares = kernels::dot(q_slopes_, squares_, count_);
+    for (Index j = 0; j < count_; ++j) q_slopes_[j] *= stretches_[j];
+    const double by_spreads = kernels::dot(q_slopes_, spreads_, count_);
+    call_.by_gaps.set(row, -by_spreads / gaps[row]);
+    call_.by_c.set(row, call_.c > 0 ? (by_spreads - by_squares) / call_.c : 0);
+    for (Index j = 0; j < count_ && call_.c > 0; ++j) q_slopes_[j] /= gaps[row] * gaps[j];
+    kernels::pairwise_pull(call_.points.data<T>() + row * dim, call_.points_by_axis.data<T>(), q_slopes_,
+                           call_.by_points.data<T>() + row * dim, 1, count_, dim);
+  }
+
+  const LossCall& call_;
+  const Index count_;
+  const StudentKernel<T> of_y_, of_z_;
+  Tensor storage_;
+  T *p_, *p_slopes_, *q_, *q_slopes_, *spreads_, *squares_, *stretches_, *of_near_, *of_far_;
+};
+
+// With one row there is no other, and the distance is taken as 0.
+Tensor least_to_another(const Tensor& pairs) {
+  Tensor least = Tensor::zeros({pairs.rows()}, pairs.dtype());
+  dispatch(pairs.dtype(), [&]<class T>() {
+    for (Index i = 0, size = pairs.rows(); i < size && size > 1; ++i) {
+      const T* row = pairs.data<T>() + i * size;
+      T found = INFINITY;
+#pragma omp simd reduction(min : found)
+      for (Index j = 0; j < size; ++j) found = std::min(found, j == i ? T(INFINITY) : row[j]);
+      least.data<T>()[i] = found;
+    }
+  });
+  return least;
+}
+
+}  // namespace
+
+std::vector<Option> DlmeLoss::options() {
+  return {
+      {"loss", type::choice({"released", "published", "contrastive"}), "released",
+       "The loss of the authors' code, that of their paper, or a plain contrastive one."},
+      {"nu_y", type::positive(), "100",
+       "The degrees of freedom of the kernel on the structure network's output."},
+      {"nu_z", type::positive(), "0.01",
+       "Those of the kernel on the embedding. Fewer give tighter clusters, further apart."},
+      {"alpha", type::non_negative(), "0.01",
+       "How far from a row its augmented copy is taken to be; less pulls harder."},
+  };
+}
+
+DlmeLoss DlmeLoss::from(const Options& options) {
+  const std::string& name = options.text("loss");
+  return {name == "released"    ? Form::released
+          : name == "published" ? Form::published
+                                : Form::contrastive,
+          options.number("nu_y"), options.number("nu_z"), options.number("alpha")};
+}
+
+Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) const {
+  require_same_dtype("dlme loss", y, z);
+  if (y.rank() != 2 || z.rank() != 2 || y.rows() != z.rows() || y.rows() % 2 != 0 || y.rows() == 0)
+    throw InputError("dlme loss: received shapes {} and {}, expected [2B, k] and [2B, d]",
+                     to_string(y.shape()), to_string(z.shape()));
+  const Manifold& manifold = manifold_of("dlme loss", z);
+  const Tensor& c = manifold.curvature();
+  const Index half = y.rows() / 2;
+  const DType dtype = y.dtype();
+  const Tensor points = manifold.is_flat() ? z * 0.5 : manifold.to(Coordinates::ball, z);
+  const Tensor gaps = 1 - cast(c, dtype) * dot(points, points);
+  const Tensor used = slice(y, 0, 0, form == Form::released ? half : form == Form::published ? 2 * half : 0);
+
+  LossCall call{*this,
+                half,
+                manifold.c(),
+                scale * scale,
+                points.detach(),
+                transpose(points.detach()),
+                gaps.detach(),
+                pairwise_squares(used.detach(), used.detach()),
+                Tensor::zeros({used.rows(), used.rows()}, dtype),
+                {},
+                Tensor::empty(points.shape(), dtype),
+                Tensor::empty(gaps.shape(), dtype),
+                Tensor::empty(gaps.shape(), DType::float64)};
+  if (form == Form::released) call.y_nearest = least_to_another(call.y_pairs);
+  const double total = dispatch(dtype, [&]<class T>() {
+    // A row and its copy share a row of `y_slopes`, so one task takes both.
+    return parallel_sum(half, rows_per_task(4 * half), [&](Index begin, Index end) {
+      LossRows<T> rows(call);
+      double part = 0;
+      for (Index row = begin; row < end; ++row) {
+        part += rows(row);
+        part += rows(half + row);
+      }
+      return part;
+    });
+  });
+
+  const auto pairs = static_cast<double>(2 * half * (2 * half - (form == Form::released ? 0 : 1)));
+  return record(Tensor::scalar(total / pairs, dtype), {used, points, gaps, c}, [=](const Tensor& grad) {
+    // The loss is symmetric, so a row's slopes as the second of each pair equal those as the first.
+    const double both_ways = 2 * grad.item() / pairs;
+    points.add_grad(call.by_points * both_ways);
+    gaps.add_grad(call.by_gaps * both_ways);
+    c.add_grad(sum(call.by_c) * (both_ways / 2));
+    if (used.rows() == 0) return;
+    // Σ w·2(yᵢ - yⱼ) as one product, about the mean so that it does not cancel.
+    const Tensor centred = used - mean(used, 0);
+    used.add_grad((centred * sum(call.y_slopes, 1, Axis::keep) - matmul(call.y_slopes, centred)) *
+                  (2 * both_ways));
+  });
+}
+
+}  // namespace horo

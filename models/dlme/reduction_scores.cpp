@@ -1,0 +1,48 @@
+#include <set>
+
+#include <fmt/format.h>
+
+#include <horo/framework/core/random.hpp>
+#include <horo/framework/metrics/neighbour_scores.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/models/dlme/reduction_scores.hpp>
+
+namespace horo {
+namespace {
+
+constexpr Index most_neighbourhood_rows = 3000;
+constexpr Index most_classified_rows = 10'000;
+// More labels than this are measurements or names, and the pairs of them would take minutes.
+constexpr std::size_t most_scored_classes = 128;
+
+std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored rows").subset(count, most); }
+
+}  // namespace
+
+Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& rows_at,
+                         const LabelledPoints& embedded, const LabelledPoints* known, const Log& log) {
+  const Index count = embedded.points.rows();
+  const std::vector<Index> sample = some_rows(count, most_neighbourhood_rows);
+  const Tensor rows = rows_at(sample);
+  const Tensor points = gather_rows(embedded.points, sample);
+  Metrics metrics = neighbourhood_scores(rows, points);
+  metrics["local_curvature"] = local_curvature(rows, points);
+
+  const std::size_t classes =
+      std::set<std::string_view>(embedded.labels.begin(), embedded.labels.end()).size();
+  if (classes > most_scored_classes)
+    log.note(fmt::format("the {} labels are more than {} classes, so they only colour the picture", classes,
+                         most_scored_classes));
+  if (classes < 2 || classes > most_scored_classes) return metrics;
+  const LabelledPoints some = embedded.at(some_rows(count, most_classified_rows));
+  metrics["kmeans_accuracy"] = kmeans_accuracy(some);
+  metrics["knn_accuracy"] =
+      known != nullptr ? neighbour_accuracy(*known, embedded) : cross_validated(neighbour_accuracy, some);
+  metrics["linear_accuracy"] =
+      known != nullptr
+          ? linear_accuracy(known->at(some_rows(known->points.rows(), most_classified_rows)), embedded)
+          : cross_validated(linear_accuracy, some);
+  return metrics;
+}
+
+}  // namespace horo
