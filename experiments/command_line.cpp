@@ -160,6 +160,8 @@ class Grammar {
         ->required();
     query->add_option("-k", arguments.count, "The most lines to give; 10 by default, and all ancestors")
         ->check(CLI::Range(1, 1 << 30));
+    query->add_option("--type", arguments.node_type,
+                      "For nearest, in a heterogeneous network: only nodes of this type");
     query->add_flag("--flat", arguments.flat, "The word2vec file holds ordinary vectors");
 
     CLI::App* export_run = add_work("export", "Write a run's embedding for other tools",

@@ -70,7 +70,9 @@ Config read_with_parents(const Path& file, std::vector<Path> children) {
 void forget_shipped_data(Config& experiment) {
   Config* data = experiment.find("data");
   if (data == nullptr) return;
-  const bool has_own_file = data->find("path") != nullptr && !data->find("path")->origin.shipped;
+  const bool has_own_file = std::ranges::any_of(std::array{"path", "relations"}, [&](const char* key) {
+    return data->find(key) != nullptr && !data->find(key)->origin.shipped;
+  });
   for (const std::string& key : std::vector(data->keys)) {
     const Config& value = *data->find(key);
     if (key != "type" && value.origin.shipped && (has_own_file || value.left_over)) data->erase(key);

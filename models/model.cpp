@@ -4,6 +4,7 @@
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/vae/vae.hpp>
+#include <horo/models/walks/walk_embedding.hpp>
 
 namespace horo {
 
@@ -48,6 +49,7 @@ std::string headline_among(const Model& model, const Metrics& metrics) {
 void register_models(Registry& registry) {
   register_classifier(registry);
   register_embedding(registry);
+  register_walk_embedding(registry);
   register_mixture(registry);
   register_flow(registry);
   register_vae(registry);

@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> names;
   std::string format;
   std::string metric;
+  std::string node_type;
   std::vector<std::string> vary;
   std::vector<std::string> tune;
   std::vector<std::string> plugins;

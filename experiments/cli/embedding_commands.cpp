@@ -33,6 +33,23 @@ Embedding open_source(const Invocation& call) {
   return embedding;
 }
 
+// Null if every node is wanted.
+std::function<bool(Node)> wanted_nodes(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  if (arguments.node_type.empty()) return nullptr;
+  if (arguments.question != "nearest")
+    throw InputError("--type: received the question {}, expected nearest", arguments.question);
+  const Archive saved = std::filesystem::is_directory(arguments.subject)
+                            ? SavedRun(arguments.subject, call.registry).checkpoint().under("setup.types.")
+                            : Archive();
+  if (saved.empty())
+    throw InputError("--type: {} has no types of nodes, expected a heterogeneous run", arguments.subject);
+  const NodeTypes types = NodeTypes::load(saved);
+  return [types, wanted = types.find(arguments.node_type, "--type")](Node node) {
+    return types.of(node) == wanted;
+  };
+}
+
 double link_probability(const Path& run, double distance) {
   const Metrics metrics = is_directory(run) ? RunResult::read(RunFolder{run}.result()).metrics : Metrics();
   if (!metrics.contains("fermi_dirac_r")) {
@@ -54,6 +71,7 @@ ExitStatus query(const Invocation& call) {
                      counted(std::ssize(names), "name"), is_about_pair ? 2 : 1);
   }
   const Query points(open_source(call));
+  const auto is_wanted = wanted_nodes(call);
   TableWriter table(std::cout);
   if (is_about_pair) {
     const double distance = points.distance(names[0], names[1]);
@@ -65,7 +83,7 @@ ExitStatus query(const Invocation& call) {
   }
   const Index count = arguments.count.value_or(10);
   std::vector<Neighbour> answer;
-  if (question == "nearest") answer = points.nearest(names[0], count);
+  if (question == "nearest") answer = points.nearest(names[0], count, is_wanted);
   if (question == "descendants") answer = points.descendants(names[0], count);
   if (question == "ancestors") answer = points.ancestors(names[0]);
   if (arguments.count && std::ssize(answer) > count) answer.resize(count);

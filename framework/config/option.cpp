@@ -44,6 +44,13 @@ OptionType flag() { return described(Kind::flag, "true or false"); }
 OptionType text() { return described(Kind::text, "text"); }
 OptionType path() { return described(Kind::path, "a path"); }
 
+OptionType path_or(std::string word) {
+  OptionType type = path();
+  type.description += ", or " + word;
+  type.choices = {std::move(word)};
+  return type;
+}
+
 OptionType choice(std::vector<std::string> choices) {
   OptionType result =
       described(Kind::choice,

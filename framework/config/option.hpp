@@ -53,6 +53,8 @@ OptionType flag();
 OptionType text();
 /// Relative to the file that it is written in.
 OptionType path();
+/// That, or this word.
+OptionType path_or(std::string word);
 OptionType choice(std::vector<std::string> choices);
 /// Something from the registry: its name, or a map of `type` and its options.
 OptionType component(std::string kind);

@@ -1,6 +1,6 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/data/generated_tables.hpp>
-#include <horo/framework/data/graph_dataset.hpp>
+#include <horo/framework/data/graph_source.hpp>
 #include <horo/framework/data/point_dataset.hpp>
 #include <horo/framework/data/table_source.hpp>
 
@@ -25,6 +25,7 @@ void register_data_sources(Registry& registry) {
   register_point_source(registry);
   register_generated_tables(registry);
   register_graph_sources(registry);
+  register_typed_network(registry);
 }
 
 }  // namespace horo

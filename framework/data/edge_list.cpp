@@ -34,13 +34,10 @@ bool is_weight_heading(std::string_view cell) {
 
 class EdgeListReader {
  public:
-  EdgeListReader(const Options& data, const Log& log)
-      : data_(data),
-        log_(log),
-        format_(TextFormat::from(data)),
-        reader_(data.path("path"), read_file(data.path("path")), format_) {
+  EdgeListReader(const Path& path, const Options& data, const Log& log)
+      : data_(data), log_(log), format_(TextFormat::from(data)), reader_(path, read_file(path), format_) {
     if (reader_.width() < 2) {
-      throw InputError("{}:{}: received one column, {}, expected two nodes in each row", data.text("path"),
+      throw InputError("{}:{}: received one column, {}, expected two nodes in each row", path.string(),
                        first().line, excerpt(first().cells[0]));
     }
     if (format_.header ? *format_.header : has_plain_header()) {
@@ -236,7 +233,11 @@ std::vector<Option> edge_list_options(const std::string& path_help) {
 }
 
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
-  return EdgeListReader(data, log).read(std::move(known));
+  return read_edge_list(data.path("path"), data, log, std::move(known));
+}
+
+EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known) {
+  return EdgeListReader(path, data, log).read(std::move(known));
 }
 
 std::vector<std::string> read_node_values(const Path& path, const NodeNames& names, const Log& log) {

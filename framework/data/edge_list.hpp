@@ -21,6 +21,8 @@ std::vector<Option> edge_list_options(const std::string& path_help);
 
 /// Reads data.path. New names are numbered after those in `known`.
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known = {});
+/// Reads another file, as the other options of `data` say.
+EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known = {});
 
 /// Whether a word is one that people put above a column of nodes.
 bool is_node_heading(std::string_view cell);

@@ -1,13 +1,11 @@
 #include <cmath>
 #include <map>
 
-#include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/graph_dataset.hpp>
+#include <horo/framework/data/graph_source.hpp>
 #include <horo/framework/graph/generated.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
-#include <horo/framework/graph/link_split.hpp>
 
 namespace horo {
 
@@ -33,69 +31,26 @@ std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>
   return result;
 }
 
-void warn_of_shape(const Graph& graph, const Log& log) {
-  const Adjacency neighbours = graph.neighbours();
-  std::vector<std::string> lone;
-  Index leaves = 0;
-  for (Node node = 0; node < graph.nodes(); ++node) {
-    if (neighbours.degree(node) == 0) lone.push_back(graph.names[node]);
-    if (neighbours.degree(node) > 0 && neighbours.degree(node) == graph.parents.degree(node)) ++leaves;
-  }
-  if (!lone.empty())
-    log.warn(fmt::format("{} with no edge, whose place will mean nothing: {}",
-                         counted(std::ssize(lone), "node"), listed(lone, 5)));
-  if (const Index tops = std::ssize(roots(graph.parents)); tops > leaves) {
-    log.warn(
-        fmt::format("the hierarchy has {} and {}; if its edges go from parent to child, set data.reverse={}",
-                    counted(tops, "root"), counted(leaves, "leaf", "leaves"), !graph.kind.reversed));
-  }
-}
-
 void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
-  Graph& graph = dataset.graph;
-  const double test_share = data.number("holdout");
-  const double validation_share = data.has("validation") ? data.number("validation") : test_share / 2;
-  if (test_share + validation_share >= 1) {
-    throw InputError("{}: data.holdout and data.validation add up to {}, expected less than 1",
-                     data.where("holdout"), test_share + validation_share);
-  }
-  std::vector<Edge> links = graph.links();
-  const auto count = [total = static_cast<double>(links.size())](double share) {
-    return std::llround(share * total);
-  };
-  const Index wanted = count(test_share) + count(validation_share);
+  const Graph& graph = dataset.graph;
+  const auto shares = HeldOutShares::from(data, data.number("holdout"), data.number("holdout") / 2);
   Random random(context.seed, "split");
   Adjacency kept;
-  if (wanted > 0)
+  if (shares.validation + shares.test > 0)
     kept = graph.kind.is_hierarchy ? graph.as_pairs(graph.parents.edges())
-                                   : spanning_forest(graph.nodes(), {}, links, random);
-  LinkSplit split = split_links(std::move(links), kept, count(validation_share), count(test_share), random);
-  const Index held_out = std::ssize(split.validation) + std::ssize(split.test);
-  if (held_out < wanted) {
-    context.log.warn(fmt::format(
-        "only {} of the {} asked for can be held out, since {}", counted(held_out, "link"), wanted,
-        graph.kind.is_hierarchy ? "direct parents always stay" : "the others hold the graph together"));
-  }
-  if (held_out > 0) {
-    context.log.note(fmt::format(
-        "{} for training, {} for validation, {} for testing", counted(std::ssize(split.train), "link"),
-        fmt::group_digits(split.validation.size()), fmt::group_digits(split.test.size())));
-  }
-  dataset.split_digest = Digest().add(split.validation).add(split.test).hex();
-  dataset.validation = graph.as_pairs(std::move(split.validation));
-  dataset.test = graph.as_pairs(std::move(split.test));
-  graph.pairs = graph.as_pairs(std::move(split.train));
+                                   : spanning_forest(graph.nodes(), {}, graph.links(), random);
+  const char* reason =
+      graph.kind.is_hierarchy ? "direct parents always stay" : "the others hold the graph together";
+  adopt_split(dataset, split_shares(graph.links(), kept, shares, random, reason, context.log), context.log);
 }
 
 std::unique_ptr<GraphDataset> make_graph_dataset(EdgeList list, const GraphKind& kind, const Options& data,
                                                  const DataContext& context) {
-  const std::vector<double> weights = std::move(list.weights);
+  const std::vector<double> weights = list.weights;
   const std::vector<Edge> weighted_edges = weights.empty() ? std::vector<Edge>() : list.edges;
   auto dataset = std::make_unique<GraphDataset>();
-  const Graph& graph = dataset->graph = Graph::from(std::move(list), kind, context.log);
-  dataset->digest = Digest().add(graph.names.all()).add(graph.pairs.edges()).add(weights).hex();
-  context.log.note(graph.description());
-  warn_of_shape(graph, context.log);
+  build_graph(*dataset, std::move(list), kind, context.log);
+  const Graph& graph = dataset->graph;
   hold_out_links(*dataset, data, context);
   dataset->weights = weights_of_pairs(graph, weighted_edges, weights);
   require_data_file(data, "labels");

@@ -3,6 +3,7 @@
 #include <horo/framework/data/dataset.hpp>
 #include <horo/framework/data/graded_pairs.hpp>
 #include <horo/framework/graph/graph.hpp>
+#include <horo/framework/graph/node_types.hpp>
 
 namespace horo {
 
@@ -17,9 +18,10 @@ struct GraphDataset : Dataset {
   /// One for each node, or empty. They only colour pictures.
   std::vector<std::string> labels;
   std::vector<GradedPair> graded_pairs;
+  /// Empty unless the network is heterogeneous.
+  NodeTypes types;
+  /// The pairs that the user's test file marks as not linked, or none.
+  std::vector<Edge> test_non_links;
 };
-
-/// Part of `standard_registry`.
-void register_graph_sources(Registry& registry);
 
 }  // namespace horo

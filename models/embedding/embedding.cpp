@@ -1,9 +1,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/embedding/graph_picture.hpp>
-#include <horo/models/embedding/layout.hpp>
 #include <horo/models/embedding/link_scores.hpp>
-#include <horo/models/embedding/placement.hpp>
 #include <horo/models/embedding/point_model.hpp>
 #include <horo/models/embedding/uncertainty.hpp>
 
@@ -11,42 +9,31 @@ namespace horo {
 
 namespace {
 
-// How many distances a ranking may take: a few seconds for the final scores, and a moment after each epoch.
+// How many distances a ranking may take for the final scores: a few seconds.
 constexpr double final_distances = 1e10;
-constexpr double epoch_distances = 1e7;
 
 class GraphEmbedding final : public PointModel {
  public:
   GraphEmbedding(const Options& options, const ModelContext& context)
-      : PointModel(options, context), training_(options), sampling_(PairSampling::from(options)) {}
+      : PointModel(options, context, PairSampling::from(options)) {}
 
-  const Dataset& prepare(const Options& data) override {
-    data_ = context().read<GraphDataset>(data, "a hierarchy, network, wordnet or generated_graph");
-    const Graph& graph = data_->graph;
+  const Dataset& prepare(const Options& source) override {
+    read_data(source, "a hierarchy, network, wordnet or generated_graph");
+    const Graph& graph = data().graph;
     Random random(context().data.seed, "weights");
-    source_.emplace(graph, graph.pairs.edges(), data_->weights, sampling_, random);
-    setup_ = graph.save();
-    if (data_->validation.size() > 0) {
-      seen_in_validation_ = graph.pairs.with(data_->validation);
-      validator_.emplace(data_->validation, seen_in_validation_, context().data.seed, epoch_distances);
+    source_.emplace(graph, graph.pairs.edges(), data().weights, PairSampling::from(options()), random);
+    if (data().validation.size() > 0) {
+      seen_in_validation_ = graph.pairs.with(data().validation);
+      validator_.emplace(data().validation, seen_in_validation_, context().data.seed, quick_distances);
     }
 
-    if (options().text("start") == "random") {
-      start_at_random(graph.nodes(), 1e-3, random);
-    } else {
-      start_from(structured_start(random));
-    }
+    start(random);
     add_uncertainty();
-    return *data_;
+    return data();
   }
 
-  Archive save_setup() const override { return setup_; }
   void load_setup(const Archive& setup) override {
-    setup_ = setup;
-    data_ = std::make_unique<GraphDataset>();
-    data_->graph = Graph::load(setup);
-    Random random(0);
-    start_at_random(data_->graph.nodes(), 0, random);
+    PointModel::load_setup(setup);
     add_uncertainty();
   }
 
@@ -67,9 +54,9 @@ class GraphEmbedding final : public PointModel {
   }
 
   void train(Epoch& epoch) override {
-    if (!uncertainty_) return training_.train(points(), *source_, epoch);
-    training_.train_on_tape(points(), *source_, epoch, [&](const Examples& examples, Index begin, Index end) {
-      return uncertainty_->loss(training_.loss(), examples, begin, end, epoch.training().random);
+    if (!uncertainty_) return trainer().train(points(), *source_, epoch);
+    trainer().train_on_tape(points(), *source_, epoch, [&](const Examples& examples, Index begin, Index end) {
+      return uncertainty_->loss(trainer().loss(), examples, begin, end, epoch.training().random);
     });
   }
 
@@ -80,16 +67,16 @@ class GraphEmbedding final : public PointModel {
 
   Metrics evaluate() override {
     const PointTable table(points());
-    const Adjacency& trained = data_->graph.pairs;
-    Metrics metrics = shape_scores(table, *data_, context().data.seed);
+    const Adjacency& trained = data().graph.pairs;
+    Metrics metrics = shape_scores(table, data(), context().data.seed);
     metrics.merge(final_scorer(trained, trained)(table));
-    if (uncertainty_) metrics.merge(uncertainty_->scores(data_->graph));
-    if (data_->test.size() + data_->validation.size() == 0) return metrics;
-    const Adjacency all = trained.with(data_->validation).with(data_->test);
-    const LinkScorer on_test = final_scorer(data_->test, all);
+    if (uncertainty_) metrics.merge(uncertainty_->scores(data().graph));
+    if (data().test.size() + data().validation.size() == 0) return metrics;
+    const Adjacency all = trained.with(data().validation).with(data().test);
+    const LinkScorer on_test = final_scorer(data().test, all);
     metrics.merge(prefixed("test_", on_test(table)));
     if (!validator_) return metrics;
-    const LinkScorer on_validation = final_scorer(data_->validation, seen_in_validation_);
+    const LinkScorer on_validation = final_scorer(data().validation, seen_in_validation_);
     metrics.merge(prefixed("val_", on_validation(table)));
     if (!metrics.contains("val_auc")) return metrics;
     const FermiDirac decoder = on_validation.fit(table);
@@ -99,34 +86,28 @@ class GraphEmbedding final : public PointModel {
     return metrics;
   }
 
-  Embedding embedding() override { return {data_->graph.names.all(), points()}; }
-
   std::vector<std::string> headline_metrics() const override { return {"test_map", "map"}; }
 
   std::vector<Picture> pictures(const Embedding& points) override {
-    std::vector<Picture> all{graph_picture(*data_, points)};
+    std::vector<Picture> all{graph_picture(data(), points)};
     if (!uncertainty_) return all;
     std::get<Scatter>(all[0].content).radii = uncertainty_->radii(0.5);
     all[0].caption +=
         " A circle has the radius that holds half of a point's law. They are drawn for the most prominent "
         "points.";
-    std::ranges::move(uncertainty_->charts(data_->graph), std::back_inserter(all));
+    std::ranges::move(uncertainty_->charts(data().graph), std::back_inserter(all));
     return all;
   }
 
   std::map<std::string, std::string> tables() override {
     if (!uncertainty_) return {};
-    return {{"uncertainty.tsv", uncertainty_->table(data_->graph)}};
-  }
-
-  std::string file_source() const override {
-    return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
+    return {{"uncertainty.tsv", uncertainty_->table(data().graph)}};
   }
 
   // Links that the run was trained on are not held out, so they are scored apart.
-  Metrics evaluate_on(const Options& data) override {
-    const Graph& graph = data_->graph;
-    EdgeList list = read_edge_list(data, context().data.log, graph.names);
+  Metrics evaluate_on(const Options& source) override {
+    const Graph& graph = data().graph;
+    EdgeList list = read_edge_list(source, context().data.log, graph.names);
     if (list.names.size() > graph.nodes()) {
       throw InputError(
           "{}: received the node {}, expected those that the run was trained on; `horo apply` places new "
@@ -134,8 +115,8 @@ class GraphEmbedding final : public PointModel {
           list.source, excerpt(list.names[graph.nodes()]));
     }
     GraphKind kind = graph.kind;
-    kind.closed = data.has("closure") && data.flag("closure");
-    kind.reversed = data.has("reverse") && data.flag("reverse");
+    kind.closed = source.has("closure") && source.flag("closure");
+    kind.reversed = source.has("reverse") && source.flag("reverse");
     std::array<std::vector<Edge>, 2> unseen_and_seen;
     for (const Edge& pair : Graph::from(std::move(list), kind, context().data.log).pairs.edges())
       unseen_and_seen.at(graph.pairs.contains(pair) ? 1 : 0).push_back(pair);
@@ -148,33 +129,9 @@ class GraphEmbedding final : public PointModel {
     return metrics;
   }
 
-  void apply(const Options& data, std::ostream& out) override {
-    const Graph graph = extended(data_->graph, data, context().data.log);
-    if (graph.nodes() == points().rows())
-      throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
-                       data.text("path"));
-    write_embedding(out, place_newcomers(graph, points(), training_.loss(), sampling_, context().data.seed));
-  }
-
  private:
   void add_uncertainty() {
-    if (options().flag("uncertainty")) uncertainty_.emplace(options(), points(), data_->graph.pairs.size());
-  }
-
-  Tensor structured_start(Random& random) const {
-    const Graph& graph = data_->graph;
-    const auto made_by = [&](const auto& layout) {
-      return layout(graph, *context().manifold, options().integer("dim"), context().data.dtype,
-                    options().number("start_scale"), random);
-    };
-    const std::string start = options().text("start");
-    if (start == "hops") return made_by(lay_out_by_hops);
-    Tensor forest = made_by(lay_out_forest);
-    if (start == "forest" || graph.kind.is_hierarchy) return forest;
-    const Tensor by_hops = made_by(lay_out_by_hops);
-    const LinkScorer on_training(graph.pairs, graph.pairs, context().data.seed, epoch_distances);
-    const auto map_of = [&](const Tensor& points) { return on_training(PointTable(points)).at("map"); };
-    return map_of(by_hops) > map_of(forest) ? by_hops : forest;
+    if (options().flag("uncertainty")) uncertainty_.emplace(options(), points(), data().graph.pairs.size());
   }
 
   LinkScorer final_scorer(const Adjacency& links, const Adjacency& related) const {
@@ -185,10 +142,6 @@ class GraphEmbedding final : public PointModel {
     return scorer;
   }
 
-  PairTraining training_;
-  PairSampling sampling_;
-  std::unique_ptr<GraphDataset> data_;
-  Archive setup_;
   std::optional<GraphPairs> source_;
   Adjacency seen_in_validation_;
   std::optional<LinkScorer> validator_;
@@ -198,17 +151,9 @@ class GraphEmbedding final : public PointModel {
 }  // namespace
 
 void register_embedding(Registry& registry) {
-  const std::vector<Option> own{
-      {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
-      {"start", type::choice({"structure", "forest", "hops", "random"}), "structure",
-       "Points start along a spanning forest, where their distances follow the hops, or at random near the "
-       "origin. structure is the forest for a hierarchy, and for a network whichever of the two ranks its "
-       "links better."},
-      {"start_scale", type::positive(), "1", "The size of that start. At 1, a link is 1 or 2 long."},
-  };
   registry.add<ModelKind>("graph_embedding",
                           "One point for each node of a hierarchy or network, nearest to its relatives.",
-                          own + PairSampling::options() + PairTraining::options() + Uncertainty::options(),
+                          PointModel::common_options() + PairSampling::options() + Uncertainty::options(),
                           [](const Options& options, const ModelContext& context) {
                             return std::make_unique<GraphEmbedding>(options, context);
                           });

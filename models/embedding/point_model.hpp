@@ -1,32 +1,55 @@
 #pragma once
 
+#include <horo/framework/data/graph_dataset.hpp>
+#include <horo/models/embedding/graph_pairs.hpp>
 #include <horo/models/model.hpp>
 
 namespace horo {
 
-/// What models that learn one point for each node have in common: the table of points is all of their state.
+/// What models that learn one point for each node have in common: the graph, the points and their start, the
+/// trainer, and the placing of new nodes.
 class PointModel : public Model {
  public:
+  /// `dim`, the start, and those of PairTraining.
+  static std::vector<Option> common_options();
+
+  Archive save_setup() const override { return setup_; }
+  void load_setup(const Archive& setup) override;
   std::vector<Parameter> parameters() const override { return {{"points", points_}}; }
+  Embedding embedding() override { return {data_->graph.names.all(), points_}; }
+  std::string file_source() const override {
+    return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
+  }
+  void apply(const Options& source, std::ostream& out) override;
 
  protected:
-  PointModel(Options options, ModelContext context)
-      : options_(std::move(options)), context_(std::move(context)) {}
+  /// How many distances a ranking may take, for a score that is wanted in a moment.
+  static constexpr double quick_distances = 1e7;
+
+  /// New nodes are placed with the negatives of `placing`.
+  PointModel(Options options, ModelContext context, const PairSampling& placing);
+
+  /// `expected` names the sources that the model takes.
+  void read_data(const Options& source, std::string_view expected);
+  void start(Random& random);
 
   const Options& options() const { return options_; }
   const ModelContext& context() const { return context_; }
+  /// After `load_setup`, it has the training graph and its types alone.
+  const GraphDataset& data() const { return *data_; }
   const Tensor& points() const { return points_; }
-
-  void start_from(const Tensor& points) { points_ = points.track(); }
-  /// Within `radius` of the origin along each axis.
-  void start_at_random(Index nodes, double radius, Random& random) {
-    start_from(context_.manifold->from_tangent(
-        Tensor::uniform({nodes, options_.integer("dim")}, -radius, radius, random, context_.data.dtype)));
-  }
+  const PairTraining& trainer() const { return trainer_; }
 
  private:
+  Tensor random_start(double radius, Random& random) const;
+  Tensor structured_start(Random& random) const;
+
   Options options_;
   ModelContext context_;
+  PairTraining trainer_;
+  PairSampling placing_;
+  std::unique_ptr<GraphDataset> data_;
+  Archive setup_;
   Tensor points_;
 };
 

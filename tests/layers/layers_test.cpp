@@ -62,6 +62,23 @@ TEST_CASE("in flat space a Möbius layer is a linear layer, with no cap on norms
   CHECK(mobius->forward(x, {}).to_vector() == plain->forward(x, {}).to_vector());
 }
 
+TEST_CASE("the layers of HNN++ match the reference") {
+  for (const ReferenceCase& row : reference_table("layers")) {
+    for (const ManifoldPtr& manifold : {poincare(row.number("c")), lorentz(row.number("c"))}) {
+      const Index dim = row.vector("x").size();
+      const Tensor x = manifold->from(Coordinates::ball, row.matrix("x", dim));
+      const auto output_of = [&](Layer&& layer) {
+        layer.parameters()[0].value.assign(row.matrix("M", dim));
+        // The paper's exp₀(r) lies at the distance 2r.
+        layer.parameters()[1].value.assign(2 * row.vector("b"));
+        return layer.forward(x, {});
+      };
+      const LayerContext context{{dim, manifold}, manifold, f64, &test_random()};
+      CHECK_CLOSE(2 * output_of(Gyroplanes(context, 2)), row.numbers("mlr_pp"), 1e-9);
+    }
+  }
+}
+
 TEST_CASE("a missing map is an error when the model is built") {
   const ManifoldPtr manifold = make_manifold(GENERATE("euclidean", "poincare"));
   CHECK_REFUSED(build_layers("[linear, mobius_linear]", manifold),

@@ -97,24 +97,6 @@ TEST_CASE("points outside the ball are refused by row, and equal points give a d
   CHECK_HAS(run_on("0.3,0.4\n0.1,0.1\n", "geometry.learn_c=true").err, "expected false");
 }
 
-TEST_CASE("density models and uncertain embeddings resume to the same bits") {
-  const Scratch scratch;
-  for (const std::vector<std::string>& settings :
-       {std::vector<std::string>{"mixture", "data.rows=300", "model.bic=true", "model.components=4",
-                                 "model.tolerance=0"},
-        {"flow", "data.rows=300", "train.schedule=constant", "model.couplings=2", "model.dim=4"},
-        {"uncertain_hierarchy", "data={type: generated_graph, shape: tree, nodes: 40}"}}) {
-    for (const auto& [folder, epochs] : {std::pair{"whole", "train.epochs=4"}, {"parts", "train.epochs=2"}}) {
-      std::vector<std::string> arguments = settings;
-      arguments.emplace_back(epochs);
-      completed_run(scratch / folder, arguments);
-    }
-    REQUIRE(horo_command({"resume", scratch / "parts", "train.epochs=4"}).status == 0);
-    CHECK(read_file(scratch / "parts/checkpoint.safetensors") ==
-          read_file(scratch / "whole/checkpoint.safetensors"));
-  }
-}
-
 TEST_CASE("nodes with more links learn surer places", "[learns]") {
   const Scratch scratch;
   for (const char* geometry : {"geometry.type=poincare", "geometry.type=euclidean"}) {

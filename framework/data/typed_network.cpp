@@ -1,0 +1,174 @@
+#include <horo/framework/core/digest.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns.hpp>
+#include <horo/framework/data/graph_source.hpp>
+
+namespace horo {
+namespace {
+
+struct TypedEdges {
+  EdgeList list;
+  std::vector<std::string> types;
+};
+
+std::string leading_letters(const std::string& name) {
+  const auto is_letter = [](char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; };
+  return {name.begin(), std::ranges::find_if(name, [&](char byte) {
+            return !is_letter(byte) && static_cast<unsigned char>(byte) < 0x80;
+          })};
+}
+
+TypedEdges read_one_list(const Options& data, const Log& log) {
+  require_data_file(data, "path");
+  TypedEdges read{read_edge_list(data, log), {}};
+  const NodeNames& names = read.list.names;
+  const bool by_prefix = data.text("node_types") == "prefix";
+  if (by_prefix) {
+    for (const std::string& name : names.all()) {
+      const std::string letters = leading_letters(name);
+      read.types.push_back(letters == name ? "" : letters);
+    }
+  } else {
+    require_data_file(data, "node_types");
+    read.types = read_node_values(data.path("node_types"), names, log);
+  }
+  if (const auto first = std::ranges::find(read.types, ""); first != read.types.end()) {
+    throw InputError(
+        "{}: received no type for {}, such as {}; expected {}", data.where("node_types"),
+        counted(std::ranges::count(read.types, ""), "node"), excerpt(names[first - read.types.begin()]),
+        by_prefix ? "ids such as p17 or paper:17, or data.node_types to name a file of `node, type` rows"
+                  : "one for each");
+  }
+  return read;
+}
+
+// "paper-author", or the name of a file such as paper_author.txt.
+std::array<std::string, 2> two_types(const std::string& text, const std::string& where) {
+  const char* marks = text.find('-') == std::string::npos ? "_" : "-";
+  const std::size_t cut = text.find_first_of(marks);
+  if (cut == std::string::npos || cut == 0 || cut + 1 == text.size() || cut != text.find_last_of(marks))
+    throw InputError(
+        "{}: received {}, expected two types, as in paper-author; data.relation_types gives them for each "
+        "file",
+        where, excerpt(text));
+  return {text.substr(0, cut), text.substr(cut + 1)};
+}
+
+// The ids of different types may collide, so each node is named type:id.
+TypedEdges read_relations(const Options& data, const Log& log) {
+  const std::vector<std::string> files = data.texts("relations");
+  const std::vector<std::string> given = data.texts("relation_types");
+  if (!given.empty() && given.size() != files.size())
+    throw InputError("{}: received {}, expected one for each of {}", data.where("relation_types"),
+                     given.size(), counted(std::ssize(files), "file"));
+  TypedEdges all{{listed(files, 3), {}, {}, {}}, {}};
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const std::string file_name = Path(files[i]).filename().string();
+    const auto [from, to] =
+        two_types(given.empty() ? lowercase(file_name.substr(0, file_name.find('.'))) : given[i],
+                  data.where("relations"));
+    const EdgeList list = read_edge_list(files[i], data, log);
+    const auto typed = [&](const std::string& type, Node node) {
+      const Node number = all.list.names.add(type + ":" + list.names[node]);
+      if (number == std::ssize(all.types)) all.types.push_back(type);
+      return number;
+    };
+    for (const Edge& edge : list.edges)
+      all.list.edges.push_back({typed(from, edge.from), typed(to, edge.to)});
+    all.list.weights.insert(all.list.weights.end(), list.weights.begin(), list.weights.end());
+  }
+  return all;
+}
+
+void hold_out_by_relation(GraphDataset& dataset, const Options& data, const DataContext& context) {
+  const Graph& graph = dataset.graph;
+  const NodeTypes& types = dataset.types;
+  std::vector<Edge> links = graph.links();
+  LinkSplit all;
+  if (data.has("test_path")) {
+    require_data_file(data, "test_path");
+    MarkedPairs given = read_marked_pairs(data.path("test_path"), graph.names, context.log);
+    const Adjacency held_out = graph.as_pairs(given.links);
+    std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
+    all.test = std::move(given.links);
+    dataset.test_non_links = std::move(given.non_links);
+  }
+  const double test = data.has("test_path") ? 0 : data.number("holdout");
+  const auto shares = HeldOutShares::from(data, test, test / 4);
+  std::optional<NodeTypes::Relation> only;
+  if (data.has("holdout_relation")) {
+    const std::string where = data.where("holdout_relation");
+    const auto [a, b] = two_types(data.text("holdout_relation"), where);
+    only = std::minmax({types.find(a, where), types.find(b, where)});
+    if (!types.by_relation(links).contains(*only))
+      throw InputError("{}: received {}-{}, expected two types that edges join", where, a, b);
+  }
+  // Edges that stay anyway go into the forest first, which frees the most of the others.
+  std::vector<Edge> staying;
+  std::ranges::copy_if(links, std::back_inserter(staying),
+                       [&](Edge edge) { return only && types.relation_of(edge) != *only; });
+  Random random(context.seed, "split");
+  const Adjacency kept = spanning_forest(graph.nodes(), staying, links, random);
+  for (const auto& [relation, edges] : types.by_relation(links)) {
+    const LinkSplit part = split_shares(
+        edges, kept, only && relation != *only ? HeldOutShares{0, 0} : shares, random,
+        fmt::format("the other {} links hold the graph together", types.name_of(relation)), context.log);
+    for (auto member : {&LinkSplit::train, &LinkSplit::validation, &LinkSplit::test})
+      std::ranges::copy(part.*member, std::back_inserter(all.*member));
+  }
+  adopt_split(dataset, std::move(all), context.log);
+  dataset.split_digest = Digest().add(dataset.split_digest).add(dataset.test_non_links).hex();
+}
+
+std::unique_ptr<Dataset> load_typed_network(const Options& data, const DataContext& context) {
+  if (data.has("path") != data.texts("relations").empty())
+    throw InputError("{}: received {} of data.path and data.relations, expected one", data.where(),
+                     data.has("path") ? "both" : "neither");
+  TypedEdges read = data.has("path") ? read_one_list(data, context.log) : read_relations(data, context.log);
+  if (!read.list.weights.empty())
+    context.log.warn("walks do not use the weights of edges; data.weight=none leaves them out");
+  auto dataset = std::make_unique<GraphDataset>();
+  build_graph(*dataset, std::move(read.list), {}, context.log);
+  const NodeTypes& types = dataset->types = NodeTypes(read.types);
+  dataset->digest = Digest().add(dataset->digest).add(read.types).hex();
+  dataset->labels = std::move(read.types);
+  std::vector<std::string> counts;
+  for (Index type = 0; type < types.size(); ++type)
+    counts.push_back(
+        fmt::format("{} {}", fmt::group_digits(types.members(type).size()), types.names()[type]));
+  context.log.note(fmt::format("{}: {}", counted(types.size(), "type"), listed(counts, 10)));
+  warn_of_letter_case("types", types.names(), context.log);
+  hold_out_by_relation(*dataset, data, context);
+  return dataset;
+}
+
+}  // namespace
+
+void register_typed_network(Registry& registry) {
+  std::vector<Option> of_file = edge_list_options("An edge list whose nodes have types.");
+  of_file.front().fallback = Option::unset;
+  const std::vector<Option> own{
+      {"node_types", type::path_or("prefix"), "prefix",
+       "A file of `node, type` rows, or prefix for the leading letters of each id."},
+      {"relations", type::list(type::path()), "[]",
+       "In place of path: one edge list for each relation. A node is then named type:id."},
+      {"relation_types", type::list(type::text()), "[]",
+       "The types of the two columns of each, such as paper-author; from names such as paper_author.txt if "
+       "not set."},
+      {"holdout", type::share(), "0.2",
+       "The share of each relation's links held out for the final score; 0 for none."},
+      {"holdout_relation", type::text(), Option::unset,
+       "Hold out links of this relation alone, such as paper-author."},
+      {"validation", type::share(), Option::unset,
+       "The share held out for choosing when to stop; a quarter of the test share if not set."},
+      {"test_path", type::path(), Option::unset,
+       "In place of holdout: a file of `node, node` test links, or of `node, node, 1 or 0`. Training never "
+       "sees its links."},
+  };
+  registry.add<DataKind>("typed_network",
+                         "A heterogeneous network: an undirected graph whose nodes have types.",
+                         of_file + own, load_typed_network);
+}
+
+}  // namespace horo

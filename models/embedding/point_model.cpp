@@ -1,0 +1,73 @@
+#include <horo/models/embedding/layout.hpp>
+#include <horo/models/embedding/link_scores.hpp>
+#include <horo/models/embedding/placement.hpp>
+#include <horo/models/embedding/point_model.hpp>
+
+namespace horo {
+
+std::vector<Option> PointModel::common_options() {
+  const std::vector<Option> own{
+      {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
+      {"start", type::choice({"structure", "forest", "hops", "random"}), "structure",
+       "Points start along a spanning forest, where their distances follow the hops, or at random near the "
+       "origin. structure is the forest for a hierarchy, and for a network whichever of the two ranks its "
+       "links better."},
+      {"start_scale", type::positive(), "1", "The size of that start. At 1, a link is 1 or 2 long."},
+  };
+  return own + PairTraining::options();
+}
+
+PointModel::PointModel(Options options, ModelContext context, const PairSampling& placing)
+    : options_(std::move(options)), context_(std::move(context)), trainer_(options_), placing_(placing) {}
+
+void PointModel::read_data(const Options& source, std::string_view expected) {
+  data_ = context_.read<GraphDataset>(source, expected);
+  setup_ = data_->graph.save();
+  if (data_->types.size() > 0) setup_.put_all("types.", data_->types.save());
+}
+
+void PointModel::load_setup(const Archive& setup) {
+  setup_ = setup;
+  data_ = std::make_unique<GraphDataset>();
+  data_->graph = Graph::load(setup);
+  if (const Archive types = setup.under("types."); !types.empty()) data_->types = NodeTypes::load(types);
+  Random random(0);
+  points_ = random_start(0, random).track();
+}
+
+void PointModel::start(Random& random) {
+  points_ =
+      (options_.text("start") == "random" ? random_start(1e-3, random) : structured_start(random)).track();
+}
+
+// Within `radius` of the origin along each axis.
+Tensor PointModel::random_start(double radius, Random& random) const {
+  return context_.manifold->from_tangent(Tensor::uniform({data_->graph.nodes(), options_.integer("dim")},
+                                                         -radius, radius, random, context_.data.dtype));
+}
+
+Tensor PointModel::structured_start(Random& random) const {
+  const Graph& graph = data_->graph;
+  const auto made_by = [&](const auto& layout) {
+    return layout(graph, *context_.manifold, options_.integer("dim"), context_.data.dtype,
+                  options_.number("start_scale"), random);
+  };
+  const std::string start = options_.text("start");
+  if (start == "hops") return made_by(lay_out_by_hops);
+  Tensor forest = made_by(lay_out_forest);
+  if (start == "forest" || graph.kind.is_hierarchy) return forest;
+  const Tensor by_hops = made_by(lay_out_by_hops);
+  const LinkScorer on_training(graph.pairs, graph.pairs, context_.data.seed, quick_distances);
+  const auto map_of = [&](const Tensor& points) { return on_training(PointTable(points)).at("map"); };
+  return map_of(by_hops) > map_of(forest) ? by_hops : forest;
+}
+
+void PointModel::apply(const Options& source, std::ostream& out) {
+  const Graph graph = extended(data_->graph, source, context_.data.log);
+  if (graph.nodes() == points_.rows())
+    throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
+                     source.text("path"));
+  write_embedding(out, place_newcomers(graph, points_, trainer_.loss(), placing_, context_.data.seed));
+}
+
+}  // namespace horo

@@ -1,0 +1,94 @@
+#include <numbers>
+
+#include "support/testing.hpp"
+
+namespace horo::testing {
+namespace {
+
+// Two correlated normal columns of very different scales, and a constant one.
+std::string gaussian_table() {
+  Random random(3);
+  std::string table = "mass,length,batch\n";
+  for (int row = 0; row < 2000; ++row) {
+    const double shared = random.normal();
+    table += fmt::format("{},{},7\n", 5000 + 100 * (shared + 0.5 * random.normal()),
+                         1e-3 * (shared + 0.5 * random.normal()));
+  }
+  return table;
+}
+
+}  // namespace
+
+TEST_CASE("each latent law learns the digits", "[learns]") {
+  const std::string setting =
+      GENERATE("seed=0", "geometry.type=euclidean", "model.latent=wrapped_normal", "model.prior=mixture",
+               "model.decoder=[gyroplanes, relu, linear, relu]");
+  INFO(setting);
+  const Metrics scores = completed_run(Scratch() / "run", {"vae", "train.epochs=40", setting}).metrics;
+  // The mean image alone scores about -27.3.
+  CHECK(scores.at("test_elbo") > -25);
+  CHECK(scores.at("test_elbo") == Approx(scores.at("test_reconstruction") - scores.at("test_kl")));
+  CHECK(scores.at("test_log_likelihood") > scores.at("test_elbo"));
+  CHECK(scores.at("test_log_likelihood") < scores.at("test_elbo") + 1);
+  CHECK(scores.at("test_knn_accuracy") > 0.65);
+}
+
+TEST_CASE("on a normal table the VAE's likelihood and samples are the true ones, in every geometry",
+          "[learns]") {
+  const std::string geometry = GENERATE("euclidean", "poincare", "lorentz");
+  const Scratch scratch;
+  const Metrics scores =
+      completed_run(scratch / "run", {"vae", "data.path=" + scratch.write("rows.csv", gaussian_table()),
+                                      "geometry.type=" + geometry, "train.epochs=40", "model.width=32"})
+          .metrics;
+  const double determinant = (1.25 * 1.25 - 1) * 100 * 100 * 1e-3 * 1e-3;
+  CHECK(scores.at("test_log_likelihood") ==
+        Approx(-1 - std::log(2 * std::numbers::pi) - std::log(determinant) / 2).margin(0.15));
+  const Tensor draws = numbers_of(horo_command({"sample", scratch / "run", "-n", "4000"}).out);
+  const Tensor standard = (draws - vector_of({5000, 0, 7})) / vector_of({100, 1e-3, 1});
+  CHECK_CLOSE(matmul(transpose(standard), standard) / 4000,
+              (std::vector<double>{1.25, 1, 0, 1, 1.25, 0, 0, 0, 0}), 0.15);
+}
+
+TEST_CASE("the VAE trains in float32 in few and many dimensions", "[learns]") {
+  const int dim = GENERATE(2, 3, 10, 32, 64);
+  const RunResult result = completed_run(
+      Scratch() / "run", {"vae", fmt::format("model.dim={}", dim), "train.epochs=12", "geometry.learn_c=true",
+                          "model.prior=learned", "model.importance_samples=5"});
+  CHECK(result.metrics.at("test_elbo") > -27);
+  CHECK(result.c != 0.7);
+}
+
+TEST_CASE("latent distances follow a branching diffusion", "[learns]") {
+  CHECK(completed_run(Scratch() / "run", {"tree_vae", "train.epochs=40"})
+            .metrics.at("test_distance_correlation") > 0.4);
+}
+
+TEST_CASE("a saved VAE encodes with uncertainty, draws its pictures and refuses what it cannot score") {
+  const Scratch scratch;
+  std::string images = "a,b,c,d\n";
+  for (int row = 0; row < 30; ++row)
+    images += fmt::format("{},{},{},{}\n", row % 5, row % 3, 4 - row % 5, row % 2);
+  const std::string file = scratch.write("images.csv", images);
+  const std::vector<std::string> settings{
+      "vae",           "data.path=" + file,    "data.image=[2, 2]", "train.epochs=2",
+      "model.width=4", "geometry.type=lorentz"};
+  completed_run(scratch / "run", settings);
+  const std::string encoded = horo_command({"apply", scratch / "run", file}).out;
+  CHECK(cells_of(encoded)[0] == std::vector<std::string>{"name", "x0", "x1", "x2", "s", "radius_95"});
+  CHECK_CLOSE(slice(numbers_of(encoded, 1), 1, 0, 3), numbers_of(read_file(scratch / "run/embedding.tsv"), 1),
+              1e-6);
+  CHECK(largest_magnitude(numbers_of(horo_command({"sample", scratch / "run"}).out) - 2) <= 2);
+  for (const char* picture : {"latent_map", "reconstructions", "samples", "interpolations"})
+    CHECK_HAS(read_file(scratch / fmt::format("run/plots/{}.svg", picture)), "data:image/png;base64,iVBOR");
+  CHECK_HAS(horo_command(
+                {"eval", scratch / "run", "data.path=" + scratch.write("bright.csv", "1,1,1,1\n1,9,1,1\n")})
+                .err,
+            "row 2: received a value outside the training range");
+  CHECK_HAS(horo_command({"run", "vae", "model.dim=5", "model.prior_s=4", "--dry-run"}).err,
+            "expected more than dim - 1 = 4");
+  CHECK_HAS(horo_command({"run", "vae", "data.image=[8, 9]", "--dry-run"}).err,
+            "multiply to the 64 features");
+}
+
+}  // namespace horo::testing
