@@ -20,7 +20,7 @@ std::string summary(const FinishedRun& run) {
   const RunResult& result = run.result;
   TextRows scores;
   for (const auto& [name, value] : result.metrics) {
-    if (!name.starts_with("train_")) scores.push_back({name, score_text(value)});
+    if (!name.starts_with("train_") || name == result.headline) scores.push_back({name, score_text(value)});
   }
   return fmt::format("{}\n{}Results are in {}; open {}\n", result.description(), aligned(scores, "  "),
                      run.folder.string(), RunFolder{run.folder}.report().string());

@@ -9,9 +9,12 @@ model:
   type: dlme
   dim: 2
   pca: 64
-  width: 200
+  width: 128
   structure: [linear, batch_norm, leaky_relu, linear, batch_norm, leaky_relu, {type: linear, dim: 48}]
   embedding: [linear, batch_norm, leaky_relu, {type: linear, dim: 64}, batch_norm, leaky_relu]
-  neighbours: 14
-optimizer: {type: adamw, lr: 0.005, weight_decay: 1e-4}
-train: {epochs: 300, batch_size: 300, schedule: cosine}
+  nu_z: 0.001
+  alpha: 1e-4
+  neighbours: 6
+  rows_per_epoch: 2000
+optimizer: {type: adamw, lr: 0.005, weight_decay: 0.1}
+train: {epochs: 1200, batch_size: 100, schedule: cosine}

@@ -54,6 +54,7 @@ class EdgeListReader {
   EdgeList read(NodeNames known) {
     EdgeList list{reader_.path().string(), std::move(known), {}, {}};
     const Index known_nodes = list.names.size();
+    if (!headings_.empty()) list.headings = {headings_[from_], headings_[to_]};
     for (Record record; reader_.next(record);) {
       if (record.cells[from_].empty() && record.cells[to_].empty()) refuse(record, from_, "a node");
       for (const Index column : float_columns_) {

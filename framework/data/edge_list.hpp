@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include <horo/framework/core/log.hpp>
 #include <horo/framework/data/records.hpp>
 #include <horo/framework/graph/node_names.hpp>
@@ -14,6 +16,8 @@ struct EdgeList {
   std::vector<Edge> edges;
   /// One for each edge, or empty.
   std::vector<double> weights;
+  /// Above the two ends, or empty.
+  std::array<std::string, 2> headings = {};
 };
 
 /// The options that say how an edge list is read, `path` first.

@@ -69,6 +69,9 @@ LinkSplit split_shares(std::vector<Edge> links, const Adjacency& kept, HeldOutSh
 
 void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log) {
   Graph& graph = dataset.graph;
+  if (split.train.empty())
+    throw InputError(
+        "received test links that are all of the graph's, expected some to be left for training");
   if (!split.validation.empty() || !split.test.empty()) {
     log.note(fmt::format("{} for training, {} for validation, {} for testing",
                          counted(std::ssize(split.train), "link"), fmt::group_digits(split.validation.size()),
@@ -80,29 +83,62 @@ void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log) {
   graph.pairs = graph.as_pairs(std::move(split.train));
 }
 
-MarkedPairs read_marked_pairs(const Path& path, const NodeNames& names, const Log& log) {
-  RecordReader reader(path, read_file(path), {});
-  if (reader.width() != 2 && reader.width() != 3) {
-    throw InputError(
-        "{} ({}): received {}, expected two nodes, and perhaps 1 or 0 for whether they are linked",
-        path.string(), reader.description(), counted(reader.width(), "column"));
-  }
+std::optional<std::array<std::string, 2>> two_types(const std::string& text) {
+  const char mark = text.find('-') == std::string::npos ? '_' : '-';
+  const std::size_t cut = text.find(mark);
+  if (cut == std::string::npos || cut == 0 || cut + 1 == text.size() || cut != text.rfind(mark))
+    return std::nullopt;
+  return std::array{text.substr(0, cut), text.substr(cut + 1)};
+}
+
+std::string types_in_name(const Path& file) {
+  const std::string name = lowercase(file.filename().string());
+  return name.substr(0, name.find('.'));
+}
+
+MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& graph, const Log& log,
+                              std::string bare_types) {
+  format.most_cells = 3;
+  RecordReader reader(path, read_file(path), format);
+  if (reader.width() < 2)
+    throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0", path.string(),
+                     reader.description());
+  if (bare_types.empty()) bare_types = types_in_name(path);
+  const auto types = two_types(bare_types);
+  const auto node_in = [&](const Record& record, int column) {
+    const Node node = graph.names.find(record.cells[column]);
+    return node != no_node || !types ? node
+                                     : graph.names.find(types->at(column) + ":" + record.cells[column]);
+  };
+  // A header has no node, and unlike a mistyped row it has no digit either, or else words that head nodes.
+  const auto is_heading = [&](int column) {
+    const Record& first = reader.sample().front();
+    const std::string& cell = first.cells[column];
+    return node_in(first, column) == no_node &&
+           (is_node_heading(cell) || cell.find_first_of("0123456789") == std::string::npos);
+  };
+  const bool has_header = format.header.value_or(is_heading(0) && is_heading(1));
+  Record record;
+  if (has_header) reader.next(record);
   MarkedPairs pairs;
-  for (Record record; reader.next(record);) {
-    const Edge pair{names.find(record.cells[0]), names.find(record.cells[1])};
-    const bool is_header =
-        record.line == reader.sample().front().line && pair.from == no_node && pair.to == no_node;
-    if (is_header && reader.sample().size() > 1) continue;
-    if (pair.from == no_node || pair.to == no_node) {
-      throw InputError("{}:{}: received {}, expected a node of the graph, such as {}", path.string(),
-                       record.line, excerpt(record.cells[pair.from == no_node ? 0 : 1]), excerpt(names[0]));
-    }
-    (marks_link(reader, record) ? pairs.links : pairs.non_links).push_back(pair);
+  while (reader.next(record)) {
+    const Edge pair{node_in(record, 0), node_in(record, 1)};
+    const auto refuse = [&](int column, const std::string& expected) {
+      throw InputError("{}:{}: received {}, expected {}", path.string(), record.line,
+                       excerpt(record.cells[column]), expected);
+    };
+    if (pair.from == no_node || pair.to == no_node)
+      refuse(pair.from == no_node ? 0 : 1, "a node of the graph, named like " + excerpt(graph.names[0]));
+    if (pair.from == pair.to) refuse(1, "two different nodes");
+    const bool is_link = marks_link(reader, record);
+    if (!is_link && graph.pairs.contains(pair)) refuse(2, "1, since the graph has this edge");
+    (is_link ? pairs.links : pairs.non_links).push_back(pair);
   }
   if (pairs.links.empty()) throw InputError("{} has no links, expected at least one", path.string());
-  log.note(fmt::format("{}: {} and {}, {}", path.filename().string(),
+  log.note(fmt::format("{}: {} and {}; {}, {}", path.filename().string(),
                        counted(std::ssize(pairs.links), "link"),
-                       counted(std::ssize(pairs.non_links), "unlinked pair"), reader.description()));
+                       counted(std::ssize(pairs.non_links), "unlinked pair"), reader.description(),
+                       has_header ? "with a header" : "no header"));
   return pairs;
 }
 

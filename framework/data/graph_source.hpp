@@ -25,12 +25,20 @@ LinkSplit split_shares(std::vector<Edge> links, const Adjacency& kept, HeldOutSh
 /// Leaves the graph with the training links alone.
 void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log);
 
-/// The rows of a `node, node` or `node, node, 1 or 0` file: the links, and the pairs that are not linked.
+/// The links of a test file, and the pairs that it marks as not linked.
 struct MarkedPairs {
   std::vector<Edge> links;
   std::vector<Edge> non_links;
 };
-MarkedPairs read_marked_pairs(const Path& path, const NodeNames& names, const Log& log);
+
+/// Reads `node, node` or `node, node, 1 or 0` rows. Where nodes are named type:id, bare ids are those of the
+/// types `bare_types`, or else of the two that name the file. A pair marked 0 must not be one of `graph`'s.
+MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& graph, const Log& log,
+                              std::string bare_types = "");
+
+/// The two types in "paper-author", or in the name of a file such as paper_author.txt.
+std::optional<std::array<std::string, 2>> two_types(const std::string& text);
+std::string types_in_name(const Path& file);
 
 void register_graph_sources(Registry& registry);
 void register_typed_network(Registry& registry);

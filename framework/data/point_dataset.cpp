@@ -43,13 +43,18 @@ Tensor time_excess(const Tensor& rows) {
   return sum(slice(squares, 1, 0, 1), 1) - sum(slice(squares, 1, 1, rows.width()), 1);
 }
 
+// That of the innermost row, which has the most digits.
+double innermost_time_excess(const Tensor& rows) {
+  return time_excess(rows).at(argmax(-slice(rows, 1, 0, 1), 0).front());
+}
+
 // People also number the columns of ball coordinates from 0, so the name alone does not tell.
 bool holds_time_entry(const TableDataset& table) {
   const Tensor& rows = table.samples.features;
   if (rows.width() < 2 || lowercase(table.encoding.schema.feature_names().front()) != "x0") return false;
   const Tensor time = sum(slice(rows, 1, 0, 1), 1);
   const Tensor excess = time_excess(rows);
-  const double innermost = excess.at(argmax(-time).front());
+  const double innermost = innermost_time_excess(rows);
   // Half of the rows are enough, so that a damaged one is refused by its number later.
   const std::vector<double> errors = (abs(excess - innermost) / square(time)).to_vector();
   return min(time, 0).item() > 0 &&
@@ -70,10 +75,16 @@ std::unique_ptr<Dataset> load_points(const Options& data, DataContext context) {
         std::move(*make_table_dataset(generate(data.integer("rows"), random), {"x1", "x2"}, data, context));
   } else {
     table = std::move(*load_table(data, context));
+    if (table.encoding.schema.has_categories()) {
+      throw InputError(
+          "{}: received a column of words, expected coordinates; data.label or data.ignore sets it aside",
+          data.text("path"));
+    }
   }
   const std::string& coordinates = data.text("coordinates");
   if (coordinates == "hyperboloid" || (coordinates == "auto" && holds_time_entry(table))) {
     dataset->coordinates = Coordinates::hyperboloid;
+    dataset->time_excess = innermost_time_excess(table.samples.features);
     context.log.note(
         "the first column is taken for the time entry of points on the hyperboloid (data.coordinates)");
   }
@@ -109,8 +120,8 @@ Tensor points_in(const ManifoldPtr& manifold, const Samples& samples, Coordinate
   try {
     return manifold->from(coordinates, rows);
   } catch (const InputError& error) {
-    throw InputError("{}: {}; the first row fits geometry.c={:.6g}", samples.path.string(), error.what(),
-                     1 / time_excess(rows).at(0));
+    throw InputError("{}: {}; the innermost row fits geometry.c={:.6g}", samples.path.string(), error.what(),
+                     1 / innermost_time_excess(rows));
   }
 }
 

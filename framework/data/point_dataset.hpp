@@ -9,6 +9,8 @@ namespace horo {
 struct PointDataset : TableDataset {
   /// Those of the ball, or of the hyperboloid with the time entry first.
   Coordinates coordinates = Coordinates::ball;
+  /// On the hyperboloid: x0² less the squares of the others, which is 1 / c.
+  double time_excess = 0;
 };
 
 /// The rows of a file as points of `manifold`. Flat space takes them as they are, less a time entry. A row

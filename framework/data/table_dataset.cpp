@@ -137,6 +137,16 @@ ImageShape image_shape_of(const TableFile& file, const Options& data, Index feat
           data.where("image"), listed(given), counted(features, "feature"));
     }
   }
+  const bool has_channels_first =
+      sizes.size() == 3 && data.texts("image").empty() && sizes[0] <= 4 && sizes[2] > 4;
+  if (has_channels_first && sizes[0] == 1) return {sizes[1], sizes[2], 1};
+  if (has_channels_first) {
+    throw InputError(
+        "{}: received images of shape [{}, {}, {}], expected the channels last; in NumPy, save "
+        "array.transpose(0, 2, 3, 1), or "
+        "set data.image if they are last already",
+        file.path().string(), sizes[0], sizes[1], sizes[2]);
+  }
   if (sizes.empty() || features % (sizes[0] * sizes[1]) != 0) return {};
   return {sizes[0], sizes[1], features / (sizes[0] * sizes[1])};
 }

@@ -254,13 +254,40 @@ std::vector<std::string> TableSchema::feature_names() const {
   std::vector<std::string> numeric;
   std::vector<std::string> categories;
   for (std::size_t j = 0; j < columns_.size(); ++j) {
-    const std::string name = has_header_ ? columns_[j].name : fmt::format("column {}", j + 1);
+    const std::string name = name_of_column(j);
     if (columns_[j].role == Role::number) numeric.push_back(name);
     for (const std::string& category : columns_[j].categories)
       categories.push_back(fmt::format("{}={}", name, category));
   }
   numeric.insert(numeric.end(), categories.begin(), categories.end());
   return numeric;
+}
+
+bool TableSchema::has_categories() const { return find(Role::category) != absent; }
+
+void TableSchema::write_header(TableWriter& table) const {
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (columns_[j].is_feature()) table.text(name_of_column(j));
+  }
+  table.end_row();
+}
+
+void TableSchema::write_row(TableWriter& table, const Tensor& features, Index row) const {
+  Index number = row * features.width();
+  Index category = number + std::ranges::count(columns_, Role::number, &Column::role);
+  for (const Column& column : columns_) {
+    if (column.role == Role::number) table.number(features.at(number++));
+    if (column.role != Role::category) continue;
+    const Index count = std::ssize(column.categories);
+    table.text(column.categories[std::ranges::max(indices(count), {},
+                                                  [&](Index k) { return features.at(category + k); })]);
+    category += count;
+  }
+  table.end_row();
+}
+
+std::string TableSchema::name_of_column(std::size_t column) const {
+  return has_header_ ? columns_[column].name : fmt::format("column {}", column + 1);
 }
 
 Archive TableSchema::save() const {

@@ -3,6 +3,7 @@
 #include <horo/framework/core/log.hpp>
 #include <horo/framework/data/archive.hpp>
 #include <horo/framework/data/table_file.hpp>
+#include <horo/framework/data/table_writer.hpp>
 
 namespace horo {
 
@@ -36,6 +37,12 @@ class TableSchema {
   Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
 
   std::vector<std::string> feature_names() const;
+  bool has_categories() const;
+
+  /// The way back: the columns that give features, and a row of features as their cells. A column of words
+  /// gets the one whose feature is largest.
+  void write_header(TableWriter& table) const;
+  void write_row(TableWriter& table, const Tensor& features, Index row) const;
   Archive save() const;
   static TableSchema load(const Archive& archive);
 
@@ -61,6 +68,7 @@ class TableSchema {
   Samples assemble(const TableFile& file, const Places& places, TableCells cells) const;
   bool is_text(Index column, const Places& places) const;
   Index find(Role role) const;
+  std::string name_of_column(std::size_t column) const;
 
   std::vector<Column> columns_;
   bool has_header_ = false;

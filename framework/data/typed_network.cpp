@@ -40,19 +40,29 @@ TypedEdges read_one_list(const Options& data, const Log& log) {
         by_prefix ? "ids such as p17 or paper:17, or data.node_types to name a file of `node, type` rows"
                   : "one for each");
   }
+  if (const Index types = NodeTypes(read.types).size(); by_prefix && types > 20 && 5 * types > names.size()) {
+    throw InputError(
+        "{}: received {} different leading letters for {}, expected a few types; name a file of `node, type` "
+        "rows",
+        data.where("node_types"), types, counted(names.size(), "node"));
+  }
   return read;
 }
 
-// "paper-author", or the name of a file such as paper_author.txt.
-std::array<std::string, 2> two_types(const std::string& text, const std::string& where) {
-  const char* marks = text.find('-') == std::string::npos ? "_" : "-";
-  const std::size_t cut = text.find_first_of(marks);
-  if (cut == std::string::npos || cut == 0 || cut + 1 == text.size() || cut != text.find_last_of(marks))
-    throw InputError(
-        "{}: received {}, expected two types, as in paper-author; data.relation_types gives them for each "
-        "file",
-        where, excerpt(text));
-  return {text.substr(0, cut), text.substr(cut + 1)};
+std::array<std::string, 2> required_types(const std::string& text, const std::string& where,
+                                          const char* advice = "") {
+  if (const auto types = two_types(text)) return *types;
+  throw InputError("{}: received {}, expected two types, as in paper-author{}", where, excerpt(text), advice);
+}
+
+// The types of the two ends: in the order given, unless headings such as author_id name them the other way
+// round.
+std::array<std::string, 2> types_of_ends(const EdgeList& list, std::array<std::string, 2> types) {
+  const auto heads = [&](int end, int type) {
+    return lowercase(list.headings.at(end)).starts_with(lowercase(types.at(type)));
+  };
+  if ((heads(0, 1) || heads(1, 0)) && !(heads(0, 0) && heads(1, 1))) std::swap(types[0], types[1]);
+  return types;
 }
 
 // The ids of different types may collide, so each node is named type:id.
@@ -62,13 +72,17 @@ TypedEdges read_relations(const Options& data, const Log& log) {
   if (!given.empty() && given.size() != files.size())
     throw InputError("{}: received {}, expected one for each of {}", data.where("relation_types"),
                      given.size(), counted(std::ssize(files), "file"));
+  if (data.text("node_types") != "prefix")
+    throw InputError("{}: received both it and data.relations, expected one, since relations give the types",
+                     data.where("node_types"));
   TypedEdges all{{listed(files, 3), {}, {}, {}}, {}};
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const std::string file_name = Path(files[i]).filename().string();
-    const auto [from, to] =
-        two_types(given.empty() ? lowercase(file_name.substr(0, file_name.find('.'))) : given[i],
-                  data.where("relations"));
+    const auto named =
+        required_types(given.empty() ? types_in_name(files[i]) : given[i], data.where("relations"),
+                       "; data.relation_types gives them for each file");
     const EdgeList list = read_edge_list(files[i], data, log);
+    const auto [from, to] = types_of_ends(list, named);
+    log.note(fmt::format("those edges go from the type {} to the type {}", from, to));
     const auto typed = [&](const std::string& type, Node node) {
       const Node number = all.list.names.add(type + ":" + list.names[node]);
       if (number == std::ssize(all.types)) all.types.push_back(type);
@@ -88,7 +102,8 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
   LinkSplit all;
   if (data.has("test_path")) {
     require_data_file(data, "test_path");
-    MarkedPairs given = read_marked_pairs(data.path("test_path"), graph.names, context.log);
+    MarkedPairs given = read_marked_pairs(data.path("test_path"), {}, graph, context.log,
+                                          data.has("holdout_relation") ? data.text("holdout_relation") : "");
     const Adjacency held_out = graph.as_pairs(given.links);
     std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
     all.test = std::move(given.links);
@@ -99,7 +114,7 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
   std::optional<NodeTypes::Relation> only;
   if (data.has("holdout_relation")) {
     const std::string where = data.where("holdout_relation");
-    const auto [a, b] = two_types(data.text("holdout_relation"), where);
+    const auto [a, b] = required_types(data.text("holdout_relation"), where);
     only = std::minmax({types.find(a, where), types.find(b, where)});
     if (!types.by_relation(links).contains(*only))
       throw InputError("{}: received {}-{}, expected two types that edges join", where, a, b);
@@ -159,7 +174,8 @@ void register_typed_network(Registry& registry) {
       {"holdout", type::share(), "0.2",
        "The share of each relation's links held out for the final score; 0 for none."},
       {"holdout_relation", type::text(), Option::unset,
-       "Hold out links of this relation alone, such as paper-author."},
+       "Hold out links of this relation alone, such as paper-author. It also gives the types of bare ids in "
+       "test_path."},
       {"validation", type::share(), Option::unset,
        "The share held out for choosing when to stop; a quarter of the test share if not set."},
       {"test_path", type::path(), Option::unset,

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <horo/framework/kernels/eigen.hpp>
+#include <horo/framework/kernels/simd.hpp>
 #include <horo/framework/kernels/vector_math.hpp>
 
 namespace horo::kernels {
@@ -17,13 +18,31 @@ bool all_within(const T* in, Index count, T low, T high) {
   return outside == 0;
 }
 
+// Left to itself, Eigen takes scalar steps up to an aligned address, and those round differently. In whole
+// vectors, the bits do not depend on where an array happens to lie.
+template <class T, class Function>
+void in_whole_vectors(const T* in, T* out, Index count, const Function& function) {
+  constexpr Index lanes = simd_bytes / sizeof(T);
+  using Block = Eigen::Array<T, lanes, 1>;
+  Index done = 0;
+  for (; done + lanes <= count; done += lanes) {
+    const Block result = function(Eigen::Map<const Block>(in + done));
+    std::copy_n(result.data(), lanes, out + done);
+  }
+  if (done == count) return;
+  Block rest = Block::Ones();
+  std::copy(in + done, in + count, rest.data());
+  rest = function(rest);
+  std::copy_n(rest.data(), count - done, out + done);
+}
+
 }  // namespace
 
 template <class T>
 void exp(const T* in, T* out, Index count) {
   constexpr T largest_exponent = sizeof(T) == 4 ? 87 : 708;
   if (all_within(in, count, -largest_exponent, largest_exponent)) {
-    as_array(out, count) = as_array(in, count).exp();
+    in_whole_vectors(in, out, count, [](const auto& block) { return block.exp(); });
   } else {
     std::transform(in, in + count, out, [](T x) { return std::exp(x); });
   }
@@ -32,7 +51,7 @@ void exp(const T* in, T* out, Index count) {
 template <class T>
 void log(const T* in, T* out, Index count) {
   if (all_within(in, count, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())) {
-    as_array(out, count) = as_array(in, count).log();
+    in_whole_vectors(in, out, count, [](const auto& block) { return block.log(); });
   } else {
     std::transform(in, in + count, out, [](T x) { return std::log(x); });
   }
@@ -57,7 +76,8 @@ void log1p(const T* in, T* out, Index count) {
 
 template <class T>
 T sum(const T* in, Index count) {
-  return as_array(in, count).sum();
+  // An expression has no address, so Eigen does not start its sum at an aligned one.
+  return (as_array(in, count) + T{0}).sum();
 }
 
 template <class T>

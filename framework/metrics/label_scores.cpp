@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/fitting.hpp>
@@ -80,8 +81,9 @@ double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& que
   const auto label_of = [&](Node node) -> const std::string& { return known.labels[node]; };
   double right = 0;
   for (Index query = 0; query < count; ++query) {
-    const Node winner = std::ranges::max(nearest[query], {}, [&](Node node) {
-      return std::ranges::count(nearest[query], label_of(node), label_of);
+    const Node winner = std::ranges::min(nearest[query], {}, [&](Node node) {
+      return std::pair{-std::ranges::count(nearest[query], label_of(node), label_of),
+                       std::string_view(label_of(node))};
     });
     right += label_of(winner) == queries.labels[query] ? 1 : 0;
   }
@@ -145,15 +147,19 @@ double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledP
 }
 
 double kmeans_accuracy(const LabelledPoints& all) {
-  constexpr int runs = 10;
+  constexpr int runs = 30;
   const Tensor points = cast(all.points, DType::float64);
   const auto classes = rows_by_class(all.labels);
   const Index count = std::ssize(classes);
+  std::set<std::vector<double>> distinct;
+  for (Index row = 0; row < points.rows() && std::ssize(distinct) < count; ++row)
+    distinct.insert(slice(points, 0, row, row + 1).to_vector());
+  const Index clusters = std::ssize(distinct);
   const MixtureFitter seeder(points, {.largest_s = 1e12});
   Random random(0, "k-means");
   std::pair<std::vector<Index>, double> best{{}, INFINITY};
   for (int run = 0; run < runs; ++run) {
-    auto found = settle_clusters(points, seeder.start(count, random).centres);
+    auto found = settle_clusters(points, seeder.start(clusters, random).centres);
     if (found.second < best.second) best = std::move(found);
   }
   const Tensor shared = Tensor::zeros({count, count}, DType::float64);

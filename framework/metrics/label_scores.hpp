@@ -17,7 +17,7 @@ struct LabelledPoints {
 };
 
 /// The share of the queries whose label is the commonest among their 10 nearest known points. Of equally
-/// common labels, the one with the nearest point wins.
+/// common labels, the first in order wins, as in scikit-learn.
 double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& queries);
 
 /// The same share for linear support vector machines, one for each pair of classes, with C = 1 on
@@ -30,7 +30,8 @@ double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledP
                        const LabelledPoints& all);
 
 /// The share of the points whose cluster is matched with their class, under the best one-to-one matching. The
-/// clusters are the best of 10 runs of k-means, with k the number of classes.
+/// clusters are the best of 30 runs of k-means, with k the number of classes, or of distinct points if that
+/// is less.
 double kmeans_accuracy(const LabelledPoints& all);
 
 /// The largest sum of entries of a square matrix that takes one from each row and each column.

@@ -72,7 +72,7 @@ Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points) {
           {"continuity", rank_agreement(before, after, count)}};
 }
 
-double local_curvature(const Tensor& rows, const Tensor& points) {
+std::optional<double> local_curvature(const Tensor& rows, const Tensor& points) {
   constexpr int sources = 16;
   constexpr int paths_from_each = 64;
   const PointTable table(rows);
@@ -96,7 +96,7 @@ double local_curvature(const Tensor& rows, const Tensor& points) {
       }
     }
   }
-  if (corners[1].empty()) return 0;
+  if (corners[1].empty()) return std::nullopt;
   const Manifold& manifold = *points.manifold();
   const auto corner = [&](int which) { return cast(gather_rows(points, corners.at(which)), DType::float64); };
   const auto towards = [&](int which) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include <horo/framework/geometry/point_table.hpp>
 #include <horo/framework/metrics/metrics.hpp>
@@ -13,8 +14,8 @@ namespace horo {
 Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points);
 
 /// The mean angle, in radians, by which the embedding turns at each step of a shortest path in the graph of
-/// the rows' 10 nearest neighbours (Zang et al. 2022).
-double local_curvature(const Tensor& rows, const Tensor& points);
+/// the rows' 10 nearest neighbours (Zang et al. 2022). Nothing if no path has two steps.
+std::optional<double> local_curvature(const Tensor& rows, const Tensor& points);
 
 /// Pearson's correlation of the distances of sampled pairs of `points` with their true distances. `rows`
 /// gives the number by which `true_distance` knows each point. It is 0 if either is constant.

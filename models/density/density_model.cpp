@@ -25,6 +25,7 @@ const Dataset& DensityModel::prepare(const Options& data) {
   data_ = context_.read<PointDataset>(data, "points");
   encoding_ = data_->encoding;
   coordinates_ = data_->coordinates;
+  time_excess_ = data_->time_excess;
   points_ = read_points(data_->samples);
   test_points_ = data_->test_samples ? read_points(*data_->test_samples) : rows(data_->split.test);
   if (family_ == Family::bergman) require_bergman_ball(options_.where("family"), *context_.manifold, dim());
@@ -36,11 +37,13 @@ const Dataset& DensityModel::prepare(const Options& data) {
 Archive DensityModel::save_setup() const {
   Archive setup = encoding_.save();
   setup.put_text("coordinates", coordinates_ == Coordinates::ball ? "ball" : "hyperboloid");
+  setup.put_number("time_excess", time_excess_);
   return setup;
 }
 
 void DensityModel::load_setup(const Archive& setup) {
   encoding_ = TableEncoding::load(setup);
+  time_excess_ = setup.number("time_excess");
   coordinates_ = setup.text("coordinates") == "ball" ? Coordinates::ball : Coordinates::hyperboloid;
   build();
 }
@@ -112,14 +115,13 @@ void DensityModel::apply(const Options& data, std::ostream& out) {
 // In the columns of the training file, so that the draws can be read wherever that can.
 void DensityModel::sample(Index count, Random& random, std::ostream& out) {
   const Manifold& manifold = *context_.manifold;
-  const std::vector<std::string> names = encoding_.schema.feature_names();
   TableWriter table(out);
-  for (const std::string& name : std::span(names).last(manifold.is_flat() ? dim() : names.size()))
-    table.text(name);
-  table.end_row();
+  encoding_.schema.write_header(table);
   for (Index first = 0; first < count; first += points_per_batch) {
     const Tensor points = draw(std::min(points_per_batch, count - first), random);
-    const Tensor values = manifold.is_flat() ? points : manifold.to(coordinates_, points);
+    Tensor values = manifold.is_flat() ? points : manifold.to(coordinates_, points);
+    if (manifold.is_flat() && coordinates_ == Coordinates::hyperboloid)
+      values = concatenate({sqrt(time_excess_ + dot(points, points, Axis::keep)), points.on(nullptr)}, 1);
     for (Index row = 0; row < values.rows(); ++row) table.numbers(values, row).end_row();
   }
 }

@@ -61,6 +61,7 @@ class DensityModel : public Model {
   Family family_;
   TableEncoding encoding_;
   Coordinates coordinates_ = Coordinates::ball;
+  double time_excess_ = 0;
   std::unique_ptr<PointDataset> data_;
   Tensor points_;
   Tensor test_points_;

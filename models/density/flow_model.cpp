@@ -69,6 +69,9 @@ class FlowModel final : public DensityModel {
   }
 
   void start(const Tensor& points) override {
+    if (largest_magnitude(points - slice(points, 0, 0, 1)) == 0)
+      throw InputError("{}: received training points that are all equal, expected some that differ",
+                       options().where());
     const FittedLaw law = fit_law(points);
     centre_.assign(law.centre);
     log_beta_.set(0, std::log(law.s - least_concentration(manifold(), dim())));

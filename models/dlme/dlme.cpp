@@ -29,15 +29,18 @@ class Placement final : public Layer {
     head_ = &add_child("head", std::make_unique<Linear>(of_vectors, dim, false));
     centre_ = add_buffer("centre", Tensor::zeros({dim}, context.dtype));
     size_ = add_buffer("size", Tensor::scalar(1));
+    batches_ = add_buffer("batches", Tensor::scalar(0));
   }
 
   Tensor forward(const Tensor& x, const Pass& pass) override {
-    constexpr double momentum = 0.1;
     const Tensor vectors = head_->forward(input().manifold ? input().manifold->to_tangent(x) : x, pass);
     const Tensor centre = pass.training() ? mean(vectors, 0) : centre_;
     const Tensor centred = vectors - centre;
     if (pass.training()) {
       const Tensor plain = centred.detach();
+      // The first batch alone sets the estimates, and later ones a tenth of them.
+      const double momentum = std::max(0.1, 1 / (batches_.item() + 1));
+      batches_.set(0, batches_.item() + 1);
       centre_.assign((1 - momentum) * centre_ + momentum * centre.detach());
       size_.set(0, std::lerp(size_.item(), std::sqrt(mean(dot(plain, plain)).item()) + 1e-6, momentum));
     }
@@ -51,6 +54,7 @@ class Placement final : public Layer {
   Layer* head_;
   Tensor centre_;
   Tensor size_;
+  Tensor batches_;
 };
 
 class Dlme final : public TableModel {
@@ -103,7 +107,11 @@ class Dlme final : public TableModel {
     const auto images_at = [&](std::span<const Index> batch) {
       return gather_rows(features, picked(rows, batch));
     };
-    epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch) {
+    const std::vector<Index> taken =
+        random.subset(std::ssize(rows), options().has("rows_per_epoch") ? options().integer("rows_per_epoch")
+                                                                        : std::ssize(rows));
+    epoch.train_on_batches(std::ssize(taken), [&](std::span<const Index> places) {
+      const std::vector<Index> batch = picked(taken, places);
       const Tensor copies = augmentation_->changes_images()
                                 ? reduced(augmentation_->copies(batch, images_at, random))
                                 : augmentation_->copies(batch, inputs_at, random);
@@ -245,6 +253,9 @@ void register_dlme(Registry& registry) {
       {"radius", type::positive(), "2",
        "The root mean squared distance of the points from the origin. √c times it is how much curvature they "
        "feel."},
+      {"rows_per_epoch", type::integer(2), Option::unset,
+       "If set, an epoch takes at most so many rows, at random, so that its time does not grow with the "
+       "table."},
       {"pca", type::integer(0), "0",
        "If above 0, wider rows are first cut down to so many principal components."},
   };

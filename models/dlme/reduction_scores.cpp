@@ -26,7 +26,7 @@ Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& ro
   const Tensor rows = rows_at(sample);
   const Tensor points = gather_rows(embedded.points, sample);
   Metrics metrics = neighbourhood_scores(rows, points);
-  metrics["local_curvature"] = local_curvature(rows, points);
+  if (const auto curvature = local_curvature(rows, points)) metrics["local_curvature"] = *curvature;
 
   const std::size_t classes =
       std::set<std::string_view>(embedded.labels.begin(), embedded.labels.end()).size();

@@ -52,6 +52,9 @@ Latent::Latent(const LayerContext& context, const Options& options)
     throw InputError("{}: received {}, expected more than dim - 1 = {}", options.where("prior_s"), *prior_s_,
                      least);
   const std::string& prior = options.text("prior");
+  if (prior_s_ && !is_isotropic_ && prior != "mixture")
+    throw InputError("{}: received {} for a normal prior, expected prior_deviation, or model.latent=moebius",
+                     options.where("prior_s"), *prior_s_);
   if (prior != "mixture") {
     log_widths_ = Tensor::scalar(0, context.dtype);
     if (prior == "learned") log_widths_ = add_parameter("prior.log_width", log_widths_);

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/batches.hpp>
 #include <horo/models/vae/likelihood.hpp>
@@ -30,13 +31,11 @@ Likelihood::Likelihood(const LayerContext& context, const Options& options, cons
 }
 
 void Likelihood::start_from(const TableDataset& data) {
-  // The test file counts too, since a grey level outside the range would have no likelihood at all.
   const auto ends_of = [](const Tensor& rows) {
     return concatenate({max(rows, 0, Axis::keep), min(rows, 0, Axis::keep)}, 0);
   };
-  std::vector<Tensor> ends{in_batches(data.samples.features, ends_of)};
-  if (data.test_samples) ends.push_back(in_batches(data.test_samples->features, ends_of));
-  const auto [least, greatest] = std::ranges::minmax(in_file_units(concatenate(ends, 0)).to_vector());
+  const Tensor ends = in_batches(data.samples.features, data.split.train, ends_of);
+  const auto [least, greatest] = std::ranges::minmax(in_file_units(ends).to_vector());
   if (least == greatest)
     throw InputError("{}: received the value {} alone, expected values that differ",
                      data.samples.path.string(), least);
@@ -57,16 +56,18 @@ void Likelihood::start_from(const TableDataset& data) {
   head_->parameters().back().value.assign(cast(start, spread_.dtype()));
 }
 
-void Likelihood::require_possible(const Samples& samples) const {
+void Likelihood::warn_of_outliers(const Samples& samples, const Log& log) const {
   if (!is_bernoulli_) return;
-  const Tensor excess = in_batches(
-      samples.features, [&](const Tensor& rows) { return max(abs(share_of_range(rows) - 0.5), 1); });
   constexpr double rounding = 1e-4;
-  if (const Index row = argmax(excess).front(); excess.at(row) > 0.5 + rounding) {
-    throw InputError(
-        "{}: row {}: received a value outside the training range, expected {:.6g} to {:.6g} for a Bernoulli "
-        "likelihood",
-        samples.path.string(), row + 1, low(), low() + span());
+  const std::vector<double> reaches = in_batches(samples.features, [&](const Tensor& rows) {
+                                        return max(abs(share_of_range(rows) - 0.5), 1);
+                                      }).to_vector();
+  const auto is_outside = [](double reach) { return reach > 0.5 + rounding; };
+  if (const auto first = std::ranges::find_if(reaches, is_outside); first != reaches.end()) {
+    log.warn(fmt::format(
+        "{}: values outside the training range, {:.6g} to {:.6g}, are scored as its ends: in {}, from row {}",
+        samples.path.string(), low(), low() + span(),
+        counted(std::ranges::count_if(reaches, is_outside), "row"), first - reaches.begin() + 1));
   }
 }
 
@@ -103,7 +104,7 @@ Tensor Likelihood::sample(const Tensor& decoded, Random& random) {
 
 Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass) {
   const Tensor out = head(decoded, pass);
-  if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, share_of_range(rows));
+  if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, clamp(share_of_range(rows), 0, 1));
   const Tensor is_kept = map_elements([](auto unit) { return unit > 0; }, units_);
   const double log_units = sum(log(units_ + (1 - is_kept))).item();
   const Tensor errors = (rows - out) * (cast(is_kept, rows.dtype()) / deviation());

@@ -8,7 +8,7 @@ namespace horo {
 /// A VAE's law of a row, given the decoder's output. It takes rows as they are scaled for the encoder, and
 /// gives them in the units of the file.
 ///
-/// The Bernoulli law takes the data's range for the range from 0 to 1. The Gaussian one has a learned
+/// The Bernoulli law takes the training range for the range from 0 to 1. The Gaussian one has a learned
 /// deviation that all scaled columns share. Its densities are in the file's units, and leave out columns that
 /// the scaling drops.
 class Likelihood final : public Layer {
@@ -17,8 +17,8 @@ class Likelihood final : public Layer {
   Likelihood(const LayerContext& context, const Options& options, const TableEncoding& encoding);
   /// Finds the range, and starts the output at the mean of the training rows.
   void start_from(const TableDataset& data);
-  /// Throws if a row cannot come from this law.
-  void require_possible(const Samples& samples) const;
+  /// Says how many rows leave that range, where the law is Bernoulli.
+  void warn_of_outliers(const Samples& samples, const Log& log) const;
 
   /// The mean row, in the file's units.
   Tensor forward(const Tensor& decoded, const Pass& pass) override;

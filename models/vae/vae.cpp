@@ -21,6 +21,8 @@ class Vae final : public TableModel {
     read_data(source);
     build();
     likelihood_->start_from(data());
+    likelihood_->warn_of_outliers(data().samples, context().data.log);
+    if (data().test_samples) likelihood_->warn_of_outliers(*data().test_samples, context().data.log);
     return data();
   }
 
@@ -92,7 +94,7 @@ class Vae final : public TableModel {
 
   Metrics evaluate_on(const Options& source) override {
     const Samples samples = read_other(source, Labels::ignored);
-    likelihood_->require_possible(samples);
+    likelihood_->warn_of_outliers(samples, context().data.log);
     return prefixed("test_", scores(samples));
   }
 
@@ -115,12 +117,11 @@ class Vae final : public TableModel {
   void sample(Index count, Random& random, std::ostream& out) override {
     constexpr Index batch_rows = 512;
     TableWriter table(out);
-    for (const std::string& name : encoding().schema.feature_names()) table.text(name);
-    table.end_row();
+    encoding().schema.write_header(table);
     for (Index first = 0; first < count; first += batch_rows) {
       const Tensor latent = latent_->sample_prior(std::min(batch_rows, count - first), random);
       const Tensor rows = likelihood_->sample(decoder_->forward(latent, {}), random);
-      for (Index row = 0; row < rows.rows(); ++row) table.numbers(rows, row).end_row();
+      for (Index row = 0; row < rows.rows(); ++row) encoding().schema.write_row(table, rows, row);
     }
   }
 

@@ -23,6 +23,9 @@ class WalkEmbedding final : public PointModel {
       throw InputError("{}: received '{}', expected a typed_network for this model", source.where("type"),
                        source.text("type"));
     source_.emplace(options(), graph().pairs, types());
+    if (options().text("walk") != "meta_path" && !options().texts("meta_path").empty())
+      context().data.log.warn(
+          fmt::format("model.meta_path is not used, since model.walk is {}", options().text("walk")));
     warn_of_unvisited();
     Random random(context().data.seed, "weights");
     start(random);
@@ -56,7 +59,8 @@ class WalkEmbedding final : public PointModel {
 
   // Links that the run was trained on are not held out, so they are scored apart.
   Metrics evaluate_on(const Options& source) override {
-    const MarkedPairs pairs = read_marked_pairs(source.path("path"), graph().names, context().data.log);
+    const MarkedPairs pairs =
+        read_marked_pairs(source.path("path"), TextFormat::from(source), graph(), context().data.log);
     const Adjacency given = graph().as_pairs(pairs.links);
     std::array<std::vector<Edge>, 2> unseen_and_seen;
     for (const Edge& link : one_way(given))

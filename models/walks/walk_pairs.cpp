@@ -73,17 +73,48 @@ Index WalkPairs::start_epoch(const PointTable& /*points*/, Index block_size, boo
 }
 
 // In a small graph a window may hold nearly every node. The last resort is then any that is not a neighbour.
-Node WalkPairs::negative_for(Node anchor, std::span<const Node> window, Index pool, Random& random) const {
+Node WalkPairs::allowed_negative(Node anchor, std::span<const Node> window, Index pool,
+                                 Random& random) const {
   constexpr int tries = 8;
   for (int attempt = 0; attempt < 2 * tries; ++attempt) {
-    const bool is_typed = pool < types_.size() && attempt < tries;
-    const Node node = is_typed ? types_.members(pool)[frequent_[pool](random)]
-                               : static_cast<Node>(frequent_.back()(random));
-    // The list of a hub is slow to search, and that of the other node tells the same.
-    const Edge edge = graph_.degree(anchor) <= 16 ? Edge{anchor, node} : Edge{node, anchor};
-    if (std::ranges::count(window, node) == 0 && !graph_.contains(edge)) return node;
+    const Node node = frequent_node(attempt < tries ? pool : types_.size(), random);
+    if (!is_context(node, anchor, window)) return node;
   }
   return graph_.stranger(anchor, random.below(graph_.strangers(anchor)));
+}
+
+// The list of a hub is slow to search, and that of the other node tells the same.
+bool WalkPairs::is_context(Node node, Node anchor, std::span<const Node> window) const {
+  return std::ranges::count(window, node) > 0 ||
+         graph_.contains(graph_.degree(anchor) <= most_to_mark ? Edge{anchor, node} : Edge{node, anchor});
+}
+
+void WalkPairs::add_examples(Node anchor, std::span<const Node> window, Marks& marked, Random& random,
+                             Examples& examples) const {
+  const bool is_hub = graph_.degree(anchor) > most_to_mark;
+  const auto mark_context = [&](bool value) {
+    for (const auto nodes : {window, graph_[anchor].first(is_hub ? 0 : graph_.degree(anchor))}) {
+      for (const Node node : nodes) marked[node % marked.size()] = value;
+    }
+  };
+  mark_context(true);
+  for (const Node positive : window) {
+    if (positive == anchor) continue;
+    examples.nodes.insert(examples.nodes.end(), {anchor, positive});
+    examples.nodes.resize(examples.nodes.size() + negatives_);
+    const std::span<Node> negatives = std::span(examples.nodes).last(negatives_);
+    const auto typed = static_cast<Index>(same_type_ * static_cast<double>(negatives_) + random.uniform());
+    const auto pool = [&, own = Index{types_.of(positive)}](Index k) {
+      return k < typed ? own : types_.size();
+    };
+    // All are drawn before any is checked, so that their reads of memory overlap.
+    for (Index k = 0; k < negatives_; ++k) negatives[k] = frequent_node(pool(k), random);
+    for (Index k = 0; k < negatives_; ++k) {
+      if ((is_hub || marked[negatives[k] % marked.size()]) && is_context(negatives[k], anchor, window))
+        negatives[k] = allowed_negative(anchor, window, pool(k), random);
+    }
+  }
+  mark_context(false);
 }
 
 void WalkPairs::draw(Index block, Random& block_random, Examples& examples) const {
@@ -92,6 +123,7 @@ void WalkPairs::draw(Index block, Random& block_random, Examples& examples) cons
   examples.nodes.clear();
   std::vector<Index> counts(types_.size());
   std::vector<Node> walk;
+  Marks marked{};
   const Index end = std::min((block + 1) * walks_per_block_, walks_ * std::ssize(order_));
   for (Index number = block * walks_per_block_; number < end; ++number) {
     walker_.walk(order_[number % std::ssize(order_)], length_, random, counts, walk);
@@ -100,15 +132,7 @@ void WalkPairs::draw(Index block, Random& block_random, Examples& examples) cons
       if (graph_.strangers(anchor) == 0) continue;
       const std::span<const Node> window(walk.begin() + std::max<Index>(0, place - window_),
                                          walk.begin() + std::min(std::ssize(walk), place + window_ + 1));
-      for (const Node positive : window) {
-        if (positive == anchor) continue;
-        examples.nodes.insert(examples.nodes.end(), {anchor, positive});
-        const auto typed =
-            static_cast<Index>(same_type_ * static_cast<double>(negatives_) + random.uniform());
-        for (Index k = 0; k < negatives_; ++k)
-          examples.nodes.push_back(
-              negative_for(anchor, window, k < typed ? types_.of(positive) : types_.size(), random));
-      }
+      add_examples(anchor, window, marked, random, examples);
     }
   }
 }

@@ -23,8 +23,19 @@ class WalkPairs final : public PairSource {
   const std::vector<double>& visits() const { return visits_; }
 
  private:
+  /// An anchor's context, by the low bits of the nodes' numbers, which spares nearly every search in it.
+  using Marks = std::array<bool, 4096>;
+  static constexpr Index most_to_mark = 128;
+
+  void add_examples(Node anchor, std::span<const Node> window, Marks& marked, Random& random,
+                    Examples& examples) const;
   /// `pool` is the type to draw from, or the number of types for any.
-  Node negative_for(Node anchor, std::span<const Node> window, Index pool, Random& random) const;
+  Node frequent_node(Index pool, Random& random) const {
+    const Index place = frequent_[pool](random);
+    return pool < types_.size() ? types_.members(pool)[place] : static_cast<Node>(place);
+  }
+  Node allowed_negative(Node anchor, std::span<const Node> window, Index pool, Random& random) const;
+  bool is_context(Node node, Node anchor, std::span<const Node> window) const;
 
   const Adjacency& graph_;
   const NodeTypes& types_;

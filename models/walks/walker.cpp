@@ -54,7 +54,10 @@ Walker::Walker(const Adjacency& graph, const NodeTypes& types, Kind kind, std::v
 
 Walker Walker::from(const Options& options, const Adjacency& graph, const NodeTypes& types) {
   const std::string& kind = options.text("walk");
-  if (kind == "meta_path") return {graph, types, Kind::meta_path, checked_meta_path(options, graph, types)};
+  if (kind == "meta_path" || !options.texts("meta_path").empty()) {
+    std::vector<Node> path = checked_meta_path(options, graph, types);
+    if (kind == "meta_path") return {graph, types, Kind::meta_path, std::move(path)};
+  }
   return {graph, types, kind == "uniform" ? Kind::uniform : Kind::self_guided};
 }
 

@@ -41,6 +41,20 @@ TEST_CASE("the vectorised log1p and asinh agree with the C library over the whol
   }
 }
 
+TEST_CASE("the bits of array functions do not depend on the address") {
+  const std::vector<double> values = random_tensor({101}, 0.1, 9).to_vector();
+  const auto results_at = [&](Index offset) {
+    std::vector<double> storage(offset);
+    storage.insert(storage.end(), values.begin(), values.end());
+    double* array = storage.data() + offset;
+    const std::vector<double> sums{kernels::sum(array, 101), kernels::dot(array, array, 101)};
+    kernels::exp(array, array, 101);
+    kernels::log1p(array, array, 101);
+    return std::pair{sums, std::vector(array, array + 101)};
+  };
+  for (Index offset = 1; offset < 8; ++offset) CHECK(results_at(offset) == results_at(0));
+}
+
 TEST_CASE("fused batch norm and binary cross-entropy agree with composed ops") {
   const Tensor x = random_tensor({300, 70}, -30, 40);
   BatchNorm layer({{70}, euclidean(), f64, &test_random()});

@@ -14,7 +14,8 @@ using LossForm = DlmeLoss::Form;
 Tensor plain_kernel(const DlmeLoss& loss, const Tensor& squares, double nu) {
   const double peak = std::tgamma((nu + 1) / 2) / std::tgamma(nu / 2) / std::sqrt(nu * std::numbers::pi);
   const Tensor student = peak * pow(1 + squares / nu, -(nu + 1) / 2);
-  return loss.form == LossForm::published ? student : 1 - square(1 - loss.tau * square(student));
+  return loss.form == LossForm::published ? student
+                                          : loss.tau * square(student) * (2 - loss.tau * square(student));
 }
 
 Tensor plain_dlme_loss(const DlmeLoss& loss, const Tensor& y, const Tensor& z, double scale) {
@@ -73,7 +74,7 @@ TEST_CASE("the DLME loss and its gradients match the reference") {
     CHECK(plain_kernel({LossForm::published}, squares, row.number("nu")).item() ==
           Approx(row.number("student")).epsilon(1e-9));
     CHECK(plain_kernel({}, squares, row.number("nu")).item() ==
-          Approx(row.number("similarity")).margin(1e-14));
+          Approx(row.number("similarity")).epsilon(1e-9));
   }
 }
 
@@ -136,8 +137,12 @@ TEST_CASE("scores use the embedding's own geometry") {
 
   const Tensor line = random_tensor({100, 1}, -3, 3);
   const Tensor geodesic = away(disk->from_tangent(line * vector_of({0, 1})));
-  CHECK(local_curvature(line, geodesic) < 1e-4);
-  CHECK(local_curvature(line, geodesic.on(euclidean())) > 0.05);
+  CHECK(local_curvature(line, geodesic).value() < 1e-4);
+  CHECK(local_curvature(line, geodesic.on(euclidean())).value() > 0.05);
+}
+
+TEST_CASE("k-means is scored with fewer distinct points than classes") {
+  CHECK(kmeans_accuracy({Tensor({4, 1}, {0, 0, 0, 1}).on(euclidean()), {"a", "a", "b", "c"}}) == 0.75);
 }
 
 TEST_CASE("the best matching is the best of all permutations") {

@@ -64,7 +64,19 @@ TEST_CASE("latent distances follow a branching diffusion", "[learns]") {
             .metrics.at("test_distance_correlation") > 0.4);
 }
 
-TEST_CASE("a saved VAE encodes with uncertainty, draws its pictures and refuses what it cannot score") {
+TEST_CASE("a VAE's samples of a table with words can be read back") {
+  const Scratch scratch;
+  std::string table = "colour,size,kind\n";
+  for (int row = 0; row < 30; ++row)
+    table += fmt::format("{},{},k{}\n", row % 2 == 0 ? "red" : "blue", row % 7, row % 3);
+  completed_run(scratch / "run", {"vae", "data.path=" + scratch.write("rows.csv", table), "data.label=kind",
+                                  "train.epochs=1", "model.width=4"});
+  const std::string drawn = horo_command({"sample", scratch / "run", "-n", "5"}).out;
+  CHECK(cells_of(drawn)[0] == std::vector<std::string>{"colour", "size"});
+  CHECK(horo_command({"apply", scratch / "run", scratch.write("drawn.tsv", drawn)}).status == 0);
+}
+
+TEST_CASE("a saved VAE encodes with uncertainty, draws its pictures and reports what it cannot score") {
   const Scratch scratch;
   std::string images = "a,b,c,d\n";
   for (int row = 0; row < 30; ++row)
@@ -84,7 +96,7 @@ TEST_CASE("a saved VAE encodes with uncertainty, draws its pictures and refuses 
   CHECK_HAS(horo_command(
                 {"eval", scratch / "run", "data.path=" + scratch.write("bright.csv", "1,1,1,1\n1,9,1,1\n")})
                 .err,
-            "row 2: received a value outside the training range");
+            "are scored as its ends: in 1 row, from row 2");
   CHECK_HAS(horo_command({"run", "vae", "model.dim=5", "model.prior_s=4", "--dry-run"}).err,
             "expected more than dim - 1 = 4");
   CHECK_HAS(horo_command({"run", "vae", "data.image=[8, 9]", "--dry-run"}).err,
