@@ -6,13 +6,15 @@ model:
   type: walk_embedding
   dim: 10
   walks: 1
-  length: 20
+  length: 10
   window: 3
   negatives: 15
-  power: 2
-  temperature: 1
+  same_type: 0.4
+  frequency_power: 0.1
+  power: 1.5
+  temperature: 0.7
   start: random
-optimizer: {type: sgd, lr: 0.02, curvature_lr: 0.0001}
-train: {epochs: 10, schedule: linear}
+optimizer: {type: sgd, lr: 0.2, curvature_lr: 0.0001}
+train: {epochs: 60, schedule: linear}
 compare:
-  tune: {optimizer.lr: [0.3x, 1x, 3x]}
+  tune: {optimizer.lr: [0.3x, 1x, 2x]}

@@ -105,11 +105,23 @@ def bench_vae(build: Path, threads: int) -> None:
         print_row(name, 60_000 / rate, f"{rate / next(iter(rates.values())):.2f}×", f"{rates['Horo, flat'] / rate:.2f}×")
 
 
+def bench_reduction(build: Path, threads: int) -> None:
+    from reduction import accuracies, by_horo, by_umap
+
+    results = {"umap-learn": by_umap(threads), "Horo": by_horo(build, threads)}
+    print_header(f"Fashion-MNIST in two dimensions, {threads} threads", ["umap-learn"], "Method", "Linear", "k-means",
+                 "10-NN", "Fit, s", "10,000 new rows, s", "Speed on those ÷ umap-learn's")
+    for name, result in results.items():
+        print_row(name, *accuracies(result), result.fit_seconds, result.test_seconds,
+                  f"{results['umap-learn'].test_seconds / result.test_seconds:.0f}×")
+
+
 BENCHMARKS = {
     "steps": bench_steps,
     "embeddings": bench_embeddings,
     "distributions": bench_distributions,
     "vae": bench_vae,
+    "reduction": bench_reduction,
 }
 
 
