@@ -8,5 +8,5 @@ data:
   labels: /usr/share/datasets/fashion-mnist/train-labels-idx1-ubyte.gz
   test_path: /usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz
   test_labels: /usr/share/datasets/fashion-mnist/t10k-labels-idx1-ubyte.gz
-model: {width: 256, neighbours: 10, rows_per_epoch: null}
-train: {epochs: 60, batch_size: 300}
+model: {pca: 200, width: 256, nu_z: 0.03, neighbours: 3, rows_per_epoch: null}
+train: {epochs: 110, batch_size: 300}

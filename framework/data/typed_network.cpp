@@ -149,6 +149,7 @@ std::unique_ptr<Dataset> load_typed_network(const Options& data, const DataConte
   dataset->digest = Digest().add(dataset->digest).add(read.types).hex();
   dataset->labels = std::move(read.types);
   std::vector<std::string> counts;
+  counts.reserve(types.size());
   for (Index type = 0; type < types.size(); ++type)
     counts.push_back(
         fmt::format("{} {}", fmt::group_digits(types.members(type).size()), types.names()[type]));

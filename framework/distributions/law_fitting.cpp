@@ -12,6 +12,12 @@ double length_of(const PointCloud::Point& vector) {
   return std::sqrt(kernels::dot(vector.data(), vector.data(), std::ssize(vector)));
 }
 
+// The energy cannot show the gain of a short step, but the pull can.
+bool is_better(const PointCloud::View& next, const PointCloud::View& here, bool step_is_short) {
+  if (!step_is_short) return next.energy < here.energy;
+  return length_of(next.pull) < length_of(here.pull) && next.energy <= here.energy * (1 + 1e-9);
+}
+
 struct WeightedView {
   PointCloud::View view;
   double total;
@@ -56,10 +62,8 @@ PointCloud::View descend_to_barycentre(const PointCloud& cloud, const PointCloud
       for (double& entry : step) entry *= factor;
       PointCloud::View next =
           cloud.view(cloud.moved(here.centre, step), weights, total, needs_products && taken < most_steps);
-      // The energy cannot show the gain of so short a step, but the pull can.
       const bool is_short = length_of(step) <= 1e-6 * size;
-      if (is_short ? length_of(next.pull) < length_of(here.pull) && next.energy <= here.energy * (1 + 1e-9)
-                   : next.energy < here.energy) {
+      if (is_better(next, here, is_short)) {
         here = std::move(next);
         break;
       }

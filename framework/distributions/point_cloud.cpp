@@ -77,6 +77,26 @@ Tensor PointCloud::stored(const std::vector<Point>& centres) const {
   return cast(c_ > 0 ? manifold_->from(Coordinates::ball, ball) : ball * 2, dtype_).on(manifold_);
 }
 
+// Minus the automorphism that swaps the centre with the origin, from the Hermitian products that `look`
+// found.
+void PointCloud::complex_images(const Point& centre, double centre_gap, const Columns& points,
+                                const double* real, const double* imaginary, double* images) const {
+  const auto [axes, stride, gaps, count] = points;
+  const double root = std::sqrt(centre_gap);
+  for (Index k = 0; k < dim_; k += 2) {
+    const double a = centre[k] / (1 + root);
+    const double b = centre[k + 1] / (1 + root);
+    for (Index i = 0; i < count; ++i) {
+      const double x = root * (axes[k * stride + i] - centre[k]) + real[i] * a - imaginary[i] * b;
+      const double y = root * (axes[(k + 1) * stride + i] - centre[k + 1]) + real[i] * b + imaginary[i] * a;
+      const double below = centre_gap - real[i];
+      const double inverse = 1 / (below * below + imaginary[i] * imaginary[i]);
+      images[k * count + i] = (below * x - imaginary[i] * y) * inverse;
+      images[(k + 1) * count + i] = (below * y + imaginary[i] * x) * inverse;
+    }
+  }
+}
+
 // `images`, [dim, count], may be null. It receives the points once the centre is moved to the origin.
 void PointCloud::look(const Point& centre, const Columns& points, double* energies, double* images) const {
   const auto [axes, stride, gaps, count] = points;
@@ -103,22 +123,7 @@ void PointCloud::look(const Point& centre, const Columns& points, double* energi
   if (c > 0) kernels::log1p(energies, energies, count);
   if (images == nullptr) return;
 
-  if (is_complex) {
-    const double root = std::sqrt(centre_gap);
-    for (Index k = 0; k < dim_; k += 2) {
-      const double a = centre[k] / (1 + root);
-      const double b = centre[k + 1] / (1 + root);
-      for (Index i = 0; i < count; ++i) {
-        const double x = root * (axes[k * stride + i] - centre[k]) + real[i] * a - imaginary[i] * b;
-        const double y = root * (axes[(k + 1) * stride + i] - centre[k + 1]) + real[i] * b + imaginary[i] * a;
-        const double below = centre_gap - real[i];
-        const double inverse = 1 / (below * below + imaginary[i] * imaginary[i]);
-        images[k * count + i] = (below * x - imaginary[i] * y) * inverse;
-        images[(k + 1) * count + i] = (below * y + imaginary[i] * x) * inverse;
-      }
-    }
-    return;
-  }
+  if (is_complex) return complex_images(centre, centre_gap, points, real.data(), imaginary.data(), images);
   BlockValues along_centre{};
   BlockValues along_w{};
   for (Index i = 0; i < count; ++i) {

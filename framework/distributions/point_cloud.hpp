@@ -54,6 +54,8 @@ class PointCloud {
  private:
   struct Columns;
   void look(const Point& centre, const Columns& points, double* energies, double* images) const;
+  void complex_images(const Point& centre, double centre_gap, const Columns& points, const double* real,
+                      const double* imaginary, double* images) const;
 
   ManifoldPtr manifold_;
   DType dtype_;

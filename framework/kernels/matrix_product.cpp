@@ -116,7 +116,7 @@ void multiply_tile(const Strided<T> a, const T* panel, Index depth, const Tile<T
     }
   }
   const bool is_plain = tile.rows == tile_rows && tile.columns == Vectors * lanes && !tile.adds;
-  std::array<T, tile_rows * Vectors * lanes> staged;
+  std::array<T, lanes * tile_rows * Vectors> staged;
   T* to = is_plain ? tile.out : staged.data();
   const Index step = is_plain ? tile.out_step : Vectors * lanes;
 #pragma GCC unroll 24

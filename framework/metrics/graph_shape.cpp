@@ -33,10 +33,7 @@ Hyperbolicity four_point_delta(const std::vector<std::vector<double>>& distances
 }  // namespace
 
 std::vector<Node> sample_of(std::vector<Node> nodes, Index count, Random& random) {
-  if (std::ssize(nodes) > count) {
-    random.shuffle(nodes);
-    nodes.resize(count);
-  }
+  nodes = picked(nodes, random.subset(std::ssize(nodes), count));
   std::ranges::sort(nodes);
   return nodes;
 }

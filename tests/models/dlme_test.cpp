@@ -212,7 +212,8 @@ TEST_CASE("DLME separates the digits in each geometry, away from the rim", "[lea
 TEST_CASE("the Swiss roll is unrolled, and is flatter than with equal degrees of freedom", "[learns]") {
   const Metrics unrolled = completed_run(Scratch() / "run", {"swiss_roll"}).metrics;
   CHECK(unrolled.at("distance_correlation") > 0.9);
-  CHECK(unrolled.at("local_curvature") < completed_run(Scratch() / "run", {"swiss_roll", "model.nu_z=100"}).metrics.at("local_curvature"));
+  CHECK(unrolled.at("local_curvature") <
+        completed_run(Scratch() / "run", {"swiss_roll", "model.nu_z=100"}).metrics.at("local_curvature"));
 }
 
 TEST_CASE("labels never reach DLME's training") {
