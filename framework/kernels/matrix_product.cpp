@@ -163,11 +163,9 @@ void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth,
   }
 }
 
-}  // namespace
-
 // Threads that split the rows each pack the same panels, so they split the columns where those are enough.
 template <class T>
-void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns) {
+void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns) {
   if (depth == 0) return std::fill(out, out + rows * columns, T{0});
   const Strided<T> left(a, rows, depth);
   const Strided<T> right(b, depth, columns);
@@ -184,6 +182,13 @@ void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, I
                              {out + begin * columns, columns, end - begin, columns, false});
     });
   }
+}
+
+}  // namespace
+
+template <class T>
+void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns) {
+  multiply_on_threads(a, b, out, rows, depth, columns);
 }
 
 template void matrix_product(Factor<float>, Factor<float>, float*, Index, Index, Index);
