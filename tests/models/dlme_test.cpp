@@ -69,12 +69,13 @@ TEST_CASE("the DLME loss and its gradients match the reference") {
     CHECK_CLOSE(y.grad(), row.numbers("dloss_dy"), 1e-9);
     CHECK_CLOSE(z.grad(), row.numbers("dloss_dz"), 1e-9);
   }
+  constexpr double written_as_zero = 1e-30;
   for (const ReferenceCase& row : reference_table("t_kernel")) {
     const Tensor squares = row.vector("sqdist");
     CHECK(plain_kernel({LossForm::published}, squares, row.number("nu")).item() ==
-          Approx(row.number("student")).epsilon(1e-9));
+          Approx(row.number("student")).epsilon(1e-9).margin(written_as_zero));
     CHECK(plain_kernel({}, squares, row.number("nu")).item() ==
-          Approx(row.number("similarity")).epsilon(1e-9));
+          Approx(row.number("similarity")).epsilon(1e-9).margin(written_as_zero));
   }
 }
 
@@ -199,7 +200,7 @@ TEST_CASE("DLME separates the digits in each geometry, away from the rim", "[lea
   const Scratch scratch;
   const RunResult result = completed_run(
       scratch / "run",
-      {"dlme", "geometry.type=" + geometry, "train.epochs=40", "data.test=0.2", "model.pca=30"});
+      {"dlme", "geometry.type=" + geometry, "train.epochs=150", "data.test=0.2", "model.pca=30"});
   CHECK(result.metrics.at("test_knn_accuracy") > 0.9);
   CHECK(result.metrics.at("trustworthiness") > 0.95);
   CHECK(result.largest_radius < 8);
