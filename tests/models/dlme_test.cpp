@@ -203,7 +203,9 @@ TEST_CASE("DLME separates the digits in each geometry, away from the rim", "[lea
       {"dlme", "geometry.type=" + geometry, "train.epochs=150", "data.test=0.2", "model.pca=30"});
   CHECK(result.metrics.at("test_knn_accuracy") > 0.9);
   CHECK(result.metrics.at("trustworthiness") > 0.95);
-  CHECK(result.largest_radius < 8);
+  const Tensor points = SavedRun(scratch / "run", registry()).embedding().values;
+  CHECK(largest_magnitude(points.manifold()->radius(points)) < 8);
+  CHECK(result.clamped_points == 0);
   const Outcome applied =
       horo_command({"apply", scratch / "run", HORO_SOURCE_DIR "/experiments/data/digits.csv"});
   CHECK(applied.out == read_file(scratch / "run/embedding.tsv"));

@@ -33,15 +33,16 @@ TEST_CASE("each latent law learns the digits", "[learns]") {
   CHECK(scores.at("test_knn_accuracy") > 0.65);
 }
 
-// At a small c the Möbius law is nearly normal, so the model can be exactly right.
+// With one factor, one latent axis and a small c, the model can be exactly right. A spare axis would cost an
+// isotropic posterior a fraction of a nat.
 TEST_CASE("on a normal table the VAE's likelihood and samples are the true ones, in every geometry",
           "[learns]") {
   const std::string geometry = GENERATE("euclidean", "poincare", "lorentz");
   const Scratch scratch;
   const Metrics scores =
-      completed_run(scratch / "run",
-                    {"vae", "data.path=" + scratch.write("rows.csv", gaussian_table()),
-                     "geometry.type=" + geometry, "train.epochs=40", "model.width=32", "geometry.c=0.01"})
+      completed_run(scratch / "run", {"vae", "data.path=" + scratch.write("rows.csv", gaussian_table()),
+                                      "geometry.type=" + geometry, "train.epochs=40", "model.width=32",
+                                      "geometry.c=0.01", "model.dim=1"})
           .metrics;
   const double determinant = (1.25 * 1.25 - 1) * 100 * 100 * 1e-3 * 1e-3;
   CHECK(scores.at("test_log_likelihood") ==
