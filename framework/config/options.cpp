@@ -60,7 +60,7 @@ std::optional<std::string> normalised(const Config& value, const OptionType& typ
     case OptionType::Kind::choice:
       return std::ranges::count(type.choices, word) > 0 ? std::optional(word) : std::nullopt;
     case OptionType::Kind::path:
-      if (std::ranges::count(type.choices, word) > 0) return std::optional(word);
+      if (std::ranges::count(type.choices, word) > 0) return lowercase(value.text);
       return word.empty() ? std::nullopt : std::optional(as_absolute_path(value.text, value.origin));
     default:
       return value.text;
