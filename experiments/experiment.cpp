@@ -97,7 +97,7 @@ void adopt_geometry_of_points(Config& experiment) {
                         Config::scalar(value, {source.result().string(), 0, {}, false}));
   };
   adopt("type", result.embeds_points ? result.geometry : "euclidean");
-  if (result.c > 0) adopt("c", fmt::format("{}", result.c));
+  if (result.embedding_c > 0) adopt("c", fmt::format("{}", result.embedding_c));
 }
 
 void flatten_into(const Config& config, const std::string& key,

@@ -13,6 +13,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/attributed_graph.hpp>
 #include <horo/framework/data/graph_dataset.hpp>
 #include <horo/framework/data/table_dataset.hpp>
 #include <horo/framework/data/table_writer.hpp>
@@ -22,6 +23,7 @@
 #include <horo/framework/distributions/normal.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/geometry/manifold_laws.hpp>
+#include <horo/framework/geometry/trigonometry.hpp>
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/layer_check.hpp>

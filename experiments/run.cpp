@@ -90,6 +90,7 @@ class RunWriter {
     const Embedding embedding = assembly_.model->embedding();
     if (const ManifoldPtr& manifold = embedding.values.manifold()) {
       result_.embeds_points = true;
+      result_.embedding_c = manifold->c();
       result_.largest_radius = largest_magnitude(manifold->radius(embedding.values));
     }
     write_file(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, embedding); });

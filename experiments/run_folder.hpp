@@ -20,7 +20,8 @@ struct RunFolder {
 
   /// The files that more training would outdate, and all of them.
   std::vector<Path> conclusions() const {
-    return {embedding(), report(), path / "components.tsv", path / "uncertainty.tsv"};
+    return {embedding(), report(), path / "components.tsv", path / "uncertainty.tsv",
+            path / "predictions.tsv"};
   }
   std::vector<Path> files() const;
 

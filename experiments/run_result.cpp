@@ -24,6 +24,7 @@ void for_each_field(Result& result, const Visit& visit) {
   visit("/geometry/type", result.geometry);
   visit("/geometry/c", result.c);
   visit("/geometry/embeds_points", result.embeds_points);
+  visit("/geometry/embedding_c", result.embedding_c);
   visit("/metrics", result.metrics);
   visit("/headline", result.headline);
   visit("/parameters", result.parameters);

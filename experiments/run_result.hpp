@@ -20,6 +20,8 @@ struct RunResult {
   double c = 0;
   /// Whether the rows of embedding.tsv are points of that geometry, and not plain vectors.
   bool embeds_points = false;
+  /// The c of those points, which a layer may have changed.
+  double embedding_c = 0;
   Metrics metrics;
   /// The name of the main one.
   std::string headline;

@@ -13,7 +13,8 @@ namespace {
 bool may_change_after_start(const std::string& key) {
   return key == "train.epochs" || key == "train.patience" || key == "train.checkpoint_seconds" ||
          key.starts_with("plugins") ||
-         (key.starts_with("data.") && (key.ends_with("path") || key.ends_with("labels")));
+         (key.starts_with("data.") && (key.ends_with("path") || key.ends_with("labels") ||
+                                       key == "data.features" || key == "data.split"));
 }
 
 void require_same_settings(const Options& now, const Options& before, const Path& folder) {
@@ -101,7 +102,7 @@ Embedding SavedRun::embedding() const {
     throw InputError("{} has no embedding.tsv, expected a run that has completed", folder_.path.string());
   const RunResult result = RunResult::read(folder_.result());
   return read_embedding(folder_.embedding(),
-                        result.embeds_points ? make_manifold(result.geometry, result.c) : nullptr);
+                        result.embeds_points ? make_manifold(result.geometry, result.embedding_c) : nullptr);
 }
 
 Metrics SavedRun::evaluate(const std::vector<std::string>& overrides) const {

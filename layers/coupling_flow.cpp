@@ -7,16 +7,10 @@
 
 namespace horo {
 
-Coupling::Coupling(const LayerContext& context, const std::vector<double>& kept,
-                   const std::function<void(Sequential&)>& fill)
+Coupling::Coupling(const LayerContext& context, const std::vector<double>& kept, const AddLayers& fill)
     : Layer(context), kept_({context.input.dim}, kept, context.dtype) {
   takes_vectors();
-  auto hidden = std::make_unique<Sequential>(context);
-  fill(*hidden);
-  if (hidden->output().manifold)
-    throw InputError("{}: received layers that end in points, expected plain vectors; add log_map",
-                     context.where);
-  hidden_ = &add_child("hidden", std::move(hidden));
+  hidden_ = &add_child("hidden", layers_on_vectors(context, input().dim, fill));
   weight_ = add_parameter("weight", Tensor::zeros({2 * input().dim, hidden_->output().dim}, context.dtype));
   bias_ = add_parameter("bias", Tensor::zeros({2 * input().dim}, context.dtype));
 }
@@ -39,8 +33,7 @@ Flowed Coupling::pull(const Tensor& y, const Pass& pass) {
 }
 
 // Each pair of couplings splits the axes by another bit of their numbers.
-CouplingFlow::CouplingFlow(const LayerContext& context, Index couplings,
-                           const std::function<void(Sequential&)>& fill)
+CouplingFlow::CouplingFlow(const LayerContext& context, Index couplings, const AddLayers& fill)
     : Layer(context) {
   const Index dim = context.input.dim;
   if (dim < 2)

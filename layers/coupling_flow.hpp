@@ -16,8 +16,7 @@ struct Flowed {
 class Coupling : public Layer {
  public:
   /// `kept` has a 1 or a 0 for each axis. `fill` adds the network's hidden layers.
-  Coupling(const LayerContext& context, const std::vector<double>& kept,
-           const std::function<void(Sequential&)>& fill);
+  Coupling(const LayerContext& context, const std::vector<double>& kept, const AddLayers& fill);
 
   Tensor forward(const Tensor& x, const Pass& pass) override { return push(x, pass).vectors; }
   Flowed push(const Tensor& x, const Pass& pass);
@@ -36,7 +35,7 @@ class Coupling : public Layer {
 /// Couplings in a row, which keep other axes in turn so that each axis comes to depend on all.
 class CouplingFlow : public Layer {
  public:
-  CouplingFlow(const LayerContext& context, Index couplings, const std::function<void(Sequential&)>& fill);
+  CouplingFlow(const LayerContext& context, Index couplings, const AddLayers& fill);
 
   Tensor forward(const Tensor& x, const Pass& pass) override;
   /// The inverse of `forward`.

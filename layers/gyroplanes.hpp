@@ -18,6 +18,18 @@ class Gyroplanes : public Layer {
   Tensor distances_;
 };
 
+/// The fully connected layer of the same paper. Its output lies as far from each coordinate hyperplane as
+/// `Gyroplanes` says. In flat space the layer is affine.
+class FullyConnected : public Layer {
+ public:
+  FullyConnected(const LayerContext& context, Index dim);
+  Tensor forward(const Tensor& x, const Pass& pass) override;
+
+ private:
+  Layer* planes_;
+};
+
+/// Part of `standard_registry`.
 void register_gyroplanes(Registry& registry);
 
 }  // namespace horo

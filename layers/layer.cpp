@@ -7,8 +7,15 @@
 namespace horo {
 
 std::string Space::description() const {
+  if (image) return fmt::format("images of {} × {} × {}", image.height, image.width, image.channels);
   if (!manifold) return fmt::format("plain vectors of dimension {}", dim);
   return fmt::format("points of {}, of dimension {}", manifold->description(), dim);
+}
+
+LayerContext LayerContext::taking(Space other_input) const {
+  LayerContext other = *this;
+  other.input = std::move(other_input);
+  return other;
 }
 
 Layer::Layer(const LayerContext& context)
@@ -30,6 +37,16 @@ const Manifold& Layer::takes_points() const {
   return *input_.manifold;
 }
 
+const ImageShape& Layer::takes_images() const {
+  if (!input_.image) {
+    throw InputError(
+        "{}: received {}, expected images; data.image gives the shape of a table's rows, and a linear layer, "
+        "exp_map or PCA flattens them",
+        where_, input_.description());
+  }
+  return input_.image;
+}
+
 void Layer::claim(const std::string& name) {
   if (!names_.insert(name).second)
     throw InputError("{}: received the name '{}' twice, expected one for each parameter, buffer and child",
@@ -41,18 +58,19 @@ Tensor Layer::add_parameter(std::string name, const Tensor& start) {
   return parameters_.emplace_back(Parameter{std::move(name), start.clone().track()}).value;
 }
 
+void Layer::add_curvature(std::string name, const ManifoldPtr& manifold) {
+  claim(name);
+  (manifold->curvature().tracked() ? parameters_ : buffers_)
+      .push_back({std::move(name), manifold->curvature(), manifold});
+}
+
 Tensor Layer::add_buffer(std::string name, const Tensor& start) {
   claim(name);
   return buffers_.emplace_back(Parameter{std::move(name), start.clone()}).value;
 }
 
-Layer& Layer::add_child(std::string name, std::unique_ptr<Layer> child) {
-  claim(name);
-  return *children_.emplace_back(std::move(name), std::move(child)).second;
-}
-
 void Layer::collect(const std::string& prefix, Buffers buffers, std::vector<Parameter>& found) const {
-  for (const Parameter& own : parameters_) found.push_back({prefix + own.name, own.value});
+  for (const Parameter& own : parameters_) found.push_back({prefix + own.name, own.value, own.curvature_of});
   if (buffers == Buffers::with) {
     for (const Parameter& own : buffers_) found.push_back({prefix + own.name, own.value});
   }

@@ -8,7 +8,9 @@
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/data/archive.hpp>
+#include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/ops/sparse.hpp>
 
 namespace horo {
 
@@ -16,7 +18,15 @@ namespace horo {
 struct Space {
   Index dim = 0;
   ManifoldPtr manifold = nullptr;
+  /// Set if the vectors are images.
+  ImageShape image = {};
 
+  static Space of(const ImageShape& image) { return {image.size(), nullptr, image}; }
+  /// Rows of this space as plain vectors, and back: points go through the tangent space at the origin.
+  Tensor to_vectors(const Tensor& rows) const { return manifold ? manifold->to_tangent(rows) : rows; }
+  Tensor from_vectors(const Tensor& vectors) const {
+    return manifold ? manifold->from_tangent(vectors) : vectors;
+  }
   /// "plain vectors of dimension 64".
   std::string description() const;
 };
@@ -46,12 +56,19 @@ struct LayerContext {
   /// Names the layer in messages.
   std::string where = "a layer";
   Start start = Start::short_rows;
+  /// Whether the rows are the nodes of a graph, so that every pass gives `neighbours`.
+  bool on_graph = false;
+
+  /// The same for a child that takes something else.
+  LayerContext taking(Space other_input) const;
 };
 
 /// What differs from one forward pass to the next.
 struct Pass {
   /// Given in training, for dropout and the like; null otherwise.
   Random* random = nullptr;
+  /// On a graph: [nodes, nodes], the weight of each node in the sum over another's neighbourhood.
+  const SparseMatrix* neighbours = nullptr;
 
   bool training() const { return random != nullptr; }
 };
@@ -87,13 +104,20 @@ class Layer {
   /// These throw, naming the missing map, if the input is of the other kind.
   void takes_vectors() const;
   const Manifold& takes_points() const;
+  const ImageShape& takes_images() const;
   void gives(Space output) { output_ = std::move(output); }
 
   /// Returns the tensor, tracked. Rows that a manifold made are trained as its points.
   Tensor add_parameter(std::string name, const Tensor& start);
+  /// Saves the curvature of a space that the layer has made, and trains it if it is learned.
+  void add_curvature(std::string name, const ManifoldPtr& manifold);
   /// State that is saved but not trained.
   Tensor add_buffer(std::string name, const Tensor& start);
-  Layer& add_child(std::string name, std::unique_ptr<Layer> child);
+  template <class Child>
+  Child& add_child(const std::string& name, std::unique_ptr<Child> child) {
+    claim(name);
+    return static_cast<Child&>(*children_.emplace_back(name, std::move(child)).second);
+  }
 
  private:
   enum class Buffers : std::uint8_t { without, with };
@@ -107,6 +131,19 @@ class Layer {
   std::vector<Parameter> parameters_;
   std::vector<Parameter> buffers_;
   std::vector<std::pair<std::string, std::unique_ptr<Layer>>> children_;
+};
+
+/// A layer that is written on tangent vectors at the origin, wherever it takes or gives points. From one such
+/// layer to the next, `Sequential` passes the vectors, and spares the two maps that would cancel.
+class TangentLayer : public Layer {
+ public:
+  Tensor forward(const Tensor& x, const Pass& pass) final {
+    return output().from_vectors(on_vectors(input().to_vectors(x), pass));
+  }
+  virtual Tensor on_vectors(const Tensor& v, const Pass& pass) = 0;
+
+ protected:
+  using Layer::Layer;
 };
 
 /// The registry's kind for the items of a layer list.

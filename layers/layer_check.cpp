@@ -17,10 +17,10 @@ class LayerTrial {
   // A layer that forgets c would pass at c = 1.
   static constexpr double c = 0.7;
 
-  LayerTrial(const LayerMaker& make, const char* geometry, bool takes_points, Index dim)
+  LayerTrial(const LayerMaker& make, const char* geometry, std::string_view kind, Index dim)
       : make_(make),
         manifold_(make_manifold(geometry, c, Curvature::learned)),
-        input_{dim, takes_points ? manifold_ : nullptr},
+        input_(kind == "images" ? Space::of(image) : Space{dim, kind == "points" ? manifold_ : nullptr}),
         layer_(build(DType::float64, 0)) {
     // Parameters often start at zero, where many mistakes would not show.
     for (const Parameter& parameter : layer_->parameters()) {
@@ -48,9 +48,10 @@ class LayerTrial {
 
   std::string in_float32() {
     const Archive state = layer_->save();
-    Archive narrow_state;
-    for (const auto& [name, value] : state.tensors()) narrow_state.put(name, cast(value, DType::float32));
     const std::unique_ptr<Layer> narrow = build(DType::float32, 0);
+    Archive narrow_state = narrow->save();
+    for (const auto& [name, value] : state.tensors())
+      narrow_state.put(name, cast(value, narrow_state.tensor(name).dtype()));
     narrow->load(narrow_state);
     const Tensor rows = rows_at(1);
     const Tensor narrow_rows = cast(rows, DType::float32);
@@ -77,6 +78,18 @@ class LayerTrial {
  private:
   // In the ball this is 99.3% of the way to the rim. Much further out, finite differences lose their digits.
   static constexpr double far = 6.8;
+  static constexpr ImageShape image{5, 4, 2};
+  static constexpr Index batch = 6;
+
+  // A path, with uneven weights so that a missing transpose shows.
+  static SparseMatrix path_graph() {
+    std::vector<SparseMatrix::Entry> entries;
+    for (Index node = 0; node < batch; ++node) {
+      entries.push_back({node, node, 0.5});
+      if (node > 0) entries.insert(entries.end(), {{node, node - 1, 0.3}, {node - 1, node, 0.2}});
+    }
+    return {batch, batch, entries};
+  }
 
   std::unique_ptr<Layer> build(DType dtype, std::uint64_t seed) {
     random_ = Random(seed, "layer check");
@@ -86,11 +99,12 @@ class LayerTrial {
                   .random = &random_,
                   .default_dim = 4,
                   .classes = 3,
-                  .where = "the layer"});
+                  .where = "the layer",
+                  .on_graph = true});
   }
 
   Tensor rows_at(double radius) {
-    const Tensor rows = Tensor::normal({6, input_.dim}, 1, random_, DType::float64);
+    const Tensor rows = Tensor::normal({batch, input_.dim}, 1, random_, DType::float64);
     if (layer_->takes_item_numbers()) return rows * 0;
     const Tensor lengths = Tensor::uniform({rows.rows(), 1}, 0.9 * radius, radius, random_, DType::float64);
     return rows / norm(rows, Axis::keep) * lengths;
@@ -99,8 +113,8 @@ class LayerTrial {
   // Points go in and come out as tangent vectors, in which a step is the same length everywhere.
   Tensor output_of(Layer& layer, const Tensor& rows, bool is_training) const {
     Random same_draws(0);
-    const Tensor output = layer.forward(input_.manifold ? manifold_->from_tangent(rows) : rows,
-                                        {is_training ? &same_draws : nullptr});
+    const Tensor output =
+        layer.forward(input_.from_vectors(rows), {is_training ? &same_draws : nullptr, &graph_});
     const Space& declared = layer.output();
     if (output.shape() != Shape{rows.rows(), declared.dim} || output.dtype() != rows.dtype()) {
       throw Error("received {} {}, expected {} [{}, {}] as the layer declares", name_of(output.dtype()),
@@ -111,7 +125,7 @@ class LayerTrial {
                   Space{declared.dim, output.manifold()}.description(), declared.description());
     }
     if (!std::isfinite(largest_magnitude(output))) throw Error("received an output that is not finite");
-    return declared.manifold ? declared.manifold->to_tangent(output) : output;
+    return declared.to_vectors(output);
   }
 
   // For the input and each parameter.
@@ -164,6 +178,7 @@ class LayerTrial {
   }
 
   const LayerMaker& make_;
+  const SparseMatrix graph_ = path_graph();
   Random random_{0};
   ManifoldPtr manifold_;
   Space input_;
@@ -206,13 +221,14 @@ LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
   for (const char* geometry : {"euclidean", "poincare", "lorentz"}) {
     const std::size_t findings_before = result.findings.size();
     refusals.clear();
-    for (const bool takes_points : {false, true}) {
-      const char* kind = takes_points ? "points" : "vectors";
+    for (const std::string_view kind : {"vectors", "points", "images"}) {
+      // To most layers, images are just vectors.
+      if (kind == "images" && result.findings.size() > findings_before) break;
       try {
-        LayerTrial trial(make, geometry, takes_points, input_dim);
+        LayerTrial trial(make, geometry, kind, input_dim);
         run_trial(trial, fmt::format("{}, {}", geometry, kind), result);
       } catch (const InputError& refusal) {
-        refusals += fmt::format("{}on {}, {}", takes_points ? "; " : "", kind, refusal.what());
+        refusals += fmt::format("{}on {}, {}", refusals.empty() ? "" : "; ", kind, refusal.what());
       }
     }
     if (result.findings.size() > findings_before) continue;

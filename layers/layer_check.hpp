@@ -28,9 +28,9 @@ inline constexpr Index usual_input_dim = 5;
 /// Builds a layer for the input and the geometry that the context gives.
 using LayerMaker = std::function<std::unique_ptr<Layer>(const LayerContext&)>;
 
-/// Tries a layer in each geometry, with a learned curvature, on vectors and on points if it takes them: its
-/// gradients against finite differences, its outputs, float32, and saving and loading. Throws if it cannot be
-/// built at all.
+/// Tries a layer in each geometry, with a learned curvature, on vectors, points or images as it takes them:
+/// its gradients against finite differences, its outputs, float32, and saving and loading. Throws if it
+/// cannot be built at all.
 ///
 ///     check_layer([](const LayerContext& context) { return std::make_unique<MyLayer>(context); })
 LayerCheck check_layer(const LayerMaker& make, Index input_dim = usual_input_dim);

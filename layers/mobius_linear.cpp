@@ -1,3 +1,4 @@
+#include <horo/framework/ops/products.hpp>
 #include <horo/layers/mobius_linear.hpp>
 
 namespace horo {
@@ -8,17 +9,16 @@ GyroBias::GyroBias(const LayerContext& context) : Layer(context) {
 
 Tensor GyroBias::forward(const Tensor& x, const Pass& /*pass*/) { return input().manifold->add(x, bias_); }
 
-MobiusLinear::MobiusLinear(const LayerContext& context, Index dim, bool bias) : Layer(context) {
+MobiusLinear::MobiusLinear(const LayerContext& context, Index dim, bool bias) : TangentLayer(context) {
   const Manifold& manifold = takes_points();
   gives({dim, input().manifold});
   weight_ = add_parameter("weight", starting_weights(dim, context));
   if (bias) bias_ = add_parameter("bias", manifold.from_tangent(Tensor::zeros({dim}, context.dtype)));
 }
 
-Tensor MobiusLinear::forward(const Tensor& x, const Pass& /*pass*/) {
-  const Manifold& manifold = *input().manifold;
-  const Tensor product = manifold.matvec(weight_, x);
-  return bias_.defined() ? manifold.add(product, bias_) : product;
+Tensor MobiusLinear::on_vectors(const Tensor& v, const Pass& /*pass*/) {
+  const Tensor product = linear(v, weight_);
+  return bias_.defined() ? input().manifold->add_to_tangent(product, bias_) : product;
 }
 
 void register_mobius_linear(Registry& registry) {

@@ -15,10 +15,10 @@ class GyroBias : public Layer {
 };
 
 /// (weight ⊗ x) ⊕ bias (Ganea, Bécigneul and Hofmann 2018). In flat space it is an ordinary linear layer.
-class MobiusLinear : public Layer {
+class MobiusLinear : public TangentLayer {
  public:
   MobiusLinear(const LayerContext& context, Index dim, bool bias = true);
-  Tensor forward(const Tensor& x, const Pass& pass) override;
+  Tensor on_vectors(const Tensor& v, const Pass& pass) override;
 
  private:
   Tensor weight_;

@@ -5,17 +5,19 @@
 namespace horo {
 namespace {
 
-// A layer may be a user's, so whatever goes wrong in it is told with its name.
-Tensor checked_forward(Layer& layer, const Tensor& x, const Pass& pass, const std::string& where) try {
-  Tensor y = layer.forward(x, pass);
-  const Space& declared = layer.output();
-  if (y.shape() != Shape{x.rows(), declared.dim})
-    throw InputError("gave shape {}, expected [{}, {}] as it declared", to_string(y.shape()), x.rows(),
+void require_declared(const Tensor& y, Index rows, const Space& declared) {
+  if (y.shape() != Shape{rows, declared.dim})
+    throw InputError("gave shape {}, expected [{}, {}] as it declared", to_string(y.shape()), rows,
                      declared.dim);
   if ((y.manifold() == nullptr) != (declared.manifold == nullptr))
     throw InputError("gave {}, expected {} as it declared", Space{declared.dim, y.manifold()}.description(),
                      declared.description());
-  return y;
+}
+
+// A layer may be a user's, so whatever goes wrong in it is told with its name.
+template <class Forward>
+Tensor blaming(const std::string& where, const Forward& forward) try {
+  return forward();
 } catch (const std::bad_alloc&) {
   throw;
 } catch (const Interrupted&) {
@@ -39,15 +41,15 @@ Sequential& Sequential::add(const Options& layer) {
 }
 
 LayerContext Sequential::next_context(std::string where) const {
-  LayerContext context = context_;
-  context.input = output();
+  LayerContext context = context_.taking(output());
   context.where = std::move(where);
   return context;
 }
 
 Sequential& Sequential::append(std::unique_ptr<Layer> layer, std::string where) {
   gives(layer->output());
-  steps_.push_back({&add_child(std::to_string(size()), std::move(layer)), std::move(where)});
+  Layer& child = add_child(std::to_string(size()), std::move(layer));
+  steps_.push_back({&child, dynamic_cast<TangentLayer*>(&child), std::move(where)});
   return *this;
 }
 
@@ -59,10 +61,41 @@ Tensor Sequential::forward_through(Index count, const Tensor& x, const Pass& pas
   Tensor value = x;
   for (Index i = 0; i < count; ++i) {
     const Step& step = steps_.at(i);
-    value = checked_forward(*step.layer, value, pass, step.where);
+    value = blaming(step.where, [&] {
+      const Space& declared = step.layer->output();
+      if (step.on_tangents == nullptr) {
+        Tensor y = step.layer->forward(value, pass);
+        require_declared(y, x.rows(), declared);
+        return y;
+      }
+      const bool has_vectors = i > 0 && steps_[i - 1].on_tangents != nullptr;
+      const bool leaves_vectors = i + 1 < count && steps_.at(i + 1).on_tangents != nullptr;
+      const Tensor v =
+          step.on_tangents->on_vectors(has_vectors ? value : step.layer->input().to_vectors(value), pass);
+      require_declared(v, x.rows(), {declared.dim});
+      return leaves_vectors ? v : declared.from_vectors(v);
+    });
     if (Tape* tape = Tape::current()) tape->label(step.where, value);
   }
   return value;
+}
+
+AddLayers layers_at(const Options& options, std::string_view key) {
+  return [layers = options.sections(key)](Sequential& inner) {
+    for (const Options& layer : layers) inner.add(layer);
+  };
+}
+
+std::unique_ptr<Sequential> layers_on_vectors(const LayerContext& context, Index input,
+                                              const AddLayers& add) {
+  auto inner = std::make_unique<Sequential>(context.taking({input}));
+  if (add) add(*inner);
+  if (inner->output().manifold) {
+    throw InputError(
+        "{}: its layers give {}, expected plain vectors; end them with log_map, or leave out exp_map",
+        context.where, inner->output().description());
+  }
+  return inner;
 }
 
 Option layers_option(std::string help) {

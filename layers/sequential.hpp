@@ -28,6 +28,8 @@ class Sequential : public Layer {
  private:
   struct Step {
     Layer* layer;
+    /// The same layer, or null.
+    TangentLayer* on_tangents;
     std::string where;
   };
   std::string position_name() const { return "layer " + std::to_string(size()); }
@@ -37,6 +39,14 @@ class Sequential : public Layer {
   LayerContext context_;
   std::vector<Step> steps_;
 };
+
+/// Adds the inner layers of a layer that holds some: `[](Sequential& inner) { inner.add<Activation>(relu);
+/// }`.
+using AddLayers = std::function<void(Sequential&)>;
+/// The one that adds the list at `key`.
+AddLayers layers_at(const Options& options, std::string_view key);
+/// Such inner layers, built for `input`. They must give plain vectors.
+std::unique_ptr<Sequential> layers_on_vectors(const LayerContext& context, Index input, const AddLayers& add);
 
 /// The option `layers`.
 Option layers_option(std::string help);

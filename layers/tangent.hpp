@@ -5,11 +5,10 @@
 namespace horo {
 
 /// exp0(f(log0(x))): runs layers for plain vectors in the tangent space at the origin.
-class Tangent : public Layer {
+class Tangent : public TangentLayer {
  public:
-  /// `fill` adds the inner layers: `[](Sequential& inner) { inner.add<Activation>(relu); }`.
-  Tangent(const LayerContext& context, const std::function<void(Sequential&)>& fill);
-  Tensor forward(const Tensor& x, const Pass& pass) override;
+  Tangent(const LayerContext& context, const AddLayers& add);
+  Tensor on_vectors(const Tensor& v, const Pass& pass) override { return inner_->forward(v, pass); }
 
  private:
   Layer* inner_;

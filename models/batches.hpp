@@ -9,7 +9,7 @@ namespace horo {
 
 /// function(some of the rows), joined up, so that memory does not grow with a network's hidden layers.
 inline Tensor in_batches(const Tensor& table, std::span<const Index> rows,
-                         const std::function<Tensor(const Tensor&)>& function, std::size_t batch_rows = 512) {
+                         const std::function<Tensor(const Tensor&)>& function, std::size_t batch_rows = 256) {
   std::vector<Tensor> parts;
   for (std::size_t begin = 0; begin < rows.size(); begin += batch_rows)
     parts.push_back(
@@ -18,7 +18,7 @@ inline Tensor in_batches(const Tensor& table, std::span<const Index> rows,
 }
 
 inline Tensor in_batches(const Tensor& table, const std::function<Tensor(const Tensor&)>& function,
-                         std::size_t batch_rows = 512) {
+                         std::size_t batch_rows = 256) {
   return in_batches(table, indices(table.rows()), function, batch_rows);
 }
 

@@ -3,6 +3,7 @@
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/embedding/embedding.hpp>
+#include <horo/models/graph/graph_model.hpp>
 #include <horo/models/vae/vae.hpp>
 #include <horo/models/walks/walk_embedding.hpp>
 
@@ -54,6 +55,7 @@ void register_models(Registry& registry) {
   register_flow(registry);
   register_vae(registry);
   register_dlme(registry);
+  register_graph_model(registry);
 }
 
 }  // namespace horo

@@ -18,6 +18,13 @@ struct ModelContext {
   ManifoldPtr manifold;
   DataContext data;
 
+  /// The same, for a model that trains on labels.
+  ModelContext needing_labels() const {
+    ModelContext labelled = *this;
+    labelled.data.needs_labels = true;
+    return labelled;
+  }
+
   /// Reads the data, and refuses a source that gives another kind than the model works on.
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {

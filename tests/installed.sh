@@ -2,6 +2,7 @@
 # Installs a build, moves the prefix, and follows docs/extending.md in a folder outside the checkout.
 # Usage: installed.sh BUILD_FOLDER [CMAKE_ARGUMENT...]
 set -euo pipefail
+layers=$(realpath "$(dirname "$0")/../layers")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cmake --install "$1" --prefix "$work/first" >/dev/null
@@ -17,6 +18,11 @@ prints() {
   output=$("${@:2}") || { echo "$output" && return 1; }
   grep -Eq "$1" <<<"$output" || { echo "'${*:2}' did not print '$1', but: $output" && return 1; }
 }
+
+# The layers that ship need no more than a user's can have.
+for header in $(sed -n 's/^#include <\(horo.*\)>/\1/p' "$layers"/*.?pp | sort -u); do
+  test -f "$prefix/include/$header" || { echo "a layer includes $header, which is not public" && exit 1; }
+done
 
 prints "moved prefix/share/horo/configs" horo describe hierarchy
 prints 'map +0\.99' horo run hierarchy --quiet

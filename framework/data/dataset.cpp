@@ -26,6 +26,7 @@ void register_data_sources(Registry& registry) {
   register_generated_tables(registry);
   register_graph_sources(registry);
   register_typed_network(registry);
+  register_attributed_graph(registry);
 }
 
 }  // namespace horo

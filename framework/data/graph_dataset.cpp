@@ -1,5 +1,4 @@
 #include <cmath>
-#include <map>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -10,26 +9,6 @@
 namespace horo {
 
 namespace {
-
-// Repeats of a line add up. The two directions of an undirected edge are one edge, so the larger counts.
-// Pairs that a closure adds get the mean weight.
-std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
-                                     const std::vector<double>& weights) {
-  if (weights.empty() || std::ranges::min(weights) == std::ranges::max(weights)) return {};
-  std::map<Edge, double> given;
-  for (std::size_t i = 0; i < edges.size(); ++i)
-    given[graph.kind.reversed ? Edge{edges[i].to, edges[i].from} : edges[i]] += weights[i];
-  const auto weight_of = [&](Edge edge) { return given.contains(edge) ? given.at(edge) : 0.0; };
-  const double mean =
-      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(given.size());
-  std::vector<double> result;
-  for (const Edge& pair : graph.pairs.edges()) {
-    const double weight =
-        std::max(weight_of(pair), graph.kind.directed ? 0 : weight_of({pair.to, pair.from}));
-    result.push_back(weight > 0 ? weight : mean);
-  }
-  return result;
-}
 
 void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
   const Graph& graph = dataset.graph;

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
@@ -19,7 +20,7 @@ void warn_of_shape(const Graph& graph, const Log& log) {
     if (neighbours.degree(node) > 0 && neighbours.degree(node) == graph.parents.degree(node)) ++leaves;
   }
   if (!lone.empty())
-    log.warn(fmt::format("{} with no edge, whose place will mean nothing: {}",
+    log.warn(fmt::format("{} with no edge, of which the graph says nothing: {}",
                          counted(std::ssize(lone), "node"), listed(lone, 5)));
   if (const Index tops = std::ssize(roots(graph.parents)); tops > leaves) {
     log.warn(
@@ -45,6 +46,24 @@ void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, co
   dataset.digest = Digest().add(graph.names.all()).add(graph.pairs.edges()).add(weights).hex();
   log.note(graph.description());
   warn_of_shape(graph, log);
+}
+
+std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
+                                     const std::vector<double>& weights) {
+  if (weights.empty() || std::ranges::min(weights) == std::ranges::max(weights)) return {};
+  std::map<Edge, double> given;
+  for (std::size_t i = 0; i < edges.size(); ++i)
+    given[graph.kind.reversed ? Edge{edges[i].to, edges[i].from} : edges[i]] += weights[i];
+  const auto weight_of = [&](Edge edge) { return given.contains(edge) ? given.at(edge) : 0.0; };
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(given.size());
+  std::vector<double> result;
+  for (const Edge& pair : graph.pairs.edges()) {
+    const double weight =
+        std::max(weight_of(pair), graph.kind.directed ? 0 : weight_of({pair.to, pair.from}));
+    result.push_back(weight > 0 ? weight : mean);
+  }
+  return result;
 }
 
 HeldOutShares HeldOutShares::from(const Options& data, double test, double usual_validation) {
@@ -77,7 +96,7 @@ void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log) {
                          counted(std::ssize(split.train), "link"), fmt::group_digits(split.validation.size()),
                          fmt::group_digits(split.test.size())));
   }
-  dataset.split_digest = Digest().add(split.validation).add(split.test).hex();
+  dataset.split_digest = Digest().add(split.validation).add(split.test).add(dataset.test_non_links).hex();
   dataset.validation = graph.as_pairs(std::move(split.validation));
   dataset.test = graph.as_pairs(std::move(split.test));
   graph.pairs = graph.as_pairs(std::move(split.train));
@@ -140,6 +159,15 @@ MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& 
                        counted(std::ssize(pairs.non_links), "unlinked pair"), reader.description(),
                        has_header ? "with a header" : "no header"));
   return pairs;
+}
+
+std::vector<Edge> take_test_links(GraphDataset& dataset, std::vector<Edge>& links, const Path& path,
+                                  const Log& log, std::string bare_types) {
+  MarkedPairs given = read_marked_pairs(path, {}, dataset.graph, log, std::move(bare_types));
+  const Adjacency held_out = dataset.graph.as_pairs(given.links);
+  std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
+  dataset.test_non_links = std::move(given.non_links);
+  return std::move(given.links);
 }
 
 }  // namespace horo

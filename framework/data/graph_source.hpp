@@ -10,6 +10,12 @@ namespace horo {
 /// Makes the graph and its digest, and says what is in it.
 void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, const Log& log);
 
+/// One weight for each of the graph's pairs, or none if all are alike. Repeats of a line add up. The two
+/// directions of an undirected edge are one edge, so the larger counts. Pairs that a closure adds get the
+/// mean weight.
+std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
+                                     const std::vector<double>& weights);
+
 /// The shares of the links for validation and for the test, from the options `validation` and `holdout`.
 struct HeldOutShares {
   double validation;
@@ -36,11 +42,16 @@ struct MarkedPairs {
 MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& graph, const Log& log,
                               std::string bare_types = "");
 
+/// Reads such a file, takes its links out of `links` and returns them, and gives the dataset its non-links.
+std::vector<Edge> take_test_links(GraphDataset& dataset, std::vector<Edge>& links, const Path& path,
+                                  const Log& log, std::string bare_types = "");
+
 /// The two types in "paper-author", or in the name of a file such as paper_author.txt.
 std::optional<std::array<std::string, 2>> two_types(const std::string& text);
 std::string types_in_name(const Path& file);
 
 void register_graph_sources(Registry& registry);
+void register_attributed_graph(Registry& registry);
 void register_typed_network(Registry& registry);
 
 }  // namespace horo

@@ -6,13 +6,8 @@
 
 namespace horo {
 
-RecordReader::Splitter::Splitter(std::string_view text, char separator, Path path,
-                                 std::optional<bool> comments, std::optional<Index> most_cells)
-    : rest_(text),
-      separator_(separator),
-      path_(std::move(path)),
-      comments_(comments),
-      most_cells_(most_cells) {
+RecordReader::Splitter::Splitter(std::string_view text, char separator, Path path, TextFormat format)
+    : rest_(text), separator_(separator), path_(std::move(path)), format_(std::move(format)) {
   csv_init(&parser_, CSV_STRICT);
   csv_set_delim(&parser_, separator);
 }
@@ -28,13 +23,13 @@ std::string_view RecordReader::Splitter::next_line() {
 
 bool RecordReader::Splitter::is_comment(std::string_view line) const {
   if (!line.starts_with('#') && !line.starts_with('%')) return false;
-  if (comments_) return *comments_;
+  if (format_.comments) return *format_.comments;
   // "#,x,y" is a header, "#tag,1,2" may be a row, and "# note" is neither.
   const bool touches_mark = line.size() > 1 && line[1] != ' ' && line[1] != line[0];
   const Index width = 1 + std::ranges::count(line, separator_);
   if ((touches_mark || separator_ != ' ') && width > 1 && width == last_width_) {
-    throw InputError("{}:{}: {} may be a comment or a row; set data.comments to true or false",
-                     path_.string(), line_, excerpt(line));
+    throw InputError("{}:{}: {} may be a comment or a row; {}", path_.string(), line_, excerpt(line),
+                     format_.advice("comments", "remove the line, or quote its first cell"));
   }
   return !touches_mark || width == 1;
 }
@@ -52,7 +47,7 @@ void RecordReader::Splitter::feed(std::string_view text) {
   const auto on_cell = [](void* cell, std::size_t size, void* self) {
     const auto& splitter = *static_cast<Splitter*>(self);
     if (size == 0 && splitter.separator_ == ' ') return;  // a run of spaces is one separator
-    if (std::ssize(splitter.record_->cells) == splitter.most_cells_) return;
+    if (std::ssize(splitter.record_->cells) == splitter.format_.most_cells) return;
     splitter.record_->cells.emplace_back(std::string_view(static_cast<const char*>(cell), size));
   };
   const auto on_end = [](int, void* self) { static_cast<Splitter*>(self)->record_ended_ = true; };

@@ -9,8 +9,7 @@ namespace horo {
 // Internal: cuts text into records with libcsv, keeping count of lines and passing over blanks and comments.
 class RecordReader::Splitter {
  public:
-  Splitter(std::string_view text, char separator, Path path, std::optional<bool> comments,
-           std::optional<Index> most_cells = std::nullopt);
+  Splitter(std::string_view text, char separator, Path path, TextFormat format);
   ~Splitter() { csv_free(&parser_); }
   Splitter(const Splitter&) = delete;
   Splitter& operator=(const Splitter&) = delete;
@@ -30,8 +29,7 @@ class RecordReader::Splitter {
   std::string_view leading_comment_;
   char separator_;
   Path path_;
-  std::optional<bool> comments_;
-  std::optional<Index> most_cells_;
+  TextFormat format_;
   csv_parser parser_{};
   Record* record_ = nullptr;
   bool record_ended_ = false;

@@ -109,9 +109,13 @@ std::vector<Option> TextFormat::options() {
   };
 }
 
-TextFormat TextFormat::from(const Options& options) {
-  TextFormat format{std::nullopt, flag_or_auto(options, "header"), flag_or_auto(options, "decimal_comma"),
-                    flag_or_auto(options, "comments")};
+TextFormat TextFormat::from(const Options& options, std::string section) {
+  TextFormat format{std::nullopt,
+                    flag_or_auto(options, "header"),
+                    flag_or_auto(options, "decimal_comma"),
+                    flag_or_auto(options, "comments"),
+                    std::nullopt,
+                    std::move(section)};
   for (const NamedSeparator& separator : separators) {
     if (options.has("separator") && options.text("separator") == separator.name)
       format.separator = separator.character;
@@ -119,10 +123,16 @@ TextFormat TextFormat::from(const Options& options) {
   return format;
 }
 
+std::string TextFormat::advice(std::string_view key, std::string_view otherwise) const {
+  return section.empty() ? std::string(otherwise) : fmt::format("set {}.{} to true or false", section, key);
+}
+
 RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& format)
     : path_(std::move(path)), text_(as_text(std::move(bytes), path_)), comments_(format.comments) {
   const auto sample_with = [&](char separator, std::optional<bool> comments) {
-    splitter_ = std::make_unique<Splitter>(text_, separator, path_, comments, format.most_cells);
+    TextFormat tried = format;
+    tried.comments = comments;
+    splitter_ = std::make_unique<Splitter>(text_, separator, path_, tried);
     sample_.clear();
     for (Record record; sample_.size() < sampled_records && splitter_->next(record);)
       sample_.push_back(record);
@@ -205,9 +215,9 @@ void RecordReader::choose_decimal_mark(const TextFormat& format) {
   }
   if (commas_over_points > 0 && !decimal_comma_) {
     throw InputError(
-        "{} may have a decimal comma or a thousands separator; set data.decimal_comma=true, or save the "
-        "numbers without thousands separators",
-        doubt);
+        "{} may have a decimal comma or a thousands separator; {}save the numbers with a decimal point and "
+        "without thousands separators",
+        doubt, format.section.empty() ? "" : fmt::format("set {}.decimal_comma=true, or ", format.section));
   }
   decimal_comma_ = commas_over_points > 0;
 }
@@ -227,7 +237,7 @@ std::vector<std::string> RecordReader::commented_header() const {
   if (line.starts_with('#')) line.remove_prefix(1);
   if (line.find('"') != std::string_view::npos || !title_lines_.empty()) return {};
   Record header;
-  Splitter(line, separator_, path_, false).next(header);
+  Splitter(line, separator_, path_, {std::nullopt, std::nullopt, std::nullopt, false}).next(header);
   const bool fits = width() > 1 && filled_cells(header) == width() && std::ssize(header.cells) == width() &&
                     numeric_cells(header) == 0;
   return fits ? header.cells : std::vector<std::string>();

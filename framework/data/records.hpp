@@ -17,9 +17,13 @@ struct TextFormat {
   std::optional<bool> comments;
   /// Cells past this many in a row are not read, so that rows may differ in length there.
   std::optional<Index> most_cells = std::nullopt;
+  /// Where a user sets these for this file, such as "data"; empty if there is no such place.
+  std::string section = {};
 
   static std::vector<Option> options();
-  static TextFormat from(const Options& options);
+  static TextFormat from(const Options& options, std::string section = "data");
+  /// What to tell a user whose file is ambiguous: "set data.header to true or false", or else `otherwise`.
+  std::string advice(std::string_view key, std::string_view otherwise) const;
 };
 
 /// One row of a file, and the line on which it starts.

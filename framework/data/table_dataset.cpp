@@ -13,40 +13,6 @@
 namespace horo {
 namespace {
 
-// NumPy and pandas write the class 3 as 3.0 or 3.000e+00.
-void respell_whole_numbers(std::vector<std::string>& labels) {
-  for (std::string& label : labels) {
-    if (label.find('.') == std::string::npos) continue;
-    if (const double value = parse_number(label).value_or(0.5); value == std::floor(value))
-      label = fmt::format("{}", value);
-  }
-}
-
-std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log) {
-  const std::set<std::string> distinct(labels.begin(), labels.end());
-  std::vector<std::string> classes(distinct.begin(), distinct.end());
-  std::ranges::stable_sort(classes, {}, [](const std::string& label) {
-    const double value = parse_number(label).value_or(NAN);
-    return std::isnan(value) ? INFINITY : value;
-  });
-  std::unordered_map<std::string_view, Index> rows_of;
-  for (const std::string& label : labels) ++rows_of[label];
-  std::vector<std::string> lone;
-  std::ranges::copy_if(classes, std::back_inserter(lone),
-                       [&](const std::string& label) { return rows_of[label] == 1; });
-  if (!lone.empty()) log.warn("these labels have one row each, and may be mistyped: " + listed(lone, 6));
-
-  warn_of_letter_case("classes", classes, log);
-  for (const std::string& label : classes) {
-    if (marks_missing_value(label)) {
-      log.warn(fmt::format(
-          "the label {} is taken for a class; if it means that the label is missing, remove those rows",
-          excerpt(label)));
-    }
-  }
-  return classes;
-}
-
 // A file without a header may be as wide as the training file by chance, with an index in place of labels.
 void require_labels_in_place(const Samples& samples, const std::vector<std::string>& classes) {
   const std::set<std::string_view> known(classes.begin(), classes.end());
@@ -58,21 +24,6 @@ void require_labels_in_place(const Samples& samples, const std::vector<std::stri
       "{}: received {} in the place of the training file's labels, expected one of: {}; give the file a "
       "header, or keep its feature columns alone",
       samples.path.string(), excerpt(*std::ranges::find_if(samples.labels, is_strange)), listed(classes, 6));
-}
-
-void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype) {
-  // Networks overflow float32 on such a value, and no meaningful input comes near it.
-  constexpr double largest_scaled = 1e12;
-  samples.features = encoding.scaler.apply(samples.features, dtype);
-  if (largest_magnitude(samples.features) <= largest_scaled) return;
-  Index place = 0;
-  while (std::abs(samples.features.at(place)) <= largest_scaled) ++place;
-  const Index width = samples.features.width();
-  throw InputError(
-      "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
-      "training file",
-      samples.path.string(), place / width + 1, excerpt(encoding.schema.feature_names()[place % width]),
-      samples.features.at(place), largest_scaled);
 }
 
 // `keys` name a file of rows and, if they are not in it, one of labels.
@@ -110,20 +61,6 @@ Scaler::Method scaling_method(const Options& data, bool holds_images) {
                                                               : Scaler::Method::standard;
 }
 
-// In a file that is sorted by class, such a column gives the labels away.
-void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log) {
-  constexpr Index fewest_rows = 10;
-  for (Index column = 0; column < features.width() && features.rows() >= fewest_rows; ++column) {
-    const auto value_in = [&](Index row) { return features.at(row * features.width() + column); };
-    Index row = 1;
-    while (row < features.rows() && value_in(row) == value_in(row - 1) + 1) ++row;
-    if (row < features.rows()) continue;
-    log.warn(
-        fmt::format("{} counts the rows, but is taken for a feature; data.names or data.ignore leaves it out",
-                    excerpt(names[column])));
-  }
-}
-
 ImageShape image_shape_of(const TableFile& file, const Options& data, Index features) {
   std::vector<Index> sizes = file.row_shape();
   if (const std::vector<std::string> given = data.texts("image"); !given.empty()) {
@@ -153,12 +90,7 @@ ImageShape image_shape_of(const TableFile& file, const Options& data, Index feat
 
 // The file's bytes are let go before anything else is read.
 void read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
-  std::vector<std::string> expected_names = data.texts("ignore");
-  for (const char* key : {"label", "names"}) {
-    if (data.has(key)) expected_names.push_back(data.text(key));
-  }
-  const std::unique_ptr<TableFile> file =
-      TableFile::open(data.path("path"), TextFormat::from(data), expected_names);
+  const std::unique_ptr<TableFile> file = open_table(data.path("path"), TextFormat::from(data), data);
   const Labels labels = context.needs_labels && !data.has("labels") ? Labels::required : Labels::optional;
   std::tie(dataset.encoding.schema, dataset.samples) = TableSchema::infer(*file, data, labels, context.log);
   Samples& samples = dataset.samples;

@@ -16,9 +16,9 @@ class TextTable final : public TableFile {
             const std::vector<std::string>& expected_names)
       : TableFile(path), reader_(path, std::move(bytes), format) {
     std::vector<std::string> commented = reader_.commented_header();
-    if (format.header != false && !commented.empty() && !has_header(expected_names)) {
+    if (format.header != false && !commented.empty() && !has_header(expected_names, format)) {
       set_names(std::move(commented));
-    } else if (format.header ? *format.header : has_header(expected_names)) {
+    } else if (format.header ? *format.header : has_header(expected_names, format)) {
       Record header;
       reader_.next(header);
       set_names(header.cells);
@@ -76,7 +76,7 @@ class TextTable final : public TableFile {
     return count >= (first == 1 ? 1 : 3) && first + count + 1 >= cells.size();
   }
 
-  bool has_header(const std::vector<std::string>& expected_names) const {
+  bool has_header(const std::vector<std::string>& expected_names, const TextFormat& format) const {
     const Record& first = reader_.sample().front();
     Index over_numbers = 0;
     std::vector<Index> words_over_numbers;
@@ -93,9 +93,9 @@ class TextTable final : public TableFile {
     if (words_over_numbers.empty()) return over_numbers == 0 && is_unlike_the_rest(first);
     if (std::ssize(words_over_numbers) == over_numbers) return true;
     throw InputError(
-        "{}:{}: {} stands above numbers, but so do other numbers, so this row may be a header or data; "
-        "set data.header to true or false",
-        path().string(), first.line, excerpt(first.cells[words_over_numbers.front()]));
+        "{}:{}: {} stands above numbers, but so do other numbers, so this row may be a header or data; {}",
+        path().string(), first.line, excerpt(first.cells[words_over_numbers.front()]),
+        format.advice("header", "remove it, or name every column with a word"));
   }
 
   // In a table of words alone, the names of the columns are the cells that never come again.

@@ -11,6 +11,16 @@ std::vector<Option> table_file_options(const std::string& path_fallback);
 std::vector<Option> split_options(const std::string& validation_share, const std::string& test_share);
 std::vector<Option> scaling_options();
 
+/// The distinct labels, numbers by value and then words, with warnings of those that look mistyped.
+std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log);
+/// NumPy and pandas write the class 3 as 3.0 or 3.000e+00.
+void respell_whole_numbers(std::vector<std::string>& labels);
+/// Opens a file whose columns the options `label`, `names` and `ignore` may name.
+std::unique_ptr<TableFile> open_table(const Path& path, const TextFormat& format, const Options& data);
+/// Scales rows as the training rows were, and refuses a value that is far beyond those.
+void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype);
+void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log);
+
 /// A source that has no option `scale` leaves the numbers as they are.
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context);
 

@@ -102,12 +102,8 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
   LinkSplit all;
   if (data.has("test_path")) {
     require_data_file(data, "test_path");
-    MarkedPairs given = read_marked_pairs(data.path("test_path"), {}, graph, context.log,
-                                          data.has("holdout_relation") ? data.text("holdout_relation") : "");
-    const Adjacency held_out = graph.as_pairs(given.links);
-    std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
-    all.test = std::move(given.links);
-    dataset.test_non_links = std::move(given.non_links);
+    all.test = take_test_links(dataset, links, data.path("test_path"), context.log,
+                               data.has("holdout_relation") ? data.text("holdout_relation") : "");
   }
   const double test = data.has("test_path") ? 0 : data.number("holdout");
   const auto shares = HeldOutShares::from(data, test, test / 4);
@@ -133,7 +129,6 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
       std::ranges::copy(part.*member, std::back_inserter(all.*member));
   }
   adopt_split(dataset, std::move(all), context.log);
-  dataset.split_digest = Digest().add(dataset.split_digest).add(dataset.test_non_links).hex();
 }
 
 std::unique_ptr<Dataset> load_typed_network(const Options& data, const DataContext& context) {

@@ -60,6 +60,10 @@ class Euclidean final : public Manifold {
     return marked(points("add", x) + points("add", y));
   }
 
+  Tensor add_to_tangent(const Tensor& v, const Tensor& y) const override {
+    return vectors("add", v) + points("add", y);
+  }
+
   Tensor scalar_mul(const Tensor& r, const Tensor& x) const override {
     return marked(as_column(cast(r, x.dtype())) * points("scalar_mul", x));
   }
@@ -78,6 +82,8 @@ class Euclidean final : public Manifold {
 
   Tensor to(Coordinates /*coordinates*/, const Tensor& /*x*/) const override { refuse_coordinates(); }
   Tensor from(Coordinates /*coordinates*/, const Tensor& /*values*/) const override { refuse_coordinates(); }
+  Tensor to_spatial(const Tensor& x) const override { return to_tangent(x); }
+  Tensor from_spatial(const Tensor& s) const override { return from_tangent(s); }
   Tensor ambient(const Tensor& x) const override { return to_tangent(x); }
   Tensor from_ambient(const Tensor& values) const override { return from_tangent(values); }
 

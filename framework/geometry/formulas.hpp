@@ -73,6 +73,28 @@ struct Add : MixInBall<Chart, 1> {
   }
 };
 
+/// `Add` between the maps at the origin: x is a vector, y a point, and the result a vector.
+template <class Chart>
+struct AddToTangent {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
+  PointGuard guard;
+
+  auto mix(const auto& row) const {
+    const auto& [vv, yy, ww, c] = row.values;
+    using Number = std::decay_t<decltype(c)>;
+    return std::array<Number, 2>{ball::reach(vv, c).scale, Chart::read(yy, c).scale};
+  }
+  auto operator()(const auto& row) const {
+    constexpr double longest = 2 * limits::longest_half_step;
+    const auto& [vv, yy, ww, c] = row.values;
+    guard.count_clamps(c * vv > longest * longest, row.fresh_rows);
+    const auto p = ball::reach(vv, c);
+    const ball::Sum sum(p.gap, guard.read<Chart>(yy, c, row.fresh_rows).gap, ww, c);
+    const auto length = ball::unreach(sum.along_p / c, sum.gap, c);
+    return std::array{length * sum.along_p * p.scale, length * sum.along_w};
+  }
+};
+
 /// x ⊕ (the point that the tangent vector y reaches from the origin, once it is carried there).
 template <class Chart>
 struct Exp {

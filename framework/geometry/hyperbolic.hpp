@@ -61,6 +61,9 @@ class Hyperbolic : public Manifold {
   Tensor add(const Tensor& x, const Tensor& y) const override {
     return marked(run<formulas::Add<Chart>>("add", {x, y}));
   }
+  Tensor add_to_tangent(const Tensor& v, const Tensor& y) const override {
+    return run<formulas::AddToTangent<Chart>>("add", {shortened(vectors("add", v)), y});
+  }
   Tensor scalar_mul(const Tensor& r, const Tensor& x) const override {
     return marked(run<formulas::ScalarMul<Chart>>("scalar_mul", {x}, r));
   }
@@ -89,7 +92,7 @@ class Hyperbolic : public Manifold {
   Tensor to(Coordinates coordinates, const Tensor& x) const override {
     if (coordinates == Coordinates::ball) return convert<Chart, BallChart>(x);
     if (coordinates == Coordinates::klein) return convert<Chart, KleinChart>(x);
-    const Tensor spatial = convert<Chart, HyperboloidChart>(x);
+    const Tensor spatial = to_spatial(x);
     const Tensor time = sqrt(dot(spatial, spatial, Axis::keep) + cast(1 / curvature(), x.dtype()));
     return concatenate({time, spatial}, -1);
   }
@@ -99,6 +102,12 @@ class Hyperbolic : public Manifold {
     if (coordinates == Coordinates::ball) return marked(convert<BallChart, Chart>(plain));
     if (coordinates == Coordinates::klein) return marked(convert<KleinChart, Chart>(plain));
     return marked(convert<HyperboloidChart, Chart>(spatial_part(plain, c())));
+  }
+
+  Tensor to_spatial(const Tensor& x) const override { return convert<Chart, HyperboloidChart>(x); }
+  Tensor from_spatial(const Tensor& s) const override {
+    return marked(run<formulas::Convert<HyperboloidChart, Chart>>("conversion",
+                                                                  {shortened(vectors("from_spatial", s))}));
   }
 
  private:

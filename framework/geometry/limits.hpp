@@ -20,6 +20,10 @@ inline double scaled_radius(double gap) { return 2 * std::asinh(std::sqrt(1 / ga
 /// of the ball, such a step ends past the smallest gap, so the cut changes no result.
 inline constexpr double longest_half_step = 100;
 
+/// √c times a length is cut here before its sinh or cosh is stored. That is past the smallest gap of float64,
+/// and the square of the result still fits float32.
+inline constexpr double longest_stored_angle = 32;
+
 /// Vectors with a larger entry are shortened before their squares are summed, which could overflow in
 /// float32. They are far past `longest_half_step` at any allowed curvature.
 inline constexpr double largest_entry = 1e15;

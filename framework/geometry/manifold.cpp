@@ -8,6 +8,12 @@
 
 namespace horo {
 
+ManifoldPtr Manifold::with_c(double c, Curvature curvature) const {
+  ManifoldPtr other = make_manifold(name(), c, curvature);
+  other->health_ = health_;
+  return other;
+}
+
 Tensor Manifold::radius(const Tensor& x) const { return norm(to_tangent(x)); }
 
 Tensor Manifold::matvec(const Tensor& matrix, const Tensor& x) const {

@@ -10,6 +10,9 @@ namespace horo {
 /// Ways to write down a point of hyperbolic space. Hyperboloid coordinates have d + 1 entries, time first.
 enum class Coordinates : std::uint8_t { ball, hyperboloid, klein };
 
+/// Whether the curvature is a constant or a parameter.
+enum class Curvature : std::uint8_t { fixed, learned };
+
 /// A space of constant curvature -c: flat space, the Poincaré ball or the hyperboloid.
 ///
 /// Points and tangent vectors are rows of d numbers in every geometry, and leading axes broadcast. The origin
@@ -35,7 +38,9 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   const Tensor& curvature() const { return curvature_; }
   double c() const { return curvature_.item(); }
   bool is_flat() const { return c() == 0; }
-  Health& health() const { return health_; }
+  Health& health() const { return *health_; }
+  /// The same geometry with another curvature. What happens there counts in this one's health.
+  ManifoldPtr with_c(double c, Curvature curvature = Curvature::fixed) const;
 
   /// The exponential and logarithmic maps at the origin, in orthonormal coordinates: from_tangent(v) lies at
   /// distance |v| in every geometry. Layers use these, so that the ball and the hyperboloid give the same
@@ -65,6 +70,9 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
 
   /// Möbius addition, x ⊕ y.
   virtual Tensor add(const Tensor& x, const Tensor& y) const = 0;
+  /// to_tangent(from_tangent(v) ⊕ y) in one op. It stores no point, so the rim of a precision does not bind
+  /// it.
+  virtual Tensor add_to_tangent(const Tensor& v, const Tensor& y) const = 0;
   /// r ⊗ x. `r` is one number, or one for each row.
   virtual Tensor scalar_mul(const Tensor& r, const Tensor& x) const = 0;
   /// M ⊗ x, for a matrix [out, d].
@@ -95,6 +103,9 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// Points in other coordinates, and back. Flat space has none of these, and refuses.
   virtual Tensor to(Coordinates coordinates, const Tensor& x) const = 0;
   virtual Tensor from(Coordinates coordinates, const Tensor& values) const = 0;
+  /// The spatial entries on the hyperboloid, which may be any vector, and back. In flat space they are x.
+  virtual Tensor to_spatial(const Tensor& x) const = 0;
+  virtual Tensor from_spatial(const Tensor& s) const = 0;
   /// Points as files hold them, and back: the hyperboloid adds its time entry, first.
   virtual Tensor ambient(const Tensor& x) const = 0;
   virtual Tensor from_ambient(const Tensor& values) const = 0;
@@ -112,14 +123,11 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
 
  private:
   Tensor curvature_;
-  mutable Health health_;
+  mutable std::shared_ptr<Health> health_ = std::make_shared<Health>();
 };
 
 /// Whether points of one are points of the other.
 bool same_space(const Manifold& a, const Manifold& b);
-
-/// Whether the curvature is a constant or a parameter.
-enum class Curvature : std::uint8_t { fixed, learned };
 
 /// The three geometries. c is above 0, and the curvature is -c.
 ManifoldPtr euclidean();

@@ -157,7 +157,7 @@ void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth,
         pack_panel(b.from(k, column), std::min(slab, depth - k), columns, panel);
         multiply_panel(a.from(row, k), panel, std::min(slab, depth - k),
                        Tile<T>{all.out + row * all.out_step + column, all.out_step,
-                               std::min(block_rows, all.rows - row), columns, k > 0});
+                               std::min(block_rows, all.rows - row), columns, all.adds || k > 0});
       }
     }
   }
@@ -191,6 +191,15 @@ void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, I
   multiply_on_threads(a, b, out, rows, depth, columns);
 }
 
+template <class T>
+void matrix_product_here(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
+                         bool adds) {
+  multiply_on_one_thread<T>({a, rows, depth}, {b, depth, columns}, depth,
+                            {out, columns, rows, columns, adds});
+}
+
+template void matrix_product_here(Factor<float>, Factor<float>, float*, Index, Index, Index, bool);
+template void matrix_product_here(Factor<double>, Factor<double>, double*, Index, Index, Index, bool);
 template void matrix_product(Factor<float>, Factor<float>, float*, Index, Index, Index);
 template void matrix_product(Factor<double>, Factor<double>, double*, Index, Index, Index);
 

@@ -15,4 +15,9 @@ struct Factor {
 template <class T>
 void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns);
 
+/// The same on the calling thread, for work that is split already. With `adds`, the product is added to
+/// `out`.
+template <class T>
+void matrix_product_here(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, bool adds);
+
 }  // namespace horo::kernels

@@ -3,6 +3,7 @@
 // Every differentiable op, and the means to write more.
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/images.hpp>
 #include <horo/framework/ops/losses.hpp>
 #include <horo/framework/ops/map.hpp>
 #include <horo/framework/ops/products.hpp>
@@ -10,3 +11,4 @@
 #include <horo/framework/ops/row_op.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/ops/softmax.hpp>
+#include <horo/framework/ops/sparse.hpp>

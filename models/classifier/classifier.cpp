@@ -1,10 +1,9 @@
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/table_writer.hpp>
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/shape.hpp>
-#include <horo/framework/ops/softmax.hpp>
 #include <horo/layers/sequential.hpp>
 #include <horo/models/batches.hpp>
+#include <horo/models/classifier/class_head.hpp>
 #include <horo/models/classifier/class_loss.hpp>
 #include <horo/models/classifier/classifier.hpp>
 #include <horo/models/table_model.hpp>
@@ -12,15 +11,10 @@
 namespace horo {
 namespace {
 
-ModelContext needing_labels(ModelContext context) {
-  context.data.needs_labels = true;
-  return context;
-}
-
 class Classifier final : public TableModel {
  public:
   Classifier(const Options& options, const ModelContext& context)
-      : TableModel(options, needing_labels(context)) {}
+      : TableModel(options, context.needing_labels(), options.integer("dim")) {}
 
   const Dataset& prepare(const Options& source) override {
     read_data(source);
@@ -81,28 +75,15 @@ class Classifier final : public TableModel {
 
   void apply(const Options& source, std::ostream& out) override {
     const Samples samples = read_other(source, Labels::ignored);
-    const Tensor probabilities = softmax(logits_of(samples));
-    const std::vector<Index> predictions = argmax(probabilities);
-    TableWriter table(out);
-    table.text("name").text("prediction");
-    for (const std::string& name : encoding().classes) table.text("p_" + name);
-    table.end_row();
-    for (Index row = 0; row < probabilities.rows(); ++row) {
-      table.text(samples.name(row))
-          .text(encoding().classes[predictions[row]])
-          .numbers(probabilities, row)
-          .end_row();
-    }
+    write_predictions(out, samples.all_names(), encoding().classes, logits_of(samples));
   }
 
  private:
   void build() override {
     const Index classes = std::ssize(encoding().classes);
-    network_ = own("layers", std::make_unique<Sequential>(layer_context(), options().sections("layers")));
-    if (network_->gives_scores() && network_->output().dim == classes) return;
-    const std::string head = network_->output().manifold ? "mlr" : "linear";
-    network_->add(context().registry->parse<LayerKind>(fmt::format("{{type: {}, dim: {}}}", head, classes),
-                                                       "the head"));
+    network_ = own("layers", std::make_unique<Sequential>(layer_context(rows_of_table(), classes),
+                                                          options().sections("layers")));
+    add_class_head(*network_, classes, *context().registry);
   }
 
   Tensor infer(Index layers, const Tensor& features, std::span<const Index> rows) {

@@ -54,16 +54,16 @@ class FlowModel final : public DensityModel {
   const Manifold& manifold() const { return *context().manifold; }
 
   void build() override {
-    const LayerContext layers{.input = {dim()},
+    const Space offsets{dim()};
+    const LayerContext layers{.input = offsets,
                               .manifold = context().manifold,
                               .dtype = context().data.dtype,
                               .random = &random_,
                               .registry = context().registry,
                               .default_dim = options().integer("dim"),
                               .where = options().where()};
-    flow_ = std::make_unique<CouplingFlow>(layers, options().integer("couplings"), [&](Sequential& hidden) {
-      for (const Options& layer : options().sections("layers")) hidden.add(layer);
-    });
+    flow_ = std::make_unique<CouplingFlow>(layers, options().integer("couplings"),
+                                           layers_at(options(), "layers"));
     centre_ = Tensor::zeros({dim()}, DType::float64).on(context().manifold);
     log_beta_ = Tensor::scalar(0, context().data.dtype).track();
   }

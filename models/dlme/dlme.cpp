@@ -24,8 +24,7 @@ class Placement final : public Layer {
  public:
   Placement(const LayerContext& context, Index dim, double radius) : Layer(context), radius_(radius) {
     gives({dim, context.manifold});
-    LayerContext of_vectors = context;
-    of_vectors.input = {context.input.dim};
+    const LayerContext of_vectors = context.taking({input().dim});
     head_ = &add_child("head", std::make_unique<Linear>(of_vectors, dim, false));
     centre_ = add_buffer("centre", Tensor::zeros({dim}, context.dtype));
     size_ = add_buffer("size", Tensor::scalar(1));
@@ -33,7 +32,7 @@ class Placement final : public Layer {
   }
 
   Tensor forward(const Tensor& x, const Pass& pass) override {
-    const Tensor vectors = head_->forward(input().manifold ? input().manifold->to_tangent(x) : x, pass);
+    const Tensor vectors = head_->forward(input().to_vectors(x), pass);
     const Tensor centre = pass.training() ? mean(vectors, 0) : centre_;
     const Tensor centred = vectors - centre;
     if (pass.training()) {
@@ -60,7 +59,8 @@ class Placement final : public Layer {
 class Dlme final : public TableModel {
  public:
   Dlme(const Options& options, const ModelContext& context)
-      : TableModel(options, context, Start::fan_in), loss_(DlmeLoss::from(options)) {}
+      : TableModel(options, context, options.integer("width"), Start::fan_in),
+        loss_(DlmeLoss::from(options)) {}
 
   const Dataset& prepare(const Options& source) override {
     read_data(source);
@@ -125,7 +125,7 @@ class Dlme final : public TableModel {
 
   // The loss learns its own targets, so its value on held-out rows says nothing about when to stop.
   Metrics validate() override { return {}; }
-  std::string monitored_metric() const override { return "val_trustworthiness"; }
+  std::string monitored_metric() const override { return "last"; }
   std::vector<std::string> headline_metrics() const override {
     return {"test_linear_accuracy", "linear_accuracy", "test_trustworthiness", "trustworthiness",
             "local_curvature"};
@@ -191,7 +191,7 @@ class Dlme final : public TableModel {
 
   void build() override {
     augmentation_.emplace(options(), encoding());
-    const LayerContext first = axes_.defined() ? layer_context({axes_.rows()}) : layer_context();
+    const LayerContext first = layer_context(axes_.defined() ? Space{axes_.rows()} : rows_of_table());
     structure_ = own("structure", std::make_unique<Sequential>(first, options().sections("structure")));
     if (structure_->output().manifold)
       throw InputError("{}: received layers that end in points, expected plain vectors; add log_map",

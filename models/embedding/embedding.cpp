@@ -9,9 +9,6 @@ namespace horo {
 
 namespace {
 
-// How many distances a ranking may take for the final scores: a few seconds.
-constexpr double final_distances = 1e10;
-
 class GraphEmbedding final : public PointModel {
  public:
   GraphEmbedding(const Options& options, const ModelContext& context)
@@ -69,20 +66,9 @@ class GraphEmbedding final : public PointModel {
     const PointTable table(points());
     const Adjacency& trained = data().graph.pairs;
     Metrics metrics = shape_scores(table, data(), context().data.seed);
-    metrics.merge(final_scorer(trained, trained)(table));
+    metrics.merge(final_scorer(trained, trained, context().data)(table));
     if (uncertainty_) metrics.merge(uncertainty_->scores(data().graph));
-    if (data().test.size() + data().validation.size() == 0) return metrics;
-    const Adjacency all = trained.with(data().validation).with(data().test);
-    const LinkScorer on_test = final_scorer(data().test, all);
-    metrics.merge(prefixed("test_", on_test(table)));
-    if (!validator_) return metrics;
-    const LinkScorer on_validation = final_scorer(data().validation, seen_in_validation_);
-    metrics.merge(prefixed("val_", on_validation(table)));
-    if (!metrics.contains("val_auc")) return metrics;
-    const FermiDirac decoder = on_validation.fit(table);
-    metrics["fermi_dirac_r"] = decoder.r;
-    metrics["fermi_dirac_t"] = decoder.t;
-    if (metrics.contains("test_auc")) metrics["test_link_loss"] = on_test.loss(table, decoder);
+    metrics.merge(held_out_scores(table, data(), context().data));
     return metrics;
   }
 
@@ -124,22 +110,14 @@ class GraphEmbedding final : public PointModel {
     const Adjacency seen(graph.nodes(), unseen_and_seen[1]);
     const Adjacency all = graph.pairs.with(unseen);
     const PointTable table(points());
-    Metrics metrics = final_scorer(seen, all)(table);
-    metrics.merge(prefixed("test_", final_scorer(unseen, all)(table)));
+    Metrics metrics = final_scorer(seen, all, context().data)(table);
+    metrics.merge(prefixed("test_", final_scorer(unseen, all, context().data)(table)));
     return metrics;
   }
 
  private:
   void add_uncertainty() {
     if (options().flag("uncertainty")) uncertainty_.emplace(options(), points(), data().graph.pairs.size());
-  }
-
-  LinkScorer final_scorer(const Adjacency& links, const Adjacency& related) const {
-    LinkScorer scorer(links, related, context().data.seed, final_distances);
-    if (scorer.samples_anchors())
-      context().data.log.note(
-          fmt::format("ranks are of a sample of {}", counted(scorer.ranked_anchors(), "node")));
-    return scorer;
   }
 
   std::optional<GraphPairs> source_;

@@ -1,7 +1,10 @@
 #include <array>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/graph/link_split.hpp>
 #include <horo/framework/metrics/graph_shape.hpp>
@@ -105,8 +108,13 @@ LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::ui
 Metrics LinkScorer::operator()(const PointTable& points) const {
   if (non_links_.empty()) return {};
   Metrics metrics = rank_targets(points, links_, related_, anchors_);
-  metrics["auc"] = auc(distances_of(points, sampled_links_), distances_of(points, non_links_));
+  metrics.merge(auc_alone(points));
   return metrics;
+}
+
+Metrics LinkScorer::auc_alone(const PointTable& points) const {
+  if (non_links_.empty()) return {};
+  return {{"auc", auc(distances_of(points, sampled_links_), distances_of(points, non_links_))}};
 }
 
 FermiDirac LinkScorer::fit(const PointTable& points) const {
@@ -115,6 +123,32 @@ FermiDirac LinkScorer::fit(const PointTable& points) const {
 
 double LinkScorer::loss(const PointTable& points, const FermiDirac& decoder) const {
   return decoder.loss(distances_of(points, sampled_links_), distances_of(points, non_links_));
+}
+
+LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context) {
+  LinkScorer scorer(links, related, context.seed, final_distances);
+  if (scorer.samples_anchors())
+    context.log.note(fmt::format("ranks are of a sample of {}", counted(scorer.ranked_anchors(), "node")));
+  return scorer;
+}
+
+Metrics held_out_scores(const PointTable& points, const GraphDataset& data, const DataContext& context) {
+  if (data.test.size() + data.validation.size() == 0) return {};
+  const Adjacency seen_in_validation = data.graph.pairs.with(data.validation);
+  const Adjacency all = seen_in_validation.with(data.test);
+  const LinkScorer on_test = final_scorer(data.test, all, context);
+  const LinkScorer on_validation = final_scorer(data.validation, seen_in_validation, context);
+  Metrics metrics = prefixed("test_", on_test(points));
+  if (!data.test_non_links.empty())
+    metrics["test_auc"] =
+        auc(distances_of(points, data.test.edges()), distances_of(points, data.test_non_links));
+  metrics.merge(prefixed("val_", on_validation(points)));
+  if (!metrics.contains("val_auc")) return metrics;
+  const FermiDirac decoder = on_validation.fit(points);
+  metrics["fermi_dirac_r"] = decoder.r;
+  metrics["fermi_dirac_t"] = decoder.t;
+  if (metrics.contains("test_map")) metrics["test_link_loss"] = on_test.loss(points, decoder);
+  return metrics;
 }
 
 Metrics shape_scores(const PointTable& points, const GraphDataset& data, std::uint64_t seed) {

@@ -32,6 +32,8 @@ class LinkScorer {
 
   /// `mean_rank`, `map` and `auc`; none if there are no links.
   Metrics operator()(const PointTable& points) const;
+  /// That `auc` alone, which is quick; none likewise.
+  Metrics auc_alone(const PointTable& points) const;
   FermiDirac fit(const PointTable& points) const;
   double loss(const PointTable& points, const FermiDirac& decoder) const;
 
@@ -46,6 +48,16 @@ class LinkScorer {
   std::vector<Edge> sampled_links_;
   std::vector<Edge> non_links_;
 };
+
+/// How many distances a ranking may take: for a score that is wanted in a moment, and in a few seconds.
+inline constexpr double quick_distances = 1e7;
+inline constexpr double final_distances = 1e10;
+
+/// A scorer for final scores, which says so if it ranks a sample of the nodes.
+LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context);
+
+/// The `val_` and `test_` scores of the held-out links, and the Fermi–Dirac decoder that fits the former.
+Metrics held_out_scores(const PointTable& points, const GraphDataset& data, const DataContext& context);
 
 /// `distortion`; for a hierarchy, `radius_depth_spearman`; and with graded pairs, `is_a_spearman`.
 Metrics shape_scores(const PointTable& points, const GraphDataset& data, std::uint64_t seed);

@@ -23,9 +23,6 @@ class PointModel : public Model {
   void apply(const Options& source, std::ostream& out) override;
 
  protected:
-  /// How many distances a ranking may take, for a score that is wanted in a moment.
-  static constexpr double quick_distances = 1e7;
-
   /// New nodes are placed with the negatives of `placing`.
   PointModel(Options options, ModelContext context, const PairSampling& placing);
 

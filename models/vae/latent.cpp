@@ -42,8 +42,7 @@ Latent::Latent(const LayerContext& context, const Options& options)
   const Manifold& manifold = *context.manifold;
   const Index dim = options.integer("dim");
   gives({dim, context.manifold});
-  LayerContext of_vectors = context;
-  of_vectors.input = {context.input.dim};
+  const LayerContext of_vectors = context.taking({input().dim});
   centre_head_ = &add_child("centre", std::make_unique<Linear>(of_vectors, dim));
   spread_head_ = &add_child("spread", std::make_unique<Linear>(of_vectors, is_isotropic_ ? 1 : dim));
 
@@ -71,7 +70,7 @@ Latent::Latent(const LayerContext& context, const Options& options)
 
 std::unique_ptr<Distribution> Latent::posterior(const Tensor& encoded, const Pass& pass) {
   const Manifold& manifold = *output().manifold;
-  const Tensor features = input().manifold ? input().manifold->to_tangent(encoded) : encoded;
+  const Tensor features = input().to_vectors(encoded);
   const Tensor centre = manifold.from_tangent(centre_head_->forward(features, pass));
   const Tensor deviation = softplus(spread_head_->forward(features, pass)) + least_deviation;
   if (!is_isotropic_) return std::make_unique<Normal>(centre, deviation);

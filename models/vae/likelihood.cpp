@@ -21,8 +21,7 @@ Likelihood::Likelihood(const LayerContext& context, const Options& options, cons
   const std::string& kind = options.text("likelihood");
   is_bernoulli_ = kind == "auto" ? holds_images_ : kind == "bernoulli";
   gives({centres_.size()});
-  LayerContext of_vectors = context;
-  of_vectors.input = {context.input.dim};
+  const LayerContext of_vectors = context.taking({input().dim});
   head_ = &add_child("head", std::make_unique<Linear>(of_vectors, output().dim));
   range_ = add_buffer("range", Tensor::zeros({2}, DType::float64));
   spread_ = add_buffer("spread", Tensor::scalar(1, context.dtype));
@@ -72,7 +71,7 @@ void Likelihood::warn_of_outliers(const Samples& samples, const Log& log) const 
 }
 
 Tensor Likelihood::head(const Tensor& decoded, const Pass& pass) {
-  const Tensor out = head_->forward(input().manifold ? input().manifold->to_tangent(decoded) : decoded, pass);
+  const Tensor out = head_->forward(input().to_vectors(decoded), pass);
   return is_bernoulli_ ? out : out * spread_;
 }
 

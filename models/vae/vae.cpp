@@ -15,7 +15,8 @@ namespace {
 
 class Vae final : public TableModel {
  public:
-  Vae(const Options& options, const ModelContext& context) : TableModel(options, context, Start::fan_in) {}
+  Vae(const Options& options, const ModelContext& context)
+      : TableModel(options, context, options.integer("width"), Start::fan_in) {}
 
   const Dataset& prepare(const Options& source) override {
     read_data(source);
@@ -133,7 +134,8 @@ class Vae final : public TableModel {
   };
 
   void build() override {
-    encoder_ = own("encoder", std::make_unique<Sequential>(layer_context(), options().sections("encoder")));
+    encoder_ = own("encoder", std::make_unique<Sequential>(layer_context(rows_of_table()),
+                                                           options().sections("encoder")));
     latent_ = own("latent", std::make_unique<Latent>(layer_context(encoder_->output()), options()));
     decoder_ = own("decoder", std::make_unique<Sequential>(layer_context(latent_->output()),
                                                            options().sections("decoder")));

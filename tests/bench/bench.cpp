@@ -60,8 +60,8 @@ void print_step_time(const Words& words) {
                                   std::stod(words.at(3)));
 }
 
-// EXPERIMENT KEY=VALUE...: the examples that training takes in a second.
-void print_training_rate(const Words& words) {
+// The seconds that training takes, and the examples and epochs in them.
+std::array<double, 3> time_training(const Words& words) {
   const Registry registry = standard_registry();
   Assembly assembly(load_experiment(words.at(0), {words.begin() + 1, words.end()}, registry), registry, {});
   assembly.prepare();
@@ -69,7 +69,19 @@ void print_training_rate(const Words& words) {
   const auto start = std::chrono::steady_clock::now();
   while (!loop.finished()) loop.run_epoch();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  std::cout << static_cast<double>(loop.training().examples_done) / taken.count();
+  return {taken.count(), static_cast<double>(loop.training().examples_done),
+          static_cast<double>(loop.training().epochs_done)};
+}
+
+// EXPERIMENT KEY=VALUE...: the examples that training takes in a second, and the milliseconds of an epoch.
+void print_training_rate(const Words& words) {
+  const auto [seconds, examples, epochs] = time_training(words);
+  std::cout << examples / seconds;
+}
+
+void print_epoch_time(const Words& words) {
+  const auto [seconds, examples, epochs] = time_training(words);
+  std::cout << 1000 * seconds / epochs;
 }
 
 // sample|fit DIM POINTS: the median milliseconds of drawing so many points from a Möbius law, or of fitting
@@ -102,6 +114,7 @@ int main(int argc, char** argv) try {
   const Words words(argv + 1, argv + argc);
   const std::map<std::string, void (*)(const Words&)> commands{{"step", print_step_time},
                                                                {"rate", print_training_rate},
+                                                               {"epoch", print_epoch_time},
                                                                {"pairs", print_pairs},
                                                                {"moebius", print_moebius_time}};
   with_threads(std::stoi(words.at(0)), [&] { commands.at(words.at(1))({words.begin() + 2, words.end()}); });

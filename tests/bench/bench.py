@@ -6,6 +6,7 @@ import itertools
 import os
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -105,6 +106,20 @@ def bench_vae(build: Path, threads: int) -> None:
         print_row(name, 60_000 / rate, f"{rate / next(iter(rates.values())):.2f}×", f"{rates['Horo, flat'] / rate:.2f}×")
 
 
+def bench_graph(build: Path, threads: int) -> None:
+    from graph_epoch import epoch_milliseconds, write_graph
+
+    with tempfile.TemporaryDirectory() as folder:
+        edges, features = write_graph(Path(folder))
+        ours = partial(horo_figure, build, threads, "epoch", "graph", f"data.path={edges}", f"data.features={features}",
+                       "train.epochs=150")
+        times = medians_in_turn({"geoopt": partial(epoch_milliseconds, edges, features, threads), "Horo, ball": ours,
+                                 "Horo, flat": partial(ours, "geometry.type=euclidean")})
+    print_header(f"An epoch of graph at Cora's sizes, {threads} threads", ["geoopt"], "Model", "ms", "Speed ÷ geoopt's")
+    for name, milliseconds in times.items():
+        print_row(name, milliseconds, f"{times['geoopt'] / milliseconds:.1f}×")
+
+
 def bench_reduction(build: Path, threads: int) -> None:
     from reduction import accuracies, by_horo, by_umap
 
@@ -121,6 +136,7 @@ BENCHMARKS = {
     "embeddings": bench_embeddings,
     "distributions": bench_distributions,
     "vae": bench_vae,
+    "graph": bench_graph,
     "reduction": bench_reduction,
 }
 

@@ -12,6 +12,8 @@ TEST_CASE("every model resumes to the same bits") {
          "geometry.learn_c=true"},
         {"dlme", "data={type: swiss_roll, rows: 100}", "model.width=8", "train.schedule=constant",
          "geometry.type=poincare"},
+        {"graph", "data.tree_nodes=50",
+         "model.layers=[exp_map, graph_conv, change_curvature, gyro_batch_norm]"},
         {"heterogeneous", "train.schedule=constant", "model.length=3", "model.negatives=2"},
         {"uncertain_hierarchy", "data={type: generated_graph, shape: tree, nodes: 40}"}}) {
     for (const auto& [folder, epochs] : {std::pair{"whole", "train.epochs=4"}, {"parts", "train.epochs=2"}}) {

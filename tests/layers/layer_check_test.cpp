@@ -36,6 +36,8 @@ TEST_CASE("every layer that ships passes the layer check") {
   const std::map<std::string, std::vector<std::string>> needs{
       {"embedding", {"rows=3", "--input-dim", "1"}},
       {"tangent", {"layers=[linear, relu]"}},
+      {"residual", {"layers=[{type: mobius_linear, dim: 5}]"}},
+      {"concatenate", {"input=true", "branches=[mobius_linear, {type: lorentz_linear, dim: 2}]"}},
       {"sequential", {"layers=[linear, exp_map, mlr]"}}};
   for (const std::string& name : registry().names(LayerKind::name)) {
     std::vector<std::string> arguments{"check-layer", name};
@@ -44,6 +46,16 @@ TEST_CASE("every layer that ships passes the layer check") {
     CHECK_HAS(outcome.out + outcome.err, name + " passes");
     CHECK(outcome.out.find("not checked") == std::string::npos);
   }
+}
+
+TEST_CASE("layers for images pass the layer check together") {
+  const LayerCheck check = check_layer(registry(),
+                                       "{type: sequential, layers: [{type: conv, channels: 3, stride: 2}, "
+                                       "batch_norm, {type: residual, layers: [{type: conv, channels: 3}]}, "
+                                       "{type: concatenate, input: true, branches: [{type: conv, channels: "
+                                       "2, size: 1}]}, mean_pool, linear, exp_map, change_curvature, mlr]}");
+  CHECK(check.failures().empty());
+  CHECK(check.findings.front().setting == "euclidean, images");
 }
 
 TEST_CASE("the layer check catches a backward that is wrong by a thousandth") {

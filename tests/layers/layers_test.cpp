@@ -75,6 +75,11 @@ TEST_CASE("the layers of HNN++ match the reference") {
       };
       const LayerContext context{{dim, manifold}, manifold, f64, &test_random()};
       CHECK_CLOSE(2 * output_of(Gyroplanes(context, 2)), row.numbers("mlr_pp"), 1e-9);
+      // The paper's logits are twice ours, as distances are at the origin of its ball.
+      FullyConnected connected(context, 2);
+      connected.parameters()[0].value.assign(2 * row.matrix("M", dim));
+      connected.parameters()[1].value.assign(2 * row.vector("b"));
+      CHECK_CLOSE(manifold->to(Coordinates::ball, connected.forward(x, {})), row.numbers("fc_pp"), 1e-9);
     }
   }
 }
@@ -87,7 +92,7 @@ TEST_CASE("a missing map is an error when the model is built") {
   CHECK_REFUSED(build_layers("[exp_map, relu]", manifold), "received points of " + manifold->description());
   CHECK_REFUSED(build_layers("[exp_map, exp_map]", manifold), "put log_map before it");
   CHECK_REFUSED(build_layers("[exp_map, {type: tangent, layers: [exp_map]}]", manifold),
-                "it applies exp_map itself");
+                "or leave out exp_map");
   CHECK_REFUSED(build_layers("[linear]", manifold)->forward(random_tensor({2, 5}), {}),
                 "received shape [2, 5], expected [rows, 3]");
 }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+
+#include <horo/framework/tensor/tensor.hpp>
+
+namespace horo {
+
+// Ops on images of shape [count, height, width, channels].
+
+/// A square that slides over an image.
+struct Window {
+  Index size = 1;
+  Index stride = 1;
+  /// The lines of zeros around the image.
+  Index padding = 0;
+
+  /// How many places it takes along a side of this length. In a convolution it stays inside the padded image.
+  /// In pooling the last may overhang, so that no edge is dropped.
+  Index convolved(Index length) const { return (length + 2 * padding - size + stride) / stride; }
+  Index pooled(Index length) const { return 1 + divide_up(std::max<Index>(length - size, 0), stride); }
+};
+
+/// The cross-correlation with filters [outputs, size, size, channels], plus a bias [outputs] if that is
+/// defined.
+Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias, Index stride = 1,
+                Index padding = 0);
+
+/// The largest value, or the mean, of each channel under the window. The stride is at most the size. The
+/// gradient goes to the first of equal maxima, and a NaN counts as largest.
+Tensor max_pool(const Tensor& images, Index size, Index stride);
+Tensor mean_pool(const Tensor& images, Index size, Index stride);
+
+}  // namespace horo

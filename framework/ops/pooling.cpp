@@ -1,0 +1,132 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/kernels/simd.hpp>
+#include <horo/framework/ops/images.hpp>
+
+namespace horo {
+
+namespace {
+
+// The pixels under one place of the window.
+struct Pool {
+  Index first;
+  Index lines;
+  Index pixels_per_line;
+  Index line_step;
+  Index channels;
+
+  Index pixels() const { return lines * pixels_per_line; }
+
+  // Calls visit(the place of a pixel's first channel), in reading order.
+  template <class Visit>
+  [[gnu::always_inline]] void for_each_pixel(const Visit& visit) const {
+    for (Index y = 0; y < lines; ++y) {
+      for (Index x = 0; x < pixels_per_line; ++x) visit(first + y * line_step + x * channels);
+    }
+  }
+};
+
+Shape pooled_shape(std::string_view op, const Shape& images, Window window) {
+  if (images.rank() != 4 || images.size(1, 4) == 0 || window.stride < 1 || window.stride > window.size) {
+    throw InputError(
+        "{}: received shape {}, size {} and stride {}, expected [count, height, width, channels] and a "
+        "stride from 1 to the size",
+        op, to_string(images), window.size, window.stride);
+  }
+  return {images[0], window.pooled(images[1]), window.pooled(images[2]), images[3]};
+}
+
+// Calls work.operator()<V>(pool, channel, place in the result) for vectors V of channels. An image stays on
+// one thread.
+template <class T, class Work>
+void for_each_pool(const Shape& images, Window window, const Work& work) {
+  const Index height = images[1];
+  const Index width = images[2];
+  const Index channels = images[3];
+  const Index down = window.pooled(height);
+  const Index across = window.pooled(width);
+  parallel_for(images[0], rows_per_task(height * width * channels), [=](Index begin, Index end) {
+    for (Index line = begin * down; line < end * down; ++line) {
+      const Index top = line % down * window.stride;
+      const Index line_start = (line / down * height + top) * width;
+      for (Index j = 0; j < across; ++j) {
+        const Index left = j * window.stride;
+        const Pool pool{(line_start + left) * channels, std::min(window.size, height - top),
+                        std::min(window.size, width - left), width * channels, channels};
+        kernels::for_each_vector<T>(channels, [&]<class Value>(Index k) {
+          work.template operator()<Value>(pool, k, (line * across + j) * channels + k);
+        });
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Tensor max_pool(const Tensor& images, Index size, Index stride) {
+  using kernels::load;
+  const Window window{size, stride};
+  const Tensor result = Tensor::empty(pooled_shape("max_pool", images.shape(), window), images.dtype());
+  dispatch(images.dtype(), [&]<class T>() {
+    for_each_pool<T>(
+        images.shape(), window,
+        [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k, Index place) {
+          auto largest = load<Value>(in + pool.first + k);
+          pool.for_each_pixel([&](Index pixel) {
+            const auto value = load<Value>(in + pixel + k);
+            const Value kept = largest < value ? value : largest;
+            largest = value == value ? kept : value;  // NOLINT(misc-redundant-expression): false for NaN
+          });
+          kernels::store(out + place, largest);
+        });
+  });
+  return record(result, {images}, [images, window, result](const Tensor& grad) {
+    Tensor spread = Tensor::zeros(images.shape(), images.dtype());
+    dispatch(images.dtype(), [&]<class T>() {
+      for_each_pool<T>(images.shape(), window,
+                       [in = images.data<T>(), out = result.data<T>(), from = grad.data<T>(),
+                        to = spread.data<T>()]<class Value>(const Pool& pool, Index k, Index place) {
+                         auto unsent = load<Value>(from + place);
+                         pool.for_each_pixel([&](Index pixel) {
+                           const Value sent =
+                               load<Value>(in + pixel + k) == load<Value>(out + place) ? unsent : Value{};
+                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + sent);
+                           unsent -= sent;
+                         });
+                       });
+    });
+    images.add_grad(std::move(spread));
+  });
+}
+
+Tensor mean_pool(const Tensor& images, Index size, Index stride) {
+  using kernels::load;
+  const Window window{size, stride};
+  const Tensor result = Tensor::empty(pooled_shape("mean_pool", images.shape(), window), images.dtype());
+  dispatch(images.dtype(), [&]<class T>() {
+    for_each_pool<T>(
+        images.shape(), window,
+        [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k, Index place) {
+          Value total{};
+          pool.for_each_pixel([&](Index pixel) { total += load<Value>(in + pixel + k); });
+          kernels::store(out + place, total / static_cast<T>(pool.pixels()));
+        });
+  });
+  return record(result, {images}, [images, window](const Tensor& grad) {
+    Tensor spread = Tensor::zeros(images.shape(), images.dtype());
+    dispatch(images.dtype(), [&]<class T>() {
+      for_each_pool<T>(images.shape(), window,
+                       [from = grad.data<T>(), to = spread.data<T>()]<class Value>(const Pool& pool, Index k,
+                                                                                   Index place) {
+                         const Value share = load<Value>(from + place) / static_cast<T>(pool.pixels());
+                         pool.for_each_pixel([&](Index pixel) {
+                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + share);
+                         });
+                       });
+    });
+    images.add_grad(std::move(spread));
+  });
+}
+
+}  // namespace horo

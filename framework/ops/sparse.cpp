@@ -1,0 +1,68 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/kernels/simd.hpp>
+#include <horo/framework/ops/sparse.hpp>
+
+namespace horo {
+
+// The entries, sorted by row or by column. With both, the product and its gradient each write a row from one
+// thread.
+struct SparseMatrix::Lines {
+  Lines(Index count, std::span<const Entry> entries, Index Entry::* line, Index Entry::* place)
+      : starts(count + 1), places(entries.size()), values(entries.size()) {
+    for (const Entry& entry : entries) ++starts[entry.*line + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Index> ends(starts);
+    for (const Entry& entry : entries) {
+      places[ends[entry.*line]] = entry.*place;
+      values[ends[entry.*line]++] = entry.value;
+    }
+  }
+
+  template <class T>
+  void multiply(const T* dense, Index width, T* out) const {
+    const Index count = std::ssize(starts) - 1;
+    const Index work_per_line = width * (1 + starts.back() / std::max<Index>(count, 1));
+    parallel_for(count, rows_per_task(work_per_line), [&](Index begin, Index end) {
+      for (Index line = begin; line < end; ++line) {
+        kernels::for_each_vector<T>(width, [&]<class Value>(Index j) {
+          Value sum{};
+          for (Index k = starts[line]; k < starts[line + 1]; ++k)
+            sum += static_cast<T>(values[k]) * kernels::load<Value>(dense + places[k] * width + j);
+          kernels::store(out + line * width + j, sum);
+        });
+      }
+    });
+  }
+
+  std::vector<Index> starts;
+  std::vector<Index> places;
+  std::vector<double> values;
+};
+
+SparseMatrix::SparseMatrix(Index rows, Index columns, std::span<const Entry> entries) {
+  if (rows < 0 || columns < 0)
+    throw InputError("sparse matrix: received shape [{}, {}], expected sizes from 0", rows, columns);
+  for (const auto& [row, column, value] : entries) {
+    if (row < 0 || row >= rows || column < 0 || column >= columns)
+      throw InputError("sparse matrix: received an entry at [{}, {}], expected one within shape [{}, {}]",
+                       row, column, rows, columns);
+  }
+  by_rows_ = std::make_shared<Lines>(rows, entries, &Entry::row, &Entry::column);
+  by_columns_ = std::make_shared<Lines>(columns, entries, &Entry::column, &Entry::row);
+}
+
+Index SparseMatrix::rows() const { return std::ssize(by_rows_->starts) - 1; }
+
+Tensor matmul(const SparseMatrix& a, const Tensor& b) {
+  if (b.rank() != 2 || b.rows() != a.columns()) {
+    throw InputError("matmul: received shapes [{}, {}] and {}, expected [n, k] and [k, m]", a.rows(),
+                     a.columns(), to_string(b.shape()));
+  }
+  const Tensor product = Tensor::empty({a.rows(), b.width()}, b.dtype());
+  dispatch(b.dtype(), [&]<class T>() { a.by_rows_->multiply(b.data<T>(), b.width(), product.data<T>()); });
+  return record(product, {b}, [a, b](const Tensor& grad) { b.add_grad(matmul(a.transposed(), grad)); });
+}
+
+}  // namespace horo

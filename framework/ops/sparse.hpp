@@ -1,0 +1,38 @@
+#pragma once
+
+#include <horo/framework/tensor/tensor.hpp>
+
+namespace horo {
+
+/// A constant matrix that is mostly zeros. Copies share the entries.
+class SparseMatrix {
+ public:
+  struct Entry {
+    Index row;
+    Index column;
+    double value;
+  };
+
+  /// The entries come in any order, and those in one place add up.
+  SparseMatrix(Index rows, Index columns, std::span<const Entry> entries);
+
+  Index rows() const;
+  Index columns() const { return transposed().rows(); }
+  /// It costs nothing.
+  SparseMatrix transposed() const { return {by_columns_, by_rows_}; }
+
+  friend Tensor matmul(const SparseMatrix& a, const Tensor& b);
+
+ private:
+  struct Lines;
+  SparseMatrix(std::shared_ptr<const Lines> by_rows, std::shared_ptr<const Lines> by_columns)
+      : by_rows_(std::move(by_rows)), by_columns_(std::move(by_columns)) {}
+
+  std::shared_ptr<const Lines> by_rows_;
+  std::shared_ptr<const Lines> by_columns_;
+};
+
+/// [n, k] times [k, m], in time that grows with the entries. It gives the same bits on any number of threads.
+Tensor matmul(const SparseMatrix& a, const Tensor& b);
+
+}  // namespace horo

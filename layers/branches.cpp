@@ -1,0 +1,102 @@
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/branches.hpp>
+
+namespace horo {
+
+namespace {
+
+bool have_one_manifold(const Space& a, const Space& b) { return a.manifold == b.manifold; }
+bool have_one_size(const ImageShape& a, const ImageShape& b) {
+  return a && b && a.height == b.height && a.width == b.width;
+}
+
+double half_beta(Index dim) {
+  const double half = static_cast<double>(dim) / 2;
+  return std::exp(std::lgamma(half) - std::lgamma(half + 0.5));
+}
+
+}  // namespace
+
+Residual::Residual(const LayerContext& context, const AddLayers& add) : Layer(context) {
+  auto inner = std::make_unique<Sequential>(context);
+  add(*inner);
+  const Space& given = inner->output();
+  if (given.dim != input().dim || !have_one_manifold(given, input()) ||
+      (given.image && !have_one_size(given.image, input().image))) {
+    throw InputError("{}: its layers give {}, expected what they take: {}", context.where,
+                     given.description(), input().description());
+  }
+  inner_ = &add_child("layers", std::move(inner));
+}
+
+Tensor Residual::forward(const Tensor& x, const Pass& pass) {
+  const Tensor change = inner_->forward(x, pass);
+  return input().manifold ? input().manifold->add(x, change) : x + change;
+}
+
+Concatenation::Concatenation(const LayerContext& context, const std::vector<AddLayers>& branches)
+    : Layer(context) {
+  if (branches.size() < 2)
+    throw InputError("{}: received {}, expected at least 2", context.where,
+                     counted(std::ssize(branches), "branch", "branches"));
+  Space joined;
+  for (const AddLayers& add : branches) {
+    auto branch = std::make_unique<Sequential>(context);
+    if (add) add(*branch);
+    const Space& part = branch->output();
+    if (branches_.empty()) {
+      joined = part;
+    } else if (!have_one_manifold(part, joined)) {
+      throw InputError("{}: its branches give {} and {}, expected all vectors, or all points of one space",
+                       context.where, branches_.front()->output().description(), part.description());
+    } else {
+      joined.dim += part.dim;
+      joined.image =
+          have_one_size(joined.image, part.image)
+              ? ImageShape{part.image.height, part.image.width, joined.image.channels + part.image.channels}
+              : ImageShape();
+    }
+    branches_.push_back(&add_child(std::to_string(branches_.size()), std::move(branch)));
+  }
+  gives(joined);
+}
+
+Tensor Concatenation::forward(const Tensor& x, const Pass& pass) {
+  const Space& joined = output();
+  std::vector<Tensor> parts;
+  for (Layer* branch : branches_) {
+    const Space& own = branch->output();
+    Tensor part = own.to_vectors(branch->forward(x, pass));
+    if (joined.manifold) part = part * (half_beta(joined.dim) / half_beta(own.dim));
+    if (joined.image) part = reshape(part, {part.size() / own.image.channels, own.image.channels});
+    parts.push_back(part);
+  }
+  return joined.from_vectors(reshape(concatenate(parts, 1), {x.rows(), joined.dim}));
+}
+
+void register_branches(Registry& registry) {
+  registry.add<LayerKind>("residual",
+                          "Adds what some layers make of the input to it: x + f(x), or x ⊕ f(x) for points.",
+                          {layers_option("Layers that give what they take.")},
+                          [](const Options& options, const LayerContext& context) {
+                            return std::make_unique<Residual>(context, layers_at(options, "layers"));
+                          });
+  registry.add<LayerKind>(
+      "concatenate",
+      "Joins what several branches make of the input: vectors, the channels of images, or points.",
+      {{"branches", type::list(type::component(LayerKind::name)), Option::required,
+        "One layer for each branch; sequential groups several."},
+       {"input", type::flag(), "false", "Whether the input itself is the first branch."}},
+      [](const Options& options, const LayerContext& context) {
+        std::vector<AddLayers> branches(options.flag("input") ? 1 : 0);
+        for (const Options& layer : options.sections("branches"))
+          branches.emplace_back([layer](Sequential& branch) { branch.add(layer); });
+        return std::make_unique<Concatenation>(context, branches);
+      });
+}
+
+}  // namespace horo

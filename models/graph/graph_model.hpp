@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include <horo/framework/data/attributed_graph.hpp>
+#include <horo/models/graph/node_encoder.hpp>
+#include <horo/models/network_model.hpp>
+
+namespace horo {
+
+/// What link prediction and node classification have in common: a network that runs on a whole graph at once.
+class GraphModel : public NetworkModel {
+ public:
+  const Dataset& prepare(const Options& source) override;
+  Archive save_setup() const override;
+  void load_setup(const Archive& setup) override;
+  std::vector<Picture> pictures(const Embedding& points) override;
+  std::string file_source() const override { return "attributed_graph"; }
+
+ protected:
+  /// A graph's links, each once, with their weights in units of the mean, or none.
+  struct Links {
+    explicit Links(const GraphDataset& data);
+    std::vector<Edge> edges;
+    std::vector<double> weights;
+  };
+
+  GraphModel(const Options& options, const ModelContext& context)
+      : NetworkModel(options, context, options.integer("dim")) {}
+
+  /// Gives the layers their head.
+  virtual void complete(Sequential& layers) = 0;
+
+  SeenGraph seeing(Index nodes, std::span<const Edge> links, std::span<const double> weights) const {
+    return {nodes, links, weights, options().text("aggregation")};
+  }
+  /// What all but the last `left_out` layers make of each node. In training, `random` is given.
+  Tensor encode(const Tensor& features, const SeenGraph& graph, Random* random, Index left_out = 0) const;
+  /// The same with the run's own features and training links.
+  Tensor encode_own(Random* random = nullptr, Index left_out = 0) const {
+    return encode(data_->features, *seen_, random, left_out);
+  }
+  /// The same for the graph in other files.
+  Embedding encode_other(const Options& source) const;
+  /// One optimizer step, which is a whole epoch.
+  static void take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss);
+
+  const AttributedGraph& data() const { return *data_; }
+  const Links& links() const { return *links_; }
+  const TableEncoding& encoding() const { return encoding_; }
+
+ private:
+  void build(Index nodes);
+
+  TableEncoding encoding_;
+  std::unique_ptr<AttributedGraph> data_;
+  std::optional<Links> links_;
+  std::optional<SeenGraph> seen_;
+  NodeEncoder* encoder_ = nullptr;
+};
+
+std::vector<Option> link_prediction_options();
+std::unique_ptr<Model> make_link_prediction(const Options& options, const ModelContext& context);
+std::unique_ptr<Model> make_node_classification(const Options& options, const ModelContext& context);
+
+/// The model `graph`.
+void register_graph_model(Registry& registry);
+
+}  // namespace horo

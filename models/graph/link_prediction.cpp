@@ -1,0 +1,129 @@
+#include <cmath>
+
+#include <horo/framework/graph/link_split.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/maps.hpp>
+#include <horo/models/embedding/link_scores.hpp>
+#include <horo/models/graph/graph_model.hpp>
+
+namespace horo {
+
+namespace {
+
+// From squared distances to the logits (r - distance²) / t. It starts at the r = 2 and t = 1 of Chami et al.
+// (2019), and learns both, since the scale that suits one geometry need not suit another.
+class FermiDiracDecoder final : public Layer {
+ public:
+  explicit FermiDiracDecoder(const LayerContext& context)
+      : Layer(context),
+        r_(add_parameter("r", Tensor::scalar(2, context.dtype))),
+        log_t_(add_parameter("log_t", Tensor::scalar(0, context.dtype))) {}
+
+  Tensor forward(const Tensor& squares, const Pass& /*pass*/) override {
+    return (r_ - squares) * exp(-log_t_);
+  }
+
+ private:
+  Tensor r_;
+  Tensor log_t_;
+};
+
+class LinkPrediction final : public GraphModel {
+ public:
+  LinkPrediction(const Options& options, const ModelContext& context) : GraphModel(options, context) {}
+
+  const Dataset& prepare(const Options& source) override {
+    GraphModel::prepare(source);
+    const Adjacency& pairs = data().graph.pairs;
+    if (pairs.size() == pairs.nodes() * (pairs.nodes() - 1))
+      throw InputError("{}: every two nodes are linked, so no negatives exist; expected some unlinked pairs",
+                       source.where("path"));
+    seen_in_validation_ = pairs.with(data().validation);
+    validator_.emplace(data().validation, seen_in_validation_, context().data.seed, quick_distances);
+    return data();
+  }
+
+  void train(Epoch& epoch) override {
+    Random& random = epoch.training().random;
+    const double share = options().number("hide");
+    if (share == 0) {
+      return take_only_step(epoch, std::ssize(links().edges),
+                            [&] { return loss_of(encode_own(&random), links().edges, random); });
+    }
+    // A held-out link is not among the neighbours, so training is on links that are not either.
+    std::vector<Index> order = indices(std::ssize(links().edges));
+    random.shuffle(order);
+    const auto hidden = std::span(order).first(
+        static_cast<std::size_t>(std::ceil(share * static_cast<double>(order.size()))));
+    const auto shown = std::span(order).subspan(hidden.size());
+    const SeenGraph rest = seeing(data().graph.nodes(), picked(links().edges, shown),
+                                  links().weights.empty() ? links().weights : picked(links().weights, shown));
+    take_only_step(epoch, std::ssize(hidden), [&] {
+      return loss_of(encode(data().features, rest, &random), picked(links().edges, hidden), random);
+    });
+  }
+
+  Metrics validate() override {
+    return data().validation.size() == 0 ? Metrics()
+                                         : prefixed("val_", validator_->auc_alone(PointTable(encode_own())));
+  }
+  std::string monitored_metric() const override { return "val_auc"; }
+  std::vector<std::string> headline_metrics() const override { return {"test_auc", "val_auc", "auc"}; }
+
+  Metrics evaluate() override {
+    const PointTable points(encode_own());
+    const Adjacency& trained = data().graph.pairs;
+    Metrics metrics = held_out_scores(points, data(), context().data);
+    metrics.merge(LinkScorer(trained, trained, context().data.seed, final_distances).auc_alone(points));
+    return metrics;
+  }
+
+  Embedding embedding() override { return {data().graph.names.all(), encode_own()}; }
+  void apply(const Options& source, std::ostream& out) override {
+    write_embedding(out, encode_other(source));
+  }
+
+ private:
+  void complete(Sequential& layers) override {
+    if (!layers.output().manifold) layers.add<ExpMap>();
+    decoder_ = own("decoder", std::make_unique<FermiDiracDecoder>(layer_context({1})));
+  }
+
+  // Links and unlinked pairs weigh the same in all, however many there are of each.
+  Tensor loss_of(const Tensor& points, std::span<const Edge> linked, Random& random) {
+    const auto mean_loss = [&](std::span<const Edge> pairs, double target) {
+      std::vector<Index> from(pairs.size());
+      std::vector<Index> to(pairs.size());
+      std::ranges::transform(pairs, from.begin(), &Edge::from);
+      std::ranges::transform(pairs, to.begin(), &Edge::to);
+      const Tensor logits = decoder_->forward(
+          points.manifold()->squared_distance(gather_rows(points, from), gather_rows(points, to)), {});
+      return binary_cross_entropy(logits, Tensor::full(logits.shape(), target, logits.dtype()));
+    };
+    const Tensor of_links = mean_loss(linked, 1);
+    return of_links + mean_loss(draw_non_edges(data().graph.pairs,
+                                               options().integer("negatives") * std::ssize(linked), random),
+                                0);
+  }
+
+  Layer* decoder_ = nullptr;
+  Adjacency seen_in_validation_;
+  std::optional<LinkScorer> validator_;
+};
+
+}  // namespace
+
+std::vector<Option> link_prediction_options() {
+  return {
+      {"hide", type::share(), "0.3",
+       "For links: the share that each step hides from aggregation and trains on. At 0 it aggregates over "
+       "all, and trains on all, as HGCN does."},
+      {"negatives", type::integer(1, 1000), "1", "For links: the unlinked pairs drawn for each."},
+  };
+}
+
+std::unique_ptr<Model> make_link_prediction(const Options& options, const ModelContext& context) {
+  return std::make_unique<LinkPrediction>(options, context);
+}
+
+}  // namespace horo

@@ -1,0 +1,76 @@
+#include <sstream>
+
+#include <horo/framework/metrics/classification.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/models/classifier/class_head.hpp>
+#include <horo/models/classifier/class_loss.hpp>
+#include <horo/models/graph/graph_model.hpp>
+
+namespace horo {
+
+namespace {
+
+class NodeClassification final : public GraphModel {
+ public:
+  NodeClassification(const Options& options, const ModelContext& context) : GraphModel(options, context) {}
+
+  void train(Epoch& epoch) override {
+    const ClassLoss loss = context().registry->make<LossKind>(options().section("loss"));
+    const std::vector<Index>& nodes = data().labelled.train;
+    take_only_step(epoch, std::ssize(nodes), [&] {
+      return loss(gather_rows(encode_own(&epoch.training().random), nodes), classes_of(nodes));
+    });
+  }
+
+  Metrics validate() override {
+    return data().labelled.validation.empty()
+               ? Metrics()
+               : prefixed("val_", score_nodes(encode_own(), data().labelled.validation));
+  }
+  std::string monitored_metric() const override { return "val_loss"; }
+  std::vector<std::string> headline_metrics() const override {
+    return {"test_accuracy", "val_accuracy", "train_accuracy"};
+  }
+
+  Metrics evaluate() override {
+    const Tensor scores = encode_own();
+    Metrics metrics = validate();
+    metrics.merge(prefixed("train_", score_nodes(scores, data().labelled.train)));
+    metrics.merge(prefixed("test_", score_nodes(scores, data().labelled.test)));
+    return metrics;
+  }
+
+  Embedding embedding() override { return {data().graph.names.all(), encode_own(nullptr, 1)}; }
+
+  std::map<std::string, std::string> tables() override {
+    std::ostringstream out;
+    write_predictions(out, data().graph.names.all(), encoding().classes, encode_own());
+    return {{"predictions.tsv", out.str()}};
+  }
+
+  void apply(const Options& source, std::ostream& out) override {
+    const auto [names, scores] = encode_other(source);
+    write_predictions(out, names, encoding().classes, scores);
+  }
+
+ private:
+  void complete(Sequential& layers) override {
+    add_class_head(layers, std::ssize(encoding().classes), *context().registry);
+  }
+
+  std::vector<Index> classes_of(const std::vector<Index>& nodes) const {
+    return encoding().class_numbers({{}, {}, {}, picked(data().labels, nodes)});
+  }
+
+  Metrics score_nodes(const Tensor& scores, const std::vector<Index>& nodes) const {
+    return nodes.empty() ? Metrics() : classification_metrics(gather_rows(scores, nodes), classes_of(nodes));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Model> make_node_classification(const Options& options, const ModelContext& context) {
+  return std::make_unique<NodeClassification>(options, context);
+}
+
+}  // namespace horo
