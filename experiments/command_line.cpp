@@ -1,4 +1,5 @@
 // The grammar of the command line: the one place that knows CLI11.
+#include <csignal>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -205,6 +206,8 @@ int run_command_line(int argc, const char* const* argv, const Registry& registry
     std::cerr << "error: " << message << '\n';
     return status;
   };
+  // Past `ulimit -f`, a write should fail as on a full disk, and not kill the process.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     Grammar grammar;
     if (const auto status = grammar.parse(argc, argv)) return *status;

@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include <horo/experiments/experiment.hpp>
 #include <horo/experiments/report/run_page.hpp>
 #include <horo/experiments/run.hpp>
 #include <horo/experiments/saved_run.hpp>
@@ -55,10 +56,14 @@ class RunWriter {
       result_.error = error.what();
     }
     // The result comes last, so that a run which says that it is completed has all of its files.
-    save_checkpoint();
-    update_result();
-    write_report();
-    save_progress();
+    try {
+      save_checkpoint();
+      update_result();
+      write_report();
+      save_progress();
+    } catch (const Error& error) {
+      throw Error("{}. The last good checkpoint is kept, and `horo resume` goes on from it", error.what());
+    }
     for (const std::string& warning : result_.health_warnings(assembly_.experiment.text("precision")))
       log_.warn(warning);
     return {folder_.path, result_};
@@ -178,8 +183,17 @@ FinishedRun run_experiment(const Options& experiment, const Destination& destina
 FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overrides,
                        const Registry& registry, const Observer& observer) {
   const auto start = Clock::now();
+  // The lock comes first, so that the checkpoint is not one that another process has since gone past.
+  std::optional<FolderLock> lock;
+  if (is_directory(folder)) lock.emplace(folder);
+  if (const RunFolder begun{folder}; begun.has_only_settings()) {
+    observer.log.note("there is no checkpoint yet, so training starts afresh");
+    Assembly assembly(load_experiment(begun.config().string(), overrides, registry), registry, observer.log);
+    assembly.prepare();
+    TrainingLoop loop(assembly, registry, observer);
+    return RunWriter(assembly, loop, registry, begun, observer.log, start, {}).run();
+  }
   const SavedRun saved(folder, registry, observer.log);
-  const FolderLock lock(folder);
   Assembly assembly = saved.model_with_data(overrides);
   TrainingLoop loop(assembly, registry, observer);
   loop.restore(saved.checkpoint());

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -45,7 +47,11 @@ std::string folder_name(const Path& folder) {
 }
 
 void require_unused(const Path& folder) {
-  if (exists(folder) && (!is_directory(folder) || !std::filesystem::is_empty(folder))) {
+  const auto is_partial = [](const std::filesystem::directory_entry& entry) {
+    return entry.path().extension() == partial_extension;
+  };
+  if (exists(folder) &&
+      (!is_directory(folder) || !std::all_of(std::filesystem::directory_iterator(folder), {}, is_partial))) {
     throw InputError("--out: {} is in use, expected a new or empty folder; --force replaces the run in it",
                      folder.string());
   }

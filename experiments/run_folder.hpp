@@ -25,12 +25,15 @@ struct RunFolder {
   }
   std::vector<Path> files() const;
 
+  /// Whether the run was stopped before its first checkpoint, and so has only its settings.
+  bool has_only_settings() const { return exists(config()) && !exists(checkpoint()) && !exists(result()); }
+
   /// Removes the files above, and nothing else that the user has put there.
   void clear() const;
   void clear_conclusions() const;
 };
 
-/// Throws unless `folder` is missing or empty.
+/// Throws unless `folder` is missing, or empty but for what a kill left half written.
 void require_unused(const Path& folder);
 
 /// Makes a folder under runs/ that no other process has made, such as runs/classifier-3.

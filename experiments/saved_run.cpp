@@ -10,11 +10,10 @@ namespace horo {
 namespace {
 
 // The data's files may move, because their digest is checked, and so may plugins.
-bool may_change_after_start(const std::string& key) {
+bool may_change_after_start(const std::string& key, const std::array<std::string, 2>& values) {
+  const bool is_file = values[0].starts_with('/') && values[1].starts_with('/');
   return key == "train.epochs" || key == "train.patience" || key == "train.checkpoint_seconds" ||
-         key.starts_with("plugins") ||
-         (key.starts_with("data.") && (key.ends_with("path") || key.ends_with("labels") ||
-                                       key == "data.features" || key == "data.split"));
+         key.starts_with("plugins") || (key.starts_with("data.") && is_file);
 }
 
 void require_same_settings(const Options& now, const Options& before, const Path& folder) {
@@ -22,7 +21,7 @@ void require_same_settings(const Options& now, const Options& before, const Path
   for (const auto& [key, value] : flat_settings(now.config())) values[key][0] = value;
   for (const auto& [key, value] : flat_settings(before.config())) values[key][1] = value;
   for (const auto& [key, pair] : values) {
-    if (pair[0] == pair[1] || may_change_after_start(key)) continue;
+    if (pair[0] == pair[1] || may_change_after_start(key, pair)) continue;
     throw InputError(
         "{}: {}: received {}, expected {}, which the run was trained with; only train.epochs, train.patience "
         "and the place of the data can change",

@@ -13,6 +13,7 @@ EmbeddingTable::EmbeddingTable(const LayerContext& context, Index rows, Index di
     throw InputError("{}: received {}, expected one column of item numbers", where_, input().description());
   }
   gives({dim, context.manifold});
+  require_memory_to_train(where_, {rows, dim}, context.dtype);
   const Tensor start = Tensor::normal({rows, dim}, spread, *context.random, context.dtype);
   points_ = add_parameter("points", context.manifold->from_tangent(start));
 }

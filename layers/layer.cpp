@@ -107,6 +107,7 @@ Index dim_or(const Options& options, Index fallback) {
 }
 
 Tensor starting_weights(Index outputs, const LayerContext& context) {
+  require_memory_to_train(context.where, {outputs, context.input.dim}, context.dtype);
   const double bound = context.start == Start::fan_in
                            ? 1 / std::sqrt(context.input.dim)
                            : std::sqrt(3 / static_cast<double>(std::max(context.input.dim, outputs)));

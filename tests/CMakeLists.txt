@@ -34,6 +34,16 @@ add_executable(horo_bench ${sources})
 horo_set_flags(horo_bench)
 target_link_libraries(horo_bench PRIVATE horo::horo)
 
+# libFuzzer supplies its main. Without that, the target only shows the source to clang-tidy.
+if(HORO_FUZZ)
+  add_executable(horo_fuzz fuzz/fuzz.cpp)
+  target_link_options(horo_fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(horo_fuzz OBJECT fuzz/fuzz.cpp)
+endif()
+horo_set_flags(horo_fuzz)
+target_link_libraries(horo_fuzz PRIVATE horo::horo)
+
 # The test `installed` builds and runs the examples. This target shows them to clang-tidy.
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/experiments/examples/*.cpp)
 add_library(horo_examples OBJECT EXCLUDE_FROM_ALL ${sources})
@@ -42,4 +52,4 @@ set_target_properties(horo_examples PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(horo_examples PRIVATE horo::horo)
 
 # `cmake --build` makes the program alone; ./dev asks for these by name.
-set_target_properties(horo_tests horo_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(horo_tests horo_bench horo_fuzz PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -10,6 +10,7 @@
 #include <horo/experiments/saved_run.hpp>
 #include <horo/experiments/text_table.hpp>
 #include <horo/experiments/training_loop.hpp>
+#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/layers/layer_check.hpp>
 
@@ -92,9 +93,17 @@ ExitStatus run(const Invocation& call) {
 
 ExitStatus resume(const Invocation& call) {
   if (exists(ComparisonFolder{call.arguments.subject}.plan())) return resume_comparison(call);
-  return report_outcome(
-      resume_run(call.arguments.subject, call.arguments.overrides, call.registry, call.terminal.observer()),
-      call);
+  const Arguments& arguments = call.arguments;
+  // A run that kept to one thread for the sake of its bits must not go on lock-free unasked.
+  const Path earlier = RunFolder{arguments.subject}.result();
+  const int threads = arguments.threads == 0 && exists(earlier)
+                          ? std::min(RunResult::read(earlier).threads, thread_count())
+                          : thread_count();
+  FinishedRun resumed;
+  with_threads(threads, [&] {
+    resumed = resume_run(arguments.subject, arguments.overrides, call.registry, call.terminal.observer());
+  });
+  return report_outcome(resumed, call);
 }
 
 ExitStatus eval(const Invocation& call) {

@@ -15,4 +15,12 @@ struct Parameter {
   ManifoldPtr curvature_of = nullptr;
 };
 
+/// Throws, before any work, unless a parameter of this shape fits in memory with the copies that any training
+/// holds: its gradient, and its best and latest states.
+inline void require_memory_to_train(const std::string& where, const Shape& shape, DType dtype) {
+  constexpr double copies = 4;
+  require_memory(where + ": training a parameter of shape " + to_string(shape),
+                 copies * static_cast<double>(shape.size()) * static_cast<double>(size_of(dtype)));
+}
+
 }  // namespace horo

@@ -63,6 +63,7 @@ std::string Random::state() const { return fmt::format("{}", fmt::join(state_, "
 
 void Random::restore(const std::string& state) {
   std::istringstream words(state);
+  words.imbue(std::locale::classic());
   for (std::uint64_t& word : state_) words >> word;
   if (!words) throw InputError("random state: received '{}', expected four whole numbers", state);
 }

@@ -69,6 +69,9 @@ std::string listed(const std::vector<std::string>& names, Index most, std::strin
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
+  // Nobody types more, and the edit distance takes the square of the length.
+  constexpr std::size_t longest_typed = 200;
+  if (typed.size() > longest_typed) return "";
   const std::string wanted = lowercase(typed);
   const Index limit = std::max<Index>(2, std::ssize(wanted) / 3);
   Index nearest_distance = limit + 1;

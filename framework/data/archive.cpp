@@ -14,22 +14,54 @@ namespace {
 constexpr std::string_view archive_version = "1";
 constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 
-Tensor decode_stored_tensor(const nlohmann::json& entry, std::string_view data) {
-  const auto dtype_name = entry.at("dtype").get<std::string>();
-  if (dtype_name != "F32" && dtype_name != "F64")
-    throw InputError("received type {}, expected F32 or F64", dtype_name);
-  const DType dtype = dtype_name == "F32" ? DType::float32 : DType::float64;
-  Shape shape;
-  for (const auto& size : entry.at("shape")) shape = shape.appended(size.get<Index>());
+// Longer texts, such as the names of a large graph, are stored as bytes: the safetensors package refuses a
+// header of 100 MB.
+constexpr std::size_t longest_text_in_header = std::size_t{1} << 16U;
+
+// The bytes of an entry, once they are found to be those of its shape.
+std::string_view stored_bytes(const nlohmann::json& entry, std::string_view data, const Shape& shape,
+                              std::size_t element_size) {
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
   if (end > data.size())
     throw InputError("received {} bytes of data, expected at least {}", data.size(), end);
-  if (begin > end || std::cmp_not_equal((end - begin) / size_of(dtype), shape.size())) {
+  if (begin > end || (end - begin) % element_size != 0 ||
+      std::cmp_not_equal((end - begin) / element_size, shape.size())) {
     throw InputError("received bytes {} to {}, expected those of shape {}", begin, end, to_string(shape));
   }
-  Tensor tensor = Tensor::empty(shape, dtype);
-  std::memcpy(tensor.bytes().data(), data.data() + begin, tensor.bytes().size());
-  return tensor;
+  return data.substr(begin, end - begin);
+}
+
+void decode_entry(Archive& archive, const std::string& name, const nlohmann::json& entry,
+                  std::string_view data) {
+  const auto type = entry.at("dtype").get<std::string>();
+  Shape shape;
+  for (const auto& size : entry.at("shape")) shape = shape.appended(size.get<Index>());
+  if (type == "U8") return archive.put_text(name, std::string(stored_bytes(entry, data, shape, 1)));
+  if (type != "F32" && type != "F64")
+    throw InputError("received type {}, expected F32, F64 or U8", excerpt(type));
+  const DType dtype = type == "F32" ? DType::float32 : DType::float64;
+  const std::string_view bytes = stored_bytes(entry, data, shape, size_of(dtype));
+  const Tensor tensor = Tensor::empty(shape, dtype);
+  std::memcpy(tensor.bytes().data(), bytes.data(), bytes.size());
+  archive.put(name, tensor);
+}
+
+nlohmann::json parsed_header(std::string_view text) {
+  constexpr int deepest = 4;
+  return nlohmann::json::parse(text, [](int depth, auto /*event*/, const auto& /*value*/) {
+    if (depth > deepest) throw InputError("its header is nested too deeply");
+    return true;
+  });
+}
+
+template <class Decode>
+void refusing_damage(const Path& path, const Decode& decode) try {
+  decode();
+} catch (const std::bad_alloc&) {
+  throw;
+} catch (const std::exception& error) {
+  throw InputError("{} is damaged or cut off, expected a whole safetensors file: {}", path.string(),
+                   error.what());
 }
 
 template <class Value>
@@ -46,26 +78,17 @@ Archive Archive::read(const Path& path) {
   const std::string bytes = read_file(path, std::numeric_limits<std::size_t>::max());
   Archive archive;
   archive.source_ = path.string();
-  try {
+  nlohmann::json header;
+  std::string_view data;
+  refusing_damage(path, [&] {
     std::uint64_t length = 0;
     std::memcpy(&length, bytes.data(), std::min(bytes.size(), length_bytes));
     if (bytes.size() < length_bytes || length > bytes.size() - length_bytes)
       throw InputError("it ends inside its header");
-    const auto header = nlohmann::json::parse(std::string_view(bytes).substr(length_bytes, length));
-    for (const auto& [name, entry] : header.items()) {
-      if (name == "__metadata__") {
-        entry.get_to(archive.texts_);
-      } else {
-        archive.tensors_[name] =
-            decode_stored_tensor(entry, std::string_view(bytes).substr(length_bytes + length));
-      }
-    }
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw InputError("{} is damaged or cut off, expected a whole safetensors file: {}", path.string(),
-                     error.what());
-  }
+    header = parsed_header(std::string_view(bytes).substr(length_bytes, length));
+    data = std::string_view(bytes).substr(length_bytes + length);
+    if (header.contains("__metadata__")) header.at("__metadata__").get_to(archive.texts_);
+  });
   const auto version = archive.texts_.extract("horo_format_version");
   const auto digest = archive.texts_.extract("horo_digest");
   if (!version || !digest)
@@ -74,6 +97,11 @@ Archive Archive::read(const Path& path) {
     throw InputError("{}: received format version {}, expected {}; it needs a later Horo", path.string(),
                      version.mapped(), archive_version);
   }
+  refusing_damage(path, [&] {
+    for (const auto& [name, entry] : header.items()) {
+      if (name != "__metadata__") decode_entry(archive, name, entry, data);
+    }
+  });
   if (digest.mapped() != archive.digest()) {
     throw InputError("{} is damaged: its contents do not match the digest that was saved with them",
                      path.string());
@@ -83,30 +111,39 @@ Archive Archive::read(const Path& path) {
 
 void Archive::write(const Path& path) const {
   nlohmann::json header;
-  header["__metadata__"] = texts_;
-  header["__metadata__"]["horo_format_version"] = archive_version;
-  header["__metadata__"]["horo_digest"] = digest();
-  std::vector<const Tensor*> in_order;
+  std::vector<std::span<const std::byte>> in_order;
   std::size_t offset = 0;
+  const auto store = [&](const std::string& name, const char* type, const Shape& shape,
+                         std::span<const std::byte> bytes) {
+    header[name] = {{"dtype", type},
+                    {"shape", std::vector<Index>(shape.begin(), shape.end())},
+                    {"data_offsets", {offset, offset + bytes.size()}}};
+    offset += bytes.size();
+    in_order.push_back(bytes);
+  };
   // The wider type first, so that every tensor is aligned.
   for (const DType dtype : {DType::float64, DType::float32}) {
     for (const auto& [name, tensor] : tensors_) {
-      if (tensor.dtype() != dtype) continue;
-      header[name] = {{"dtype", dtype == DType::float32 ? "F32" : "F64"},
-                      {"shape", std::vector<Index>(tensor.shape().begin(), tensor.shape().end())},
-                      {"data_offsets", {offset, offset + tensor.bytes().size()}}};
-      offset += tensor.bytes().size();
-      in_order.push_back(&tensor);
+      if (tensor.dtype() == dtype)
+        store(name, dtype == DType::float32 ? "F32" : "F64", tensor.shape(), tensor.bytes());
     }
   }
+  nlohmann::json metadata{{"horo_format_version", archive_version}, {"horo_digest", digest()}};
+  for (const auto& [name, text] : texts_) {
+    if (text.size() > longest_text_in_header) {
+      store(name, "U8", {std::ssize(text)}, std::as_bytes(std::span(text)));
+    } else {
+      metadata[name] = text;
+    }
+  }
+  header["__metadata__"] = std::move(metadata);
   std::string text = header.dump();
   text.resize(round_up(std::ssize(text), length_bytes), ' ');
   write_file(path, [&](std::ostream& out) {
     const std::uint64_t length = text.size();
     out.write(reinterpret_cast<const char*>(&length), length_bytes) << text;
-    for (const Tensor* tensor : in_order) {
-      out.write(reinterpret_cast<const char*>(tensor->bytes().data()), std::ssize(tensor->bytes()));
-    }
+    for (const auto bytes : in_order)
+      out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
   });
 }
 

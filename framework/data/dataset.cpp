@@ -16,7 +16,8 @@ void require_data_file(const Options& data, std::string_view key) {
   const std::string advice =
       data.has("package")
           ? fmt::format("; it comes with a Debian package: sudo apt-get install {}", data.text("package"))
-          : "";
+      : data.text(key).find('\\') != std::string::npos ? "; folders are divided by /, not by \\"
+                                                       : "";
   throw InputError("{}: {} does not exist{}", data.where(key), data.text(key), advice);
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include <fmt/ranges.h>
+#include <utf8.h>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -112,6 +113,7 @@ void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& lo
 Embedding read_word2vec(const Path& path) {
   const std::string bytes = read_file(path);
   std::string_view rest = bytes;
+  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
   const Index rows = parse_integer(take_word(rest)).value_or(0);
   const Index dim = parse_integer(take_word(rest)).value_or(0);
   if (rows <= 0 || dim <= 0 || rows > std::ssize(rest) / dim) {
@@ -136,7 +138,10 @@ Embedding read_word2vec(const Path& path) {
   };
   Embedding embedding{{}, Tensor::empty({rows, dim}, DType::float64)};
   for (Index row = 0; row < rows; ++row) {
-    embedding.names.emplace_back(take_word(rest));
+    const std::string_view name = embedding.names.emplace_back(take_word(rest));
+    if (!utf8::is_valid(name.begin(), name.end()))
+      throw InputError("{}: row {}: received a name that is not UTF-8, expected UTF-8 text", path.string(),
+                       row + 1);
     if (!rest.empty()) rest.remove_prefix(1);
     for (double& number : embedding.values.values<double>().subspan(row * dim, dim)) {
       number = take_number();

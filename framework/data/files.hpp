@@ -15,8 +15,13 @@ inline constexpr std::size_t largest_file = std::size_t{4} << 30U;
 /// The bytes of a file, decompressed if it is gzipped.
 std::string read_file(const Path& path, std::size_t most_bytes = largest_file);
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// `bytes` without a byte-order mark. Throws, naming the line, unless they are UTF-8.
 std::string as_text(std::string bytes, const Path& path);
+
+/// Ends the name of a file while it is being written. A kill may leave one behind.
+inline constexpr std::string_view partial_extension = ".partial";
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 void write_file(const Path& path, const std::function<void(std::ostream&)>& write);

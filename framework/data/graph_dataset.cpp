@@ -79,8 +79,9 @@ EdgeList read_edge_file(const Options& data, const Log& log) {
 
 std::unique_ptr<Dataset> load_wordnet(const Options& data, const DataContext& context) {
   require_data_file(data, "folder");
-  WordNet wordnet =
-      read_wordnet(data.path("folder"), data.text("part"), data.has("root") ? data.text("root") : "");
+  WordNet wordnet = read_wordnet(data.path("folder") / ("index." + data.text("part")),
+                                 data.path("folder") / ("data." + data.text("part")),
+                                 data.has("root") ? data.text("root") : "");
   if (!data.has("graded_pairs")) wordnet.senses = {};
   return make_hierarchy_dataset(std::move(wordnet.hypernyms), std::move(wordnet.senses), data, context);
 }

@@ -5,6 +5,12 @@
 #include <horo/framework/data/record_splitter.hpp>
 
 namespace horo {
+namespace {
+
+// About a million columns.
+constexpr std::size_t longest_record = std::size_t{16} << 20U;
+
+}  // namespace
 
 RecordReader::Splitter::Splitter(std::string_view text, char separator, Path path, TextFormat format)
     : rest_(text), separator_(separator), path_(std::move(path)), format_(std::move(format)) {
@@ -79,7 +85,12 @@ bool RecordReader::Splitter::next(Record& record) {
     record_ended_ = false;
     // Where no cell starts with a quote, a quote is an ordinary character, as in: 5" disk.
     csv_set_quote(&parser_, opens_quote(line) ? '"' : '\0');
-    for (;; line = next_line()) {
+    for (std::size_t length = 0;; line = next_line()) {
+      if ((length += line.size() + 1) > longest_record) {
+        throw InputError("{}:{}: received a row of more than {} bytes, which is the limit{}", path_.string(),
+                         record.line, fmt::group_digits(longest_record),
+                         line_ > record.line ? "; is a quote not closed?" : "");
+      }
       feed(line);
       feed("\n");
       if (record_ended_) break;

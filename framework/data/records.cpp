@@ -14,8 +14,12 @@
 namespace horo {
 namespace {
 
-constexpr std::size_t sampled_records = 200;
 constexpr std::size_t most_title_lines = 10;
+
+// The first 200 records decide the layout, or fewer of a very wide table.
+bool wants_more(std::size_t records, std::size_t cells) {
+  return records < 200 && (records < 2 * most_title_lines || cells < 1'000'000);
+}
 
 struct NamedSeparator {
   char character;
@@ -134,7 +138,9 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
     tried.comments = comments;
     splitter_ = std::make_unique<Splitter>(text_, separator, path_, tried);
     sample_.clear();
-    for (Record record; sample_.size() < sampled_records && splitter_->next(record);)
+    std::size_t cells = 0;
+    for (Record record; wants_more(sample_.size(), cells) && splitter_->next(record);
+         cells += record.cells.size())
       sample_.push_back(record);
   };
   double best_share = 0;

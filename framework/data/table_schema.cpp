@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_map>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -167,8 +168,14 @@ TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log&
   if (std::ranges::equal(file.names(), columns_, {}, {}, &Column::name)) return indices(file.width());
   Places places;
   std::vector<bool> used(file.width());
+  // Searching the header for each column would take the square of its width.
+  std::unordered_map<std::string, std::vector<Index>> by_letters;
+  for (Index j = 0; j < file.width(); ++j) by_letters[lowercase(file.names()[j])].push_back(j);
   for (const Column& column : columns_) {
-    places.push_back(file.find(column.name).value_or(absent));
+    const std::vector<Index>& alike = by_letters[lowercase(column.name)];
+    places.push_back(alike.size() > 1 ? file.find(column.name).value_or(absent)
+                     : alike.empty()  ? absent
+                                      : alike.front());
     if (places.back() != absent) {
       used[places.back()] = true;
     } else if (column.is_feature()) {

@@ -12,6 +12,7 @@ namespace {
 void for_each_entry(const Path& path, const std::function<void(std::istream&)>& read) {
   std::istringstream file(read_file(path));
   std::istringstream fields;
+  fields.imbue(std::locale::classic());
   Index number = 0;
   for (std::string line; std::getline(file, line);) {
     ++number;
@@ -76,9 +77,8 @@ struct Synsets {
 
 }  // namespace
 
-WordNet read_wordnet(const Path& folder, const std::string& part, const std::string& root) {
-  WordIndex index = read_word_index(folder / ("index." + part));
-  const Path data_file = folder / ("data." + part);
+WordNet read_wordnet(const Path& index_file, const Path& data_file, const std::string& root) {
+  WordIndex index = read_word_index(index_file);
   Synsets all;
   for_each_entry(data_file, [&](std::istream& fields) { all.read_entry(fields, index); });
   const auto synset_at = [&](Index offset) {

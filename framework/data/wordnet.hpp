@@ -14,8 +14,8 @@ struct WordNet {
   Senses senses;
 };
 
-/// Reads data.PART and index.PART of WordNet's database. If `root` is not empty, only it and what lies under
-/// it.
-WordNet read_wordnet(const Path& folder, const std::string& part, const std::string& root);
+/// Reads files of WordNet's database, such as index.noun and data.noun. If `root` is not empty, only it and
+/// what lies under it.
+WordNet read_wordnet(const Path& index_file, const Path& data_file, const std::string& root);
 
 }  // namespace horo

@@ -25,6 +25,7 @@ struct BufferCache {
   std::mutex mutex;
   std::unordered_map<std::size_t, std::vector<void*>> by_capacity;
   std::size_t cached_bytes = 0;
+  std::size_t bytes_in_use = 0;
   std::size_t system_allocations = 0;
 };
 
@@ -43,13 +44,16 @@ void* take_buffer(std::size_t capacity) {
   BufferCache& cache = buffer_cache();
   const std::scoped_lock lock(cache.mutex);
   std::vector<void*>& spare = cache.by_capacity[capacity];
+  void* data = nullptr;
   if (spare.empty()) {
     ++cache.system_allocations;
-    return ::operator new(capacity, std::align_val_t{Buffer::alignment});
+    data = ::operator new(capacity, std::align_val_t{Buffer::alignment});
+  } else {
+    data = spare.back();
+    spare.pop_back();
+    cache.cached_bytes -= capacity;
   }
-  void* data = spare.back();
-  spare.pop_back();
-  cache.cached_bytes -= capacity;
+  cache.bytes_in_use += capacity;
   return data;
 }
 
@@ -63,6 +67,7 @@ Buffer::Buffer(std::size_t bytes) : capacity_(capacity_for(bytes)), data_(take_b
 Buffer::~Buffer() {
   BufferCache& cache = buffer_cache();
   const std::scoped_lock lock(cache.mutex);
+  cache.bytes_in_use -= capacity_;
   if (capacity_ > largest_cached_buffer || cache.cached_bytes + capacity_ > most_cached_bytes) {
     ::operator delete(data_, std::align_val_t{alignment});
     return;
@@ -70,6 +75,12 @@ Buffer::~Buffer() {
   ASAN_POISON_MEMORY_REGION(data_, capacity_);
   cache.by_capacity[capacity_].push_back(data_);
   cache.cached_bytes += capacity_;
+}
+
+std::size_t Buffer::bytes_in_use() {
+  BufferCache& cache = buffer_cache();
+  const std::scoped_lock lock(cache.mutex);
+  return cache.bytes_in_use;
 }
 
 std::size_t Buffer::system_allocations() {

@@ -17,6 +17,8 @@ class Buffer {
 
   void* data() const { return data_; }
 
+  /// The bytes of all buffers that exist.
+  static std::size_t bytes_in_use();
   /// How many buffers have been taken from the system, not from the cache.
   static std::size_t system_allocations();
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/memory.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/tensor/node.hpp>
 
@@ -38,9 +39,12 @@ Tensor::Tensor(const Shape& shape, const std::vector<double>& values, DType dtyp
 }
 
 Tensor Tensor::empty(const Shape& shape, DType dtype) {
-  constexpr Index most_elements = Index{1} << 40;
+  // Linux would grant the memory, and kill the process once it was used.
+  constexpr Index always_fits = Index{1} << 20;
   const Index size = shape.size();
-  if (size > most_elements) throw InputError("a tensor of shape {} does not fit in memory", to_string(shape));
+  if (size > always_fits)
+    require_memory(fmt::format("a tensor of shape {}", to_string(shape)),
+                   static_cast<double>(size) * static_cast<double>(size_of(dtype)));
   Tensor result;
   result.node_ = std::make_shared<Node>();
   result.node_->shape = shape;
@@ -137,6 +141,16 @@ Tensor Tensor::on(ManifoldPtr manifold) const {
   result.node_ = node_;
   result.manifold_ = std::move(manifold);
   return result;
+}
+
+void require_memory(std::string_view what, double bytes) {
+  const auto in_use = static_cast<double>(Buffer::bytes_in_use());
+  if (const auto limit = static_cast<double>(memory_limit()); in_use + bytes > limit) {
+    throw InputError(
+        "{} needs {} of memory beside the {} in use, expected at most {} in all; try a smaller model, batch "
+        "or data set",
+        what, bytes_text(bytes), bytes_text(in_use), bytes_text(limit));
+  }
 }
 
 void require_same_dtype(std::string_view op, const Tensor& a, const Tensor& b) {

@@ -106,6 +106,8 @@ struct SparseRows {
   Tensor values;
 };
 
+/// Throws, naming `what`, unless so many more bytes fit in memory beside the tensors that exist.
+void require_memory(std::string_view what, double bytes);
 /// Throws, naming `op`, unless the two have one element type.
 void require_same_dtype(std::string_view op, const Tensor& a, const Tensor& b);
 /// Throws, naming `op`, unless the two have one shape and one element type.

@@ -22,6 +22,8 @@ PointModel::PointModel(Options options, ModelContext context, const PairSampling
 
 void PointModel::read_data(const Options& source, std::string_view expected) {
   data_ = context_.read<GraphDataset>(source, expected);
+  require_memory_to_train(options_.where("dim"), {data_->graph.nodes(), options_.integer("dim")},
+                          context_.data.dtype);
   setup_ = data_->graph.save();
   if (data_->types.size() > 0) setup_.put_all("types.", data_->types.save());
 }

@@ -75,6 +75,7 @@ NodeEncoder::NodeEncoder(const LayerContext& context, const Options& options, In
   if (width == 0)
     throw InputError("{}: received 0 for a graph without features, expected some inputs for each node",
                      options.where("learned"));
+  require_memory_to_train(options.where("learned"), {nodes, learned}, context.dtype);
   if (learned > 0)
     learned_ =
         add_parameter("learned", Tensor::normal({nodes, learned}, 0.1, *context.random, context.dtype));

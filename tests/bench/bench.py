@@ -131,6 +131,14 @@ def bench_reduction(build: Path, threads: int) -> None:
                   f"{results['umap-learn'].test_seconds / result.test_seconds:.0f}×")
 
 
+def bench_scaling(build: Path, threads: int) -> None:
+    from scaling import measurements
+
+    print_header(f"Whole runs on {threads} threads", ["numpy"], "`horo run`", "Input", "Epochs", "That input", "Ten times it")
+    for cells in measurements(build, threads):
+        print_row(*cells)
+
+
 BENCHMARKS = {
     "steps": bench_steps,
     "embeddings": bench_embeddings,
@@ -138,6 +146,7 @@ BENCHMARKS = {
     "vae": bench_vae,
     "graph": bench_graph,
     "reduction": bench_reduction,
+    "scaling": bench_scaling,
 }
 
 

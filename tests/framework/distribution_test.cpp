@@ -202,6 +202,7 @@ TEST_CASE("the KL and the entropy agree with Monte Carlo") {
     if (!has_kl) return;
     check_mean_within_noise(p.log_density(x) - q.log_density(x), kl_divergence(p, q).item());
     CHECK(kl_divergence(p, p).item() == Approx(0).margin(1e-12));
+    CHECK(kl_divergence(p, q).item() > 0);
   };
   for (const Index dim : {2, 3, 4, 7, 64}) {
     const ManifoldPtr ball = poincare(1.5);

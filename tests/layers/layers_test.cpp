@@ -23,14 +23,18 @@ const std::string every_layer =
     "[linear, batch_norm, leaky_relu, {type: clip, radius: 0.6}, exp_map, gyro_bias, mobius_linear, "
     "{type: tangent, layers: [elu, dropout, {type: linear, dim: 5}, gelu, silu, softplus, sigmoid, tanh, "
     "relu]}, "
-    "{type: mobius_linear, bias: false}, log_map, exp_map, mlr]";
+    "{type: mobius_linear, bias: false}, fully_connected, {type: residual, layers: [lorentz_linear]}, "
+    "gyro_batch_norm, "
+    "{type: concatenate, input: true, branches: [mobius_linear]}, gyroplanes, exp_map, log_map, exp_map, "
+    "mlr]";
 
 TEST_CASE("one list of every layer has correct gradients in every geometry") {
   const ManifoldPtr manifold =
       make_manifold(GENERATE("euclidean", "poincare", "lorentz"), GENERATE(0.01, 0.3, 5.0));
   const auto network = build_layers(every_layer, manifold);
   displace_parameters(*network);
-  std::vector<Tensor> inputs{random_tensor({5, 3}), manifold->curvature()};
+  std::vector<Tensor> inputs{random_tensor({5, 3})};
+  if (!manifold->is_flat()) inputs.push_back(manifold->curvature());
   for (const Parameter& parameter : network->parameters()) inputs.push_back(parameter.value);
   const auto in_training = [&] {
     Random same_dropout(3);

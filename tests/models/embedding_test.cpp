@@ -99,6 +99,17 @@ TEST_CASE("a resumed embedding has the bits of an unbroken one") {
     CHECK((read_file(scratch / ("whole/" + file)) == read_file(scratch / ("parts/" + file))));
 }
 
+TEST_CASE("a tree that is re-centred on its root keeps its distances") {
+  const Scratch scratch;
+  completed_run(scratch / "run",
+                {"hierarchy", "data={type: generated_graph, nodes: 40}", "model.dim=2", "train.epochs=5"});
+  const Tensor points = SavedRun(scratch / "run", registry()).embedding().values;
+  const Manifold& ball = *points.manifold();
+  const Tensor centred = ball.add(-slice(points, 0, 0, 1), points);
+  CHECK(largest_magnitude(slice(centred, 0, 0, 1)) == 0);
+  CHECK_CLOSE(ball.pairwise_distance(centred, centred), ball.pairwise_distance(points, points), 1e-9);
+}
+
 TEST_CASE("the Fermi–Dirac fit finds the law that made the links") {
   // Where both kinds are equally many and normal with one variance, the log odds are exactly linear.
   std::vector<double> links(20'000);

@@ -38,7 +38,7 @@ TEST_CASE("graph convolution learns links and labels in every geometry", "[learn
   const double untrained =
       completed_run(scratch / "run", {"graph", geometry, "train.epochs=0"}).metrics.at("test_auc");
   CHECK(completed_run(scratch / "run", {"graph", geometry, "train.epochs=200"}).metrics.at("test_auc") >
-        0.93);
+        std::max(0.93, untrained + 0.05));
   CHECK(completed_run(scratch / "run", {"graph", geometry, "model.task=nodes", "train.epochs=200"})
             .metrics.at("test_accuracy") > 0.95);
 }

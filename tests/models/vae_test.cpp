@@ -33,6 +33,18 @@ TEST_CASE("each latent law learns the digits", "[learns]") {
   CHECK(scores.at("test_knn_accuracy") > 0.65);
 }
 
+TEST_CASE("encoders in two dimensions use the whole disk", "[learns]") {
+  const Scratch scratch;
+  for (const char* model : {"vae", "dlme"}) {
+    completed_run(scratch / "run", {model, "geometry.type=poincare", "train.epochs=10"});
+    const Tensor points = numbers_of(read_file(scratch / "run/embedding.tsv"), 1);
+    std::array<Index, 4> quadrants{};
+    for (Index row = 0; row < points.rows(); ++row)
+      ++quadrants.at((points.at(2 * row) > 0 ? 1 : 0) + (points.at(2 * row + 1) > 0 ? 2 : 0));
+    CHECK(std::ranges::min(quadrants) > points.rows() / 20);
+  }
+}
+
 // With one factor, one latent axis and a small c, the model can be exactly right. A spare axis would cost an
 // isotropic posterior a fraction of a nat.
 TEST_CASE("on a normal table the VAE's likelihood and samples are the true ones, in every geometry",

@@ -92,6 +92,15 @@ TEST_CASE("walks follow edges, and each kind shares its steps among the types in
   CHECK_REFUSED(venue_share("{walk: meta_path, meta_path: [a, q, a]}"), "received the type 'q'");
 }
 
+TEST_CASE("a node that no walk can reach is reported") {
+  const Scratch scratch;
+  const Outcome outcome = horo_command(
+      {"run", "heterogeneous", "data.node_types=prefix", "train.epochs=1", "--out", scratch / "run",
+       "data.path=" + scratch.write("edges.csv", Bibliography().prefixed + "a777,\n")});
+  CHECK(outcome.status == 0);
+  CHECK_HAS(outcome.err, "1 node with no edge, of which the graph says nothing: a777");
+}
+
 TEST_CASE("a negative is never the anchor, its neighbour or its positive") {
   const Scratch scratch;
   const auto data = typed_data({"data.path=" + scratch.write("edges.csv", Bibliography().prefixed)});

@@ -1,0 +1,87 @@
+"""Each model on a usual input and on ten times as much. A run has a fixed number of epochs, and is timed whole."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+Writer = Callable[[Path, int], list[str]]
+
+
+def table(folder: Path, rows: int) -> list[str]:
+    random = np.random.default_rng(0)
+    labels = random.integers(10, size=rows)
+    values = random.normal(size=(10, 50))[labels] + random.normal(size=(rows, 50))
+    np.savetxt(folder / "table.csv", np.column_stack([values, labels]), "%.4g", ",")
+    return [f"data.path={folder / 'table.csv'}", "data.label=-1"]
+
+
+def points(folder: Path, rows: int) -> list[str]:
+    random = np.random.default_rng(0)
+    values = random.uniform(-0.3, 0.3, (3, 2))[random.integers(3, size=rows)] + random.uniform(-0.2, 0.2, (rows, 2))
+    np.savetxt(folder / "points.csv", values, "%.6f", ",")
+    return [f"data.path={folder / 'points.csv'}"]
+
+
+def write_edges(folder: Path, starts: np.ndarray, ends: np.ndarray, form: str = "%d,%d") -> list[str]:
+    np.savetxt(folder / "edges.csv", np.column_stack([starts, ends]), form)
+    return [f"data.path={folder / 'edges.csv'}"]
+
+
+def tree(folder: Path, nodes: int) -> list[str]:
+    children = np.arange(1, nodes)
+    return write_edges(folder, children, (children - 1) // 4)
+
+
+def network(folder: Path, nodes: int, form: str = "%d,%d") -> list[str]:
+    """Each node has three links to older ones."""
+    starts = np.repeat(np.arange(1, nodes), 3)
+    return write_edges(folder, starts, np.random.default_rng(0).integers(starts), form)
+
+
+def typed_network(folder: Path, nodes: int) -> list[str]:
+    return [*network(folder, nodes // 2, "p%d,a%d"), "data.node_types=prefix"]
+
+
+def graph_with_features(folder: Path, nodes: int) -> list[str]:
+    np.save(folder / "features.npy", np.random.default_rng(0).normal(size=(nodes, 16)).astype(np.float32))
+    return [*network(folder, nodes), f"data.features={folder / 'features.npy'}"]
+
+
+CASES: dict[str, tuple[Writer, int, str, list[str]]] = {
+    "classifier": (table, 60_000, "rows × 50", ["train.epochs=2"]),
+    "vae": (table, 60_000, "rows × 50", ["train.epochs=2"]),
+    "dlme": (table, 60_000, "rows × 50", ["train.epochs=1", "model.rows_per_epoch=null"]),
+    "mixture": (points, 60_000, "points", ["train.epochs=10"]),
+    "flow": (points, 60_000, "points", ["train.epochs=1"]),
+    "hierarchy": (tree, 100_000, "nodes", ["train.epochs=2"]),
+    "network": (network, 100_000, "nodes", ["train.epochs=2"]),
+    "heterogeneous": (typed_network, 100_000, "nodes", ["train.epochs=1"]),
+    "graph": (graph_with_features, 100_000, "nodes", ["train.epochs=5"]),
+}
+
+
+def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
+    start = time.perf_counter()
+    # The peak of our own child would start from ours.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        subprocess.run(["/usr/bin/time", "-f%M", "-o", peak.name, *command], check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start, float(peak.read()) / 1000
+
+
+def measurements(build: Path, threads: int) -> Iterator[list[str]]:
+    for name, (write, usual, unit, settings) in CASES.items():
+        if name not in os.environ.get("ONLY", name):
+            continue
+        cells = [f"`{name}`", f"{usual:,} {unit}", settings[0].partition("=")[2]]
+        for size in (usual, 10 * usual):
+            with tempfile.TemporaryDirectory() as folder:
+                data = write(Path(folder), size)
+                seconds, megabytes = seconds_and_megabytes(
+                    [str(build / "horo"), "run", name, *data, *settings, "-q", f"--threads={threads}", f"--out={folder}/run"])
+            cells.append(f"{seconds:.1f} s, {megabytes:,.0f} MB")
+        yield cells

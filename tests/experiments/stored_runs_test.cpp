@@ -1,0 +1,85 @@
+#include <locale>
+
+#include "support/testing.hpp"
+
+namespace horo::testing {
+namespace {
+
+Path stored(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/stored" / name; }
+
+// The settings that lead a stored run to its data, which has moved since.
+std::vector<std::string> data_in_its_place(const Options& data) {
+  std::vector<std::string> settings;
+  for (const char* key : {"path", "features"}) {
+    if (data.has(key))
+      settings.push_back(
+          fmt::format("data.{}={}", key, (stored("data") / data.path(key).filename()).string()));
+  }
+  return settings;
+}
+
+TEST_CASE("stored runs of every model open whole, and go on training") {
+  std::set<std::string> models;
+  for (const auto& entry : std::filesystem::directory_iterator(stored("format_1"))) {
+    INFO(entry.path().string());
+    const Scratch scratch;
+    std::filesystem::copy(entry.path(), scratch / "moved");
+    const SavedRun saved(scratch / "moved", registry());
+    const RunResult result = RunResult::read(saved.folder().result());
+    models.insert(result.model);
+    CHECK(saved.model().parameter_count() == result.parameters);
+
+    std::vector<std::string> settings = data_in_its_place(saved.experiment().section("data"));
+    const Assembly trained = saved.model_with_data(settings);
+    CHECK(trained.model->embedding().names == saved.embedding().names);
+    CHECK_CLOSE(trained.model->embedding().values, saved.embedding().values, 1e-5);
+    CHECK(trained.model->evaluate().at(result.headline) ==
+          Approx(result.metrics.at(result.headline)).epsilon(1e-4));
+
+    const std::string history = read_file(saved.folder().history());
+    settings.insert(settings.begin(), {"resume", scratch / "moved", "train.epochs=3"});
+    CHECK(horo_command(settings).status == 0);
+    CHECK(read_file(saved.folder().history()).starts_with(history));
+  }
+  for (const std::string& model : registry().names(ModelKind::name)) CHECK(models.contains(model));
+}
+
+TEST_CASE("a run that was killed before its first checkpoint starts afresh") {
+  const Scratch scratch;
+  completed_run(scratch / "whole", {"classifier", "train.epochs=1"});
+  scratch.write("early/config.yaml", read_file(scratch / "whole/config.yaml"));
+  scratch.write("early/checkpoint.safetensors.partial", "half");
+  CHECK(horo_command({"resume", scratch / "early"}).status == 0);
+  CHECK((read_file(scratch / "early/checkpoint.safetensors") ==
+         read_file(scratch / "whole/checkpoint.safetensors")));
+  scratch.write("earlier/config.yaml.partial", "half");
+  CHECK(horo_command({"run", "classifier", "train.epochs=0", "--out", scratch / "earlier"}).status == 0);
+}
+
+// Groups digits with spaces and has a decimal comma, as French does.
+struct French : std::numpunct<char> {
+  char do_decimal_point() const override { return ','; }
+  char do_thousands_sep() const override { return ' '; }
+  std::string do_grouping() const override { return "\3"; }
+};
+
+TEST_CASE("the locale of a program changes nothing that is read or written") {
+  const Scratch scratch;
+  const auto files_of = [&](const std::string& folder) {
+    completed_run(scratch / folder, {"classifier", "train.epochs=1", "train.batch_size=1000"});
+    CHECK(horo_command({"resume", scratch / folder, "train.epochs=2"}).status == 0);
+    std::string all = horo_command({"query", scratch / folder, "nearest", "1500"}).out;
+    for (const char* file :
+         {"config.yaml", "history.csv", "embedding.tsv", "checkpoint.safetensors", "plots/embedding.svg"})
+      all += read_file(Path(scratch / folder) / file);
+    return all;
+  };
+  const std::string plain = files_of("plain");
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new French));
+  const std::string french = files_of("french");
+  std::locale::global(before);
+  CHECK((french == plain));
+}
+
+}  // namespace
+}  // namespace horo::testing
