@@ -50,8 +50,11 @@ struct Payload {
 
 template <class Stored>
 Tensor decode_as(const Payload& payload) {
-  if (payload.bytes.size() % sizeof(Stored) != 0 ||
-      std::cmp_not_equal(payload.bytes.size() / sizeof(Stored), payload.shape.size())) {
+  // In double, because a damaged header may declare more than can be counted.
+  const double declared =
+      std::accumulate(payload.shape.begin(), payload.shape.end(), double{sizeof(Stored)},
+                      [](double bytes, Index size) { return bytes * static_cast<double>(size); });
+  if (declared != static_cast<double>(payload.bytes.size())) {
     throw InputError(
         "{}: received {} bytes of data, expected {} for each element of shape {}; the file is damaged or cut "
         "off",

@@ -36,7 +36,7 @@ CASES = {
     "open quote": (TABLE, lambda: 'a,b\n1,2\n"3,4\n' + "5,6\n" * 5_000_000, "is a quote not closed?"),
     "npy header": (TABLE, lambda: npy((10**9, 10**9)), "damaged or cut off"),
     "npy header of no elements": (TABLE, lambda: npy((0, 10**18))[:-64], "expected an array with rows"),
-    "IDX header": (TABLE, lambda: b"\0\0\x08\2" + b"\xff\xff\xff\x7f" * 2, "input: "),
+    "IDX header": (TABLE, lambda: b"\0\0\x08\2" + b"\xff\xff\xff\x7f" * 2, "input: received 0 bytes of data"),
     "word2vec header": (["query", "input", "nearest", "a"], lambda: "999999999 999999999\na 1", "holds that many"),
     "gzip bomb": (TABLE, lambda: gzip.compress(bytes(1 << 26)) * 80, "holds more than"),
     "long chain": (HIERARCHY, lambda: "".join(f"{i},{i + 1}\n" for i in range(100_000)), "100,000,000 pairs"),
