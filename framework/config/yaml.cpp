@@ -1,5 +1,6 @@
 // Between Config and YAML text: the one place that knows yaml-cpp.
 #include <algorithm>
+#include <sstream>
 
 #include <yaml-cpp/yaml.h>
 
@@ -91,6 +92,29 @@ std::string emitted(const Config& config, bool on_one_line) {
   return out.c_str();
 }
 
+// YAML ends a line at a bare CR too, but yaml-cpp does not.
+std::string with_line_feeds(std::string text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text;
+}
+
+// What comes along when YAML is copied from a page looks right, and would be reported as something else.
+void refuse_pasted_marks(const std::string& text, Origin origin) {
+  std::istringstream lines(text);
+  for (std::string line; origin.line > 0 && std::getline(lines, line); ++origin.line) {
+    if (line.starts_with("```"))
+      throw InputError("{}: received a Markdown fence, ```, expected YAML alone", origin.text());
+    const std::size_t space = line.find(no_break_space);
+    const std::size_t colon = line.find(':');
+    if (space == std::string::npos || line.find('#') < space) continue;
+    if (space == line.find_first_not_of(" -") || space + no_break_space.size() == colon ||
+        (colon != std::string::npos && space == colon + 1))
+      throw InputError("{}: received a no-break space, expected an ordinary one", origin.text());
+  }
+}
+
 }  // namespace
 
 Config parse_yaml(const std::string& text, const Origin& origin) {
@@ -98,9 +122,11 @@ Config parse_yaml(const std::string& text, const Origin& origin) {
     throw InputError("{}: received {} bytes of YAML, expected at most {}", origin.source, text.size(),
                      most_yaml_bytes);
   }
+  const std::string lines = with_line_feeds(text);
+  refuse_pasted_marks(lines, origin);
   YamlConverter converter(origin);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    std::vector<YAML::Node> documents = YAML::LoadAll(lines);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) {
       throw InputError("{}: a second YAML document starts here, expected one",
@@ -109,7 +135,7 @@ Config parse_yaml(const std::string& text, const Origin& origin) {
     if (documents.empty()) return converter.convert(YAML::Node(), YAML::Mark(), 0);
     return converter.convert(documents[0], documents[0].Mark(), 0);
   } catch (const YAML::Exception& error) {
-    const bool has_tabs = text.find("\n\t") != std::string::npos;
+    const bool has_tabs = lines.find("\n\t") != std::string::npos;
     throw InputError("{}: not valid YAML: {}{}", converter.at(error.mark).text(), error.msg,
                      has_tabs ? "; YAML is indented with spaces, and this file has tabs" : "");
   }

@@ -15,6 +15,8 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// Whether a byte of UTF-8 is not the first of its character.
 constexpr bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 /// With ASCII letters in lower case, whatever the locale.
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);

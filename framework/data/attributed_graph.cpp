@@ -7,6 +7,7 @@
 #include <horo/framework/data/graph_source.hpp>
 #include <horo/framework/data/table_source.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/data/node_values.hpp>
 
 namespace horo {
 
@@ -131,7 +132,7 @@ Scaler::Method scaling_of_features(const Options& data, const Tensor& features) 
 }
 
 Split split_in_file(const Path& path, const AttributedGraph& dataset, const Log& log) {
-  const std::vector<std::string> parts = read_node_values(path, dataset.graph.names, log);
+  const std::vector<std::string> parts = read_node_values(path, "split", dataset.graph.names, log);
   Split split;
   for (Index node = 0; node < std::ssize(parts); ++node) {
     const std::string& part = parts[node];
@@ -248,7 +249,7 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
   }
   assemble(*dataset, std::move(files), context.log, [&] {
     if (data.has("labels"))
-      dataset->labels = read_node_values(data.path("labels"), dataset->graph.names, context.log);
+      dataset->labels = read_node_values(data.path("labels"), "label", dataset->graph.names, context.log);
     respell_whole_numbers(dataset->labels);
     (context.needs_labels ? hold_out_nodes : hold_out_any_links)(*dataset, data, context);
   });

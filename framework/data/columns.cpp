@@ -6,6 +6,20 @@
 #include <horo/framework/data/columns.hpp>
 
 namespace horo {
+namespace {
+
+std::string look_of(std::string_view name) {
+  std::string look = lowercase(name);
+  constexpr std::string_view zero_width_space = "\xE2\x80\x8B";
+  for (const std::string_view space : {no_break_space, zero_width_space}) {
+    for (std::size_t at = look.find(space); at != std::string::npos; at = look.find(space, at))
+      look.replace(at, space.size(), space.size(), ' ');
+  }
+  std::erase(look, ' ');
+  return look;
+}
+
+}  // namespace
 
 std::optional<Index> find_column(const std::vector<std::string>& names, const Path& file,
                                  std::string_view name) {
@@ -50,15 +64,15 @@ bool marks_missing_value(std::string_view cell) {
   return is_one_of(cell, {"", "na", "n/a", "#n/a", "nan", "null", "?"});
 }
 
-void warn_of_letter_case(std::string_view things, const std::vector<std::string>& names, const Log& log) {
-  std::unordered_map<std::string, const std::string*> by_letters;
+void warn_of_look_alikes(std::string_view things, const std::vector<std::string>& names, const Log& log) {
+  std::unordered_map<std::string, const std::string*> by_look;
   std::vector<std::string> pairs;
   for (const std::string& name : names) {
-    if (const auto [other, is_new] = by_letters.emplace(lowercase(name), &name); !is_new)
+    if (const auto [other, is_new] = by_look.emplace(look_of(name), &name); !is_new)
       pairs.push_back(excerpt(*other->second) + " and " + excerpt(name));
   }
   if (!pairs.empty())
-    log.warn(fmt::format("these differ only in letter case, and are different {}: {}", things,
+    log.warn(fmt::format("these differ only in letter case or in spaces, and are different {}: {}", things,
                          listed(pairs, 4, "; ")));
 }
 

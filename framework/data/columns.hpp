@@ -26,7 +26,7 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
 /// Whether a cell is empty, or holds what R, pandas, databases or spreadsheets write for no value.
 bool marks_missing_value(std::string_view cell);
 
-/// Warns once if some of the `names`, which are distinct `things`, differ only in letter case.
-void warn_of_letter_case(std::string_view things, const std::vector<std::string>& names, const Log& log);
+/// Warns once if some of the `names`, which are distinct `things`, differ only in letter case or in spaces.
+void warn_of_look_alikes(std::string_view things, const std::vector<std::string>& names, const Log& log);
 
 }  // namespace horo

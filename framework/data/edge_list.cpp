@@ -193,7 +193,7 @@ class EdgeListReader {
     if (half_rows_ > 0)
       log_.note(fmt::format("{} with an empty end: taken for a node, and not for an edge",
                             counted(half_rows_, "row")));
-    warn_of_letter_case("nodes", list.names.all(), log_);
+    warn_of_look_alikes("nodes", list.names.all(), log_);
     for (const char* mark : {"NA", "NULL", "null", "NaN", "nan", "None", "N/A", "#N/A"}) {
       if (list.names.find(mark) != no_node)
         log_.warn(fmt::format(
@@ -239,37 +239,6 @@ EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
 
 EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known) {
   return EdgeListReader(path, data, log).read(std::move(known));
-}
-
-std::vector<std::string> read_node_values(const Path& path, const NodeNames& names, const Log& log) {
-  RecordReader reader(path, read_file(path), {});
-  if (reader.width() != 2)
-    throw InputError("{} ({}): received {}, expected two: a node and its value", path.string(),
-                     reader.description(), counted(reader.width(), "column"));
-  std::vector<std::string> values(names.size());
-  std::vector<std::string> unknown;
-  for (Record record; reader.next(record);) {
-    const Node node = names.find(record.cells[0]);
-    if (node == no_node) {
-      // A first row that names no node is the header.
-      if (record.line != reader.sample().front().line) unknown.push_back(record.cells[0]);
-    } else if (values[node].empty() || values[node] == record.cells[1]) {
-      values[node] = record.cells[1];
-    } else {
-      throw InputError("{}:{}: received {} for {}, expected one value, and it has {} already", path.string(),
-                       record.line, excerpt(record.cells[1]), excerpt(record.cells[0]),
-                       excerpt(values[node]));
-    }
-  }
-  if (std::ranges::all_of(values, &std::string::empty)) {
-    throw InputError(
-        "{}: received names such as {}, expected nodes of the graph, such as {}, in the first column",
-        path.string(), excerpt(reader.sample().back().cells[0]), excerpt(names[0]));
-  }
-  if (!unknown.empty())
-    log.warn(fmt::format("{} lists {} that no edge has, left out: {}", path.filename().string(),
-                         counted(std::ssize(unknown), "node"), listed(unknown, 5)));
-  return values;
 }
 
 }  // namespace horo

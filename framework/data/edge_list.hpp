@@ -31,7 +31,4 @@ EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, N
 /// Whether a word is one that people put above a column of nodes.
 bool is_node_heading(std::string_view cell);
 
-/// The rows of a `node, value` file: one value for each of `names`, empty for a node that it does not list.
-std::vector<std::string> read_node_values(const Path& path, const NodeNames& names, const Log& log);
-
 }  // namespace horo

@@ -22,6 +22,7 @@ class TextTable final : public TableFile {
       Record header;
       reader_.next(header);
       set_names(header.cells);
+      if (!format.header && reader_.sample().size() == 1) refuse_lone_header();
     }
   }
 
@@ -53,13 +54,16 @@ class TextTable final : public TableFile {
         cells.texts[i].push_back(std::move(record.cells[text_columns[i]]));
       }
     }
-    if (cells.lines.empty())
-      throw InputError("{} has a header and no rows, expected at least one", path().string());
+    if (cells.lines.empty()) refuse_lone_header();
     cells.numbers = Tensor({std::ssize(cells.lines), std::ssize(numeric_columns)}, numbers);
     return cells;
   }
 
  private:
+  [[noreturn]] void refuse_lone_header() const {
+    throw InputError("{} has a header and no rows, expected at least one", path().string());
+  }
+
   [[noreturn]] void refuse(const Record& record, Index column, std::string_view expected) const {
     const std::string& cell = record.cells[column];
     throw InputError(

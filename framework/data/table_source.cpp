@@ -31,7 +31,7 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
                        [&](const std::string& label) { return rows_of[label] == 1; });
   if (!lone.empty()) log.warn("these labels have one row each, and may be mistyped: " + listed(lone, 6));
 
-  warn_of_letter_case("classes", classes, log);
+  warn_of_look_alikes("classes", classes, log);
   for (const std::string& label : classes) {
     if (marks_missing_value(label)) {
       log.warn(fmt::format(

@@ -3,6 +3,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/columns.hpp>
 #include <horo/framework/data/graph_source.hpp>
+#include <horo/framework/data/node_values.hpp>
 
 namespace horo {
 namespace {
@@ -31,7 +32,7 @@ TypedEdges read_one_list(const Options& data, const Log& log) {
     }
   } else {
     require_data_file(data, "node_types");
-    read.types = read_node_values(data.path("node_types"), names, log);
+    read.types = read_node_values(data.path("node_types"), "type", names, log);
   }
   if (const auto first = std::ranges::find(read.types, ""); first != read.types.end()) {
     throw InputError(
@@ -149,7 +150,7 @@ std::unique_ptr<Dataset> load_typed_network(const Options& data, const DataConte
     counts.push_back(
         fmt::format("{} {}", fmt::group_digits(types.members(type).size()), types.names()[type]));
   context.log.note(fmt::format("{}: {}", counted(types.size(), "type"), listed(counts, 10)));
-  warn_of_letter_case("types", types.names(), context.log);
+  warn_of_look_alikes("types", types.names(), context.log);
   hold_out_by_relation(*dataset, data, context);
   return dataset;
 }

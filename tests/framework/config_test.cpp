@@ -42,6 +42,14 @@ TEST_CASE("a bad setting is named with its file, line and the nearest key") {
   CHECK_REFUSED(checked("lr: 1\n---\nlr: 2"), "second YAML document");
 }
 
+TEST_CASE("YAML may end its lines with CR, and what a page pastes into it is named") {
+  CHECK(checked("lr: 2\repochs: 7\r").integer("epochs") == 7);
+  CHECK(checked("root: a\u00A0b  # c:\u00A0d").text("root") == "a\u00A0b");
+  for (const char* text : {"lr: 1\nepochs:\u00A07", "lr: 1\nepochs\u00A0: 7", "layers:\n\u00A0 - relu"})
+    CHECK_REFUSED(checked(text), "run.yaml:2: received a no-break space");
+  CHECK_REFUSED(checked("```yaml\nlr: 1\n```"), "run.yaml:1: received a Markdown fence");
+}
+
 TEST_CASE("YAML that expands without end is refused") {
   std::string yaml = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
   for (int i = 1; i < 12; ++i)

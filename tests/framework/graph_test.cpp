@@ -6,6 +6,7 @@
 #include <horo/framework/graph/hierarchy.hpp>
 
 #include "support/testing.hpp"
+#include <horo/framework/data/node_values.hpp>
 
 namespace horo::testing {
 namespace {
@@ -71,8 +72,25 @@ TEST_CASE("ids that pandas wrote as floats are the same nodes, and doubtful name
         std::set<std::string>{"2>1", "3>1", "3>2"});
   CHECK(read_graph("hierarchy", "1.0,1\n1.1,1\n").pairs() == std::set<std::string>{"1.0>1", "1.1>1"});
   CHECK_HAS(read_graph("hierarchy", "b,a\nc,a\nd,B\n").messages, "different nodes: 'b' and 'B'");
+  CHECK_HAS(read_graph("hierarchy", "b x,a\nc,a\nd,b\u00A0x\n").messages, "or in spaces");
   CHECK_HAS(read_graph("hierarchy", "child,parent\nb,a\nchild,parent\nc,a\n").messages,
             ":3: 'child' and 'parent' look like headings");
+}
+
+TEST_CASE("the values of nodes are found in any order of columns") {
+  NodeNames names;
+  for (const char* name : {"0", "1", "2"}) names.add(name);
+  const Scratch scratch;
+  const auto read = [&](const char* text) {
+    return read_node_values(scratch.write("labels.csv", text), "label", names, {});
+  };
+  for (const char* text : {"2,0\n1,1\n0,1\n", "0,2\n1,1\n1,0\n", "Label;Node\n0;2\n1;1\n1;0\n",
+                           ",paper,topic\n0,2,0\n1,1,1\n2,0,1\n", "year,id,LABEL\n7,2,0\n8,1,1\n9,0,1\n"}) {
+    INFO(text);
+    CHECK(read(text) == std::vector<std::string>{"1", "1", "0"});
+  }
+  CHECK_REFUSED(read("id,year,topic\n0,7,a\n"), "or a column headed 'label'");
+  CHECK_REFUSED(read("0\n1\n"), "received 1 column");
 }
 
 TEST_CASE("weights follow their pairs, and repeated lines add up") {

@@ -9,6 +9,7 @@
 #include <horo/framework/data/graph_source.hpp>
 #include <horo/framework/data/wordnet.hpp>
 #include <horo/horo.hpp>
+#include <horo/framework/data/node_values.hpp>
 
 namespace {
 
@@ -63,7 +64,7 @@ void edges(std::string_view bytes) {
   const Graph known =
       Graph::from({"known", NodeNames({"a", "b", "c", "1", "2"}), {{0, 1}, {3, 4}}, {}}, {}, {});
   for (const char* type : {"hierarchy", "network", "typed_network"}) refusal_or([&] { dataset(type, path); });
-  refusal_or([&] { read_node_values(path, known.names, {}); });
+  refusal_or([&] { read_node_values(path, "label", known.names, {}); });
   refusal_or([&] { read_marked_pairs(path, {}, known, {}); });
   read_graded_pairs(path, senses_from_names(known.names), {});
 }
