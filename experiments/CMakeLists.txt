@@ -1,9 +1,10 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cli/*.cpp compare/*.cpp report/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cli/*.cpp compare/*.cpp ranks/*.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 horo_add_part(experiments USES models SOURCES ${sources})
 target_link_libraries(horo_experiments PRIVATE
   CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp PNG::PNG ${CMAKE_DL_LIBS})
-target_compile_definitions(horo_experiments PRIVATE HORO_SHARE_FROM_LIBRARY="../share/horo")
+target_compile_definitions(horo_experiments PRIVATE
+  HORO_SHARE_FROM_LIBRARY="../share/horo" HORO_MPI_LIBRARY="libhoro_mpi-${PROJECT_VERSION}.so")
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/horo.hpp SYMBOLIC)
 configure_file(version.hpp.in ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp)
 
@@ -18,3 +19,16 @@ add_executable(horo::program ALIAS horo_program)
 horo_set_flags(horo_program)
 target_link_libraries(horo_program PRIVATE horo::horo)
 set_target_properties(horo_program PROPERTIES OUTPUT_NAME horo RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Loaded only under a launcher, so that no other run needs MPI or waits for it.
+if(HORO_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(HORO_MPI AND MPI_FOUND)
+  add_library(horo_mpi MODULE ranks/mpi/transport.cpp)
+  horo_set_flags(horo_mpi)
+  target_link_libraries(horo_mpi PRIVATE horo::horo MPI::MPI_CXX)
+  set_target_properties(horo_mpi PROPERTIES
+    OUTPUT_NAME horo_mpi-${PROJECT_VERSION} LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
+endif()

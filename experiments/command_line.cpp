@@ -3,10 +3,12 @@
 #include <iostream>
 
 #include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
 
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/command_line.hpp>
 #include <horo/experiments/plugin.hpp>
+#include <horo/experiments/ranks/orders.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
@@ -199,25 +201,13 @@ class Grammar {
   std::vector<std::string> names_;
 };
 
-}  // namespace
-
-int run_command_line(int argc, const char* const* argv, const Registry& registry) {
+int report_error(const std::exception_ptr& thrown) {
   const auto fail = [](std::string_view message, cli::ExitStatus status) {
-    std::cerr << "error: " << message << '\n';
+    std::cerr << fmt::format("error: {}\n", message);
     return status;
   };
-  // Past `ulimit -f`, a write should fail as on a full disk, and not kill the process.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
-    Grammar grammar;
-    if (const auto status = grammar.parse(argc, argv)) return *status;
-    Terminal terminal(grammar.arguments.quiet);
-    Registry extended = registry;
-    for (const std::string& plugin : grammar.arguments.plugins) load_plugin(extended, plugin);
-    cli::ExitStatus status = cli::success;
-    with_threads(grammar.arguments.threads,
-                 [&] { status = grammar.command({grammar.arguments, extended, terminal}); });
-    return std::cout.flush() ? status : fail("cannot write to standard output", cli::run_failed);
+    std::rethrow_exception(thrown);
   } catch (const InputError& error) {
     return fail(error.what(), cli::bad_input);
   } catch (const Interrupted& error) {
@@ -229,6 +219,58 @@ int run_command_line(int argc, const char* const* argv, const Registry& registry
   } catch (...) {
     return fail("added code threw something that is not a std::exception", cli::run_failed);
   }
+}
+
+int carry_out_command(int argc, const char* const* argv, const Registry& registry, Ranks* ranks) {
+  Grammar grammar;
+  if (const auto status = grammar.parse(argc, argv)) return *status;
+  Terminal terminal(grammar.arguments.quiet, ranks);
+  Registry extended = registry;
+  for (const std::string& plugin : grammar.arguments.plugins) load_plugin(extended, plugin);
+  const int threads = grammar.arguments.threads;
+  cli::ExitStatus status = cli::success;
+  with_threads(threads == 0 && ranks != nullptr ? ranks->own_cores() : threads,
+               [&] { status = grammar.command({grammar.arguments, extended, terminal}); });
+  if (!std::cout.flush()) throw Error("cannot write to standard output");
+  return status;
+}
+
+// The leader alone prints and gives a status, so that a launcher ends no rank before the run is saved.
+int carry_out_as_rank(int argc, const char* const* argv, const Registry& registry, Ranks& ranks) {
+  int status = cli::success;
+  std::exception_ptr error;
+  try {
+    const std::vector<std::string> lines =
+        ranks.gather(fmt::to_string(fmt::join(argv + 1, argv + argc, " ")));
+    if (const auto other = std::ranges::adjacent_find(lines, std::not_equal_to()); other != lines.end()) {
+      throw InputError(
+          "received {} and {}, expected one command on all ranks; HORO_MPI=off runs each by itself",
+          excerpt(other[0]), excerpt(other[1]));
+    }
+    if (ranks.leads()) {
+      status = carry_out_command(argc, argv, registry, &ranks);
+    } else {
+      Terminal terminal(true, &ranks);
+      follow_orders(registry, terminal.observer());
+    }
+  } catch (...) {
+    error = std::current_exception();
+  }
+  const std::exception_ptr of_another = ranks.leave(error);
+  if (!error && status == cli::success) error = of_another;
+  return error && ranks.leads() ? report_error(error) : status;
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, const Registry& registry) try {
+  // Past `ulimit -f`, a write should fail as on a full disk, and not kill the process.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  const std::unique_ptr<Ranks> ranks = Ranks::join();
+  return ranks ? carry_out_as_rank(argc, argv, registry, *ranks)
+               : carry_out_command(argc, argv, registry, nullptr);
+} catch (...) {
+  return report_error(std::current_exception());
 }
 
 }  // namespace horo

@@ -8,6 +8,8 @@
 
 namespace horo {
 
+class Ranks;
+
 /// How far the epochs of a run, or the runs of a comparison, have come.
 struct Progress {
   /// How many are done, which need not be whole; how many were when this sitting began; and the most there
@@ -27,6 +29,8 @@ struct Observer {
   std::function<void(const Progress&)> progress = [](const Progress&) {};
   /// If this becomes true, the run saves its last whole epoch and ends as interrupted.
   const std::atomic<bool>* stop = nullptr;
+  /// Set by `run_command_line` in an MPI job of several ranks.
+  Ranks* ranks = nullptr;
 };
 
 }  // namespace horo

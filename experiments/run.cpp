@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/ranks/orders.hpp>
 #include <horo/experiments/report/run_page.hpp>
 #include <horo/experiments/run.hpp>
 #include <horo/experiments/saved_run.hpp>
@@ -33,6 +34,7 @@ class RunWriter {
     result_.model = assembly.experiment.section("model").text("type");
     result_.geometry = assembly.manifold->name();
     result_.threads = thread_count();
+    if (loop.training().sharing) result_.ranks = static_cast<int>(loop.training().sharing->parts());
     result_.data_digest = assembly.dataset->digest;
     result_.split_digest = assembly.dataset->split_digest;
     result_.plugin_builds = registry.plugin_builds;
@@ -41,7 +43,7 @@ class RunWriter {
 
   FinishedRun run() {
     log_.note(fmt::format("training {} in {}, on {}", counted(assembly_.parameter_count(), "parameter"),
-                          assembly_.manifold->description(), counted(result_.threads, "thread")));
+                          assembly_.manifold->description(), result_.workers()));
     write_file(folder_.config(), to_yaml(assembly_.experiment.config()));
     save_progress();
     folder_.clear_conclusions();
@@ -168,8 +170,10 @@ FinishedRun run_experiment(const Options& experiment, const Destination& destina
   const bool must_be_unused = !destination.folder.empty() && !destination.force;
   if (must_be_unused) require_unused(destination.folder);
   Assembly assembly(experiment, registry, observer.log);
+  order_training(assembly, registry, observer);
   assembly.prepare();
   TrainingLoop loop(assembly, registry, observer);
+  start_followers(loop, observer);
 
   const RunFolder folder{destination.folder.empty() ? make_numbered_folder(destination.name)
                                                     : destination.folder};
@@ -189,12 +193,15 @@ FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overr
   if (const RunFolder begun{folder}; begun.has_only_settings()) {
     observer.log.note("there is no checkpoint yet, so training starts afresh");
     Assembly assembly(load_experiment(begun.config().string(), overrides, registry), registry, observer.log);
+    order_training(assembly, registry, observer);
     assembly.prepare();
     TrainingLoop loop(assembly, registry, observer);
+    start_followers(loop, observer);
     return RunWriter(assembly, loop, registry, begun, observer.log, start, {}).run();
   }
   const SavedRun saved(folder, registry, observer.log);
   Assembly assembly = saved.model_with_data(overrides);
+  order_training(assembly, registry, observer);
   TrainingLoop loop(assembly, registry, observer);
   loop.restore(saved.checkpoint());
 
@@ -204,6 +211,7 @@ FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overr
     throw InputError("{}: received {}, expected at least the {} that are done", train.where("epochs"),
                      train.integer("epochs"), done);
   }
+  start_followers(loop, observer);
   observer.log.note(loop.finished()
                         ? "no training is left; a larger train.epochs or train.patience would add some"
                         : fmt::format("continuing after epoch {}", done));

@@ -34,6 +34,7 @@ void for_each_field(Result& result, const Visit& visit) {
   visit("/seconds/total", result.total_seconds);
   visit("/examples_per_second", result.examples_per_second);
   visit("/threads", result.threads);
+  visit("/ranks", result.ranks);
   visit("/lock_free", result.lock_free);
   visit("/health/clamped_points", result.clamped_points);
   visit("/health/largest_radius", result.largest_radius);
@@ -50,6 +51,10 @@ std::string RunResult::description() const {
                      counted(epochs, "epoch"),
                      best_epoch < epochs ? fmt::format(" (best: {})", best_epoch) : "",
                      duration_text(total_seconds));
+}
+
+std::string RunResult::workers() const {
+  return (ranks > 1 ? counted(ranks, "rank") + " of " : "") + counted(threads, "thread");
 }
 
 std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
@@ -71,15 +76,16 @@ std::string RunResult::to_json() const {
   Json json{{"format_version", result_version}};
   for_each_field(*this,
                  [&](const char* place, const auto& value) { json[Json::json_pointer(place)] = value; });
-  json["ranks"] = 1;
   // An error may quote a file name that is not UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-RunResult RunResult::read(const Path& path) {
+RunResult RunResult::read(const Path& path) { return from_json(read_file(path), path); }
+
+RunResult RunResult::from_json(const std::string& text, const Path& path) {
   using Json = nlohmann::ordered_json;
   try {
-    const Json json = Json::parse(read_file(path));
+    const Json json = Json::parse(text);
     if (const int version = json.at("format_version"); version != result_version) {
       throw InputError("{}: received format version {}, expected {}; it needs a later Horo", path.string(),
                        version, result_version);

@@ -34,6 +34,7 @@ struct RunResult {
   double total_seconds = 0;
   double examples_per_second = 0;
   int threads = 1;
+  int ranks = 1;
   bool lock_free = false;
 
   Index clamped_points = 0;
@@ -46,9 +47,12 @@ struct RunResult {
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;
+  /// "2 threads", or "4 ranks of 2 threads".
+  std::string workers() const;
   std::vector<std::string> health_warnings(const std::string& precision) const;
 
   std::string to_json() const;
+  static RunResult from_json(const std::string& text, const Path& path);
   static RunResult read(const Path& path);
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <horo/experiments/ranks/rank_sharing.hpp>
 #include <horo/experiments/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
 
@@ -17,6 +18,8 @@ TrainingLoop::TrainingLoop(Assembly& assembly, const Registry& registry, Observe
       registry.make<ScheduleKind>(settings_.section("schedule"), settings_.integer("epochs"));
   training_.batch_size = settings_.integer("batch_size");
   training_.random = Random(assembly.experiment.integer("seed"), "training");
+  if (observer_.ranks != nullptr)
+    training_.sharing = std::make_unique<RankSharing>(*observer_.ranks, assembly.parameters());
   if (settings_.has("monitor") && monitor_ != "last") {
     std::vector<std::string> names;
     for (const auto& [name, value] : assembly.model->validate()) names.push_back(name);
@@ -72,7 +75,8 @@ void TrainingLoop::run_epoch() {
   try {
     assembly_.model->train(epoch);
     row["loss"] = epoch.mean_loss();
-    const Metrics validation = assembly_.model->validate();
+    const Metrics validation = observer_.ranks != nullptr ? conclude_shared_epoch(*observer_.ranks, assembly_)
+                                                          : assembly_.model->validate();
     row.insert(validation.begin(), validation.end());
     for (const auto& [name, value] : row) {
       if (!std::isfinite(value)) throw NumericalError("{} is {}", name, value);

@@ -1,4 +1,5 @@
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/layers/dropout.hpp>
 
@@ -14,9 +15,15 @@ Tensor Dropout::forward(const Tensor& x, const Pass& pass) {
   if (!pass.training() || rate_ == 0) return x;
   const Tensor mask = Tensor::empty(x.shape(), x.dtype());
   const auto threshold = static_cast<std::uint64_t>(rate_ * 0x1p64);
+  const std::uint64_t seed = pass.batch_seed();
+  const Index first = pass.first_row * x.width();
   dispatch(x.dtype(), [&]<class T>() {
-    const auto kept = static_cast<T>(1 / (1 - rate_));
-    for (T& factor : mask.values<T>()) factor = kept * static_cast<T>(pass.random->bits() >= threshold);
+    parallel_for(
+        x.size(), elements_per_task,
+        [=, kept = static_cast<T>(1 / (1 - rate_)), factors = mask.data<T>()](Index begin, Index end) {
+          for (Index i = begin; i < end; ++i)
+            factors[i] = Random::bits_at(seed, first + i) >= threshold ? kept : 0;
+        });
   });
   return x * mask;
 }

@@ -69,8 +69,14 @@ struct Pass {
   Random* random = nullptr;
   /// On a graph: [nodes, nodes], the weight of each node in the sum over another's neighbourhood.
   const SparseMatrix* neighbours = nullptr;
+  /// If the rows are only a share of their batch: the place of the first, and the stream that all shares have
+  /// in common. `random` is then this share's own.
+  Index first_row = 0;
+  Random* common = nullptr;
 
   bool training() const { return random != nullptr; }
+  /// With `first_row` and Random::bits_at, it gives a row the same draws however its batch is shared out.
+  std::uint64_t batch_seed() const { return (common != nullptr ? common : random)->bits(); }
 };
 
 /// A step of a network. Its constructor says what it takes and gives, and registers its parameters; `forward`

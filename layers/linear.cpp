@@ -1,4 +1,3 @@
-#include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/products.hpp>
 #include <horo/layers/linear.hpp>
 
@@ -11,10 +10,7 @@ Linear::Linear(const LayerContext& context, Index dim, bool bias) : Layer(contex
   if (bias) bias_ = add_parameter("bias", starting_bias(dim, context));
 }
 
-Tensor Linear::forward(const Tensor& x, const Pass& /*pass*/) {
-  const Tensor product = linear(x, weight_);
-  return bias_.defined() ? product + bias_ : product;
-}
+Tensor Linear::forward(const Tensor& x, const Pass& /*pass*/) { return linear(x, weight_, bias_); }
 
 void register_linear(Registry& registry) {
   registry.add<LayerKind>("linear", "An affine map. Vectors to vectors.",

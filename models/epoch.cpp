@@ -59,9 +59,12 @@ void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double ra
     const auto share_after = [&](double batches) {
       return (static_cast<double>(begin) + batches * static_cast<double>(size)) / static_cast<double>(count);
     };
+    const auto share_loss = [&](Index from, Index to, const Pass& pass) {
+      return batch_loss(std::span(order).subspan(begin + from, to - from), pass);
+    };
     // The rate is taken in the middle of the batch, so that neither a warm-up nor a fall makes it zero.
-    const double loss = take_step([&] { return batch_loss(std::span(order).subspan(begin, size)); },
-                                  rate_factor * schedule_factor(share_after(0.5)));
+    const double loss =
+        take_step(size, Loss::mean, share_loss, rate_factor * schedule_factor(share_after(0.5)));
     report(size, loss * static_cast<double>(size), share_after(1));
   }
 }
@@ -78,15 +81,37 @@ void Epoch::check_loss(double loss, const Tape* tape) {
   }
 }
 
-double Epoch::take_step(const std::function<Tensor()>& loss_of_batch, double rate_factor) {
+double Epoch::find_gradients(const std::function<Tensor()>& loss_of_share, double weight) {
+  Tape tape;
+  const Tensor loss = loss_of_share();
+  check_loss(loss.item(), &tape);
+  tape.backward(loss, Tensor::full(loss.shape(), weight, loss.dtype()));
+  return weight * loss.item();
+}
+
+double Epoch::find_shared_gradients(Index count, Loss kind, const ShareLoss& share_loss) {
+  Sharing& sharing = *training_.sharing;
+  const std::pair<Index, Index> share = sharing.share_of(count);
+  const auto size = static_cast<double>(share.second - share.first);
+  Random own(Random::bits_at(Random(training_.random).bits(),
+                             training_.steps_done * sharing.parts() + sharing.part()));
+  const Pass pass{.random = &own, .first_row = share.first, .common = &training_.random};
+  // A part without examples takes one at no weight, so that its common stream keeps in step.
+  const double loss =
+      find_gradients([&] { return share_loss(share.first, std::max(share.second, share.first + 1), pass); },
+                     kind == Loss::mean ? size / static_cast<double>(count) : std::min(size, 1.0));
+  sharing.sum_gradients();
+  return sharing.total(loss);
+}
+
+double Epoch::take_step(Index count, Loss kind, const ShareLoss& share_loss, double rate_factor) {
   try {
-    Tape tape;
-    const Tensor loss = loss_of_batch();
-    check_loss(loss.item(), &tape);
-    tape.backward(loss);
+    const double loss = training_.sharing
+                            ? find_shared_gradients(count, kind, share_loss)
+                            : find_gradients([&] { return share_loss(0, count, {&training_.random}); }, 1);
     training_.optimizer->step(rate_factor);
     ++training_.steps_done;
-    return loss.item();
+    return loss;
   } catch (const NumericalError& error) {
     throw NumericalError("step {}: {}", training_.steps_done + 1, error.what());
   }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <horo/framework/core/random.hpp>
+#include <horo/layers/layer.hpp>
+#include <horo/models/sharing.hpp>
 #include <horo/optim/optimizer.hpp>
 #include <horo/optim/schedule.hpp>
 
@@ -21,6 +23,8 @@ struct Training {
   double first_loss = 0;
   /// Whether threads have updated parameters without locks, so that the bits depend on their timing.
   bool lock_free = false;
+  /// Null if this process trains alone.
+  std::unique_ptr<Sharing> sharing;
 
   Archive save() const;
   void load(const Archive& archive);
@@ -34,16 +38,20 @@ class Epoch {
       : training_(training), on_progress_(std::move(on_progress)) {}
 
   /// The mean loss of the examples whose numbers it is given. A tape is recording.
-  using BatchLoss = std::function<Tensor(std::span<const Index> examples)>;
+  using BatchLoss = std::function<Tensor(std::span<const Index> examples, const Pass& pass)>;
 
   /// Shuffles the examples 0 ... count - 1, and takes one optimizer step for each batch of them. A NaN or a
   /// diverging loss throws NumericalError, which names the step and the layer.
   void train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor = 1);
 
+  /// The loss of the examples begin ... end - 1 of a batch: of all of them, unless the training is shared.
+  using ShareLoss = std::function<Tensor(Index begin, Index end, const Pass& pass)>;
+  enum class Loss : std::uint8_t { mean, sum };
+
   /// For a model that makes its own batches: the schedule's factor when `share` of this epoch is done; one
-  /// checked optimizer step, which returns the loss; and the call that reports finished examples.
+  /// checked optimizer step on `count` examples, which returns their loss; and the call that reports them.
   double schedule_factor(double share) const;
-  double take_step(const std::function<Tensor()>& loss_of_batch, double rate_factor);
+  double take_step(Index count, Loss kind, const ShareLoss& share_loss, double rate_factor);
   void report(Index examples, double summed_loss, double share);
   /// For a model that has moved its parameters itself, once for each example: checks the loss, and reports.
   void report_steps(Index examples, double summed_loss, double share);
@@ -52,6 +60,8 @@ class Epoch {
   double mean_loss() const { return summed_loss_ / static_cast<double>(examples_); }
 
  private:
+  double find_gradients(const std::function<Tensor()>& loss_of_share, double weight);
+  double find_shared_gradients(Index count, Loss kind, const ShareLoss& share_loss);
   void check_loss(double loss, const Tape* tape);
 
   Training& training_;

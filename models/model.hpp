@@ -59,6 +59,9 @@ class Model {
 
   /// With data: trains for one epoch.
   virtual void train(Epoch& epoch) = 0;
+  /// Whether several processes can share its training. They can if it takes each step through the `Epoch`,
+  /// and draws the randomness of a loss from the `Pass` alone.
+  virtual bool can_share_training() const { return false; }
   /// Whether more epochs would change nothing. It follows from the state.
   virtual bool has_converged() const { return false; }
   /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.

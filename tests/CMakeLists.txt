@@ -34,6 +34,13 @@ add_executable(horo_bench ${sources})
 horo_set_flags(horo_bench)
 target_link_libraries(horo_bench PRIVATE horo::horo)
 
+find_library(HORO_DNNL_LIBRARY dnnl)
+if(HORO_DNNL_LIBRARY)
+  add_executable(onednn_product EXCLUDE_FROM_ALL bench/onednn/product.cpp)
+  horo_set_flags(onednn_product)
+  target_link_libraries(onednn_product PRIVATE ${HORO_DNNL_LIBRARY})
+endif()
+
 # libFuzzer supplies its main. Without that, the target only shows the source to clang-tidy.
 if(HORO_FUZZ)
   add_executable(horo_fuzz fuzz/fuzz.cpp)

@@ -39,7 +39,8 @@ std::string scores_text(const Metrics* latest) {
 
 }  // namespace
 
-Terminal::Terminal(bool quiet) : quiet_(quiet), interactive_(isatty(STDERR_FILENO) != 0) {}
+Terminal::Terminal(bool quiet, Ranks* ranks)
+    : quiet_(quiet), interactive_(isatty(STDERR_FILENO) != 0), ranks_(ranks) {}
 Terminal::~Terminal() { clear_bar(); }
 
 Log Terminal::log() {
@@ -52,7 +53,7 @@ Log Terminal::log() {
 Observer Terminal::observer() {
   stop_requested = false;
   for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, request_stop));
-  Observer observer{.log = log(), .stop = &stop_requested};
+  Observer observer{.log = log(), .stop = &stop_requested, .ranks = ranks_};
   if (!quiet_) observer.progress = [this](const Progress& progress) { show(progress); };
   return observer;
 }

@@ -11,7 +11,7 @@ namespace horo {
 class Terminal {
  public:
   /// Warnings and errors are shown even when it is quiet.
-  explicit Terminal(bool quiet);
+  Terminal(bool quiet, Ranks* ranks);
   ~Terminal();
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
@@ -28,6 +28,7 @@ class Terminal {
 
   bool quiet_;
   bool interactive_;
+  Ranks* ranks_;
   bool bar_shown_ = false;
   Clock::time_point started_;
   Clock::time_point last_shown_;

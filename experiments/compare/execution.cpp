@@ -1,22 +1,14 @@
 #include <algorithm>
-#include <mutex>
-#include <thread>
 
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/compare/summary.hpp>
 #include <horo/experiments/experiment.hpp>
+#include <horo/experiments/ranks/orders.hpp>
 #include <horo/experiments/report/comparison_page.hpp>
-#include <horo/experiments/run.hpp>
 #include <horo/experiments/run_folder.hpp>
-#include <horo/framework/core/parallel.hpp>
 
 namespace horo {
 namespace {
-
-struct Job {
-  ComparedRun* run;
-  const Trial* trial;
-};
 
 void remove_summaries(const ComparisonFolder& folder) {
   for (const Path& file :
@@ -55,56 +47,6 @@ void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) 
         folder.path.string());
   }
   write_file(folder.plan(), plan.to_json());
-}
-
-// What is thrown here, such as a full disk, is not on record in the run's folder, so the next sitting tries
-// again.
-void carry_out(const Job& job, const Registry& registry, const Observer& observer) {
-  Observer silent;
-  silent.stop = observer.stop;
-  ComparedRun& run = *job.run;
-  try {
-    if (exists(RunFolder{run.folder}.checkpoint())) {
-      run.result = resume_run(run.folder, {}, registry, silent).result;
-    } else {
-      const Options experiment =
-          experiment_from_yaml(job.trial->experiment, registry, {fmt::format("seed={}", run.seed)});
-      run.result = run_experiment(experiment, {run.folder, "", true}, registry, silent).result;
-    }
-  } catch (const std::exception& error) {
-    run.result.status = "failed";
-    run.result.error = error.what();
-  }
-}
-
-void carry_out_all(const std::vector<Job>& jobs, Index total, int at_once, const Registry& registry,
-                   const Observer& observer) {
-  // Sized by the whole plan, so that a run has the same threads, bits and speed in whichever sitting it
-  // comes.
-  const int workers = static_cast<int>(std::min<Index>(at_once > 0 ? at_once : thread_count(), total));
-  const int threads = std::max(1, thread_count() / std::max(1, workers));
-  const Index done_before = total - std::ssize(jobs);
-  std::atomic<std::size_t> next = 0;
-  std::mutex progress_mutex;
-  Index done = done_before;
-  const auto show_progress = [&](Index more) {
-    const std::scoped_lock lock(progress_mutex);
-    done += more;
-    observer.progress({static_cast<double>(done), done_before, total, nullptr, "run"});
-  };
-  const auto is_stopped = [&] { return observer.stop != nullptr && *observer.stop; };
-  const auto work = [&] {
-    for (std::size_t job = next++; job < jobs.size() && !is_stopped(); job = next++) {
-      carry_out(jobs[job], registry, observer);
-      if (!is_stopped()) show_progress(1);
-    }
-  };
-  if (!jobs.empty()) show_progress(0);
-  {
-    std::vector<std::jthread> team(workers);
-    for (std::jthread& worker : team) worker = std::jthread([&] { with_threads(threads, work); });
-  }
-  if (is_stopped()) throw Interrupted();
 }
 
 // A run that was resumed by itself, say for more epochs, would have an unfair lead.
@@ -155,22 +97,31 @@ Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, c
 
   std::vector<Arm> arms = arms_so_far(plan, folder.path, registry);
   remove_summaries(folder);
-  std::vector<Job> jobs;
-  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
-    const std::vector<Trial>& trials = plan.arms[arm].trials;
-    for (std::size_t i = 0; i < arms[arm].runs.size(); ++i) {
-      ComparedRun& run = arms[arm].runs[i];
-      if (run.result.status != "completed" && run.result.status != "failed")
-        jobs.push_back({&run, &trials[i % trials.size()]});
+  std::vector<ComparedRun*> undone;
+  Jobs jobs{{}, folder.plan(), plan.runs(), settings.jobs};
+  for (Index seed = 0; seed < plan.seeds; ++seed) {
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+      const std::vector<Trial>& trials = plan.arms[arm].trials;
+      for (std::size_t trial = 0; trial < trials.size(); ++trial) {
+        ComparedRun& run = arms[arm].runs[seed * trials.size() + trial];
+        if (run.result.status == "completed" || run.result.status == "failed") continue;
+        undone.push_back(&run);
+        jobs.list.push_back({run.folder, trials[trial].experiment, run.seed});
+      }
     }
   }
-  std::ranges::stable_sort(jobs, {}, [](const Job& job) { return job.run->seed; });
-  const Index done = plan.runs() - std::ssize(jobs);
+  const Index done = plan.runs() - std::ssize(undone);
   observer.log.note(fmt::format("comparing {} on {} over {}: {}{}, in {}", counted(std::ssize(arms), "arm"),
                                 plan.metric, counted(plan.seeds, "seed"), counted(plan.runs(), "run"),
                                 done > 0 ? fmt::format(", of which {} are done", done) : "",
                                 folder.path.string()));
-  carry_out_all(jobs, plan.runs(), settings.jobs, registry, observer);
+  order_jobs(jobs, registry, observer);
+  std::vector<RunResult> results = jobs.carry_out(registry, observer);
+  for (std::size_t i = 0; i < undone.size(); ++i) {
+    // A run that failed before it began has not said which arm's geometry it has.
+    results[i].geometry = undone[i]->result.geometry;
+    undone[i]->result = std::move(results[i]);
+  }
 
   Comparison comparison(plan.name, std::move(arms), plan.metric, plan.selection_metric);
   write_comparison(comparison, folder);

@@ -26,8 +26,9 @@ class Prototypes : public Model {
 
   void train(Epoch& epoch) override {
     const Tensor rows = gather_rows(data_->samples.features, data_->split.train);
-    epoch.train_on_batches(rows.rows(),
-                           [&](std::span<const Index> batch) { return loss(gather_rows(rows, batch)); });
+    epoch.train_on_batches(rows.rows(), [&](std::span<const Index> batch, const Pass&) {
+      return loss(gather_rows(rows, batch));
+    });
   }
 
   Metrics validate() override { return score("val_loss", data_->split.validation); }

@@ -79,7 +79,7 @@ Page run_page(const std::string& name, const Options& experiment, const RunResul
                    "alert");
   }
   page.paragraph(fmt::format("{}, with {} on {}.", result.description(),
-                             counted(result.parameters, "parameter"), counted(result.threads, "thread")));
+                             counted(result.parameters, "parameter"), result.workers()));
   if (!result.metrics.empty()) page.table(score_rows(result.metrics));
   for (const Picture& picture : pictures) page.picture(picture);
   add_curves(page, history);

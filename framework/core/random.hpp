@@ -32,6 +32,14 @@ class Random {
     return result;
   }
 
+  /// The bits at any place of a seed's stream, without those before: SplitMix64, of Steele, Lea and Flood.
+  static constexpr std::uint64_t bits_at(std::uint64_t seed, std::uint64_t place) {
+    std::uint64_t mixed = seed + (place + 1) * 0x9E3779B97F4A7C15U;
+    mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
+    mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
+    return mixed ^ (mixed >> 31U);
+  }
+
   /// Uniform in [0, 1).
   double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }

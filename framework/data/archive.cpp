@@ -1,5 +1,6 @@
 #include <cstring>
 #include <ostream>
+#include <sstream>
 
 #include <nlohmann/json.hpp>
 
@@ -75,7 +76,10 @@ void copy_renamed(const std::map<std::string, Value>& from, const std::string& o
 }  // namespace
 
 Archive Archive::read(const Path& path) {
-  const std::string bytes = read_file(path, std::numeric_limits<std::size_t>::max());
+  return from_bytes(read_file(path, std::numeric_limits<std::size_t>::max()), path);
+}
+
+Archive Archive::from_bytes(std::string_view bytes, const Path& path) {
   Archive archive;
   archive.source_ = path.string();
   nlohmann::json header;
@@ -85,8 +89,8 @@ Archive Archive::read(const Path& path) {
     std::memcpy(&length, bytes.data(), std::min(bytes.size(), length_bytes));
     if (bytes.size() < length_bytes || length > bytes.size() - length_bytes)
       throw InputError("it ends inside its header");
-    header = parsed_header(std::string_view(bytes).substr(length_bytes, length));
-    data = std::string_view(bytes).substr(length_bytes + length);
+    header = parsed_header(bytes.substr(length_bytes, length));
+    data = bytes.substr(length_bytes + length);
     if (header.contains("__metadata__")) header.at("__metadata__").get_to(archive.texts_);
   });
   const auto version = archive.texts_.extract("horo_format_version");
@@ -110,6 +114,16 @@ Archive Archive::read(const Path& path) {
 }
 
 void Archive::write(const Path& path) const {
+  write_file(path, [&](std::ostream& out) { write_to(out); });
+}
+
+std::string Archive::bytes() const {
+  std::ostringstream out;
+  write_to(out);
+  return std::move(out).str();
+}
+
+void Archive::write_to(std::ostream& out) const {
   nlohmann::json header;
   std::vector<std::span<const std::byte>> in_order;
   std::size_t offset = 0;
@@ -139,12 +153,9 @@ void Archive::write(const Path& path) const {
   header["__metadata__"] = std::move(metadata);
   std::string text = header.dump();
   text.resize(round_up(std::ssize(text), length_bytes), ' ');
-  write_file(path, [&](std::ostream& out) {
-    const std::uint64_t length = text.size();
-    out.write(reinterpret_cast<const char*>(&length), length_bytes) << text;
-    for (const auto bytes : in_order)
-      out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  });
+  const std::uint64_t length = text.size();
+  out.write(reinterpret_cast<const char*>(&length), length_bytes) << text;
+  for (const auto bytes : in_order) out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
 }
 
 std::string Archive::digest() const {

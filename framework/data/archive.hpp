@@ -14,6 +14,11 @@ class Archive {
   /// Refuses a file that is cut off, altered, or from a later version of the format.
   static Archive read(const Path& path);
   void write(const Path& path) const;
+  /// The same without a file. `path` names the bytes in messages.
+  static Archive from_bytes(std::string_view bytes, const Path& path);
+  std::string bytes() const;
+  /// Differs if any entry does.
+  std::string digest() const;
 
   /// These replace an entry of the same name.
   void put(const std::string& name, const Tensor& tensor) { tensors_[name] = tensor.clone().on(nullptr); }
@@ -38,7 +43,7 @@ class Archive {
   const std::map<std::string, Tensor>& tensors() const { return tensors_; }
 
  private:
-  std::string digest() const;
+  void write_to(std::ostream& out) const;
   [[noreturn]] void refuse(const std::string& name, std::string_view problem) const;
 
   std::map<std::string, Tensor> tensors_;

@@ -21,13 +21,22 @@ PointTable::PointTable(const Tensor& points)
   const PauseTape pause;
   const Tensor wide = cast(points, DType::float64);
   const Tensor ball = manifold_->is_flat() ? wide * 0.5 : manifold_->to(Coordinates::ball, wide);
-  const auto* coordinates = ball.data<double>();
+  const auto* values = ball.data<double>();
   parallel_for(size(), rows_per_task(dim_), [&](Index begin, Index end) {
-    for (Index point = begin; point < end; ++point) {
-      std::copy_n(coordinates + point * dim_, dim_, row(point));
-      row(point)[dim_] = 1 - c_ * squared_length(point);
-    }
+    for (Index point = begin; point < end; ++point) set(point, values + point * dim_);
   });
+}
+
+Tensor PointTable::coordinates(std::span<const Index> points) const {
+  Tensor ball = Tensor::empty({std::ssize(points), dim_}, DType::float64);
+  auto* next = ball.data<double>();
+  for (const Index point : points) next = std::copy_n(row(point), dim_, next);
+  return ball;
+}
+
+void PointTable::set(Index point, const double* coordinates) const {
+  std::copy_n(coordinates, dim_, row(point));
+  row(point)[dim_] = 1 - c_ * std::inner_product(coordinates, coordinates + dim_, coordinates, 0.0);
 }
 
 double PointTable::squared_length(Index point) const {
@@ -53,10 +62,8 @@ double PointTable::norm(Index point) const { return std::sqrt((c_ > 0 ? c_ : 4) 
 
 void PointTable::write_to(const Tensor& points, Index first) const {
   const PauseTape pause;
-  const Tensor ball = Tensor::empty({size() - first, dim_}, DType::float64);
-  auto* coordinates = ball.data<double>();
-  for (Index point = first; point < size(); ++point)
-    std::copy_n(row(point), dim_, coordinates + (point - first) * dim_);
+  const std::vector<Index> all = indices(size());
+  const Tensor ball = coordinates(std::span(all).subspan(first));
   if (!std::isfinite(largest_magnitude(ball)))
     throw NumericalError("some points have coordinates that are not finite; lower optimizer.lr");
   const Tensor stored =

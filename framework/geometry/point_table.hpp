@@ -23,6 +23,9 @@ class PointTable {
 
   double* row(Index point) const { return data_ + point * stride_; }
   double gap(Index point) const { return row(point)[dim_]; }
+  /// The ball coordinates of some points, as rows; and the way to set those of one, with its gap.
+  Tensor coordinates(std::span<const Index> points) const;
+  void set(Index point, const double* coordinates) const;
 
   /// |p - q|² of their ball coordinates.
   double squared_offset(Index a, Index b) const;

@@ -95,7 +95,19 @@ struct Tile {
   Index out_step;
   Index rows;
   Index columns;
-  bool adds;
+  /// What the product is added to: nothing, `out` itself, or with a step of 0 one row of biases.
+  const T* start;
+  Index start_step;
+
+  Tile part(Index row, Index column, Index most_rows, Index most_columns) const {
+    return {out + row * out_step + column,
+            out_step,
+            std::min(most_rows, rows - row),
+            std::min(most_columns, columns - column),
+            start == nullptr ? nullptr : start + row * start_step + column,
+            start_step};
+  }
+  Tile adding() const { return {out, out_step, rows, columns, out, out_step}; }
 };
 
 // Spare rows of a tile repeat the last one, and are not written.
@@ -115,17 +127,23 @@ void multiply_tile(const Strided<T> a, const T* panel, Index depth, const Tile<T
       sums[i][v] += rows[i][along] * load<Vector<T>>(panel + (k * Vectors + v) * lanes);
     }
   }
-  const bool is_plain = tile.rows == tile_rows && tile.columns == Vectors * lanes && !tile.adds;
-  std::array<T, lanes * tile_rows * Vectors> staged;
-  T* to = is_plain ? tile.out : staged.data();
-  const Index step = is_plain ? tile.out_step : Vectors * lanes;
+  if (tile.rows == tile_rows && tile.columns == Vectors * lanes) {
 #pragma GCC unroll 24
-  for (int n = 0; n < tile_rows * Vectors; ++n)
-    store(to + n / Vectors * step + n % Vectors * lanes, sums[n / Vectors][n % Vectors]);
-  for (Index i = 0; i < tile.rows && !is_plain; ++i) {
-    for_each_vector<T>(tile.columns, [=, out = tile.out + i * tile.out_step]<class Value>(Index j) {
-      const auto sum = load<Value>(to + i * step + j);
-      store(out + j, tile.adds ? load<Value>(out + j) + sum : sum);
+    for (int n = 0; n < tile_rows * Vectors; ++n) {
+      const int i = n / Vectors;
+      const int v = n % Vectors;
+      if (tile.start != nullptr) sums[i][v] += load<Vector<T>>(tile.start + i * tile.start_step + v * lanes);
+      store(tile.out + i * tile.out_step + v * lanes, sums[i][v]);
+    }
+    return;
+  }
+  std::array<T, lanes * tile_rows * Vectors> staged;
+#pragma GCC unroll 24
+  for (int n = 0; n < tile_rows * Vectors; ++n) store(&staged[n * lanes], sums[n / Vectors][n % Vectors]);
+  for (Index i = 0; i < tile.rows; ++i) {
+    for_each_vector<T>(tile.columns, [&, row = tile.part(i, 0, 1, tile.columns)]<class Value>(Index j) {
+      const auto sum = load<Value>(&staged[i * Vectors * lanes + j]);
+      store(row.out + j, row.start != nullptr ? load<Value>(row.start + j) + sum : sum);
     });
   }
 }
@@ -136,71 +154,60 @@ void multiply_panel(const Strided<T> a, const T* panel, Index depth, const Tile<
     if (strip.columns <= (Vectors - 1) * lanes_of<T>)
       return multiply_panel<Vectors - 1>(a, panel, depth, strip);
   }
-  for (Index row = 0; row < strip.rows; row += tile_rows) {
-    multiply_tile<Vectors>(a.from(row, 0), panel, depth,
-                           Tile<T>{strip.out + row * strip.out_step, strip.out_step,
-                                   std::min<Index>(tile_rows, strip.rows - row), strip.columns, strip.adds});
-  }
+  for (Index row = 0; row < strip.rows; row += tile_rows)
+    multiply_tile<Vectors>(a.from(row, 0), panel, depth, strip.part(row, 0, tile_rows, strip.columns));
 }
 
 template <class T>
 void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth, const Tile<T> all) {
   constexpr Index panel_width = tile_vectors * lanes_of<T>;
-  const Index slab = divide_up(depth, divide_up(depth, most_depth));
+  // A depth of 0 still takes one slab, which writes the result.
+  const Index slab = depth == 0 ? 1 : divide_up(depth, divide_up(depth, most_depth));
   const Index block_rows = round_up(std::max<Index>(128, block_bytes / slab / Index{sizeof(T)}), tile_rows);
   thread_local std::vector<Vector<T>> storage(most_depth * tile_vectors);
   auto* panel = reinterpret_cast<T*>(storage.data());
   for (Index row = 0; row < all.rows; row += block_rows) {
-    for (Index k = 0; k < depth; k += slab) {
+    for (Index k = 0; k == 0 || k < depth; k += slab) {
       for (Index column = 0; column < all.columns; column += panel_width) {
-        const Index columns = std::min(panel_width, all.columns - column);
-        pack_panel(b.from(k, column), std::min(slab, depth - k), columns, panel);
-        multiply_panel(a.from(row, k), panel, std::min(slab, depth - k),
-                       Tile<T>{all.out + row * all.out_step + column, all.out_step,
-                               std::min(block_rows, all.rows - row), columns, all.adds || k > 0});
+        const Tile<T> strip = (k > 0 ? all.adding() : all).part(row, column, block_rows, panel_width);
+        pack_panel(b.from(k, column), std::min(slab, depth - k), strip.columns, panel);
+        multiply_panel(a.from(row, k), panel, std::min(slab, depth - k), strip);
       }
     }
   }
 }
 
+}  // namespace
+
 // Threads that split the rows each pack the same panels, so they split the columns where those are enough.
 template <class T>
-void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns) {
-  if (depth == 0) return std::fill(out, out + rows * columns, T{0});
+void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, const T* bias) {
   const Strided<T> left(a, rows, depth);
   const Strided<T> right(b, depth, columns);
+  const Tile<T> all{out, columns, rows, columns, bias, 0};
   const Index tasks = std::clamp<Index>(
       rows * round_up(columns, lanes_of<T>) * depth / multiplications_per_task, 1, thread_count());
   if (columns >= tasks * 2 * lanes_of<T> && rows <= 2 * columns) {
     parallel_for(columns, round_up(divide_up(columns, tasks), lanes_of<T>), [&](Index begin, Index end) {
-      multiply_on_one_thread(left, right.from(0, begin), depth,
-                             {out + begin, columns, rows, end - begin, false});
+      multiply_on_one_thread(left, right.from(0, begin), depth, all.part(0, begin, rows, end - begin));
     });
   } else {
     parallel_for(rows, round_up(divide_up(rows, tasks), tile_rows), [&](Index begin, Index end) {
-      multiply_on_one_thread(left.from(begin, 0), right, depth,
-                             {out + begin * columns, columns, end - begin, columns, false});
+      multiply_on_one_thread(left.from(begin, 0), right, depth, all.part(begin, 0, end - begin, columns));
     });
   }
-}
-
-}  // namespace
-
-template <class T>
-void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns) {
-  multiply_on_threads(a, b, out, rows, depth, columns);
 }
 
 template <class T>
 void matrix_product_here(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
                          bool adds) {
   multiply_on_one_thread<T>({a, rows, depth}, {b, depth, columns}, depth,
-                            {out, columns, rows, columns, adds});
+                            {out, columns, rows, columns, adds ? out : nullptr, columns});
 }
 
 template void matrix_product_here(Factor<float>, Factor<float>, float*, Index, Index, Index, bool);
 template void matrix_product_here(Factor<double>, Factor<double>, double*, Index, Index, Index, bool);
-template void matrix_product(Factor<float>, Factor<float>, float*, Index, Index, Index);
-template void matrix_product(Factor<double>, Factor<double>, double*, Index, Index, Index);
+template void matrix_product(Factor<float>, Factor<float>, float*, Index, Index, Index, const float*);
+template void matrix_product(Factor<double>, Factor<double>, double*, Index, Index, Index, const double*);
 
 }  // namespace horo::kernels

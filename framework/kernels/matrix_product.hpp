@@ -11,9 +11,11 @@ struct Factor {
   bool transposed;
 };
 
-/// out[rows, columns] = a[rows, depth] · b[depth, columns], split over the threads when that pays.
+/// out[rows, columns] = a[rows, depth] · b[depth, columns], split over the threads when that pays. If there
+/// is a `bias`, it is added to each row.
 template <class T>
-void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns);
+void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
+                    const T* bias = nullptr);
 
 /// The same on the calling thread, for work that is split already. With `adds`, the product is added to
 /// `out`.

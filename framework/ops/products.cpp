@@ -21,23 +21,27 @@ struct StoredFactor {
   bool transposed;
 };
 
-Tensor multiply(StoredFactor a, StoredFactor b, const ProductSizes& sizes, const Shape& shape) {
+Tensor multiply(StoredFactor a, StoredFactor b, const ProductSizes& sizes, const Shape& shape,
+                const Tensor& bias = {}) {
   Tensor product = Tensor::empty(shape, a.tensor->dtype());
   dispatch(product.dtype(), [&]<class T>() {
     for (Index i = 0; i < sizes.batches; ++i) {
       kernels::matrix_product<T>({a.tensor->data<T>() + i * sizes.rows * sizes.depth, a.transposed},
                                  {b.tensor->data<T>() + i * sizes.depth * sizes.columns, b.transposed},
                                  product.data<T>() + i * sizes.rows * sizes.columns, sizes.rows, sizes.depth,
-                                 sizes.columns);
+                                 sizes.columns, bias.defined() ? bias.data<T>() : nullptr);
     }
   });
   return product;
 }
 
-Tensor recorded_product(const Tensor& a, const Tensor& b, bool b_transposed, const ProductSizes& sizes) {
-  const Tensor product = multiply({&a, false}, {&b, b_transposed}, sizes, a.shape().with(-1, sizes.columns));
-  return record(product, {a, b}, [=](const Tensor& grad) {
+Tensor recorded_product(const Tensor& a, const Tensor& b, bool b_transposed, const ProductSizes& sizes,
+                        const Tensor& bias = {}) {
+  const Tensor product =
+      multiply({&a, false}, {&b, b_transposed}, sizes, a.shape().with(-1, sizes.columns), bias);
+  return record(product, {a, b, bias}, [=](const Tensor& grad) {
     const auto [batches, rows, depth, columns] = sizes;
+    if (bias.tracked()) bias.add_grad(sum_to(grad, bias.shape()));
     if (a.tracked()) {
       a.add_grad(multiply({&grad, false}, {&b, !b_transposed}, {batches, rows, columns, depth}, a.shape()));
     }
@@ -83,13 +87,17 @@ Tensor matmul(const Tensor& a, const Tensor& b) {
                    to_string(a.shape()), to_string(b.shape()));
 }
 
-Tensor linear(const Tensor& x, const Tensor& weight) {
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   require_same_dtype("linear", x, weight);
   if (x.rank() < 1 || weight.rank() != 2 || x.width() != weight.width()) {
     throw InputError("linear: received shapes {} and {}, expected [..., in] and [out, in]",
                      to_string(x.shape()), to_string(weight.shape()));
   }
-  return recorded_product(x, weight, true, {1, x.rows(), x.width(), weight.rows()});
+  if (bias.defined()) require_same_dtype("linear", x, bias);
+  if (bias.defined() && bias.shape() != Shape{weight.rows()})
+    throw InputError("linear: received a bias of shape {}, expected [{}]", to_string(bias.shape()),
+                     weight.rows());
+  return recorded_product(x, weight, true, {1, x.rows(), x.width(), weight.rows()}, bias);
 }
 
 Tensor dot(const Tensor& a, const Tensor& b, Axis reduced) {

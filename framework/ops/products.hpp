@@ -6,8 +6,8 @@ namespace horo {
 
 /// [..., n, k] times [k, m], or times [..., k, m] with the same leading sizes, gives [..., n, m].
 Tensor matmul(const Tensor& a, const Tensor& b);
-/// x · weightᵀ: [..., in] and [out, in] give [..., out].
-Tensor linear(const Tensor& x, const Tensor& weight);
+/// x · weightᵀ + bias: [..., in], [out, in] and, if it is defined, [out] give [..., out].
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {});
 
 /// The inner products of matching rows, with broadcasting.
 Tensor dot(const Tensor& a, const Tensor& b, Axis reduced = Axis::drop);

@@ -35,12 +35,14 @@ class Classifier final : public TableModel {
 
   void train(Epoch& epoch) override {
     const ClassLoss loss = context().registry->make<LossKind>(options().section("loss"));
-    const Pass pass{&epoch.training().random};
-    epoch.train_on_batches(std::ssize(data().split.train), [&](std::span<const Index> batch) {
+    epoch.train_on_batches(std::ssize(data().split.train), [&](std::span<const Index> batch,
+                                                               const Pass& pass) {
       const std::vector<Index> rows = picked(data().split.train, batch);
       return loss(network_->forward(gather_rows(data().samples.features, rows), pass), picked(labels_, rows));
     });
   }
+
+  bool can_share_training() const override { return true; }
 
   Metrics validate() override { return prefixed("val_", score_rows(data().split.validation)); }
   std::string monitored_metric() const override { return "val_loss"; }

@@ -35,12 +35,13 @@ class FlowModel final : public DensityModel {
   }
 
   void train(Epoch& epoch) override {
-    const Pass pass{&epoch.training().random};
-    epoch.train_on_batches(training_offsets_.rows(), [&](std::span<const Index> batch) {
+    epoch.train_on_batches(training_offsets_.rows(), [&](std::span<const Index> batch, const Pass& pass) {
       return -mean(log_density_at(gather_rows(training_offsets_, batch), pass) +
                    gather_rows(training_volumes_, batch));
     });
   }
+
+  bool can_share_training() const override { return true; }
 
   std::string monitored_metric() const override { return "val_log_likelihood"; }
 

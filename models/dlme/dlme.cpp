@@ -102,26 +102,29 @@ class Dlme final : public TableModel {
           is_whole ? features : in_batches(features, rows, [&](const Tensor& some) { return reduced(some); });
     }
     augmentation_->find_neighbours(inputs_, context().data.seed, context().data.log);
-    Random& random = epoch.training().random;
     const auto inputs_at = [&](std::span<const Index> batch) { return gather_rows(inputs_, batch); };
     const auto images_at = [&](std::span<const Index> batch) {
       return gather_rows(features, picked(rows, batch));
     };
-    const std::vector<Index> taken =
-        random.subset(std::ssize(rows), options().has("rows_per_epoch") ? options().integer("rows_per_epoch")
-                                                                        : std::ssize(rows));
-    epoch.train_on_batches(std::ssize(taken), [&](std::span<const Index> places) {
+    const std::vector<Index> taken = epoch.training().random.subset(
+        std::ssize(rows),
+        options().has("rows_per_epoch") ? options().integer("rows_per_epoch") : std::ssize(rows));
+    epoch.train_on_batches(std::ssize(taken), [&](std::span<const Index> places, const Pass& share) {
+      // With the copies below them, the rows are no run of the whole batch.
+      const Pass pass{share.random};
       const std::vector<Index> batch = picked(taken, places);
       const Tensor copies = augmentation_->changes_images()
-                                ? reduced(augmentation_->copies(batch, images_at, random))
-                                : augmentation_->copies(batch, inputs_at, random);
-      const Tensor y = structure_->forward(concatenate({inputs_at(batch), copies}, 0), {&random});
-      const Tensor z = place(y, {&random});
+                                ? reduced(augmentation_->copies(batch, images_at, *pass.random))
+                                : augmentation_->copies(batch, inputs_at, *pass.random);
+      const Tensor y = structure_->forward(concatenate({inputs_at(batch), copies}, 0), pass);
+      const Tensor z = place(y, pass);
       return loss_(y, z, placement_->stretch());
     });
     if (const Index done = epoch.training().epochs_done + 1; std::ranges::count(pictured_epochs, done) > 0)
       stages_.put(std::to_string(done), embed(features, pictured_rows()));
   }
+
+  bool can_share_training() const override { return true; }
 
   // The loss learns its own targets, so its value on held-out rows says nothing about when to stop.
   Metrics validate() override { return {}; }

@@ -52,9 +52,10 @@ class GraphEmbedding final : public PointModel {
 
   void train(Epoch& epoch) override {
     if (!uncertainty_) return trainer().train(points(), *source_, epoch);
-    trainer().train_on_tape(points(), *source_, epoch, [&](const Examples& examples, Index begin, Index end) {
-      return uncertainty_->loss(trainer().loss(), examples, begin, end, epoch.training().random);
-    });
+    trainer().train_on_tape(points(), *source_, epoch,
+                            [&](const Examples& examples, Index begin, Index end, Random& random) {
+                              return uncertainty_->loss(trainer().loss(), examples, begin, end, random);
+                            });
   }
 
   Metrics validate() override {

@@ -17,6 +17,7 @@ class FusedTrainer::Pass {
         dim_(table_.dim()),
         loss_(trainer.loss_),
         first_free_(trainer.first_free_),
+        moved_(trainer.moved_),
         c_(table_.c()),
         rate_(rate),
         smallest_gap_(limits::smallest_gap(trainer.dtype_)),
@@ -228,6 +229,7 @@ class FusedTrainer::Pass {
   // `vector`.
   void shift(Node node, double* vector, double along_vector, double along_point) {
     if (node < first_free_) return;
+    if (moved_ != nullptr) (*moved_)[node].store(true, std::memory_order_relaxed);
     double* row = row_of(node);
     const double square = total_of(sum_along_row([&](Index j) {
       const Vector old = at(row + j) * at(coordinate_mask_ + j);
@@ -253,6 +255,7 @@ class FusedTrainer::Pass {
   const Index dim_;
   const PairLoss loss_;
   const Node first_free_;
+  RowMarks* const moved_;
   const double c_;
   const double rate_;
   const double smallest_gap_;

@@ -1,9 +1,11 @@
 #include <cmath>
+#include <optional>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/models/embedding/fused_trainer.hpp>
 #include <horo/models/embedding/pair_training.hpp>
+#include <horo/models/embedding/row_merger.hpp>
 
 namespace horo {
 
@@ -31,6 +33,8 @@ std::vector<Option> PairTraining::options() {
              {"lock_free", type::flag(), "true",
               "Whether it may use several threads on 4,096 nodes or more. The bits of the result then differ "
               "from run to run."},
+             {"merge_every", type::integer(1), "4096",
+              "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
          };
 }
 
@@ -39,13 +43,16 @@ PairTraining::PairTraining(const Options& options)
       burn_in_epochs_(options.integer("burn_in")),
       burn_in_rate_(options.number("burn_in_rate")),
       fused_(options.flag("fused")),
-      lock_free_(options.flag("lock_free")) {}
+      lock_free_(options.flag("lock_free")),
+      merge_every_(options.integer("merge_every")) {}
 
 void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch) const {
   if (fused_ && epoch.training().optimizer->is_plain_descent() && !points.manifold()->curvature().tracked()) {
     train_fused(points, source, epoch);
   } else {
-    train_on_tape(points, source, epoch, std::bind_front(loss_, points));
+    train_on_tape(points, source, epoch, [&](const Examples& examples, Index begin, Index end, Random&) {
+      return loss_(points, examples, begin, end);
+    });
   }
 }
 
@@ -62,14 +69,21 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
   const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
   training.lock_free = training.lock_free || threaded;
 
-  const FusedTrainer trainer(table, loss_, points.dtype());
-  for (Index first = 0; first < blocks; first += blocks_per_round) {
-    const Index count = std::min(blocks_per_round, blocks - first);
+  Sharing* sharing = training.sharing.get();
+  std::optional<RowMerger> merger;
+  if (sharing != nullptr) merger.emplace(table, *sharing);
+  const FusedTrainer trainer(table, loss_, points.dtype(), 0, merger ? &merger->moved() : nullptr);
+  const Index round =
+      sharing != nullptr ? sharing->parts() * divide_up(merge_every_, examples_per_block) : blocks_per_round;
+  for (Index first = 0; first < blocks; first += round) {
+    const Index count = std::min(round, blocks - first);
+    const std::pair<Index, Index> own =
+        sharing != nullptr ? sharing->share_of(count) : std::pair(Index{0}, count);
     std::atomic<Index> examples_done = 0;
-    const double loss = parallel_sum(count, threaded ? 2 : count, [&](Index begin, Index end) {
+    double loss = parallel_sum(own.second - own.first, threaded ? 2 : count, [&](Index begin, Index end) {
       Examples examples;
       double part = 0;
-      for (Index block = first + begin; block < first + end; ++block) {
+      for (Index block = first + own.first + begin; block < first + own.first + end; ++block) {
         Random random(seed + block);
         source.draw(block, random, examples);
         part += trainer.descend(examples, training.optimizer->settings().lr *
@@ -78,6 +92,11 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
       }
       return part;
     });
+    if (merger) {
+      merger->merge();
+      loss = sharing->total(loss);
+      examples_done = static_cast<Index>(sharing->total(static_cast<double>(examples_done)));
+    }
     epoch.report_steps(examples_done, loss, share(static_cast<double>(first + count)));
   }
   table.write_to(points);
@@ -97,7 +116,10 @@ void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch
     double loss = 0;
     for (Index begin = 0; begin < examples.size(); begin += training.batch_size) {
       const Index end = std::min(begin + training.batch_size, examples.size());
-      loss += epoch.take_step([&] { return batch_loss(examples, begin, end); }, factor);
+      const auto share_loss = [&](Index from, Index to, const Pass& pass) {
+        return batch_loss(examples, begin + from, begin + to, *pass.random);
+      };
+      loss += epoch.take_step(end - begin, Epoch::Loss::sum, share_loss, factor);
     }
     epoch.report(examples.size(), loss, static_cast<double>(block + 1) / static_cast<double>(blocks));
   }

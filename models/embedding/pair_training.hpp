@@ -24,7 +24,7 @@ class PairTraining {
 
   void train(const Tensor& points, PairSource& source, Epoch& epoch) const;
   /// Through the tape, with a loss of the caller's for examples begin ... end - 1.
-  using BatchLoss = std::function<Tensor(const Examples& examples, Index begin, Index end)>;
+  using BatchLoss = std::function<Tensor(const Examples& examples, Index begin, Index end, Random& random)>;
   void train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
                      const BatchLoss& batch_loss) const;
   const PairLoss& loss() const { return loss_; }
@@ -39,6 +39,7 @@ class PairTraining {
   double burn_in_rate_;
   bool fused_;
   bool lock_free_;
+  Index merge_every_;
 };
 
 }  // namespace horo

@@ -16,6 +16,7 @@ class PointModel : public Model {
   Archive save_setup() const override { return setup_; }
   void load_setup(const Archive& setup) override;
   std::vector<Parameter> parameters() const override { return {{"points", points_}}; }
+  bool can_share_training() const override { return true; }
   Embedding embedding() override { return {data_->graph.names.all(), points_}; }
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";

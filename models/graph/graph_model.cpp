@@ -64,8 +64,10 @@ Embedding GraphModel::encode_other(const Options& source) const {
 }
 
 void GraphModel::take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss) {
-  epoch.report(examples, static_cast<double>(examples) * epoch.take_step(loss, epoch.schedule_factor(0.5)),
-               1);
+  const double mean_loss = epoch.take_step(
+      examples, Epoch::Loss::mean, [&](Index, Index, const Pass&) { return loss(); },
+      epoch.schedule_factor(0.5));
+  epoch.report(examples, static_cast<double>(examples) * mean_loss, 1);
 }
 
 std::vector<Picture> GraphModel::pictures(const Embedding& points) { return {graph_picture(*data_, points)}; }

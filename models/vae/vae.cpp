@@ -28,16 +28,18 @@ class Vae final : public TableModel {
   }
 
   void train(Epoch& epoch) override {
-    Training& training = epoch.training();
+    const Training& training = epoch.training();
     const std::vector<Index>& rows = data().split.train;
     const double warm_up_examples = options().number("warm_up") * static_cast<double>(rows.size());
-    epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch) {
+    epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch, const Pass& pass) {
       const double warmth = std::min(1.0, static_cast<double>(training.examples_done + 1) / warm_up_examples);
-      const Terms terms = terms_of(gather_rows(data().samples.features, picked(rows, batch)),
-                                   {&training.random}, training.random);
+      const Terms terms =
+          terms_of(gather_rows(data().samples.features, picked(rows, batch)), pass, *pass.random);
       return mean(options().number("beta") * warmth * terms.kl - terms.reconstruction);
     });
   }
+
+  bool can_share_training() const override { return true; }
 
   Metrics validate() override {
     return prefixed("val_", bounds(samples_at(data().split.validation).features));

@@ -4,30 +4,21 @@
 #include <iostream>
 
 #include <horo/experiments/training_loop.hpp>
+#include <horo/framework/kernels/matrix_product.hpp>
 #include <horo/horo.hpp>
+
+#include "timing.hpp"
 
 namespace {
 
 using namespace horo;
 
-double median_milliseconds(double seconds, const std::function<void()>& work, int warm_up_calls = 20) {
-  using Clock = std::chrono::steady_clock;
-  for (int i = 0; i < warm_up_calls; ++i) work();
-  std::vector<double> times;
-  for (double total = 0; total < 1000 * seconds; total += times.back()) {
-    const auto start = Clock::now();
-    work();
-    times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
-  }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
 double time_training_step(bool large, const ManifoldPtr& manifold, DType dtype, double seconds) {
   const auto [batch, inputs, hidden, dim, classes] =
       large ? std::array<Index, 5>{128, 784, 256, 64, 10} : std::array<Index, 5>{64, 16, 16, 16, 4};
   Random random(0);
-  Sequential network(LayerContext{{inputs}, manifold, dtype, &random});
+  const Space vectors{inputs};
+  Sequential network(LayerContext{vectors, manifold, dtype, &random});
   network.add<ExpMap>().add<MobiusLinear>(hidden);
   network.add<Tangent>([](Sequential& inner) { inner.add<Activation>(relu); });
   network.add<MobiusLinear>(dim).add<LogisticRegression>(classes);
@@ -58,6 +49,87 @@ void print_step_time(const Words& words) {
   const DType dtype = words.at(2) == "float32" ? DType::float32 : DType::float64;
   std::cout << time_training_step(words.at(0) == "large", make_manifold(words.at(1)), dtype,
                                   std::stod(words.at(3)));
+}
+
+// add|distance|exp0|log0|pairwise: the median milliseconds of that op on the ball, forward and backward.
+void print_op_time(const Words& words) {
+  const ManifoldPtr ball = poincare();
+  const Shape shape = words.at(0) == "pairwise" ? Shape{512, 16} : Shape{4096, 32};
+  Random random(0);
+  const auto points = [&] { return Tensor::normal(shape, 0.08, random, DType::float32).track(); };
+  const Tensor x = points();
+  const Tensor y = points();
+  const std::function<Tensor()> op = std::map<std::string, std::function<Tensor()>>{
+      {"add", [&] { return ball->add(x, y); }},
+      {"distance", [&] { return ball->distance(x, y); }},
+      {"exp0", [&] { return ball->exp0(x); }},
+      {"log0", [&] { return ball->log0(x); }},
+      {"pairwise", [&] {
+         return ball->pairwise_distance(x, y);
+       }}}.at(words.at(0));
+  const Tensor arriving = Tensor::normal(op().shape(), 1, random, DType::float32);
+  std::cout << median_milliseconds(0.5, [&] {
+    Tape tape;
+    tape.backward(op(), arriving);
+    x.clear_grad();
+    y.clear_grad();
+  });
+}
+
+// ROWS DEPTH COLUMNS nn|nt|tn: the median milliseconds of a float32 product, where t is a transposed factor.
+void print_product_time(const Words& words) {
+  const Index rows = std::stoi(words.at(0));
+  const Index depth = std::stoi(words.at(1));
+  const Index columns = std::stoi(words.at(2));
+  const Tensor a = Tensor::full({rows, depth}, 0.5, DType::float32);
+  const Tensor b = Tensor::full({depth, columns}, 0.5, DType::float32);
+  const Tensor out = Tensor::empty({rows, columns}, DType::float32);
+  std::cout << median_milliseconds(0.5, [&] {
+    kernels::matrix_product<float>({a.data<float>(), words.at(3).at(0) == 't'},
+                                   {b.data<float>(), words.at(3).at(1) == 't'}, out.data<float>(), rows,
+                                   depth, columns);
+  });
+}
+
+// The float32 GFLOP/s of multiplications and additions that never leave the registers.
+void print_peak_rate(const Words& /*words*/) {
+  using Vector = kernels::Vector<float>;
+  constexpr int chains = 12;
+  constexpr int rounds = 200'000;
+  std::atomic<float> kept = 0.5F;
+  const double milliseconds = median_milliseconds(0.5, [&] {
+    parallel_tasks(thread_count(), [&](Index) {
+      const Vector factor = kept.load() - Vector();
+      std::array<Vector, chains> sums;
+      for (int i = 0; i < chains; ++i) sums[i] = factor + static_cast<float>(i);
+      for (int round = 0; round < rounds; ++round) {
+#pragma GCC unroll 12
+        for (int i = 0; i < chains; ++i) sums[i] = sums[i] * factor + factor;
+      }
+      kept = std::accumulate(sums.begin(), sums.end(), Vector())[0] / (2 * chains);
+    });
+  });
+  std::cout << 2e-6 * rounds * chains * (kernels::simd_bytes / 4.0) * thread_count() / milliseconds;
+}
+
+// The GB/s, read and written, of a plain sum of two tensors of the row ops' size: the most that those can
+// reach.
+void print_peak_bandwidth(const Words& /*words*/) {
+  const Tensor x = Tensor::zeros({4096, 32}, DType::float32);
+  const Tensor y = x.clone();
+  std::cout << 3e-6 * static_cast<double>(x.bytes().size()) / median_milliseconds(0.5, [&] { x + y; });
+}
+
+// FOLDER: runs `classifier` there, and prints the steady clock, in seconds, after its first step.
+void print_time_of_first_step(const Words& words) {
+  const Registry registry = standard_registry();
+  std::atomic<bool> stop = false;
+  const auto after_step = [&](const Progress&) {
+    const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+    if (!stop.exchange(true)) std::cout << fmt::to_string(now.count());
+  };
+  run_experiment(load_experiment("classifier", {}, registry), {words.at(0)}, registry,
+                 {{}, after_step, &stop});
 }
 
 // The seconds that training takes, and the examples and epochs in them.
@@ -113,6 +185,11 @@ void print_pairs(const Words& words) {
 int main(int argc, char** argv) try {
   const Words words(argv + 1, argv + argc);
   const std::map<std::string, void (*)(const Words&)> commands{{"step", print_step_time},
+                                                               {"op", print_op_time},
+                                                               {"product", print_product_time},
+                                                               {"peak", print_peak_rate},
+                                                               {"bandwidth", print_peak_bandwidth},
+                                                               {"first_step", print_time_of_first_step},
                                                                {"rate", print_training_rate},
                                                                {"epoch", print_epoch_time},
                                                                {"pairs", print_pairs},

@@ -27,7 +27,7 @@ def print_row(*cells: object) -> None:
 
 def print_header(title: str, peers: list[str], *cells: str) -> None:
     versions = ", ".join(f"{peer} {importlib.metadata.version(peer)}" for peer in peers)
-    print(f"\n{title} ({versions})\n")
+    print(f"\n{title} ({versions})\n" if peers else f"\n{title}\n")
     print_row(*cells)
     print("|---" * len(cells) + "|")
 
@@ -54,6 +54,64 @@ def bench_steps(build: Path, threads: int) -> None:
         print_row(f"{size}, {precision}", *times.values(), f"{min(times['geoopt'], times['hypll']) / times['poincare']:.1f}×")
 
 
+def bench_ops(build: Path, threads: int) -> None:
+    from ball_ops import OPS, op_milliseconds
+
+    # How many tensors of 4096 × 32 floats an op cannot avoid reading or writing, forward and backward.
+    passes = {"add": 8, "distance": 6, "exp0": 5, "log0": 5}
+    bandwidth = horo_figure(build, threads, "bandwidth")
+    print_header(f"Forward and backward in ms, {threads} threads; a plain sum moves {bandwidth:.0f} GB/s", ["geoopt", "hypll"],
+                 "Op", "Horo", "geoopt", "hypll", "Faster peer ÷ Horo", "Beside that")
+    for name, peers in OPS.items():
+        times = medians_in_turn({"Horo": partial(horo_figure, build, threads, "op", name),
+                                 **{peer: partial(op_milliseconds, name, peer, threads) for peer in peers}})
+        ours = times["Horo"]
+        beside = (f"{passes[name] * 4096 * 32 * 4e-6 / ours / bandwidth:.0%} of that rate" if name in passes
+                  else f"by hand in torch {times['by hand']:.3g}, {times['by hand'] / ours:.1f}×")
+        print_row(name, ours, times["geoopt"], times["hypll"], f"{min(times['geoopt'], times['hypll']) / ours:.1f}×", beside)
+
+
+def bench_products(build: Path, threads: int) -> None:
+    def by_onednn(*shape: object) -> float:
+        return float(subprocess.check_output([str(build / "tests/onednn_product"), *map(str, shape)],
+                                             env=os.environ | {"OMP_NUM_THREADS": str(threads)}))
+
+    peak = horo_figure(build, threads, "peak")
+    print_header(f"Products in GFLOP/s, float32, {threads} threads; the peak is {peak:.0f}", [], "Product", "Horo", "oneDNN",
+                 "Horo ÷ oneDNN", "Horo ÷ peak")
+    for batch, inputs, outputs in [(128, 784, 256), (128, 600, 784), (600, 256, 256), (128, 256, 64)]:
+        shapes = {"forward": (batch, inputs, outputs, "nt"), "to the inputs": (batch, outputs, inputs, "nn"),
+                  "to the weights": (outputs, batch, inputs, "tn")}
+        for role, shape in shapes.items():
+            times = medians_in_turn({"ours": partial(horo_figure, build, threads, "product", *shape),
+                                     "theirs": partial(by_onednn, *shape)})
+            ours, theirs = (2e-6 * batch * inputs * outputs / milliseconds for milliseconds in times.values())
+            print_row(f"{batch} × {inputs} × {outputs}, {role}", ours, theirs, f"{ours / theirs:.0%}", f"{ours / peak:.0%}")
+
+
+def bench_dlme(build: Path, threads: int) -> None:
+    from dlme_step import BATCH, step_milliseconds
+
+    def ours(*settings: str) -> float:
+        return 1000 * BATCH / horo_figure(build, threads, "rate", "fashion_dlme", "train.epochs=3", *settings)
+
+    times = medians_in_turn({"torch, flat": partial(step_milliseconds, threads), "Horo, flat": ours,
+                             "Horo, ball": partial(ours, "geometry.type=poincare")})
+    print_header(f"A step of fashion_dlme, {threads} threads", ["torch"], "DLME", "ms", "Speed ÷ torch's")
+    for name, milliseconds in times.items():
+        print_row(name, milliseconds, f"{times['torch, flat'] / milliseconds:.1f}×")
+
+
+def bench_start(build: Path, threads: int) -> None:
+    def milliseconds() -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            start = time.monotonic()
+            return 1000 * (horo_figure(build, threads, "first_step", folder) - start)
+
+    median = statistics.median(milliseconds() for _ in range(21))
+    print(f"\nFrom starting the process to the end of the first step of classifier: {median:.0f} ms")
+
+
 def bench_embeddings(build: Path, threads: int) -> None:
     from gensim.models.poincare import PoincareModel
 
@@ -65,11 +123,13 @@ def bench_embeddings(build: Path, threads: int) -> None:
         model.train(epochs=1)
         return len(pairs) / (time.perf_counter() - start)
 
-    shipped = partial(horo_figure, build, threads, "rate", "wordnet_nouns", "model.negatives=10", "train.epochs=20")
+    shipped = ["rate", "wordnet_nouns", "model.negatives=10", "train.epochs=20"]
+    uniform = [*shipped, "model.near=0", "model.popular=0", "model.balance=0"]
     rates = medians_in_turn({
         "gensim, which uses one thread": gensim_rate,
-        "Horo, with uniform negatives": partial(shipped, "model.near=0", "model.popular=0", "model.balance=0"),
-        "Horo, with the shipped near negatives": shipped,
+        "Horo, with uniform negatives": partial(horo_figure, build, threads, *uniform),
+        "the same on one thread": partial(horo_figure, build, 1, *uniform),
+        "Horo, with the shipped near negatives": partial(horo_figure, build, threads, *shipped),
     })
     print_header(f"WordNet nouns, d = 10, 10 negatives, {threads} threads", ["gensim"], "Trainer", "Pairs a second",
                  "÷ gensim")
@@ -141,9 +201,13 @@ def bench_scaling(build: Path, threads: int) -> None:
 
 BENCHMARKS = {
     "steps": bench_steps,
+    "ops": bench_ops,
+    "products": bench_products,
+    "start": bench_start,
     "embeddings": bench_embeddings,
     "distributions": bench_distributions,
     "vae": bench_vae,
+    "dlme": bench_dlme,
     "graph": bench_graph,
     "reduction": bench_reduction,
     "scaling": bench_scaling,
@@ -153,15 +217,14 @@ BENCHMARKS = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--only", choices=BENCHMARKS)
+    parser.add_argument("--only", choices=BENCHMARKS, nargs="+", default=BENCHMARKS)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     # These pin OpenBLAS to an old kernel, which would be unfair to the peers. They are read at import.
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(name, None)
-    for name, bench in BENCHMARKS.items():
-        if arguments.only in (None, name):
-            bench(arguments.build, arguments.threads)
+    for name in arguments.only:
+        BENCHMARKS[name](arguments.build, arguments.threads)
 
 
 if __name__ == "__main__":

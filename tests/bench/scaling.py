@@ -1,6 +1,5 @@
 """Each model on a usual input and on ten times as much. A run has a fixed number of epochs, and is timed whole."""
 
-import os
 import subprocess
 import tempfile
 import time
@@ -75,8 +74,6 @@ def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
 
 def measurements(build: Path, threads: int) -> Iterator[list[str]]:
     for name, (write, usual, unit, settings) in CASES.items():
-        if name not in os.environ.get("ONLY", name):
-            continue
         cells = [f"`{name}`", f"{usual:,} {unit}", settings[0].partition("=")[2]]
         for size in (usual, 10 * usual):
             with tempfile.TemporaryDirectory() as folder:

@@ -5,8 +5,6 @@ The network is exp0, two Möbius layers with a wrapped ReLU between them, and lo
 
 import itertools
 import math
-import statistics
-import time
 from collections.abc import Callable
 
 import geoopt
@@ -15,6 +13,7 @@ import hypll.optim
 import torch
 from hypll.manifolds.poincare_ball import Curvature, PoincareBall
 from hypll.tensors import TangentTensor
+from timing import median_milliseconds
 
 # batch, inputs, hidden, dim, classes
 SIZES = {"large": (128, 784, 256, 64, 10), "small": (64, 16, 16, 16, 4)}
@@ -64,17 +63,17 @@ def step_milliseconds(peer: str, size: str, precision: str, threads: int, second
     batch, inputs, *_, classes = SIZES[size]
     forward, optimizer = NETWORKS[peer](SIZES[size][1:])
     data = [(torch.randn(batch, inputs) / math.sqrt(inputs), torch.randint(classes, (batch,))) for _ in range(16)]
-    warm_up = 20
-    times: list[float] = []
-    for x, labels in itertools.cycle(data):
-        start = time.perf_counter()
+    batches = itertools.cycle(data)
+
+    def step() -> float:
+        x, labels = next(batches)
         optimizer.zero_grad()
         loss = torch.nn.functional.cross_entropy(forward(x), labels)
-        loss.backward()
+        torch.autograd.backward(loss)
         optimizer.step()
-        times.append(time.perf_counter() - start)
-        if sum(times[warm_up:]) > seconds:
-            break
-    if not math.isfinite(loss.item()):
+        return loss.item()
+
+    milliseconds = median_milliseconds(step, seconds)
+    if not math.isfinite(step()):
         raise ArithmeticError(f"{peer} diverged, so its time means nothing")
-    return 1000 * statistics.median(times[warm_up:])
+    return milliseconds

@@ -3,8 +3,16 @@
 import os
 import resource
 import subprocess
+import time
 
 import pytest
+
+
+def wait_for(path, holds_enough=lambda text: True):
+    deadline = time.monotonic() + 60
+    while not (path.exists() and holds_enough(path.read_text())):
+        assert time.monotonic() < deadline, f"{path} never came"
+        time.sleep(0.0005)
 
 
 class Horo:

@@ -7,6 +7,7 @@ import signal
 import time
 
 import pytest
+from conftest import wait_for
 
 EXPERIMENTS = {
     "classifier": ["classifier", "train.epochs=12", "geometry.learn_c=true"],
@@ -24,13 +25,6 @@ KILLS_OF_EACH = 5
 # With a checkpoint after every epoch, many kills fall inside a write.
 ONE_THREAD = ["train.checkpoint_seconds=0", "--threads=1", "--quiet"]
 ENDLESS = ["run", "classifier", "train.epochs=1000000", "train.patience=0", "--out", "run"]
-
-
-def wait_for(path):
-    deadline = time.monotonic() + 60
-    while not path.exists():
-        assert time.monotonic() < deadline, f"{path} never came"
-        time.sleep(0.0005)
 
 
 def lasting_parts(run):

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <horo/experiments/observer.hpp>
+#include <horo/experiments/run_result.hpp>
+#include <horo/framework/config/registry.hpp>
+#include <horo/framework/data/archive.hpp>
+
+namespace horo {
+
+/// The runs of a comparison that are still to do.
+struct Jobs {
+  struct Job {
+    Path folder;
+    std::string experiment;
+    Index seed;
+  };
+  std::vector<Job> list;
+  /// Marks the comparison's folder, which every rank must see.
+  Path plan_file;
+  /// How many runs the whole plan has.
+  Index planned = 0;
+  /// How many go on at once in a process, sharing its threads; 0 is one for each thread.
+  Index at_once = 0;
+
+  /// The result of each job. Under MPI every rank calls this, and does its share. Throws Interrupted once the
+  /// runs in progress are saved.
+  std::vector<RunResult> carry_out(const Registry& registry, const Observer& observer) const;
+
+  Archive save() const;
+  static Jobs load(const Archive& archive);
+};
+
+}  // namespace horo
