@@ -38,13 +38,13 @@ Tensor column_means_of(const Tensor& x, const Term& term) {
 template <class T, class Term>
 Tensor table_of(const Tensor& x, const Term& term) {
   Tensor result = Tensor::empty(x.shape(), x.dtype());
-  parallel_for(x.rows(), rows_per_task(x.width()),
-               [term, out = result.data<T>(), width = x.width()](Index begin, Index end) {
-                 for (Index row = begin; row < end; ++row) {
+  parallel_evenly(x.rows(), rows_per_task(x.width()),
+                  [term, out = result.data<T>(), width = x.width()](Index begin, Index end) {
+                    for (Index row = begin; row < end; ++row) {
 #pragma omp simd
-                   for (Index j = 0; j < width; ++j) out[row * width + j] = term(row * width + j, j);
-                 }
-               });
+                      for (Index j = 0; j < width; ++j) out[row * width + j] = term(row * width + j, j);
+                    }
+                  });
   return result;
 }
 

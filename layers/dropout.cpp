@@ -18,7 +18,7 @@ Tensor Dropout::forward(const Tensor& x, const Pass& pass) {
   const std::uint64_t seed = pass.batch_seed();
   const Index first = pass.first_row * x.width();
   dispatch(x.dtype(), [&]<class T>() {
-    parallel_for(
+    parallel_evenly(
         x.size(), elements_per_task,
         [=, kept = static_cast<T>(1 / (1 - rate_)), factors = mask.data<T>()](Index begin, Index end) {
           for (Index i = begin; i < end; ++i)

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <limits>
 
 #include <horo/framework/core/parallel.hpp>
 #include <horo/optim/adam.hpp>
@@ -18,14 +19,18 @@ struct AdamRule {
 
   T pull(Index i) const { return gradient_scale * gradient[i] + decay * position[i]; }
 
+  // The moments of an idle unit decay into denormal numbers, and stay there. Some CPUs are 100 times slower
+  // on those.
+  static T flushed(T moment) { return std::abs(moment) < std::numeric_limits<T>::min() ? 0 : moment; }
+
   T step_size(Index k, T squared_pull) const {
-    const T moment = second[k] += second_share * (squared_pull - second[k]);
+    const T moment = second[k] = flushed(second[k] + second_share * (squared_pull - second[k]));
     const T largest = divisor[k] = divisor[k] > moment ? divisor[k] : moment;
     return rate / (std::sqrt(largest * second_correction) + eps);
   }
 
   void advance(Index i, T own_pull, T size) const {
-    const T direction = first[i] += first_share * (own_pull - first[i]);
+    const T direction = first[i] = flushed(first[i] + first_share * (own_pull - first[i]));
     position[i] = keep * position[i] - size * direction;
   }
 };
@@ -44,6 +49,7 @@ template <class T>
 void step_points(const AdamRule<T> rule, Index begin, Index end, Index width, bool rate_per_axis) {
   for (Index k = begin; k < end; ++k) {
     T square = 0;
+#pragma omp simd reduction(+ : square)
     for (Index i = k * width; i < (k + 1) * width; ++i) square += rule.pull(i) * rule.pull(i);
     const T size = rule.step_size(k, rate_per_axis ? square / static_cast<T>(width) : square);
 #pragma omp simd
@@ -82,7 +88,7 @@ void Adam::descend(const Update& update) const {
                            .rate = T(update.rate * unbiased(adam_.beta1)),
                            .second_correction = T(unbiased(adam_.beta2)),
                            .eps = T(adam_.eps)};
-    parallel_for(groups, rows_per_task(width), [&](Index begin, Index end) {
+    parallel_evenly(groups, rows_per_task(4 * width), [&](Index begin, Index end) {
       width == 1 ? step_elements(rule, begin, end)
                  : step_points(rule, begin, end, width, adam_.rate_per_axis);
     });

@@ -10,32 +10,33 @@ template <int N>
 struct Dual {
   Lanes value;
   std::array<Lanes, N> slopes;
+  /// One bit for each variable that the value depends on. The compiler may not drop a product with a slope of
+  /// 0, but it does work these bits out, and with them skips most of the slopes.
+  unsigned depends_on = 0;
 
   Dual() = default;
   Dual(double constant) : value(constant) { slopes.fill(0.0); }
 
   static Dual variable(const Lanes& value, int index) {
-    return with(value, [index](int i) { return Lanes(i == index ? 1.0 : 0.0); });
+    return with(value, 1U << index, [](int) { return Lanes(1.0); });
   }
+
+  bool has_slope(int i) const { return (depends_on >> i & 1U) != 0; }
 
   friend const Lanes& value_of(const Dual& x) { return x.value; }
   friend Dual chain(const Dual& x, const Lanes& result, const Lanes& slope) {
-    return with(result, [&](int i) { return slope * x.slopes[i]; });
+    return with(result, x.depends_on, [&](int i) { return slope * x.slopes[i]; });
   }
 
-  friend Dual operator+(const Dual& a, const Dual& b) {
-    return with(a.value + b.value, [&](int i) { return a.slopes[i] + b.slopes[i]; });
-  }
-  friend Dual operator-(const Dual& a, const Dual& b) {
-    return with(a.value - b.value, [&](int i) { return a.slopes[i] - b.slopes[i]; });
-  }
+  friend Dual operator+(const Dual& a, const Dual& b) { return mixed(a.value + b.value, a, 1.0, b, 1.0); }
+  friend Dual operator-(const Dual& a, const Dual& b) { return mixed(a.value - b.value, a, 1.0, b, -1.0); }
   friend Dual operator*(const Dual& a, const Dual& b) {
-    return with(a.value * b.value, [&](int i) { return a.slopes[i] * b.value + a.value * b.slopes[i]; });
+    return mixed(a.value * b.value, a, b.value, b, a.value);
   }
   friend Dual operator/(const Dual& a, const Dual& b) {
     const Lanes inverse = 1.0 / b.value;
     const Lanes quotient = a.value * inverse;
-    return with(quotient, [&](int i) { return (a.slopes[i] - quotient * b.slopes[i]) * inverse; });
+    return chain(mixed(quotient, a, 1.0, b, -quotient), quotient, inverse);
   }
 
   friend Dual operator-(const Dual& a) { return a * -1.0; }
@@ -53,6 +54,7 @@ struct Dual {
 
   friend Dual select(const LaneMask& mask, const Dual& where_true, const Dual& where_false) {
     return with(select(mask, where_true.value, where_false.value),
+                where_true.depends_on | where_false.depends_on,
                 [&](int i) { return select(mask, where_true.slopes[i], where_false.slopes[i]); });
   }
 
@@ -69,11 +71,20 @@ struct Dual {
 
  private:
   template <class Slope>
-  static Dual with(const Lanes& value, const Slope& slope) {
+  static Dual with(const Lanes& value, unsigned variables, const Slope& slope) {
     Dual result;
     result.value = value;
-    for (int i = 0; i < N; ++i) result.slopes[i] = slope(i);
+    result.depends_on = variables;
+#pragma GCC unroll 10
+    for (int i = 0; i < N; ++i) result.slopes[i] = result.has_slope(i) ? slope(i) : 0.0;
     return result;
+  }
+
+  static Dual mixed(const Lanes& value, const Dual& a, const Lanes& by_a, const Dual& b, const Lanes& by_b) {
+    return with(value, a.depends_on | b.depends_on, [&](int i) {
+      if (!b.has_slope(i)) return by_a * a.slopes[i];
+      return a.has_slope(i) ? by_a * a.slopes[i] + by_b * b.slopes[i] : by_b * b.slopes[i];
+    });
   }
 };
 

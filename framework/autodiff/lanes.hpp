@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include <horo/framework/kernels/simd.hpp>
+#include <horo/framework/kernels/simd_math.hpp>
 #include <horo/framework/kernels/vector_math.hpp>
 
 namespace horo::inline HORO_SIMD_NAMESPACE {
@@ -47,32 +47,14 @@ struct Lanes {
     return mask.bits ? where_true.lanes : where_false.lanes;
   }
 
-  friend Lanes sqrt(const Lanes& x) {
-    return x.through([](double* values) {
-#pragma omp simd
-      for (int i = 0; i < count; ++i) values[i] = std::sqrt(values[i]);
-    });
-  }
-  friend Lanes exp(const Lanes& x) {
-    return x.through([](double* values) { kernels::exp(values, values, count); });
-  }
-  friend Lanes log(const Lanes& x) {
-    return x.through([](double* values) { kernels::log(values, values, count); });
-  }
+  friend Lanes sqrt(const Lanes& x) { return kernels::VectorMath<double>::sqrt(x.lanes); }
+  friend Lanes exp(const Lanes& x) { return kernels::VectorMath<double>::exp(x.lanes); }
+  friend Lanes log(const Lanes& x) { return kernels::VectorMath<double>::log(x.lanes); }
 
   /// For code that serves both Lanes and Dual: the value without its derivatives.
   friend Lanes value_of(const Lanes& x) { return x; }
   /// Likewise: f(x), given the value and the slope of f at x.
   friend Lanes chain(const Lanes& /*x*/, const Lanes& value, const Lanes& /*slope*/) { return value; }
-
- private:
-  template <class InPlace>
-  Lanes through(const InPlace& function) const {
-    alignas(Vector) std::array<double, count> values{};
-    store(values.data());
-    function(values.data());
-    return load(values.data());
-  }
 };
 
 }  // namespace horo::inline HORO_SIMD_NAMESPACE

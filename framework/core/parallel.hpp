@@ -36,6 +36,14 @@ void parallel_for(Index count, Index chunk, const Body& body) {
   }
 }
 
+/// The same for work whose result does not depend on its chunks, so that each thread can have an equal one.
+/// A chunk is a multiple of `multiple`, and has about `least` items or more.
+template <class Body>
+void parallel_evenly(Index count, Index least, const Body& body, Index multiple = 16) {
+  const Index tasks = count < 2 * least ? 1 : std::min<Index>(count / least, thread_count());
+  parallel_for(count, round_up(divide_up(count, tasks), multiple), body);
+}
+
 /// The sum of part(begin, end) over the chunks of parallel_for, added in their order.
 template <class Part>
 double parallel_sum(Index count, Index chunk, const Part& part) {

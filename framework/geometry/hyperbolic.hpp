@@ -4,6 +4,7 @@
 
 #include <horo/framework/geometry/formulas.hpp>
 #include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/geometry/pair_distances.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/products.hpp>
@@ -163,8 +164,11 @@ class Hyperbolic : public Manifold {
   Tensor pairwise(const Tensor& x, const Tensor& y) const {
     const InBall p = in_ball("pairwise_distance", x);
     const InBall q = in_ball("pairwise_distance", y);
+    const Tensor squares = pairwise_squares(p.coordinates, q.coordinates);
+    // The slope by c cancels, and needs the formula's double precision.
+    if (!curvature().tracked()) return distances_of_pairs(squares, p.gaps, q.gaps, c(), Squared);
     return row_op("pairwise_distance", formulas::PairDistance<Squared>{}, {},
-                  {pairwise_squares(p.coordinates, q.coordinates), as_column(p.gaps), q.gaps, curvature()});
+                  {squares, as_column(p.gaps), q.gaps, curvature()});
   }
 
   Tensor weighted_midpoint(const Tensor& x, const Tensor& shares) const override {

@@ -73,9 +73,13 @@ void pack_panel(const Strided<T> b, Index depth, Index columns, T* panel) {
   const Index whole = columns / lanes * lanes;
   const Index whole_depth = b.column_step == 1 ? depth : depth / lanes * lanes;
   if (b.column_step == 1) {
+    // The hardware does not see a few lines in each row as a stream.
+    constexpr Index rows_ahead = 12;
     for (Index k = 0; k < depth; ++k) {
-      for (Index j = 0; j < whole; j += lanes)
+      for (Index j = 0; j < whole; j += lanes) {
+        __builtin_prefetch(b.from(std::min(k + rows_ahead, depth - 1), j).data);
         store(panel + k * width + j, load<Vector<T>>(b.from(k, j).data));
+      }
     }
   } else {
     for (Index j = 0; j < whole; j += lanes) {
@@ -111,25 +115,29 @@ struct Tile {
 };
 
 // Spare rows of a tile repeat the last one, and are not written.
-template <int Vectors, class T>
+template <int Rows, int Vectors, class T>
 void multiply_tile(const Strided<T> a, const T* panel, Index depth, const Tile<T> tile) {
   constexpr Index lanes = lanes_of<T>;
-  std::array<const T*, tile_rows> rows;
-  for (int i = 0; i < tile_rows; ++i) rows[i] = a.from(std::min<Index>(i, tile.rows - 1), 0).data;
-  std::array<std::array<Vector<T>, Vectors>, tile_rows> sums;
+  std::array<const T*, Rows> rows;
+  for (int i = 0; i < Rows; ++i) rows[i] = a.from(std::min<Index>(i, tile.rows - 1), 0).data;
+  std::array<std::array<Vector<T>, Vectors>, Rows> sums;
 #pragma GCC unroll 24
-  for (int n = 0; n < tile_rows * Vectors; ++n) sums[n / Vectors][n % Vectors] = Vector<T>();
+  for (int n = 0; n < Rows * Vectors; ++n) {
+    sums[n / Vectors][n % Vectors] = Vector<T>();
+    __builtin_prefetch(
+        tile.out + std::min<Index>(n / Vectors, tile.rows - 1) * tile.out_step + n % Vectors * lanes, 1);
+  }
   for (Index k = 0, along = 0; k < depth; ++k, along += a.column_step) {
 #pragma GCC unroll 24
-    for (int n = 0; n < tile_rows * Vectors; ++n) {
+    for (int n = 0; n < Rows * Vectors; ++n) {
       const int i = n / Vectors;
       const int v = n % Vectors;
       sums[i][v] += rows[i][along] * load<Vector<T>>(panel + (k * Vectors + v) * lanes);
     }
   }
-  if (tile.rows == tile_rows && tile.columns == Vectors * lanes) {
+  if (tile.rows == Rows && tile.columns == Vectors * lanes) {
 #pragma GCC unroll 24
-    for (int n = 0; n < tile_rows * Vectors; ++n) {
+    for (int n = 0; n < Rows * Vectors; ++n) {
       const int i = n / Vectors;
       const int v = n % Vectors;
       if (tile.start != nullptr) sums[i][v] += load<Vector<T>>(tile.start + i * tile.start_step + v * lanes);
@@ -137,9 +145,9 @@ void multiply_tile(const Strided<T> a, const T* panel, Index depth, const Tile<T
     }
     return;
   }
-  std::array<T, lanes * tile_rows * Vectors> staged;
+  std::array<T, lanes * Rows * Vectors> staged;
 #pragma GCC unroll 24
-  for (int n = 0; n < tile_rows * Vectors; ++n) store(&staged[n * lanes], sums[n / Vectors][n % Vectors]);
+  for (int n = 0; n < Rows * Vectors; ++n) store(&staged[n * lanes], sums[n / Vectors][n % Vectors]);
   for (Index i = 0; i < tile.rows; ++i) {
     for_each_vector<T>(tile.columns, [&, row = tile.part(i, 0, 1, tile.columns)]<class Value>(Index j) {
       const auto sum = load<Value>(&staged[i * Vectors * lanes + j]);
@@ -154,8 +162,13 @@ void multiply_panel(const Strided<T> a, const T* panel, Index depth, const Tile<
     if (strip.columns <= (Vectors - 1) * lanes_of<T>)
       return multiply_panel<Vectors - 1>(a, panel, depth, strip);
   }
-  for (Index row = 0; row < strip.rows; row += tile_rows)
-    multiply_tile<Vectors>(a.from(row, 0), panel, depth, strip.part(row, 0, tile_rows, strip.columns));
+  for (Index row = 0; row < strip.rows; row += tile_rows) {
+    const Tile<T> tile = strip.part(row, 0, tile_rows, strip.columns);
+    const auto multiply = tile.rows > 4   ? multiply_tile<tile_rows, Vectors, T>
+                          : tile.rows > 2 ? multiply_tile<4, Vectors, T>
+                                          : multiply_tile<2, Vectors, T>;
+    multiply(a.from(row, 0), panel, depth, tile);
+  }
 }
 
 template <class T>
@@ -205,6 +218,23 @@ void matrix_product_here(Factor<T> a, Factor<T> b, T* out, Index rows, Index dep
                             {out, columns, rows, columns, adds ? out : nullptr, columns});
 }
 
+template <class T>
+void transpose(const T* from, T* to, Index rows, Index columns) {
+  constexpr Index lanes = lanes_of<T>;
+  parallel_evenly(columns, rows_per_task(rows), [=](Index begin, Index end) {
+    for (Index j = begin; j < end; j += lanes) {
+      const Index whole_rows = j + lanes <= end ? rows / lanes * lanes : 0;
+      for (Index i = 0; i < whole_rows; i += lanes)
+        copy_turned(from + i * columns + j, columns, to + j * rows + i, rows);
+      for (Index k = j; k < std::min(j + lanes, end); ++k) {
+        for (Index i = whole_rows; i < rows; ++i) to[k * rows + i] = from[i * columns + k];
+      }
+    }
+  });
+}
+
+template void transpose(const float*, float*, Index, Index);
+template void transpose(const double*, double*, Index, Index);
 template void matrix_product_here(Factor<float>, Factor<float>, float*, Index, Index, Index, bool);
 template void matrix_product_here(Factor<double>, Factor<double>, double*, Index, Index, Index, bool);
 template void matrix_product(Factor<float>, Factor<float>, float*, Index, Index, Index, const float*);

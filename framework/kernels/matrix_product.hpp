@@ -22,4 +22,8 @@ void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, I
 template <class T>
 void matrix_product_here(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, bool adds);
 
+/// to[columns, rows] = from[rows, columns]ᵀ.
+template <class T>
+void transpose(const T* from, T* to, Index rows, Index columns);
+
 }  // namespace horo::kernels

@@ -29,7 +29,7 @@ void squares_against(const T* row, const T* y_transposed, T* out, Index columns,
 
 template <class T>
 void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Index columns, Index width) {
-  parallel_for(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
+  parallel_evenly(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       const T* row = x + i * width;
       // Several sums at once hide the latency of each.
@@ -52,7 +52,7 @@ void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Ind
 template <class T>
 void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
                    Index width) {
-  parallel_for(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
+  parallel_evenly(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       for (Index k = 0; k < width; ++k) {
         const T coordinate = x[i * width + k];
@@ -65,6 +65,45 @@ void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, 
   });
 }
 
+// Each row of y serves several of x while it is in a register. Spare ones repeat the last, and are not
+// written.
+template <class T>
+void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
+                              Index width) {
+  constexpr int together = simd_bytes == 64 ? 8 : 4;
+  const Index row_step = weights.transposed ? 1 : columns;
+  const Index column_step = weights.transposed ? rows : 1;
+  parallel_evenly(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
+    for (Index first = begin; first < end; first += together) {
+      for_each_vector<T>(width, [=]<class Value>(Index k) {
+        std::array<Value, together> own;
+        std::array<Value, together> totals;
+        std::array<const T*, together> own_weights;
+#pragma GCC unroll 8
+        for (int i = 0; i < together; ++i) {
+          const Index row = std::min(first + i, end - 1);
+          own[i] = load<Value>(x + row * width + k);
+          totals[i] = Value();
+          own_weights[i] = weights.data + row * row_step;
+        }
+        for (Index j = 0; j < columns; ++j) {
+          const auto other = load<Value>(y + j * width + k);
+#pragma GCC unroll 8
+          for (int i = 0; i < together; ++i) totals[i] += own_weights[i][j * column_step] * (own[i] - other);
+        }
+#pragma GCC unroll 8
+        for (int i = 0; i < together; ++i) {
+          if (first + i < end) store(out + (first + i) * width + k, 2 * totals[i]);
+        }
+      });
+    }
+  });
+}
+
+template void pairwise_pull_along_rows(const float*, const float*, Factor<float>, float*, Index, Index,
+                                       Index);
+template void pairwise_pull_along_rows(const double*, const double*, Factor<double>, double*, Index, Index,
+                                       Index);
 template void pairwise_squares(const float*, const float*, float*, Index, Index, Index);
 template void pairwise_squares(const double*, const double*, double*, Index, Index, Index);
 template void pairwise_pull(const float*, const float*, const float*, float*, Index, Index, Index);

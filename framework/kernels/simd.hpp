@@ -62,6 +62,31 @@ template <class T, int Bytes = simd_bytes, class Body>
   }
 }
 
+/// The place of one vector in some arrays. If it is not whole, it is read with zeros at its end.
+template <class T, bool IsWhole>
+struct VectorPlace {
+  Index offset;
+  Index count;
+
+  Vector<T> load(const T* array) const {
+    Vector<T> values{};
+    std::memcpy(&values, array + offset, IsWhole ? sizeof values : count * sizeof(T));
+    return values;
+  }
+  void store(T* array, const Vector<T>& values) const {
+    std::memcpy(array + offset, &values, IsWhole ? sizeof values : count * sizeof(T));
+  }
+};
+
+/// Covers `count` elements with body(a VectorPlace), for work that is too long to repeat on shorter vectors.
+template <class T, class Body>
+[[gnu::flatten]] void for_each_whole_vector(Index count, const Body& body) {
+  constexpr Index step = simd_bytes / sizeof(T);
+  Index offset = 0;
+  for (; offset + step <= count; offset += step) body(VectorPlace<T, true>{offset, step});
+  if (offset < count) body(VectorPlace<T, false>{offset, count - offset});
+}
+
 /// The sum of the elements of term.operator()<V>(offset), with V as in for_each_vector.
 template <class T, int Bytes = simd_bytes, class Term>
 [[gnu::always_inline]] inline T sum_over(Index count, const Term& term, Index offset = 0,

@@ -69,7 +69,7 @@ class StridedWalk {
 
   template <class Run>
   void walk_in_parallel(const Run& run) const {
-    parallel_for(size_, elements_per_task, [&](Index begin, Index end) { walk(begin, end, run); });
+    parallel_evenly(size_, elements_per_task, [&](Index begin, Index end) { walk(begin, end, run); });
   }
 
  private:

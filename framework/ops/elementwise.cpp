@@ -32,7 +32,7 @@ template <class Kernel>
 Tensor map_arrays(const Tensor& x, Kernel kernel) {
   Tensor y = Tensor::empty(x.shape(), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
-    parallel_for(x.size(), elements_per_task, [&](Index begin, Index end) {
+    parallel_evenly(x.size(), elements_per_task, [&](Index begin, Index end) {
       kernel(x.data<T>() + begin, y.data<T>() + begin, end - begin);
     });
   });

@@ -42,7 +42,7 @@ double softmax_loss(const T* logits, std::span<const Index> labels, Index classe
 // Returns the summed loss of a row, and leaves its gradient, sigmoid less target, in `slopes`.
 template <class T>
 T logistic_loss(const T* logits, const T* targets, Index count, T* slopes, T* scratch) {
-  // Anything lower is as good as zero, and would take the slow path of exp.
+  // Anything lower is as good as zero, and would bring denormal numbers.
   constexpr T lowest_exponent = sizeof(T) == 4 ? -60 : -600;
   for (Index i = 0; i < count; ++i) slopes[i] = std::max(-std::abs(logits[i]), lowest_exponent);
   kernels::exp(slopes, slopes, count);
@@ -86,7 +86,7 @@ Tensor binary_cross_entropy_of_rows(const Tensor& logits, const Tensor& targets)
   const Tensor slopes = Tensor::empty(logits.shape(), logits.dtype());
   const Tensor losses = Tensor::empty(logits.shape().without(-1), logits.dtype());
   dispatch(logits.dtype(), [&]<class T>() {
-    parallel_for(logits.rows(), rows_per_task(width), [&](Index begin, Index end) {
+    parallel_evenly(logits.rows(), rows_per_task(4 * width), [&](Index begin, Index end) {
       std::vector<T> scratch(width);
       for (Index row = begin; row < end; ++row) {
         losses.data<T>()[row] = logistic_loss(logits.data<T>() + row * width, targets.data<T>() + row * width,

@@ -53,11 +53,19 @@ Tensor recorded_product(const Tensor& a, const Tensor& b, bool b_transposed, con
   });
 }
 
-Tensor pull_towards(const Tensor& x, const Tensor& y, const Tensor& weights) {
+Tensor pull_towards(const Tensor& x, const Tensor& y, StoredFactor weights) {
+  constexpr Index shortest_row_for_simd = 8;
   Tensor pull = Tensor::empty(x.shape(), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
-    kernels::pairwise_pull(x.data<T>(), transpose(y).data<T>(), weights.data<T>(), pull.data<T>(), x.rows(),
-                           y.rows(), x.width());
+    if (x.width() >= shortest_row_for_simd) {
+      kernels::pairwise_pull_along_rows<T>(x.data<T>(), y.data<T>(),
+                                           {weights.tensor->data<T>(), weights.transposed}, pull.data<T>(),
+                                           x.rows(), y.rows(), x.width());
+    } else {
+      const Tensor by_rows = weights.transposed ? transpose(*weights.tensor) : *weights.tensor;
+      kernels::pairwise_pull(x.data<T>(), transpose(y).data<T>(), by_rows.data<T>(), pull.data<T>(), x.rows(),
+                             y.rows(), x.width());
+    }
   });
   return pull;
 }
@@ -122,8 +130,8 @@ Tensor pairwise_squares(const Tensor& x, const Tensor& y) {
                               y.rows(), x.width());
   });
   return record(squares, {x, y}, [x, y](const Tensor& grad) {
-    if (x.tracked()) x.add_grad(pull_towards(x, y, grad));
-    if (y.tracked()) y.add_grad(pull_towards(y, x, transpose(grad)));
+    if (x.tracked()) x.add_grad(pull_towards(x, y, {&grad, false}));
+    if (y.tracked()) y.add_grad(pull_towards(y, x, {&grad, true}));
   });
 }
 

@@ -16,6 +16,12 @@ constexpr int block_rows = RowFormula::block_rows;
 constexpr int slot(Row row) { return static_cast<int>(row); }
 constexpr bool names_mix(RowDot dot) { return dot.left == Row::w || dot.right == Row::w; }
 
+// A block's rows should still be in the first-level cache when they are combined.
+Index rows_per_block(Index width) {
+  constexpr Index elements_per_block = 2048;
+  return std::min<Index>(block_rows, round_up(divide_up(elements_per_block, width + 1), RowFormula::padding));
+}
+
 // One application of a formula, kept for its backward pass.
 struct RowCall {
   std::shared_ptr<const RowFormula> formula;
@@ -26,24 +32,43 @@ struct RowCall {
   Tensor dots;  // [dots, rows]; only when a backward pass may follow
 
   const RowLayout& layout() const { return formula->layout; }
+  // Whether it is one vector that serves many rows, as a bias does.
+  bool is_shared(int argument) const {
+    return argument < vectors && arguments[argument].rank() == 1 && shape.size() > 1;
+  }
   Shape shape_of(int argument) const {
     return argument < vectors ? arguments[argument].shape().without(-1) : arguments[argument].shape();
   }
+};
 
-  // Calls visit(row of the block, row of the argument), following the argument's broadcast.
-  template <class Visit>
-  void follow(int argument, Index first, int rows, const Visit& visit) const {
-    const Index own_rows = argument < vectors ? arguments[argument].rows() : arguments[argument].size();
-    if (own_rows == 1) {
-      for (int r = 0; r < rows; ++r) visit(r, Index{0});
-    } else if (own_rows == shape.size()) {
-      for (int r = 0; r < rows; ++r) visit(r, first + r);
-    } else {
-      const kernels::StridedWalk<1> walk(shape, {kernels::broadcast_strides(shape_of(argument), shape)});
-      walk.walk(first, first + rows, [&](Index place, Index length, const auto& offsets) {
-        for (Index i = 0; i < length; ++i) visit(place - first + i, offsets[0] + i * walk.steps()[0]);
-      });
+// Where the rows of an argument are, for each row of a call.
+struct Source {
+  const void* data = nullptr;
+  bool is_float32 = false;
+  // In rows: 1, or 0 if one row serves all. Any other broadcast has a walk.
+  Index step = 0;
+  std::unique_ptr<kernels::StridedWalk<1>> walk;
+
+  Source(const RowCall& call, int argument)
+      : data(call.arguments[argument].bytes().data()),
+        is_float32(call.arguments[argument].dtype() == DType::float32) {
+    const Tensor& tensor = call.arguments[argument];
+    const Index own_rows = argument < call.vectors ? tensor.rows() : tensor.size();
+    step = own_rows == 1 ? 0 : 1;
+    if (own_rows != 1 && own_rows != call.shape.size()) {
+      walk = std::make_unique<kernels::StridedWalk<1>>(
+          call.shape,
+          std::array<kernels::Strides, 1>{kernels::broadcast_strides(call.shape_of(argument), call.shape)});
     }
+  }
+
+  // Calls visit(row of the block, rows in this run, row of the argument, its step) to cover a block.
+  template <class Visit>
+  void follow(Index first, int rows, const Visit& visit) const {
+    if (!walk) return visit(Index{0}, Index{rows}, first * step, step);
+    walk->walk(first, first + rows, [&](Index place, Index length, const auto& offsets) {
+      visit(place - first, length, offsets[0], walk->steps()[0]);
+    });
   }
 };
 
@@ -51,15 +76,11 @@ struct RowCall {
 template <class T>
 class RowWorker {
  public:
-  // A block's rows should still be in the first-level cache when they are combined.
-  static Index rows_per_block(Index width) {
-    constexpr Index elements_per_block = 2048;
-    return std::min<Index>(block_rows,
-                           round_up(divide_up(elements_per_block, width + 1), RowFormula::padding));
-  }
-
-  explicit RowWorker(const RowCall& call) : call_(call), layout_(call.layout()), width_(call.width) {
-    if (mixes()) scratch_ = Tensor::empty({2, rows_per_block(width_), width_}, dtype_of<T>);
+  RowWorker(const RowCall& call, std::span<const Source> sources)
+      : call_(call), sources_(sources), layout_(call.layout()), width_(call.width) {
+    const auto has_walk = [](const Source& source) { return source.walk != nullptr; };
+    if (mixes() || std::ranges::any_of(sources.first(call.vectors), has_walk))
+      scratch_ = Tensor::empty({5, std::min(rows_per_block(width_), call.shape.size()), width_}, dtype_of<T>);
   }
 
   void forward(Index first, int rows, T* result) {
@@ -77,7 +98,8 @@ class RowWorker {
     combine(terms, result + first * width_);
   }
 
-  // Writes each defined tensor of `grads` with one row for each row of the call.
+  // Writes each defined tensor of `grads` with one row for each row of the call or, if the argument
+  // `is_shared`, for each block.
   void backward(Index first, int rows, const T* grad, const std::vector<Tensor>& grads) {
     load(first, rows);
     for (int k = 0; k < layout_.dots.size; ++k) {
@@ -89,8 +111,13 @@ class RowWorker {
     if (mixes()) pull_back_mix();
     for (int i = 0; i < std::ssize(grads); ++i) {
       if (!grads[i].defined()) continue;
-      if (i < call_.vectors) {
-        write_vector_grad(static_cast<Row>(i), grads[i].data<T>() + first * width_);
+      if (call_.is_shared(i)) {
+        const Terms terms = vector_grad(static_cast<Row>(i));
+        kernels::total_of_rows<T>({terms.items.data(), terms.size},
+                                  grads[i].data<T>() + first / rows_per_block(width_) * width_, rows_,
+                                  width_);
+      } else if (i < call_.vectors) {
+        combine(vector_grad(static_cast<Row>(i)), grads[i].data<T>() + first * width_);
       } else {
         const Column& column = in_grad_[layout_.dots.size + i - call_.vectors];
         dispatch(grads[i].dtype(), [&]<class S>() { store(column, grads[i].data<S>() + first); });
@@ -99,21 +126,18 @@ class RowWorker {
   }
 
  private:
-  using Pointers = std::array<const T*, block_rows>;
+  using Rows = kernels::Rows<T>;
 
   struct Terms {
-    void add(const Column& scales, const Pointers& rows) { items[size++] = {scales.data(), rows.data()}; }
+    void add(const Column& scales, const Rows& rows) { items[size++] = {scales.data(), rows}; }
     std::array<kernels::ScaledRows<T>, RowLayout::max_inputs + RowLayout::max_outputs + 1> items;
     std::size_t size = 0;
   };
 
   bool mixes() const { return call_.formula->mix != RowFormula::Mix::none; }
-  const Pointers& rows_of(Row row) const { return vectors_[slot(row)]; }
+  const Rows& rows_of(Row row) const { return vectors_[slot(row)]; }
   double* saved_dots(int k) const { return call_.dots.data<double>() + k * call_.dots.width() + first_; }
-
-  void point_at(Pointers& pointers, const T* rows) const {
-    for (int r = 0; r < rows_; ++r) pointers[r] = rows + r * width_;
-  }
+  T* scratch(Index block) const { return scratch_.data<T>() + block * (scratch_.size() / 5); }
 
   // Spare lanes repeat the last row, so that they hold nothing that a real row would not.
   void pad(Column& column) const {
@@ -126,8 +150,8 @@ class RowWorker {
     for (int r = 0; r < rows_; ++r) to[r] = static_cast<S>(column[r]);
   }
 
-  void dots(const Pointers& a, const Pointers& b, Column& column) const {
-    kernels::row_dots(a.data(), b.data(), column.data(), rows_, width_);
+  void dots(const Rows& a, const Rows& b, Column& column) const {
+    kernels::row_dots(a, b, column.data(), rows_, width_);
     pad(column);
   }
 
@@ -138,19 +162,37 @@ class RowWorker {
   void load(Index first, int rows) {
     first_ = first;
     rows_ = rows;
-    for (int i = 0; i < call_.vectors; ++i) {
-      const T* data = call_.arguments[i].data<T>();
-      call_.follow(i, first, rows, [&](Index r, Index row) { vectors_[i][r] = data + row * width_; });
-    }
+    for (int i = 0; i < call_.vectors; ++i) load_vector(i);
     for (int i = 0; i < layout_.scalars; ++i) {
-      const Tensor& scalar = call_.arguments[call_.vectors + i];
+      const Source& source = sources_[call_.vectors + i];
       Column& column = in_[layout_.dots.size + i];
-      dispatch(scalar.dtype(), [&]<class S>() {
-        const S* data = scalar.data<S>();
-        call_.follow(call_.vectors + i, first, rows, [&](Index r, Index row) { column[r] = data[row]; });
-      });
+      source.is_float32 ? load_scalar<float>(source, column) : load_scalar<double>(source, column);
       pad(column);
     }
+  }
+
+  void load_vector(int i) {
+    const Source& source = sources_[i];
+    const auto* data = static_cast<const T*>(source.data);
+    if (!source.walk) {
+      vectors_[i] = {data + first_ * source.step * width_, source.step * width_};
+      return;
+    }
+    T* copy = scratch(i);
+    source.follow(first_, rows_, [&](Index place, Index length, Index row, Index step) {
+      for (Index r = 0; r < length; ++r)
+        std::copy_n(data + (row + r * step) * width_, width_, copy + (place + r) * width_);
+    });
+    vectors_[i] = {copy, width_};
+  }
+
+  template <class S>
+  void load_scalar(const Source& source, Column& column) const {
+    const auto* data = static_cast<const S*>(source.data);
+    source.follow(first_, rows_, [&](Index place, Index length, Index row, Index step) {
+      step == 0 ? std::fill_n(&column[place], length, data[row])
+                : std::copy_n(data + row, length, &column[place]);
+    });
   }
 
   // The products with w wait until w is mixed, and read as zero until then.
@@ -160,7 +202,7 @@ class RowWorker {
       if (names_mix(dot) == with_mix) {
         dots(rows_of(dot.left), rows_of(dot.right), in_[k]);
       } else if (!with_mix) {
-        in_[k].fill(0);
+        std::fill_n(in_[k].data(), round_up(rows_, RowFormula::padding), 0);
       }
     }
   }
@@ -170,12 +212,13 @@ class RowWorker {
     Terms terms;
     terms.add(mix_[0], rows_of(Row::x));
     terms.add(mix_[1], rows_of(Row::y));
+    T* rows = scratch(slot(Row::w));
     if (call_.formula->mix == RowFormula::Mix::varying) {
-      kernels::combine_rows_exactly(terms.items[0], terms.items[1], scratch_.data<T>(), rows_, width_);
+      kernels::combine_rows_exactly(terms.items[0], terms.items[1], rows, rows_, width_);
     } else {
-      combine(terms, scratch_.data<T>());
+      combine(terms, rows);
     }
-    point_at(vectors_[slot(Row::w)], scratch_.data<T>());
+    vectors_[slot(Row::w)] = {rows, width_};
   }
 
   void pull_back_result(const T* grad) {
@@ -183,19 +226,20 @@ class RowWorker {
       std::copy_n(grad + first_, rows_, out_grad_[0].data());
       pad(out_grad_[0]);
     } else {
-      point_at(result_grad_, grad + first_ * width_);
+      result_grad_ = {grad + first_ * width_, width_};
       for (int k = 0; k < layout_.terms.size; ++k)
         dots(result_grad_, rows_of(layout_.terms[k]), out_grad_[k]);
     }
-    for (int k = 0; k < layout_.inputs(); ++k) in_grad_[k].fill(0);
+    for (int k = 0; k < layout_.inputs(); ++k)
+      std::fill_n(in_grad_[k].data(), round_up(rows_, RowFormula::padding), 0);
     call_.formula->differentiate(Stage::result, in_.data(), out_.data(), out_grad_.data(), in_grad_.data(),
                                  rows_);
   }
 
   void pull_back_mix() {
-    T* rows = scratch_.data<T>() + scratch_.size() / 2;
-    write_vector_grad(Row::w, rows);
-    point_at(mix_grad_, rows);
+    T* rows = scratch(slot(Row::w) + 1);
+    combine(vector_grad(Row::w), rows);
+    mix_grad_ = {rows, width_};
     if (call_.formula->mix == RowFormula::Mix::varying) {
       for (const int i : {0, 1}) dots(mix_grad_, vectors_[i], out_grad_[i]);
       call_.formula->differentiate(Stage::mix, in_.data(), mix_.data(), out_grad_.data(), in_grad_.data(),
@@ -204,7 +248,7 @@ class RowWorker {
   }
 
   // A vector's gradient comes from its place in the result, from its inner products, and from the mix.
-  void write_vector_grad(Row row, T* to) {
+  Terms vector_grad(Row row) {
     Terms terms;
     for (int k = 0; k < layout_.terms.size; ++k) {
       if (layout_.terms[k] == row) terms.add(out_[k], result_grad_);
@@ -218,17 +262,18 @@ class RowWorker {
       terms.add(in_grad_[k], rows_of(left == row ? right : left));
     }
     if (mixes() && slot(row) < 2) terms.add(mix_[slot(row)], mix_grad_);
-    combine(terms, to);
+    return terms;
   }
 
   alignas(64) std::array<Column, RowLayout::max_inputs> in_, in_grad_;
   alignas(64) std::array<Column, RowLayout::max_outputs> out_, out_grad_;
   alignas(64) std::array<Column, 2> mix_;
-  std::array<Pointers, 4> vectors_;
-  Pointers result_grad_, mix_grad_;
+  std::array<Rows, 4> vectors_;
+  Rows result_grad_, mix_grad_;
   const RowCall& call_;
+  std::span<const Source> sources_;
   const RowLayout& layout_;
-  Tensor scratch_;  // w, then its gradient
+  Tensor scratch_;  // a block for each vector that must be gathered or mixed, and one for the gradient of w
   Index width_;
   Index first_ = 0;
   int rows_ = 0;
@@ -237,21 +282,25 @@ class RowWorker {
 template <class T, class Work>
 void for_each_block(const RowCall& call, const Work& work) {
   constexpr Index formula_cost = 32;  // in elements of a row
-  const Index block = RowWorker<T>::rows_per_block(call.width);
-  parallel_for(call.shape.size(), round_up(rows_per_task(call.width + formula_cost), block),
-               [&](Index begin, Index end) {
-                 RowWorker<T> worker(call);
-                 for (Index first = begin; first < end; first += block)
-                   work(worker, first, static_cast<int>(std::min(block, end - first)));
-               });
+  const Index block = rows_per_block(call.width);
+  std::vector<Source> sources;
+  sources.reserve(call.arguments.size());
+  for (int i = 0; i < std::ssize(call.arguments); ++i) sources.emplace_back(call, i);
+  const auto work_through = [&](Index begin, Index end) {
+    RowWorker<T> worker(call, sources);
+    for (Index first = begin; first < end; first += block)
+      work(worker, first, static_cast<int>(std::min(block, end - first)));
+  };
+  parallel_evenly(call.shape.size(), rows_per_task(2 * (call.width + formula_cost)), work_through, block);
 }
 
 void send_back(const RowCall& call, const Tensor& grad) {
   std::vector<Tensor> grads(call.arguments.size());
   for (int i = 0; i < std::ssize(grads); ++i) {
     if (!call.arguments[i].tracked()) continue;
-    grads[i] = Tensor::empty(i < call.vectors ? call.shape.appended(call.width) : call.shape,
-                             call.arguments[i].dtype());
+    const Shape rows =
+        call.is_shared(i) ? Shape{divide_up(call.shape.size(), rows_per_block(call.width))} : call.shape;
+    grads[i] = Tensor::empty(i < call.vectors ? rows.appended(call.width) : rows, call.arguments[i].dtype());
   }
   dispatch(grad.dtype(), [&]<class T>() {
     for_each_block<T>(call, [&](auto& worker, Index first, int rows) {

@@ -67,13 +67,15 @@ class CompiledRowFormula final : public RowFormula {
     for (int r = 0; r < rows; r += Lanes::count) {
       RowValues<Dual<inputs>, inputs> row;
       row.fresh_rows = 0;
+#pragma GCC unroll 10
       for (int i = 0; i < inputs; ++i) row.values[i] = Dual<inputs>::variable(Lanes::load(&in[i][r]), i);
       const auto results = function(row);
       for (unsigned k = 0; k < results.size(); ++k) results[k].value.store(&out[k][r]);
+#pragma GCC unroll 10
       for (int i = 0; i < inputs; ++i) {
         Lanes total = Lanes::load(&in_grad[i][r]);
         for (unsigned k = 0; k < results.size(); ++k) {
-          total = total + Lanes::load(&out_grad[k][r]) * results[k].slopes[i];
+          if (results[k].has_slope(i)) total = total + Lanes::load(&out_grad[k][r]) * results[k].slopes[i];
         }
         total.store(&in_grad[i][r]);
       }

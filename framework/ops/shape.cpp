@@ -1,4 +1,5 @@
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/kernels/matrix_product.hpp>
 #include <horo/framework/kernels/strided.hpp>
 #include <horo/framework/ops/axis.hpp>
 #include <horo/framework/ops/reduction.hpp>
@@ -16,6 +17,13 @@ Tensor copy_strided(const Tensor& x, const Shape& shape, const kernels::Strides&
       for (Index i = 0; i < length; ++i) out[place + i] = in[offsets[0] + i * step];
     });
   });
+  return result;
+}
+
+Tensor transposed_matrix(const Tensor& x) {
+  Tensor result = Tensor::empty({x.width(), x.rows()}, x.dtype());
+  dispatch(x.dtype(),
+           [&]<class T>() { kernels::transpose(x.data<T>(), result.data<T>(), x.rows(), x.width()); });
   return result;
 }
 
@@ -40,16 +48,16 @@ void pair_rows(std::string_view op, const Tensor& table, std::span<const Index> 
                Index rows_a_task, const Copy& copy) {
   const AroundAxis view(table.shape(), 0);
   dispatch(table.dtype(), [&]<class T>() {
-    parallel_for(std::ssize(rows), rows_a_task,
-                 [&, whole = table.data<T>(), part = packed.data<T>()](Index begin, Index end) {
-                   for (Index i = begin; i < end; ++i) {
-                     if (rows[i] < 0 || rows[i] >= view.length) {
-                       throw InputError("{}: received row {}, expected 0 to {}", op, rows[i],
-                                        view.length - 1);
-                     }
-                     copy(whole + rows[i] * view.inner, part + i * view.inner, view.inner);
-                   }
-                 });
+    parallel_evenly(std::ssize(rows), std::max<Index>(1, rows_a_task),
+                    [&, whole = table.data<T>(), part = packed.data<T>()](Index begin, Index end) {
+                      for (Index i = begin; i < end; ++i) {
+                        if (rows[i] < 0 || rows[i] >= view.length) {
+                          throw InputError("{}: received row {}, expected 0 to {}", op, rows[i],
+                                           view.length - 1);
+                        }
+                        copy(whole + rows[i] * view.inner, part + i * view.inner, view.inner);
+                      }
+                    });
   });
 }
 
@@ -73,7 +81,9 @@ Tensor transpose(const Tensor& x, int first, int second) {
   kernels::Strides strides = kernels::broadcast_strides(shape, shape);
   std::swap(strides[shape.axis_index(first)], strides[shape.axis_index(second)]);
   const Tensor swapped =
-      copy_strided(x, shape.with(first, shape[second]).with(second, shape[first]), strides);
+      x.rank() == 2 && shape.axis_index(first) != shape.axis_index(second)
+          ? transposed_matrix(x)
+          : copy_strided(x, shape.with(first, shape[second]).with(second, shape[first]), strides);
   return record(swapped, {x}, [=](const Tensor& grad) { x.add_grad(transpose(grad, first, second)); });
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <mutex>
 #include <new>
-#include <unordered_map>
 #include <vector>
 
 #include <horo/framework/tensor/buffer.hpp>
@@ -23,10 +23,16 @@ constexpr std::size_t most_cached_bytes = std::size_t{256} << 20U;
 
 struct BufferCache {
   std::mutex mutex;
-  std::unordered_map<std::size_t, std::vector<void*>> by_capacity;
+  std::array<std::vector<void*>, std::size_t{8} * 65> by_size_class;
   std::size_t cached_bytes = 0;
   std::size_t bytes_in_use = 0;
   std::size_t system_allocations = 0;
+
+  // The four leading bits tell the capacities of `capacity_for` apart.
+  std::vector<void*>& spare_of(std::size_t capacity) {
+    const std::size_t width = std::bit_width(capacity);
+    return by_size_class[8 * width + (capacity >> (width - 4)) % 8];
+  }
 };
 
 BufferCache& buffer_cache() {
@@ -43,7 +49,7 @@ std::size_t capacity_for(std::size_t bytes) {
 void* take_buffer(std::size_t capacity) {
   BufferCache& cache = buffer_cache();
   const std::scoped_lock lock(cache.mutex);
-  std::vector<void*>& spare = cache.by_capacity[capacity];
+  std::vector<void*>& spare = cache.spare_of(capacity);
   void* data = nullptr;
   if (spare.empty()) {
     ++cache.system_allocations;
@@ -73,7 +79,7 @@ Buffer::~Buffer() {
     return;
   }
   ASAN_POISON_MEMORY_REGION(data_, capacity_);
-  cache.by_capacity[capacity_].push_back(data_);
+  cache.spare_of(capacity_).push_back(data_);
   cache.cached_bytes += capacity_;
 }
 

@@ -6,9 +6,17 @@
 #include <horo/framework/tensor/shape.hpp>
 
 namespace horo {
+namespace {
+
+Index checked_size(Index size) {
+  if (size < 0) throw InputError("received an axis of size {}, expected 0 or more", size);
+  return size;
+}
+
+}  // namespace
 
 Shape::Shape(std::initializer_list<Index> sizes) {
-  for (const Index size : sizes) *this = appended(size);
+  for (const Index size : sizes) append(size);
 }
 
 Index Shape::size() const { return size(0, rank_); }
@@ -23,15 +31,13 @@ Index Shape::size(int first, int last) const {
   return product;
 }
 
-int Shape::axis_index(int axis) const {
-  if (axis < -rank_ || axis >= rank_) throw InputError("shape {} has no axis {}", to_string(*this), axis);
-  return axis < 0 ? axis + rank_ : axis;
+void Shape::refuse_axis(int axis) const {
+  throw InputError("shape {} has no axis {}", to_string(*this), axis);
 }
 
 Shape Shape::with(int axis, Index size) const {
-  if (size < 0) throw InputError("received an axis of size {}, expected 0 or more", size);
   Shape result = *this;
-  result.sizes_[axis_index(axis)] = size;
+  result.sizes_[axis_index(axis)] = checked_size(size);
   return result;
 }
 
@@ -43,13 +49,17 @@ Shape Shape::without(int axis) const {
   return result;
 }
 
-Shape Shape::appended(Index size) const {
+void Shape::append(Index size) {
   if (rank_ == max_rank) {
     throw InputError("cannot add an axis to {}: a tensor has at most {}", to_string(*this), max_rank);
   }
+  sizes_[rank_++] = checked_size(size);
+}
+
+Shape Shape::appended(Index size) const {
   Shape result = *this;
-  ++result.rank_;
-  return result.with(-1, size);
+  result.append(size);
+  return result;
 }
 
 std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }

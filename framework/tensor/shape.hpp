@@ -24,7 +24,10 @@ class Shape {
   Index size(int first, int last) const;
   Index operator[](int axis) const { return sizes_[axis_index(axis)]; }
   /// The axis counted from 0; throws if there is no such axis.
-  int axis_index(int axis) const;
+  int axis_index(int axis) const {
+    if (axis < -rank_ || axis >= rank_) refuse_axis(axis);
+    return axis < 0 ? axis + rank_ : axis;
+  }
 
   Shape with(int axis, Index size) const;
   Shape without(int axis) const;
@@ -35,6 +38,9 @@ class Shape {
   bool operator==(const Shape&) const = default;
 
  private:
+  [[noreturn]] void refuse_axis(int axis) const;
+  void append(Index size);
+
   std::array<Index, max_rank> sizes_{};
   int rank_ = 0;
 };

@@ -41,7 +41,11 @@ class Placement final : public Layer {
       const double momentum = std::max(0.1, 1 / (batches_.item() + 1));
       batches_.set(0, batches_.item() + 1);
       centre_.assign((1 - momentum) * centre_ + momentum * centre.detach());
-      size_.set(0, std::lerp(size_.item(), std::sqrt(mean(dot(plain, plain)).item()) + 1e-6, momentum));
+      const Tensor squares = dot(plain, plain);
+      // In the first epochs a few rows run far ahead of the rest, and would reach the rim.
+      constexpr double most_radii = 2.5;
+      size_.set(0, std::max(std::lerp(size_.item(), std::sqrt(mean(squares).item()) + 1e-6, momentum),
+                            std::sqrt(largest_magnitude(squares)) / most_radii));
     }
     return output().manifold->from_tangent(centred / stretch());
   }

@@ -125,20 +125,15 @@ class LossRows {
       for (Index j = 0; j < count_; ++j) squares_[j] = unit * spreads_[j];
       std::fill_n(stretches_, count_, unit);
     } else {
-#pragma omp simd
-      for (Index j = 0; j < count_; ++j) {
-        spreads_[j] /= gaps[row] * gaps[j];
-        const T t = q_[j] = std::sqrt(c * spreads_[j]);
-        stretches_[j] = std::sqrt(1 + t * t);
-        squares_[j] = t + t * t / (1 + stretches_[j]);
-      }
-      kernels::log1p(squares_, squares_, count_);
-#pragma omp simd
-      for (Index j = 0; j < count_; ++j) {
-        const T ratio = q_[j] > 0 ? squares_[j] / q_[j] : 1;
-        squares_[j] = unit * spreads_[j] * ratio * ratio;
-        stretches_[j] = unit * ratio / stretches_[j];
-      }
+      kernels::for_each_whole_vector<T>(count_, [&, own_gap = gaps[row]](const auto& place) {
+        // The zeros past the end give NaN, which is not stored.
+        const kernels::Vector<T> spread = place.load(spreads_) / (own_gap * place.load(gaps));
+        const kernels::PairArc<T> arc(c * spread);
+        const kernels::Vector<T> ratio = arc.ratio();
+        place.store(spreads_, spread);
+        place.store(squares_, unit * spread * ratio * ratio);
+        place.store(stretches_, unit * ratio / arc.hypotenuse);
+      });
     }
     of_z_.apply(squares_, count_, q_, q_slopes_);
   }
@@ -190,17 +185,25 @@ class LossRows {
   T *p_, *p_slopes_, *q_, *q_slopes_, *spreads_, *squares_, *stretches_, *of_near_, *of_far_;
 };
 
+template <class T>
+T least_of(const T* begin, const T* end) {
+  T found = INFINITY;
+#pragma omp simd reduction(min : found)
+  for (Index j = 0; j < end - begin; ++j) found = begin[j] < found ? begin[j] : found;
+  return found;
+}
+
 // With one row there is no other, and the distance is taken as 0.
 Tensor least_to_another(const Tensor& pairs) {
   Tensor least = Tensor::zeros({pairs.rows()}, pairs.dtype());
   dispatch(pairs.dtype(), [&]<class T>() {
-    for (Index i = 0, size = pairs.rows(); i < size && size > 1; ++i) {
-      const T* row = pairs.data<T>() + i * size;
-      T found = INFINITY;
-#pragma omp simd reduction(min : found)
-      for (Index j = 0; j < size; ++j) found = std::min(found, j == i ? T(INFINITY) : row[j]);
-      least.data<T>()[i] = found;
-    }
+    parallel_evenly(
+        pairs.rows(), rows_per_task(pairs.width()), [&, size = pairs.rows()](Index begin, Index end) {
+          for (Index i = begin; i < end && size > 1; ++i) {
+            const T* row = pairs.data<T>() + i * size;
+            least.data<T>()[i] = std::min(least_of(row, row + i), least_of(row + i + 1, row + size));
+          }
+        });
   });
   return least;
 }

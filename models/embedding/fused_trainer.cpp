@@ -128,7 +128,7 @@ class FusedTrainer::Pass {
     double peak = peaks[0];
     for (int lane = 1; lane < Lanes::count; ++lane) peak = std::max(peak, peaks[lane]);
     const double of_positive = shares_[0] - peak;
-    // Anything lower is as good as zero, and would take the slow path of exp.
+    // Anything lower is as good as zero, and would bring denormal numbers.
     constexpr double lowest_exponent = -600;
     for (Index k = 0; k < padded_; k += Lanes::count) {
       const Lanes exponent = Lanes::load(shares_ + k) - peak;

@@ -132,17 +132,20 @@ void print_time_of_first_step(const Words& words) {
                  {{}, after_step, &stop});
 }
 
-// The seconds that training takes, and the examples and epochs in them.
+// The seconds that training takes, and the examples and epochs in them. The first epoch does not count, since
+// it holds what is done once, such as the search for neighbours.
 std::array<double, 3> time_training(const Words& words) {
   const Registry registry = standard_registry();
   Assembly assembly(load_experiment(words.at(0), {words.begin() + 1, words.end()}, registry), registry, {});
   assembly.prepare();
   TrainingLoop loop(assembly, registry, {});
+  loop.run_epoch();
+  const Index examples_before = loop.training().examples_done;
   const auto start = std::chrono::steady_clock::now();
   while (!loop.finished()) loop.run_epoch();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  return {taken.count(), static_cast<double>(loop.training().examples_done),
-          static_cast<double>(loop.training().epochs_done)};
+  return {taken.count(), static_cast<double>(loop.training().examples_done - examples_before),
+          static_cast<double>(loop.training().epochs_done - 1)};
 }
 
 // EXPERIMENT KEY=VALUE...: the examples that training takes in a second, and the milliseconds of an epoch.

@@ -152,7 +152,7 @@ def bench_distributions(build: Path, threads: int) -> None:
 def bench_vae(build: Path, threads: int) -> None:
     from vae_epoch import images_a_second
 
-    ours = partial(horo_figure, build, threads, "rate", "fashion_vae", "train.epochs=1", "data.validation=0")
+    ours = partial(horo_figure, build, threads, "rate", "fashion_vae", "train.epochs=2", "data.validation=0")
     by_log_map = "model.decoder=[log_map, linear, relu]"
     rates = medians_in_turn({
         "torch, flat, fused Adam": partial(images_a_second, threads),

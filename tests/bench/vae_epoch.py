@@ -19,8 +19,11 @@ def images_a_second(threads: int) -> float:
     encoder = torch.nn.Sequential(torch.nn.Linear(784, 600), torch.nn.ReLU(), torch.nn.Linear(600, 4))
     decoder = torch.nn.Sequential(torch.nn.Linear(2, 600), torch.nn.ReLU(), torch.nn.Linear(600, 784))
     optimizer = torch.optim.Adam([*encoder.parameters(), *decoder.parameters()], lr=5e-4, amsgrad=True, fused=True)
-    start = time.perf_counter()
-    for rows in torch.randperm(len(images)).split(128):
+    batches = torch.randperm(len(images)).split(128)
+    warm_up = 20
+    for step, rows in enumerate([*batches[:warm_up], *batches]):
+        if step == warm_up:
+            start = time.perf_counter()
         x = images[rows]
         centre, spread = encoder(x).chunk(2, dim=1)
         deviation = softplus(spread) + 1e-4

@@ -1,4 +1,5 @@
 #include <horo/framework/kernels/matrix_product.hpp>
+#include <horo/framework/kernels/vector_math.hpp>
 
 #include "support/testing.hpp"
 
@@ -39,6 +40,84 @@ TEST_CASE("the vectorised log1p and asinh agree with the C library over the whol
     CHECK(log1p(vector_of({-1, INFINITY}, dtype)).to_vector() == std::vector<double>{-HUGE_VAL, HUGE_VAL});
     CHECK(std::isnan(asinh(vector_of({NAN}, dtype)).item()));
   }
+}
+
+TEST_CASE(
+    "the vectorised exp and logarithms are within 3 units in the last place, from denormals to infinity") {
+  dispatch(GENERATE(f32, f64), [&]<class T>() {
+    using Limits = std::numeric_limits<T>;
+    std::vector<T> in{0,
+                      1,
+                      -1,
+                      Limits::min(),
+                      Limits::denorm_min(),
+                      Limits::max(),
+                      Limits::infinity(),
+                      -Limits::infinity(),
+                      Limits::quiet_NaN()};
+    Random& random = test_random();
+    for (int i = 0; i < 5000; ++i) {
+      const double size =
+          std::exp2(random.uniform(Limits::min_exponent - Limits::digits, Limits::max_exponent));
+      for (const double value :
+           {size, -size, random.uniform(-1, 3), random.uniform(-0.8, 0.8) * Limits::max_exponent})
+        in.push_back(static_cast<T>(value));
+    }
+    const auto misses = [&](void (*kernel)(const T*, T*, Index), long double (*exact)(long double)) {
+      std::vector<T> out(in.size());
+      kernel(in.data(), out.data(), std::ssize(in));
+      return std::ranges::count_if(indices(std::ssize(in)), [&](Index i) {
+        const auto want = static_cast<T>(exact(in[i]));
+        if (!std::isfinite(want)) return std::isnan(want) ? !std::isnan(out[i]) : out[i] != want;
+        const T unit = std::abs(want) - std::nextafter(std::abs(want), T{-1});
+        return !(std::abs(out[i] - want) <= 3 * unit);
+      });
+    };
+    CHECK(misses(kernels::exp<T>, expl) == 0);
+    CHECK(misses(kernels::log<T>, logl) == 0);
+    CHECK(misses(kernels::log1p<T>, log1pl) == 0);
+  });
+}
+
+TEST_CASE("fused pairwise distances agree with the row formula, for near and far points") {
+  const std::string geometry = GENERATE("poincare", "lorentz");
+  const Index width = GENERATE(3, 21);
+  const DType dtype = GENERATE(f32, f64);
+  const ManifoldPtr fast = make_manifold(geometry, 0.7);
+  const ManifoldPtr plain = make_manifold(geometry, 0.7, Curvature::learned);
+  const Tensor v = random_tensor({70, width}, -0.8, 0.8, dtype);
+  const Tensor x = fast->from_tangent(v).on(nullptr).track();
+  const Tensor y = fast->from_tangent(concatenate({slice(v, 0, 0, 9) * 1.0001, slice(v, 0, 60, 70)}, 0))
+                       .on(nullptr)
+                       .track();
+  const Tensor arriving = random_tensor({70, 19}, -1, 1, dtype);
+  for (const auto distance : {&Manifold::pairwise_distance, &Manifold::pairwise_squared_distance}) {
+    const auto results = [&](const Manifold& manifold) {
+      x.clear_grad();
+      y.clear_grad();
+      Tape tape;
+      const Tensor distances = (manifold.*distance)(x, y);
+      tape.backward(distances, arriving);
+      return std::array{log(distances + 1e-30), x.grad(), y.grad()};
+    };
+    const auto got = results(*fast);
+    const auto want = results(*plain);
+    for (std::size_t i = 0; i < got.size(); ++i) CHECK_CLOSE(got[i], want[i], dtype == f32 ? 1e-6 : 1e-14);
+  }
+}
+
+TEST_CASE("a bias inside the product agrees with one added after it") {
+  for (const auto& [rows, depth, columns] : {std::array<Index, 3>{13, 1100, 70}, {4, 0, 3}, {200, 40, 64}}) {
+    const Tensor x = random_tensor({rows, depth});
+    const Tensor weight = random_tensor({columns, depth});
+    const Tensor bias = random_tensor({columns});
+    CHECK_CLOSE(linear(x, weight, bias), linear(x, weight) + bias, 1e-14);
+  }
+  const Tensor x = random_tensor({2, 3, 4});
+  const Tensor weight = random_tensor({5, 4});
+  const Tensor bias = random_tensor({5});
+  CHECK_GRADIENT(linear(x, weight, bias), x, weight, bias);
+  CHECK_REFUSED(linear(x, weight, weight), "a bias of shape [5, 4], expected [5]");
 }
 
 TEST_CASE("the bits of array functions do not depend on the address") {
