@@ -91,7 +91,7 @@ double Epoch::find_gradients(const std::function<Tensor()>& loss_of_share, doubl
 
 double Epoch::find_shared_gradients(Index count, Loss kind, const ShareLoss& share_loss) {
   Sharing& sharing = *training_.sharing;
-  const std::pair<Index, Index> share = sharing.share_of(count);
+  const std::pair<Index, Index> share = share_of(count, &sharing);
   const auto size = static_cast<double>(share.second - share.first);
   Random own(Random::bits_at(Random(training_.random).bits(),
                              training_.steps_done * sharing.parts() + sharing.part()));

@@ -13,10 +13,6 @@ class Sharing {
   /// This process is part 0 ... parts - 1.
   virtual Index part() const = 0;
   virtual Index parts() const = 0;
-  /// Where this part's share of `count` items begins and ends. It may be empty.
-  std::pair<Index, Index> share_of(Index count) const {
-    return {count * part() / parts(), count * (part() + 1) / parts()};
-  }
 
   /// The sum of every part's number.
   virtual double total(double number) = 0;
@@ -25,5 +21,12 @@ class Sharing {
   /// Every part's rows, in the order of the parts.
   virtual std::vector<SparseRows> exchange(const SparseRows& own) = 0;
 };
+
+/// Where this process's share of `count` items begins and ends. It may be empty, and without `sharing` is
+/// all.
+inline std::pair<Index, Index> share_of(Index count, const Sharing* sharing) {
+  if (sharing == nullptr) return {0, count};
+  return {count * sharing->part() / sharing->parts(), count * (sharing->part() + 1) / sharing->parts()};
+}
 
 }  // namespace horo

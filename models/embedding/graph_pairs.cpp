@@ -82,10 +82,11 @@ void GraphPairs::load(const Archive& archive) {
   if (rivals_) rivals_->load(archive.tensor("rivals"));
 }
 
-Index GraphPairs::start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random) {
+Index GraphPairs::start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+                              Sharing* sharing) {
   block_size_ = block_size;
   burn_in_ = burn_in;
-  if (rivals_) rivals_->refresh(points, popular_, random);
+  if (rivals_) rivals_->refresh(points, popular_, random, sharing);
   order_ = pairs_;
   if (by_weight_) {
     // A heavy pair comes more often. A longer step for it would overshoot.

@@ -32,7 +32,8 @@ class GraphPairs final : public PairSource {
   GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
              const PairSampling& sampling, Random& random);
 
-  Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random) override;
+  Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+                    Sharing* sharing) override;
   void draw(Index block, Random& random, Examples& examples) const override;
 
   /// What one epoch leaves for the next.

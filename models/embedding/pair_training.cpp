@@ -63,7 +63,8 @@ double PairTraining::rate_factor(const Epoch& epoch, double share) const {
 void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch) const {
   Training& training = epoch.training();
   const PointTable table(points);
-  const Index blocks = source.start_epoch(table, examples_per_block, burns_in(epoch), training.random);
+  const Index blocks =
+      source.start_epoch(table, examples_per_block, burns_in(epoch), training.random, training.sharing.get());
   const auto share = [&](double done) { return done / static_cast<double>(blocks); };
   const std::uint64_t seed = training.random.bits();
   const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
@@ -77,8 +78,7 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
       sharing != nullptr ? sharing->parts() * divide_up(merge_every_, examples_per_block) : blocks_per_round;
   for (Index first = 0; first < blocks; first += round) {
     const Index count = std::min(round, blocks - first);
-    const std::pair<Index, Index> own =
-        sharing != nullptr ? sharing->share_of(count) : std::pair(Index{0}, count);
+    const std::pair<Index, Index> own = share_of(count, sharing);
     std::atomic<Index> examples_done = 0;
     double loss = parallel_sum(own.second - own.first, threaded ? 2 : count, [&](Index begin, Index end) {
       Examples examples;
@@ -107,7 +107,7 @@ void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch
   Training& training = epoch.training();
   const Index blocks =
       source.start_epoch(PointTable(points), round_up(examples_per_block, training.batch_size),
-                         burns_in(epoch), training.random);
+                         burns_in(epoch), training.random, training.sharing.get());
   Examples examples;
   for (Index block = 0; block < blocks; ++block) {
     source.draw(block, training.random, examples);

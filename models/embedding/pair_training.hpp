@@ -11,7 +11,8 @@ class PairSource {
  public:
   virtual ~PairSource() = default;
   /// Decides the order of an epoch, and returns its number of blocks. A block should hold about `block_size`.
-  virtual Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random) = 0;
+  virtual Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+                            Sharing* sharing) = 0;
   virtual void draw(Index block, Random& random, Examples& examples) const = 0;
 };
 

@@ -35,7 +35,7 @@ Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLo
   const FusedTrainer trainer(table, loss, points.dtype(), first_new);
   Examples examples;
   for (int epoch = 0; epoch < epochs; ++epoch) {
-    const Index blocks = source.start_epoch(table, block_size, false, random);
+    const Index blocks = source.start_epoch(table, block_size, false, random, nullptr);
     for (Index block = 0; block < blocks; ++block) {
       source.draw(block, random, examples);
       trainer.descend(examples, first_rate * (epochs - epoch) / epochs);

@@ -1,5 +1,6 @@
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/kernels/simd.hpp>
+#include <horo/framework/ops/shape.hpp>
 #include <horo/models/embedding/rivals.hpp>
 
 namespace horo {
@@ -62,17 +63,20 @@ void Rivals::suggest(Node anchor, const WeightedDraw& popular, Random& random,
   for (Node& node : parts(4, 5)) node = any_of(onward_[node], random);
 }
 
-void Rivals::refresh(const PointTable& points, const WeightedDraw& popular, Random& random) {
+void Rivals::refresh(const PointTable& points, const WeightedDraw& popular, Random& random,
+                     Sharing* sharing) {
   constexpr Index anchors_per_task = 256;
   const std::uint64_t seed = random.bits();
   // Suggestions come from the old lists, so that the result does not depend on the threads.
   std::vector<Node> improved = lists_;
-  parallel_for(std::ssize(anchors_), anchors_per_task, [&](Index begin, Index end) {
-    Random own(seed + begin);
+  const std::pair<Index, Index> share = share_of(std::ssize(anchors_), sharing);
+  const auto anchors = std::span(anchors_).subspan(share.first, share.second - share.first);
+  parallel_for(std::ssize(anchors), anchors_per_task, [&](Index begin, Index end) {
+    Random own(seed + share.first + begin);
     std::vector<Node> suggestions;
     std::vector<double> suggested_keys;
     std::vector<double> keys;
-    for (const Node anchor : std::span(anchors_).subspan(begin, end - begin)) {
+    for (const Node anchor : anchors.subspan(begin, end - begin)) {
       const std::span list = std::span(improved).subspan(anchor * count_, count_);
       suggest(anchor, popular, own, suggestions);
       measure_keys(points, anchor, list, keys);
@@ -90,6 +94,15 @@ void Rivals::refresh(const PointTable& points, const WeightedDraw& popular, Rand
     }
   });
   lists_ = std::move(improved);
+  if (sharing != nullptr) exchange(anchors, *sharing);
+}
+
+void Rivals::exchange(std::span<const Node> own, Sharing& sharing) {
+  const std::vector<Index> rows(own.begin(), own.end());
+  const Tensor lists = save();
+  const std::vector<SparseRows> parts = sharing.exchange({rows, gather_rows(lists, rows)});
+  for (const SparseRows& part : parts) scatter_rows(lists, part.rows, part.values);
+  load(lists);
 }
 
 Tensor Rivals::save() const {

@@ -3,6 +3,7 @@
 #include <horo/framework/core/weighted_draw.hpp>
 #include <horo/framework/geometry/point_table.hpp>
 #include <horo/framework/graph/graph.hpp>
+#include <horo/models/sharing.hpp>
 
 namespace horo {
 
@@ -15,8 +16,9 @@ class Rivals {
   /// object.
   Rivals(const Graph& graph, std::vector<Node> anchors, Index count, Random& random);
 
-  /// One round of improvement. `popular` suggests further nodes to try.
-  void refresh(const PointTable& points, const WeightedDraw& popular, Random& random);
+  /// One round of improvement. `popular` suggests further nodes to try. With `sharing`, each part improves
+  /// some of the lists.
+  void refresh(const PointTable& points, const WeightedDraw& popular, Random& random, Sharing* sharing);
 
   std::span<const Node> operator[](Index node) const {
     return std::span(lists_).subspan(node * count_, count_);
@@ -26,6 +28,7 @@ class Rivals {
   void load(const Tensor& saved);
 
  private:
+  void exchange(std::span<const Node> own, Sharing& sharing);
   void suggest(Node anchor, const WeightedDraw& popular, Random& random,
                std::vector<Node>& suggestions) const;
 

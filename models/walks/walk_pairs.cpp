@@ -64,8 +64,8 @@ WalkPairs::WalkPairs(const Options& options, const Adjacency& graph, const NodeT
   frequent_.emplace_back(weights);
 }
 
-Index WalkPairs::start_epoch(const PointTable& /*points*/, Index block_size, bool /*burn_in*/,
-                             Random& random) {
+Index WalkPairs::start_epoch(const PointTable& /*points*/, Index block_size, bool /*burn_in*/, Random& random,
+                             Sharing* /*sharing*/) {
   order_ = starts_;
   random.shuffle(order_);
   walks_per_block_ = divide_up(block_size, 2 * std::min(window_, length_) * length_);

@@ -17,7 +17,8 @@ class WalkPairs final : public PairSource {
   /// The graph and its types must outlive this object. Throws if no pair has a negative.
   WalkPairs(const Options& options, const Adjacency& graph, const NodeTypes& types);
 
-  Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random) override;
+  Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+                    Sharing* sharing) override;
   void draw(Index block, Random& random, Examples& examples) const override;
 
   const std::vector<double>& visits() const { return visits_; }

@@ -56,7 +56,7 @@ TEST_CASE("negatives of every kind are strangers to their anchor") {
   const Graph& graph = dynamic_cast<const GraphDataset&>(*assembly.dataset).graph;
   GraphPairs source(graph, graph.pairs.edges(), {},
                     {.negatives = 20, .near = 0.3, .rivals = 8, .popular = 0.4}, test_random());
-  source.start_epoch(PointTable(assembly.parameters().front().value), 2000, false, test_random());
+  source.start_epoch(PointTable(assembly.parameters().front().value), 2000, false, test_random(), nullptr);
   Examples examples;
   source.draw(0, test_random(), examples);
   REQUIRE(examples.size() == 2000);

@@ -106,7 +106,8 @@ TEST_CASE("a negative is never the anchor, its neighbour or its positive") {
   const auto data = typed_data({"data.path=" + scratch.write("edges.csv", Bibliography().prefixed)});
   WalkPairs source(walk_options("{walks: 1, length: 10, window: 2, negatives: 6, same_type: 0.5}"),
                    data->graph.pairs, data->types);
-  const Index blocks = source.start_epoch(PointTable(random_tensor({1, 2})), 256, false, test_random());
+  const Index blocks =
+      source.start_epoch(PointTable(random_tensor({1, 2})), 256, false, test_random(), nullptr);
   Examples examples;
   Index faults = 0;
   Index count = 0;
