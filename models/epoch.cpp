@@ -52,6 +52,13 @@ void Training::load(const Archive& archive) {
 }
 
 void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor) {
+  // With one row, batch norm and DLME's pairs would do something else, and say nothing.
+  if (const Index batch = std::min(count, training_.batch_size);
+      training_.sharing && batch < 2 * training_.sharing->parts()) {
+    throw InputError(
+        "train.batch_size: received batches of {} rows for {} ranks, expected at least 2 rows for each",
+        batch, training_.sharing->parts());
+  }
   std::vector<Index> order = indices(count);
   training_.random.shuffle(order);
   for (Index begin = 0; begin < count; begin += training_.batch_size) {

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include <horo/experiments/compare/jobs.hpp>
+#include <horo/experiments/compare/plan.hpp>
 #include <horo/experiments/experiment.hpp>
 #include <horo/experiments/ranks/ranks.hpp>
 #include <horo/experiments/run.hpp>
@@ -38,6 +39,13 @@ std::vector<Index> jobs_of_rank(Index jobs, int rank, int ranks) {
   return own;
 }
 
+void meet_with_same_data(Ranks& ranks, const Path& plan_file, const Registry& registry) {
+  if (!exists(plan_file))
+    throw InputError("{} is not there, expected a folder that every rank sees", plan_file.string());
+  if (!ranks.leads()) require_same_data(Plan::read(plan_file), registry);
+  ranks.meet();
+}
+
 void pool_results(Ranks& ranks, const std::vector<Index>& own, std::vector<RunResult>& results) {
   Archive sent;
   for (const Index job : own) sent.put_text(std::to_string(job), results[job].to_json());
@@ -55,9 +63,7 @@ void pool_results(Ranks& ranks, const std::vector<Index>& own, std::vector<RunRe
 std::vector<RunResult> Jobs::carry_out(const Registry& registry, const Observer& observer) const {
   Ranks* ranks = observer.ranks;
   const int rank_count = ranks != nullptr ? ranks->count() : 1;
-  if (!exists(plan_file))
-    throw InputError("{} is not there, expected a folder that every rank sees", plan_file.string());
-  if (ranks != nullptr) ranks->meet();
+  if (ranks != nullptr) meet_with_same_data(*ranks, plan_file, registry);
   const std::vector<Index> own =
       jobs_of_rank(std::ssize(list), ranks != nullptr ? ranks->rank() : 0, rank_count);
   // Sized by the whole plan, so that a run has the same threads, bits and speed in whichever sitting it

@@ -15,7 +15,7 @@ struct Jobs {
     Index seed;
   };
   std::vector<Job> list;
-  /// Marks the comparison's folder, which every rank must see.
+  /// Every rank must see it, and the data that it was made for.
   Path plan_file;
   /// How many runs the whole plan has.
   Index planned = 0;

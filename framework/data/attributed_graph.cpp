@@ -5,9 +5,9 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/attributed_graph.hpp>
 #include <horo/framework/data/graph_source.hpp>
+#include <horo/framework/data/node_values.hpp>
 #include <horo/framework/data/table_source.hpp>
 #include <horo/framework/ops/shape.hpp>
-#include <horo/framework/data/node_values.hpp>
 
 namespace horo {
 

@@ -3,9 +3,9 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graph_source.hpp>
+#include <horo/framework/data/node_values.hpp>
 #include <horo/framework/graph/generated.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
-#include <horo/framework/data/node_values.hpp>
 
 namespace horo {
 
@@ -34,7 +34,8 @@ std::unique_ptr<GraphDataset> make_graph_dataset(EdgeList list, const GraphKind&
   hold_out_links(*dataset, data, context);
   dataset->weights = weights_of_pairs(graph, weighted_edges, weights);
   require_data_file(data, "labels");
-  if (data.has("labels")) dataset->labels = read_node_values(data.path("labels"), "label", graph.names, context.log);
+  if (data.has("labels"))
+    dataset->labels = read_node_values(data.path("labels"), "label", graph.names, context.log);
   return dataset;
 }
 

@@ -10,7 +10,8 @@
 namespace horo {
 namespace {
 
-// Numbered classes are names of nodes too, but they repeat. So are pandas' row numbers, under a blank heading.
+// Numbered classes are names of nodes too, but they repeat. So are pandas' row numbers, under a blank
+// heading.
 Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
   return std::ranges::max(indices(reader.width()), {}, [&](Index column) {
     std::set<Node> found;
@@ -37,14 +38,14 @@ Index column_of_values(const RecordReader& reader, Index of_nodes, const std::st
 
 }  // namespace
 
-std::vector<std::string> read_node_values(const Path& path, const std::string& heading, const NodeNames& names,
-                                          const Log& log) {
+std::vector<std::string> read_node_values(const Path& path, const std::string& heading,
+                                          const NodeNames& names, const Log& log) {
   RecordReader reader(path, read_file(path), {});
   const Index of_nodes = column_of_nodes(reader, names);
   const Index of_values = column_of_values(reader, of_nodes, heading);
   if (reader.width() > 2 || of_nodes > 0)
-    log.note(fmt::format("{}: nodes from column {}, and each one's {} from column {}", path.filename().string(),
-                         of_nodes + 1, heading, of_values + 1));
+    log.note(fmt::format("{}: nodes from column {}, and each one's {} from column {}",
+                         path.filename().string(), of_nodes + 1, heading, of_values + 1));
   std::vector<std::string> values(names.size());
   std::vector<std::string> unknown;
   for (Record record; reader.next(record);) {

@@ -19,9 +19,6 @@ constexpr Index block_bytes = Index{1} << 19;
 constexpr Index most_depth = 1024;
 
 template <class T>
-constexpr Index lanes_of = simd_bytes / sizeof(T);
-
-template <class T>
 struct Strided {
   Strided(Factor<T> factor, Index rows, Index columns)
       : data(factor.data),
@@ -190,11 +187,10 @@ void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth,
   }
 }
 
-}  // namespace
-
 // Threads that split the rows each pack the same panels, so they split the columns where those are enough.
 template <class T>
-void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, const T* bias) {
+void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
+                         const T* bias) {
   const Strided<T> left(a, rows, depth);
   const Strided<T> right(b, depth, columns);
   const Tile<T> all{out, columns, rows, columns, bias, 0};
@@ -209,6 +205,14 @@ void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, I
       multiply_on_one_thread(left.from(begin, 0), right, depth, all.part(begin, 0, end - begin, columns));
     });
   }
+}
+
+}  // namespace
+
+// A public template's lambdas may not capture this file's own types, which GCC checks in a joined build.
+template <class T>
+void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, const T* bias) {
+  multiply_on_threads(a, b, out, rows, depth, columns, bias);
 }
 
 template <class T>

@@ -34,7 +34,7 @@ void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Ind
       const T* row = x + i * width;
       // Several sums at once hide the latency of each.
       constexpr int together = 8;
-      constexpr Index step = together * (simd_bytes / sizeof(T));
+      constexpr Index step = together * lanes_of<T>;
       Index done = 0;
       for (; done + step <= columns; done += step)
         squares_against<Vector<T>, together>(row, y_transposed + done, out + i * columns + done, columns,

@@ -29,7 +29,7 @@ void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width) {
 template <class T>
 void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows, Index width) {
   using V = Vector<T>;
-  constexpr int lanes = simd_bytes / sizeof(T);
+  constexpr int lanes = lanes_of<T>;
   constexpr int together = std::min(8, lanes);
   // The last vector ends with the row, and so may overlap the one before.
   const Index last = width - lanes;
@@ -57,8 +57,8 @@ void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows
 
 template <class T>
 [[gnu::flatten]] void row_dots(Rows<T> a, Rows<T> b, double* out, Index rows, Index width) {
-  const Index distinct = a.step == 0 && b.step == 0 ? 1 : rows;
-  if (width >= Index{simd_bytes / sizeof(T)}) {
+  const Index distinct = a.step == 0 && b.step == 0 ? std::min<Index>(rows, 1) : rows;
+  if (width >= lanes_of<T>) {
     dots_of_long_rows(a, b, out, distinct, width);
   } else {
     for (Index r = 0; r < distinct; ++r) {
@@ -66,7 +66,7 @@ template <class T>
           width, [&]<class Vector>(Index i) { return load<Vector>(a[r] + i) * load<Vector>(b[r] + i); });
     }
   }
-  std::fill(out + distinct, out + rows, out[0]);
+  for (Index r = distinct; r < rows; ++r) out[r] = out[0];
 }
 
 template <class T>

@@ -24,6 +24,8 @@
 namespace horo::kernels::inline HORO_SIMD_NAMESPACE {
 
 inline constexpr int simd_bytes = HORO_SIMD_BYTES;
+template <class T>
+inline constexpr Index lanes_of = simd_bytes / sizeof(T);
 
 template <class T, int Bytes>
 struct VectorOf {
@@ -81,7 +83,7 @@ struct VectorPlace {
 /// Covers `count` elements with body(a VectorPlace), for work that is too long to repeat on shorter vectors.
 template <class T, class Body>
 [[gnu::flatten]] void for_each_whole_vector(Index count, const Body& body) {
-  constexpr Index step = simd_bytes / sizeof(T);
+  constexpr Index step = lanes_of<T>;
   Index offset = 0;
   for (; offset + step <= count; offset += step) body(VectorPlace<T, true>{offset, step});
   if (offset < count) body(VectorPlace<T, false>{offset, count - offset});
@@ -119,14 +121,14 @@ template <class V, std::size_t... Place>
 }
 
 /// A vector whose element i is the sum of the elements of part(i), in a third of the work of summing each.
-template <class T, int Count = simd_bytes / sizeof(T), class Part>
+template <class T, int Count = lanes_of<T>, class Part>
 [[gnu::always_inline]] inline Vector<T> totals_of(const Part& part, int first = 0) {
   if constexpr (Count == 1) {
     return part(first);
   } else {
     const Vector<T> low = totals_of<T, Count / 2>(part, first);
     return pair_sums(low, totals_of<T, Count / 2>(part, first + Count / 2),
-                     std::make_index_sequence<simd_bytes / sizeof(T)>());
+                     std::make_index_sequence<lanes_of<T>>());
   }
 }
 

@@ -22,7 +22,7 @@ class VectorMath {
 
  public:
   [[gnu::always_inline]] static V sqrt(V x) {
-    for (unsigned i = 0; i < sizeof(V) / sizeof(T); ++i) x[i] = std::sqrt(x[i]);
+    for (int i = 0; i < lanes_of<T>; ++i) x[i] = std::sqrt(x[i]);
     return x;
   }
 

@@ -44,14 +44,13 @@ struct RowCall {
 // Where the rows of an argument are, for each row of a call.
 struct Source {
   const void* data = nullptr;
-  bool is_float32 = false;
+  DType dtype;
   // In rows: 1, or 0 if one row serves all. Any other broadcast has a walk.
   Index step = 0;
   std::unique_ptr<kernels::StridedWalk<1>> walk;
 
   Source(const RowCall& call, int argument)
-      : data(call.arguments[argument].bytes().data()),
-        is_float32(call.arguments[argument].dtype() == DType::float32) {
+      : data(call.arguments[argument].bytes().data()), dtype(call.arguments[argument].dtype()) {
     const Tensor& tensor = call.arguments[argument];
     const Index own_rows = argument < call.vectors ? tensor.rows() : tensor.size();
     step = own_rows == 1 ? 0 : 1;
@@ -80,7 +79,8 @@ class RowWorker {
       : call_(call), sources_(sources), layout_(call.layout()), width_(call.width) {
     const auto has_walk = [](const Source& source) { return source.walk != nullptr; };
     if (mixes() || std::ranges::any_of(sources.first(call.vectors), has_walk))
-      scratch_ = Tensor::empty({5, std::min(rows_per_block(width_), call.shape.size()), width_}, dtype_of<T>);
+      scratch_ = Tensor::empty({scratch_blocks, std::min(rows_per_block(width_), call.shape.size()), width_},
+                               dtype_of<T>);
   }
 
   void forward(Index first, int rows, T* result) {
@@ -127,6 +127,8 @@ class RowWorker {
 
  private:
   using Rows = kernels::Rows<T>;
+  // One for each vector, which may have to be gathered or mixed, and one for the gradient of w.
+  static constexpr Index scratch_blocks = slot(Row::w) + 2;
 
   struct Terms {
     void add(const Column& scales, const Rows& rows) { items[size++] = {scales.data(), rows}; }
@@ -137,7 +139,7 @@ class RowWorker {
   bool mixes() const { return call_.formula->mix != RowFormula::Mix::none; }
   const Rows& rows_of(Row row) const { return vectors_[slot(row)]; }
   double* saved_dots(int k) const { return call_.dots.data<double>() + k * call_.dots.width() + first_; }
-  T* scratch(Index block) const { return scratch_.data<T>() + block * (scratch_.size() / 5); }
+  T* scratch(Index block) const { return scratch_.data<T>() + block * (scratch_.size() / scratch_blocks); }
 
   // Spare lanes repeat the last row, so that they hold nothing that a real row would not.
   void pad(Column& column) const {
@@ -166,7 +168,7 @@ class RowWorker {
     for (int i = 0; i < layout_.scalars; ++i) {
       const Source& source = sources_[call_.vectors + i];
       Column& column = in_[layout_.dots.size + i];
-      source.is_float32 ? load_scalar<float>(source, column) : load_scalar<double>(source, column);
+      dispatch(source.dtype, [&]<class S>() { load_scalar<S>(source, column); });
       pad(column);
     }
   }
@@ -190,8 +192,11 @@ class RowWorker {
   void load_scalar(const Source& source, Column& column) const {
     const auto* data = static_cast<const S*>(source.data);
     source.follow(first_, rows_, [&](Index place, Index length, Index row, Index step) {
-      step == 0 ? std::fill_n(&column[place], length, data[row])
-                : std::copy_n(data + row, length, &column[place]);
+      if (step == 0) {
+        std::fill_n(&column[place], length, data[row]);
+      } else {
+        std::copy_n(data + row, length, &column[place]);
+      }
     });
   }
 
@@ -237,7 +242,7 @@ class RowWorker {
   }
 
   void pull_back_mix() {
-    T* rows = scratch(slot(Row::w) + 1);
+    T* rows = scratch(scratch_blocks - 1);
     combine(vector_grad(Row::w), rows);
     mix_grad_ = {rows, width_};
     if (call_.formula->mix == RowFormula::Mix::varying) {
@@ -273,7 +278,7 @@ class RowWorker {
   const RowCall& call_;
   std::span<const Source> sources_;
   const RowLayout& layout_;
-  Tensor scratch_;  // a block for each vector that must be gathered or mixed, and one for the gradient of w
+  Tensor scratch_;
   Index width_;
   Index first_ = 0;
   int rows_ = 0;

@@ -2,11 +2,11 @@
 
 #include <horo/framework/core/weighted_draw.hpp>
 #include <horo/framework/data/edge_list.hpp>
+#include <horo/framework/data/node_values.hpp>
 #include <horo/framework/data/wordnet.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 #include "support/testing.hpp"
-#include <horo/framework/data/node_values.hpp>
 
 namespace horo::testing {
 namespace {

@@ -7,9 +7,9 @@
 #include <sys/mman.h>
 
 #include <horo/framework/data/graph_source.hpp>
+#include <horo/framework/data/node_values.hpp>
 #include <horo/framework/data/wordnet.hpp>
 #include <horo/horo.hpp>
-#include <horo/framework/data/node_values.hpp>
 
 namespace {
 

@@ -101,6 +101,7 @@ def test_a_comparison_gives_the_table_of_one_process(horo, tmp_path):
     (["run", "classifier", "train.epoch=3"], 2, "unknown key"),
     (["run", "classifier", "data.path=absent.csv"], 2, "absent.csv"),
     (["run", "classifier", "optimizer.lr=1e9"], 1, "lower optimizer.lr"),
+    (["run", "classifier", "train.batch_size=5"], 1, "at least 2 rows for each"),
     (["rum"], 2, "expected a command"),
 ])
 def test_an_error_ends_the_job_and_is_told_once(horo, command, status, message):
@@ -120,6 +121,7 @@ def test_an_error_of_one_rank_alone_is_told_by_the_leader(horo, tmp_path):
     assert "rank 1: data.path" in horo(*command, status=2, **on_last_rank("cd b"))
     (tmp_path / "b/a").symlink_to(".")
     assert "rank 1: received data with the digest" in horo(*command, status=2, **on_last_rank("cd b"))
+    assert "error: rank 1:" in horo("compare", *command[1:3], status=2, **on_last_rank("cd b"))
     assert "one command on all ranks" in horo(*command, status=2, **on_last_rank('set -- "$@" seed=1'))
     assert not (tmp_path / "run").exists()
 
