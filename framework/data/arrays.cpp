@@ -60,6 +60,11 @@ Tensor decode_as(const Payload& payload) {
         "off",
         payload.path->string(), payload.bytes.size(), sizeof(Stored), to_string(payload.shape));
   }
+  // Beside an axis of 0, the file's size sets no limit on the others.
+  if (declared == 0 || payload.shape.rank() == 0) {
+    throw InputError("{}: received shape {}, expected an array with rows and columns", payload.path->string(),
+                     to_string(payload.shape));
+  }
   using T = std::conditional_t<sizeof(Stored) <= 2 || std::is_same_v<Stored, float>, float, double>;
   Tensor array = Tensor::empty(payload.shape, dtype_of<T>);
   const char* from = payload.bytes.data();

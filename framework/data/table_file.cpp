@@ -116,12 +116,7 @@ class TextTable final : public TableFile {
 
 class ArrayTable final : public TableFile {
  public:
-  ArrayTable(const Path& path, StoredArray array) : TableFile(path), array_(std::move(array)) {
-    if (array_.values.rank() == 0 || array_.values.size() == 0) {
-      throw InputError("{}: received shape {}, expected an array with rows", path.string(),
-                       to_string(shape()));
-    }
-  }
+  ArrayTable(const Path& path, StoredArray array) : TableFile(path), array_(std::move(array)) {}
 
   Index width() const override { return shape().size(1, shape().rank()); }
   bool looks_numeric(Index /*column*/) const override { return true; }

@@ -129,6 +129,11 @@ TEST_CASE("NumPy and IDX arrays") {
   CHECK_REFUSED(
       array_in(npy_bytes("{'descr': '<f4', 'fortran_order': False, 'shape': (99999999999,), }\n", "1234")),
       "cut off");
+  for (const std::string shape : {"(99999999999999, 0)", "(0, 3)", "()"}) {
+    CHECK_REFUSED(array_in(npy_bytes("{'descr': '<f4', 'fortran_order': True, 'shape': " + shape + ", }\n",
+                                     shape == "()" ? "1234" : "")),
+                  "expected an array with rows");
+  }
 
   const Tensor written = random_tensor({3, 2}, -1, 1, GENERATE(f32, f64));
   std::ostringstream out;
