@@ -10,6 +10,11 @@ namespace horo {
 namespace {
 
 bool have_one_manifold(const Space& a, const Space& b) { return a.manifold == b.manifold; }
+const char* curvature_hint(const Space& a, const Space& b) {
+  return a.manifold && b.manifold && !have_one_manifold(a, b)
+             ? "; each change_curvature makes a space of its own, even at the same c"
+             : "";
+}
 bool have_one_size(const ImageShape& a, const ImageShape& b) {
   return a && b && a.height == b.height && a.width == b.width;
 }
@@ -27,8 +32,8 @@ Residual::Residual(const LayerContext& context, const AddLayers& add) : Layer(co
   const Space& given = inner->output();
   if (given.dim != input().dim || !have_one_manifold(given, input()) ||
       (given.image && !have_one_size(given.image, input().image))) {
-    throw InputError("{}: its layers give {}, expected what they take: {}", context.where,
-                     given.description(), input().description());
+    throw InputError("{}: its layers give {}, expected what they take: {}{}", context.where,
+                     given.description(), input().description(), curvature_hint(given, input()));
   }
   inner_ = &add_child("layers", std::move(inner));
 }
@@ -51,8 +56,9 @@ Concatenation::Concatenation(const LayerContext& context, const std::vector<AddL
     if (branches_.empty()) {
       joined = part;
     } else if (!have_one_manifold(part, joined)) {
-      throw InputError("{}: its branches give {} and {}, expected all vectors, or all points of one space",
-                       context.where, branches_.front()->output().description(), part.description());
+      throw InputError("{}: its branches give {} and {}, expected all vectors, or all points of one space{}",
+                       context.where, branches_.front()->output().description(), part.description(),
+                       curvature_hint(part, joined));
     } else {
       joined.dim += part.dim;
       joined.image =

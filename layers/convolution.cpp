@@ -57,9 +57,11 @@ void register_convolution(Registry& registry) {
       "conv", "A two-dimensional convolution. Images to images, which other layers take as vectors.",
       {{"channels", length, "32", "The number of filters."},
        {"size", length, "3", "The side of a filter."},
-       {"stride", length, "1", "The step from one place of the filter to the next."},
+       {"stride", length, "1",
+        "The step from one place of the filter to the next. Lines that no whole filter covers are not seen."},
        {"padding", type::integer(0, 4096), Option::unset,
-        "The lines of zeros around the image; if not set, (size - 1) / 2, which keeps its size."},
+        "The lines of zeros around the image; if not set, (size - 1) / 2, which at stride 1 and an odd size "
+        "keeps its shape."},
        {"bias", type::flag(), "true", "Whether to add a bias to each channel."}},
       [](const Options& options, const LayerContext& context) {
         const Index size = options.integer("size");

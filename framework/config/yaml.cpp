@@ -1,7 +1,9 @@
 // Between Config and YAML text: the one place that knows yaml-cpp.
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <horo/framework/config/config.hpp>
@@ -115,6 +117,36 @@ void refuse_pasted_marks(const std::string& text, Origin origin) {
   }
 }
 
+// yaml-cpp does not move past a comma outside brackets, and finds empty documents there without end.
+class StallGuard final : public YAML::EventHandler {
+ public:
+  static void check(const std::string& text) {
+    std::istringstream in(text);
+    YAML::Parser parser(in);
+    for (StallGuard guard; parser.HandleNextDocument(guard);) {
+    }
+  }
+
+ private:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (mark.pos == std::exchange(last_start_, mark.pos))
+      throw YAML::ParserException(mark,
+                                  "received a stray mark such as a comma, expected none outside [] or {}");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
+  }
+  void OnMapEnd() override {}
+
+  int last_start_ = -1;
+};
+
 }  // namespace
 
 Config parse_yaml(const std::string& text, const Origin& origin) {
@@ -126,6 +158,7 @@ Config parse_yaml(const std::string& text, const Origin& origin) {
   refuse_pasted_marks(lines, origin);
   YamlConverter converter(origin);
   try {
+    StallGuard::check(lines);
     std::vector<YAML::Node> documents = YAML::LoadAll(lines);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) {

@@ -5,6 +5,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/attributed_graph.hpp>
 #include <horo/framework/data/graph_source.hpp>
+#include <horo/framework/data/node_rows.hpp>
 #include <horo/framework/data/node_values.hpp>
 #include <horo/framework/data/table_source.hpp>
 #include <horo/framework/ops/shape.hpp>
@@ -45,58 +46,11 @@ GraphFiles generated_tree(Index count) {
   return files;
 }
 
-// Rows without names belong to the nodes 0, 1, 2 and so on, or to 1, 2, 3.
-std::vector<std::string> numbers_of_rows(const EdgeList& edges, const Samples& nodes) {
-  const Index rows = nodes.features.rows();
-  const auto has = [&](Index number) { return edges.names.find(std::to_string(number)) != no_node; };
-  const Index first = !has(0) && has(rows) ? 1 : 0;
-  std::vector<std::string> names(rows);
-  for (Index row = 0; row < rows; ++row) names[row] = std::to_string(first + row);
-  const NodeNames known(names);
-  for (const std::string& name : edges.names.all()) {
-    if (known.find(name) != no_node) continue;
-    throw InputError(
-        "{}: received the node {}, expected a number from {} to {}, since the {} of {} have no names; "
-        "data.names gives the column that holds them",
-        edges.source, excerpt(name), first, first + rows - 1, counted(rows, "row"), nodes.path.string());
-  }
-  if (!has(0) && !has(rows)) {
-    throw InputError(
-        "{}: no edge has the node 0 or {}, so the rows of {} may count from 0 or from 1; give them a column "
-        "of names, and set data.names",
-        edges.source, rows, nodes.path.string());
-  }
-  return names;
-}
-
-// Numbers the nodes as the rows of their features come.
-void follow_rows(GraphFiles& files) {
-  EdgeList& list = files.edges;
-  const Samples& nodes = files.nodes;
-  NodeNames names;
-  for (const std::string& name : nodes.names.empty() ? numbers_of_rows(list, nodes) : nodes.names) {
-    if (names.find(name) != no_node)
-      throw InputError("{}: received two rows for the node {}, expected one", nodes.path.string(),
-                       excerpt(name));
-    names.add(name);
-  }
-  std::vector<Node> renumbered;
-  for (const std::string& name : list.names.all()) {
-    renumbered.push_back(names.find(name));
-    if (renumbered.back() != no_node) continue;
-    throw InputError(
-        "{} has no row for the node {} of {}, expected one for each node; its rows are named like {}.{}",
-        nodes.path.string(), excerpt(name), list.source, excerpt(names[0]), suggestion(name, names.all()));
-  }
-  for (Edge& edge : list.edges) edge = {renumbered[edge.from], renumbered[edge.to]};
-  list.names = std::move(names);
-}
-
 TextFormat format_of_features(const Options& data) {
   return TextFormat::from(data.section("feature_format"), "data.feature_format");
 }
 
-GraphFiles read_graph_files(const Options& data, const std::function<Samples()>& read_features,
+GraphFiles read_graph_files(const Options& data, const std::function<Samples(const EdgeList&)>& read_features,
                             const Log& log) {
   for (const char* key : {"path", "features", "labels", "split", "test_path"}) require_data_file(data, key);
   GraphFiles files{read_edge_list(data, log), {}};
@@ -104,15 +58,17 @@ GraphFiles read_graph_files(const Options& data, const std::function<Samples()>&
     files.nodes.features = Tensor::empty({files.edges.names.size(), 0}, DType::float64);
     return files;
   }
-  files.nodes = read_features();
-  follow_rows(files);
+  files.nodes = read_features(files.edges);
+  follow_rows(files.edges, files.nodes, log);
   return files;
 }
 
-Samples read_training_features(const Options& data, TableSchema& schema, const Log& log) {
+Samples read_training_features(const Options& data, const EdgeList& edges, TableSchema& schema,
+                               const Log& log) {
   const auto file = open_table(data.path("features"), format_of_features(data), data);
   Samples nodes;
-  std::tie(schema, nodes) = TableSchema::infer(*file, data, Labels::optional, log);
+  std::tie(schema, nodes) = TableSchema::infer(*file, data, Labels::partial, log);
+  if (!data.has("names")) refuse_nodes_among_features(nodes, schema, edges);
   log.note(fmt::format("{}: {} of {}, {}", file->path().filename().string(),
                        counted(nodes.features.rows(), "row"), counted(nodes.features.width(), "feature"),
                        file->description()));
@@ -174,6 +130,9 @@ void hold_out_nodes(AttributedGraph& dataset, const Options& data, const DataCon
   }
   Split& split = dataset.labelled;
   if (data.has("split")) {
+    refuse_option(
+        data, "validation",
+        "received a share beside data.split, expected one of them; mark the nodes val in that file");
     split = split_in_file(data.path("split"), dataset, context.log);
   } else {
     const auto shares = HeldOutShares::from(data, data.number("holdout"), data.number("holdout") / 2);
@@ -227,8 +186,10 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
   if (data.has("path") == data.has("tree_nodes"))
     throw InputError("{}: received {} of data.path and data.tree_nodes, expected one", data.where(),
                      data.has("path") ? "both" : "neither");
-  if (!data.has("path"))
-    refuse_option(data, "features", "received features without edges, expected data.path too");
+  for (const char* key : {"features", "labels", "split", "test_path"}) {
+    if (!data.has("path"))
+      refuse_option(data, key, "received this file without edges, expected data.path too");
+  }
   if (!data.has("features"))
     refuse_option(
         data, "label",
@@ -237,11 +198,14 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
     refuse_option(data, "labels", "received both data.label and data.labels, expected one of them");
   auto dataset = std::make_unique<AttributedGraph>();
   TableEncoding& encoding = dataset->encoding;
-  GraphFiles files =
-      data.has("path")
-          ? read_graph_files(
-                data, [&] { return read_training_features(data, encoding.schema, context.log); }, context.log)
-          : generated_tree(data.integer("tree_nodes"));
+  GraphFiles files = data.has("path")
+                         ? read_graph_files(
+                               data,
+                               [&](const EdgeList& edges) {
+                                 return read_training_features(data, edges, encoding.schema, context.log);
+                               },
+                               context.log)
+                         : generated_tree(data.integer("tree_nodes"));
   if (!data.has("path")) {
     std::vector<std::string> names;
     for (Index k = 1; k <= files.nodes.features.width(); ++k) names.push_back(fmt::format("x{}", k));
@@ -270,9 +234,12 @@ AttributedGraph read_other_graph(const Options& data, const TableEncoding* encod
                      encoding != nullptr ? "edges alone" : "data.features",
                      encoding != nullptr ? "data.features=FILE too" : "edges alone");
   }
-  const auto read_features = [&] {
+  const auto read_features = [&](const EdgeList& /*edges*/) {
     Samples nodes =
         encoding->schema.read(data.path("features"), format_of_features(data), Labels::ignored, context.log);
+    if (nodes.names.empty() && encoding->schema.names_rows())
+      throw InputError("{}: received no column of node names, expected one headed as in training",
+                       nodes.path.string());
     scale_new_rows(nodes, *encoding, context.dtype);
     return nodes;
   };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include <horo/framework/core/error.hpp>
@@ -58,6 +59,15 @@ Index resolve_column(const std::vector<std::string>& names, Index width, const P
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, lowercase(text)) > 0;
+}
+
+bool is_index_heading(std::string_view heading) {
+  return is_one_of(heading, {"", "#", "index", "unnamed: 0"});
+}
+
+std::string respelled_if_whole(const std::string& text) {
+  const double value = text.find('.') == std::string::npos ? 0.5 : parse_number(text).value_or(0.5);
+  return value == std::floor(value) ? fmt::format("{}", value) : text;
 }
 
 bool marks_missing_value(std::string_view cell) {

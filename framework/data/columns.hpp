@@ -23,6 +23,12 @@ Index resolve_column(const std::vector<std::string>& names, Index width, const P
 /// Whether the text is one of `words`, which are in lower case, in any letter case.
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words);
 
+/// Whether pandas, R or a spreadsheet puts this above its own row numbers.
+bool is_index_heading(std::string_view heading);
+
+/// NumPy and pandas write the class or the node 3 as 3.0 or 3.000e+00. Other text comes back as it is.
+std::string respelled_if_whole(const std::string& text);
+
 /// Whether a cell is empty, or holds what R, pandas, databases or spreadsheets write for no value.
 bool marks_missing_value(std::string_view cell);
 

@@ -6,6 +6,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/columns.hpp>
 #include <horo/framework/data/graph_source.hpp>
+#include <horo/framework/data/node_values.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
@@ -30,7 +31,7 @@ void warn_of_shape(const Graph& graph, const Log& log) {
 }
 
 bool marks_link(const RecordReader& reader, const Record& record) {
-  if (reader.width() == 2) return true;
+  if (record.cells.size() == 2) return true;
   const std::string& mark = record.cells[2];
   if (reader.number(mark) == 1 || is_one_of(mark, {"true", "yes"})) return true;
   if (reader.number(mark) == 0 || is_one_of(mark, {"false", "no"})) return false;
@@ -117,15 +118,19 @@ std::string types_in_name(const Path& file) {
 
 MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& graph, const Log& log,
                               std::string bare_types) {
+  const std::string bytes = read_file(path);
   format.most_cells = 3;
-  RecordReader reader(path, read_file(path), format);
+  const std::vector<std::string> headings = RecordReader(path, bytes, format).sample().front().cells;
+  const int index_cells = headings.size() > 2 && is_index_heading(headings[0]) ? 1 : 0;
+  format.most_cells = 3 + index_cells;
+  RecordReader reader(path, bytes, format);
   if (reader.width() < 2)
     throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0", path.string(),
                      reader.description());
   if (bare_types.empty()) bare_types = types_in_name(path);
   const auto types = two_types(bare_types);
   const auto node_in = [&](const Record& record, int column) {
-    const Node node = graph.names.find(record.cells[column]);
+    const Node node = graph.names.find(node_name_in(record.cells[column], graph.names));
     return node != no_node || !types ? node
                                      : graph.names.find(types->at(column) + ":" + record.cells[column]);
   };
@@ -136,11 +141,14 @@ MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& 
     return node_in(first, column) == no_node &&
            (is_node_heading(cell) || cell.find_first_of("0123456789") == std::string::npos);
   };
-  const bool has_header = format.header.value_or(is_heading(0) && is_heading(1));
+  const bool has_header = format.header.value_or(index_cells > 0 || (is_heading(0) && is_heading(1)));
   Record record;
   if (has_header) reader.next(record);
   MarkedPairs pairs;
+  std::map<Edge, bool> marks;
+  Index repeats = 0;
   while (reader.next(record)) {
+    record.cells.erase(record.cells.begin(), record.cells.begin() + index_cells);
     const Edge pair{node_in(record, 0), node_in(record, 1)};
     const auto refuse = [&](int column, const std::string& expected) {
       throw InputError("{}:{}: received {}, expected {}", path.string(), record.line,
@@ -151,8 +159,19 @@ MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& 
     if (pair.from == pair.to) refuse(1, "two different nodes");
     const bool is_link = marks_link(reader, record);
     if (!is_link && graph.pairs.contains(pair)) refuse(2, "1, since the graph has this edge");
-    (is_link ? pairs.links : pairs.non_links).push_back(pair);
+    const auto [first, is_new] =
+        marks.emplace(graph.kind.directed ? pair : std::min(pair, {pair.to, pair.from}), is_link);
+    if (first->second != is_link)
+      throw InputError("{}:{}: received this pair as both a link and none, expected one of them",
+                       path.string(), record.line);
+    if (is_link && !is_new) {
+      ++repeats;
+    } else {
+      (is_link ? pairs.links : pairs.non_links).push_back(pair);
+    }
   }
+  if (repeats > 0)
+    log.note(fmt::format("{}: {} left out", path.filename().string(), counted(repeats, "repeated link")));
   if (pairs.links.empty()) throw InputError("{} has no links, expected at least one", path.string());
   log.note(fmt::format("{}: {} and {}; {}, {}", path.filename().string(),
                        counted(std::ssize(pairs.links), "link"),

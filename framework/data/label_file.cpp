@@ -30,7 +30,7 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
     throw InputError("{} ({}): received {} columns, expected labels, or row names and labels", path.string(),
                      file->description(), file->width());
   }
-  auto columns = file->read({}, indices(file->width())).texts;
+  auto columns = file->read({}, indices(file->width()), std::nullopt).texts;
   const std::vector<std::string>& keys = columns.front();
   const std::vector<std::string>& labels = columns.back();
   const Index rows = samples.features.rows();

@@ -10,25 +10,36 @@
 namespace horo {
 namespace {
 
-// Numbered classes are names of nodes too, but they repeat. So are pandas' row numbers, under a blank
-// heading.
+bool is_row_index(const RecordReader& reader, Index column) {
+  return reader.width() > 2 && is_index_heading(reader.sample().front().cells[column]);
+}
+
+// Numbered classes are names of nodes too, but they repeat. So are row numbers, which their heading tells.
 Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
-  return std::ranges::max(indices(reader.width()), {}, [&](Index column) {
+  const auto fitness = [&](Index column) {
     std::set<Node> found;
-    for (const Record& record : reader.sample()) found.insert(names.find(record.cells[column]));
+    for (const Record& record : reader.sample())
+      found.insert(names.find(node_name_in(record.cells[column], names)));
     found.erase(no_node);
-    const std::string& heading = reader.sample().front().cells[column];
-    return std::tuple(!found.empty() && is_node_heading(heading), found.size(),
-                      reader.width() == 2 || !heading.empty());
-  });
+    return std::tuple(!found.empty() && is_node_heading(reader.sample().front().cells[column]), found.size(),
+                      !is_row_index(reader, column));
+  };
+  const Index best = std::ranges::max(indices(reader.width()), {}, fitness);
+  const auto best_fitness = fitness(best);
+  for (Index other = best + 1; other < reader.width() && reader.width() > 2 && std::get<1>(best_fitness) > 1;
+       ++other) {
+    if (fitness(other) != best_fitness) continue;
+    throw InputError(
+        "{}: received nodes in both column {} and column {}, expected just one of them to be headed 'node'",
+        reader.path().string(), best + 1, other + 1);
+  }
+  return best;
 }
 
 Index column_of_values(const RecordReader& reader, Index of_nodes, const std::string& heading) {
   const std::vector<std::string>& first = reader.sample().front().cells;
   std::vector<Index> others = indices(reader.width());
-  std::erase_if(others, [&](Index column) {
-    return column == of_nodes || (column == 0 && reader.width() > 2 && first[0].empty());
-  });
+  std::erase_if(others, [&](Index column) { return column == of_nodes || is_row_index(reader, column); });
   if (others.size() == 1) return others.front();
   if (const auto headed = find_column(first, reader.path(), heading)) return *headed;
   throw InputError("{} ({}): received {}, expected a node and its {}, or a column headed '{}'",
@@ -36,7 +47,18 @@ Index column_of_values(const RecordReader& reader, Index of_nodes, const std::st
                    heading);
 }
 
+// A mistyped node has a value that comes again, and a header does not.
+bool starts_with_header(const RecordReader& reader, Index of_values) {
+  const std::string& first = reader.sample().front().cells[of_values];
+  return std::ranges::count(reader.sample(), first,
+                            [&](const Record& record) { return record.cells[of_values]; }) == 1;
+}
+
 }  // namespace
+
+std::string node_name_in(const std::string& cell, const NodeNames& names) {
+  return names.find(cell) != no_node ? cell : respelled_if_whole(cell);
+}
 
 std::vector<std::string> read_node_values(const Path& path, const std::string& heading,
                                           const NodeNames& names, const Log& log) {
@@ -51,10 +73,11 @@ std::vector<std::string> read_node_values(const Path& path, const std::string& h
   for (Record record; reader.next(record);) {
     const std::string& name = record.cells[of_nodes];
     const std::string& value = record.cells[of_values];
-    const Node node = names.find(name);
+    const Node node = names.find(node_name_in(name, names));
     if (node == no_node) {
-      // A first row that names no node is the header.
-      if (record.line != reader.sample().front().line) unknown.push_back(name);
+      if (record.line != reader.sample().front().line ||
+          !(name.empty() || starts_with_header(reader, of_values)))
+        unknown.push_back(name);
     } else if (values[node].empty() || values[node] == value) {
       values[node] = value;
     } else {

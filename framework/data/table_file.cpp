@@ -38,8 +38,8 @@ class TextTable final : public TableFile {
     return reader_.description() + (names().empty() ? ", no header" : ", with a header");
   }
 
-  TableCells read(const std::vector<Index>& numeric_columns,
-                  const std::vector<Index>& text_columns) override {
+  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                  std::optional<Index> with_gaps) override {
     TableCells cells;
     cells.texts.resize(text_columns.size());
     std::vector<double> numbers;
@@ -50,7 +50,8 @@ class TextTable final : public TableFile {
         if (!std::isfinite(numbers.back())) refuse(record, column, "a finite number");
       }
       for (std::size_t i = 0; i < text_columns.size(); ++i) {
-        if (record.cells[text_columns[i]].empty()) refuse(record, text_columns[i], "a value");
+        if (record.cells[text_columns[i]].empty() && text_columns[i] != with_gaps)
+          refuse(record, text_columns[i], "a value");
         cells.texts[i].push_back(std::move(record.cells[text_columns[i]]));
       }
     }
@@ -128,8 +129,8 @@ class ArrayTable final : public TableFile {
     return fmt::format("{} array {}", array_.format, to_string(shape()));
   }
 
-  TableCells read(const std::vector<Index>& numeric_columns,
-                  const std::vector<Index>& text_columns) override {
+  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                  std::optional<Index> /*with_gaps*/) override {
     const Tensor all = array_.values.view({shape()[0], width()});
     TableCells cells;
     cells.numbers = numeric_columns == indices(width())

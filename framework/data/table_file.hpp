@@ -10,7 +10,7 @@ namespace horo {
 struct TableCells {
   /// [rows, numeric columns], all finite.
   Tensor numbers;
-  /// For each text column, its cells, none of them empty.
+  /// For each text column, its cells.
   std::vector<std::vector<std::string>> texts;
   /// Each row's line in a text file.
   std::vector<Index> lines;
@@ -32,9 +32,9 @@ class TableFile {
   /// The shape of a row if the file says that it is an image; else empty.
   virtual std::vector<Index> row_shape() const = 0;
   virtual std::string description() const = 0;
-  /// Can be called once.
-  virtual TableCells read(const std::vector<Index>& numeric_columns,
-                          const std::vector<Index>& text_columns) = 0;
+  /// Can be called once. Only the text column `with_gaps` may have empty cells.
+  virtual TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                          std::optional<Index> with_gaps) = 0;
 
   const Path& path() const { return path_; }
   /// Empty if there is no header.

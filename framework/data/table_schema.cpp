@@ -14,7 +14,11 @@ namespace {
 constexpr std::size_t most_categories = 100;
 
 bool is_name_heading(const std::string& name) {
-  return is_one_of(name, {"", "#", "id", "name", "index", "unnamed: 0"});
+  return is_index_heading(name) || is_one_of(name, {"id", "name", "node", "node_id", "node id"});
+}
+
+bool is_label_heading(const std::string& name) {
+  return is_one_of(name, {"label", "labels", "class", "target"});
 }
 
 std::string row_place(const TableFile& file, const TableCells& cells, Index row) {
@@ -47,7 +51,7 @@ std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Option
   TableSchema schema;
   schema.assign_roles(file, data, labels, log);
   const Places places = indices(file.width());
-  TableCells cells = schema.read_cells(file, places);
+  TableCells cells = schema.read_cells(file, places, labels);
   schema.learn_categories(file, cells, log);
   if (std::ranges::none_of(schema.columns_, &Column::is_feature)) {
     throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),
@@ -80,20 +84,38 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
     columns_[j].role = Role::ignored;
     log.note(fmt::format("{} is an old row index from pandas, and is left out", file.column_title(j)));
   }
-  if (has_header_ && find(Role::row_name) == absent && columns_[0].is_feature() &&
-      is_name_heading(columns_[0].name)) {
-    columns_[0].role = Role::row_name;
-    log.note(fmt::format("{} names the rows", file.column_title(0)));
-  }
+  if (has_header_) guess_row_names(file, log);
   if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
+  for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
+    if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
+      log.warn(
+          fmt::format("{} is taken for a feature, and may give data.labels away; data.ignore leaves it out",
+                      file.column_title(j)));
+  }
+}
+
+// A data frame is saved with its index first, even if it has a column of names too.
+void TableSchema::guess_row_names(const TableFile& file, const Log& log) {
+  const auto may_name = [&](Index j) {
+    return columns_[j].is_feature() && is_name_heading(columns_[j].name);
+  };
+  const bool starts_with_index = may_name(0) && is_index_heading(columns_[0].name);
+  const Index first = starts_with_index && file.width() > 1 && may_name(1) && !file.repeats_values(1) ? 1 : 0;
+  if (find(Role::row_name) == absent && may_name(first)) {
+    columns_[first].role = Role::row_name;
+    log.note(fmt::format("{} names the rows", file.column_title(first)));
+  }
+  if (starts_with_index && columns_[0].is_feature()) {
+    columns_[0].role = Role::ignored;
+    log.note(fmt::format("{} is a row index, and is left out", file.column_title(0)));
+  }
 }
 
 void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& log) {
   std::vector<Index> by_heading;
   std::vector<Index> by_words;
   for (Index j = 0; j < file.width(); ++j) {
-    if (columns_[j].is_feature() && is_one_of(columns_[j].name, {"label", "labels", "class", "target"}))
-      by_heading.push_back(j);
+    if (columns_[j].is_feature() && is_label_heading(columns_[j].name)) by_heading.push_back(j);
     if (columns_[j].role == Role::category && file.repeats_values(j)) by_words.push_back(j);
   }
   const std::vector<Index>& candidates = by_heading.empty() ? by_words : by_heading;
@@ -158,7 +180,7 @@ Samples TableSchema::read(const Path& path, const TextFormat& format, Labels lab
                      label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
   }
   if (labels == Labels::ignored && label != absent && by_name) places[label] = absent;
-  Samples samples = assemble(*file, places, read_cells(*file, places));
+  Samples samples = assemble(*file, places, read_cells(*file, places, labels));
   log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
                        file->description()));
   return samples;
@@ -183,6 +205,11 @@ TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log&
                        file.path().string(), excerpt(column.name), listed(file.names()),
                        suggestion(column.name, file.names()));
     }
+  }
+  if (const Index names = find(Role::row_name);
+      names != absent && places[names] == absent && !used[0] && is_name_heading(file.names()[0])) {
+    places[names] = 0;
+    used[0] = true;
   }
   std::vector<std::string> unused;
   for (Index j = 0; j < file.width(); ++j) {
@@ -220,14 +247,16 @@ Index TableSchema::find(Role role) const {
   return found == columns_.end() ? absent : found - columns_.begin();
 }
 
-TableCells TableSchema::read_cells(TableFile& file, const Places& places) const {
+TableCells TableSchema::read_cells(TableFile& file, const Places& places, Labels labels) const {
   std::vector<Index> numeric;
   std::vector<Index> text;
   for (Index j = 0; j < std::ssize(columns_); ++j) {
     if (columns_[j].role == Role::number) numeric.push_back(places[j]);
     if (is_text(j, places)) text.push_back(places[j]);
   }
-  return file.read(numeric, text);
+  const Index label = find(Role::label);
+  const bool has_gaps = label != absent && (labels == Labels::partial || labels == Labels::ignored);
+  return file.read(numeric, text, has_gaps ? std::optional(places[label]) : std::nullopt);
 }
 
 Samples TableSchema::assemble(const TableFile& file, const Places& places, TableCells cells) const {
@@ -270,6 +299,7 @@ std::vector<std::string> TableSchema::feature_names() const {
   return numeric;
 }
 
+bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }
 bool TableSchema::has_categories() const { return find(Role::category) != absent; }
 
 void TableSchema::write_header(TableWriter& table) const {

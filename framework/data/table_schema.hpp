@@ -21,8 +21,8 @@ struct Samples {
   std::vector<std::string> all_names() const;
 };
 
-/// Whether a table is read with its labels.
-enum class Labels : std::uint8_t { ignored, optional, required };
+/// Whether a table is read with its labels. Partial ones are optional, and some of their cells may be empty.
+enum class Labels : std::uint8_t { ignored, partial, optional, required };
 
 /// What each column of the training table is for. It is saved with a run, so that new files are read alike.
 class TableSchema {
@@ -37,6 +37,7 @@ class TableSchema {
   Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
 
   std::vector<std::string> feature_names() const;
+  bool names_rows() const;
   bool has_categories() const;
 
   /// The way back: the columns that give features, and a row of features as their cells. A column of words
@@ -60,11 +61,12 @@ class TableSchema {
   static constexpr Index absent = -1;
 
   void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
+  void guess_row_names(const TableFile& file, const Log& log);
   void guess_label(const TableFile& file, Labels labels, const Log& log);
   void learn_categories(const TableFile& file, const TableCells& cells, const Log& log);
   Places match_by_name(const TableFile& file, const Log& log) const;
   Places match_by_position(const TableFile& file) const;
-  TableCells read_cells(TableFile& file, const Places& places) const;
+  TableCells read_cells(TableFile& file, const Places& places, Labels labels) const;
   Samples assemble(const TableFile& file, const Places& places, TableCells cells) const;
   bool is_text(Index column, const Places& places) const;
   Index find(Role role) const;

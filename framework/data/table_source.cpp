@@ -10,11 +10,7 @@
 namespace horo {
 
 void respell_whole_numbers(std::vector<std::string>& labels) {
-  for (std::string& label : labels) {
-    if (label.find('.') == std::string::npos) continue;
-    if (const double value = parse_number(label).value_or(0.5); value == std::floor(value))
-      label = fmt::format("{}", value);
-  }
+  for (std::string& label : labels) label = respelled_if_whole(label);
 }
 
 std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log) {

@@ -13,7 +13,6 @@ std::vector<Option> scaling_options();
 
 /// The distinct labels, numbers by value and then words, with warnings of those that look mistyped.
 std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log);
-/// NumPy and pandas write the class 3 as 3.0 or 3.000e+00.
 void respell_whole_numbers(std::vector<std::string>& labels);
 /// Opens a file whose columns the options `label`, `names` and `ignore` may name.
 std::unique_ptr<TableFile> open_table(const Path& path, const TextFormat& format, const Options& data);

@@ -40,6 +40,8 @@ TEST_CASE("a bad setting is named with its file, line and the nearest key") {
   CHECK_REFUSED(checked("layers: [tangent]"), "layers.0.layers: not given");
   CHECK_REFUSED(checked("lr: [1"), "not valid YAML");
   CHECK_REFUSED(checked("lr: 1\n---\nlr: 2"), "second YAML document");
+  for (const char* text : {"{lr: 1},", "[a], [b]", ", lr: 1"})
+    CHECK_REFUSED(checked(text), "such as a comma");
 }
 
 TEST_CASE("YAML may end its lines with CR, and what a page pastes into it is named") {

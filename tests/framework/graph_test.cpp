@@ -85,11 +85,18 @@ TEST_CASE("the values of nodes are found in any order of columns") {
     return read_node_values(scratch.write("labels.csv", text), "label", names, {});
   };
   for (const char* text : {"2,0\n1,1\n0,1\n", "0,2\n1,1\n1,0\n", "Label;Node\n0;2\n1;1\n1;0\n",
-                           ",paper,topic\n0,2,0\n1,1,1\n2,0,1\n", "year,id,LABEL\n7,2,0\n8,1,1\n9,0,1\n"}) {
+                           ",paper,topic\n0,2,0\n1,1,1\n2,0,1\n", "index,paper,label\n0,2,0\n1,1,1\n2,0,1\n",
+                           "node,label\n2.0,0\n1.0,1\n0.0,1\n", "year,id,LABEL\n7,2,0\n8,1,1\n9,0,1\n"}) {
     INFO(text);
     CHECK(read(text) == std::vector<std::string>{"1", "1", "0"});
   }
   CHECK_REFUSED(read("id,year,topic\n0,7,a\n"), "or a column headed 'label'");
+  CHECK_REFUSED(read("row,paper,label\n0,2,a\n1,1,b\n2,0,b\n"), "nodes in both column 1 and column 2");
+  std::string warning;
+  Log log;
+  log.warn = [&](const std::string& text) { warning = text; };
+  read_node_values(scratch.write("labels.csv", "2x,a\n1,a\n0,b\n"), "label", names, log);
+  CHECK_HAS(warning, "left out: 2x");
   CHECK_REFUSED(read("0\n1\n"), "received 1 column");
 }
 

@@ -112,6 +112,62 @@ TEST_CASE("features find their nodes by name, or by number from 0 or 1") {
   CHECK_HAS(refusal_of(rings.settings(scratch)), "set data.feature_format.header");
 }
 
+TEST_CASE("a table of nodes in any order reads alike, as pandas saves it and with some labels missing") {
+  const Scratch scratch;
+  Rings rings;
+  const auto write = [&](const std::string& header, const std::string& form) {
+    rings.features = header + "\n";
+    for (int row = 0; row < 40; ++row) {
+      const int node = row * 7 % 40;
+      rings.features += fmt::format(fmt::runtime(form + ",{2},{3}\n"), row, node, node * 0.1,
+                                    node % 4 == 0 ? ""
+                                    : node < 20   ? "left"
+                                                  : "right");
+    }
+    return rings.settings(scratch, {"model.task=nodes"});
+  };
+  const auto predictions = [&](const std::vector<std::string>& settings) {
+    completed_run(scratch / "run", settings);
+    return read_file(scratch / "run/predictions.tsv");
+  };
+  const std::string plain = predictions(write("id,x,label", "{1}"));
+  CHECK(cells_of(plain).size() == 41);
+  const auto applied = [&](const std::string& header) {
+    write(header, "{1}");
+    return horo_command(
+        {"apply", scratch / "run", scratch / "edges.csv", "data.features=" + scratch / "features.csv"});
+  };
+  CHECK(applied("node,x,label").out == plain);
+  CHECK_HAS(applied("paper,x,label").err, "no column of node names");
+  CHECK(predictions(write("Node_ID,x,label", "{1}.0")) == plain);
+  CHECK(predictions(write(",id,x,label", "{0},{1}")) == plain);
+
+  std::vector<std::string> unsure = write(",paper,x,label", "{0},{1}");
+  CHECK_HAS(refusal_of(unsure), "'paper' holds each node");
+  unsure.emplace_back("data.names=paper");
+  CHECK(predictions(unsure) == plain);
+
+  rings.features = "x,class\n";
+  for (int node = 0; node < 40; ++node) rings.features += fmt::format("0.{},{}\n", node, node / 20);
+  std::vector<std::string> leaking = rings.settings(
+      scratch, {"model.task=nodes", "data.labels=" + scratch.write("labels.csv", rings.labels)});
+  leaking.insert(leaking.begin(), {"run", "--dry-run"});
+  CHECK_HAS(horo_command(leaking).err, "may give data.labels away");
+}
+
+TEST_CASE("test links are read past a row index, and each counts once") {
+  const Scratch scratch;
+  const auto digest = [&](const char* links) {
+    return completed_run(scratch / "run",
+                         Rings().settings(scratch, {"data.test_path=" + scratch.write("test.csv", links)}))
+        .split_digest;
+  };
+  const std::string plain = digest("3,4\n7,8\n");
+  CHECK(digest(",source,target\n0,3,4\n1,7,8\n") == plain);
+  CHECK(digest("3.0,4.0\n7,8\n8,7\n") == plain);
+  CHECK(digest("3,4\n") != plain);
+}
+
 TEST_CASE("every node gets a prediction, in the run and on another graph") {
   const Scratch scratch;
   const Rings rings;
@@ -134,6 +190,9 @@ TEST_CASE("every node gets a prediction, in the run and on another graph") {
   CHECK_HAS(refusal_of(rings.settings(scratch, more)), "'1', which has no label");
   CHECK_HAS(refusal_of(rings.settings(scratch, {"model.task=nodes"})), "data.labels names a file");
   CHECK_HAS(refusal_of(rings.settings(scratch, {more.back()})), "only with model.task=nodes");
+  CHECK_HAS(refusal_of(rings.settings(scratch, {more[0], more[1], more[2], "data.validation=0.2"})),
+            "beside data.split");
+  CHECK_HAS(refusal_of({"graph", more[0], more[1]}), "expected data.path too");
 }
 
 TEST_CASE("a graph without features learns inputs, and one without unlinked pairs is refused") {

@@ -172,6 +172,7 @@ TEST_CASE("the links of a test file never reach training, and its other pairs ar
                       data->test_non_links) == Metrics{{"auc", 0.5}, {"p_v_auc", 0.5}});
   for (const auto& odd : {std::pair{"P0,V0\np1,v1\n", "odd.csv:1: received 'P0'"},
                           {"p1,v1,1\np0,v0,0\n", "the graph has this edge"},
+                          {"p0,v1,1\nv1,p0,0\n", "odd.csv:2: received this pair as both"},
                           {"p1,p1\n", "two different nodes"}})
     CHECK_REFUSED(typed_data({path, "data.test_path=" + scratch.write("odd.csv", odd.first)}), odd.second);
   CHECK_REFUSED(typed_data({path, "data.test_path=" + scratch.write("bad.csv", "p0,v0\np1,v9\n")}),
