@@ -116,14 +116,10 @@ std::string types_in_name(const Path& file) {
   return name.substr(0, name.find('.'));
 }
 
-MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& graph, const Log& log,
+MarkedPairs read_marked_pairs(const Path& path, const TextFormat& format, const Graph& graph, const Log& log,
                               std::string bare_types) {
-  const std::string bytes = read_file(path);
-  format.most_cells = 3;
-  const std::vector<std::string> headings = RecordReader(path, bytes, format).sample().front().cells;
-  const int index_cells = headings.size() > 2 && is_index_heading(headings[0]) ? 1 : 0;
-  format.most_cells = 3 + index_cells;
-  RecordReader reader(path, bytes, format);
+  RecordReader reader(path, read_file(path), format);
+  const int index_cells = reader.width() > 2 && is_index_heading(reader.sample().front().cells[0]) ? 1 : 0;
   if (reader.width() < 2)
     throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0", path.string(),
                      reader.description());

@@ -39,7 +39,7 @@ struct MarkedPairs {
 
 /// Reads `node, node` or `node, node, 1 or 0` rows. Where nodes are named type:id, bare ids are those of the
 /// types `bare_types`, or else of the two that name the file. A pair marked 0 must not be one of `graph`'s.
-MarkedPairs read_marked_pairs(const Path& path, TextFormat format, const Graph& graph, const Log& log,
+MarkedPairs read_marked_pairs(const Path& path, const TextFormat& format, const Graph& graph, const Log& log,
                               std::string bare_types = "");
 
 /// Reads such a file, takes its links out of `links` and returns them, and gives the dataset its non-links.

@@ -26,6 +26,9 @@ void for_each_entry(const Path& path, const std::function<void(std::istream&)>& 
   }
 }
 
+// Narrow, so that reading an absurd count fails.
+using Count = std::uint16_t;
+
 void skip_fields(std::istream& fields, Index count) {
   std::string field;
   for (Index i = 0; i < count && fields >> field; ++i) {
@@ -40,8 +43,8 @@ WordIndex read_word_index(const Path& path) {
   for_each_entry(path, [&](std::istream& fields) {
     std::string word;
     std::string part;
-    Index synsets = 0;
-    Index pointer_kinds = 0;
+    Count synsets = 0;
+    Count pointer_kinds = 0;
     fields >> word >> part >> synsets >> pointer_kinds;
     skip_fields(fields, pointer_kinds + 2);
     for (Index offset = 0; synsets-- > 0 && fields >> offset;) index[word].push_back(offset);
@@ -56,8 +59,8 @@ struct Synsets {
 
   void read_entry(std::istream& fields, WordIndex& index) {
     Index offset = 0;
-    Index words = 0;
-    Index pointers = 0;
+    Count words = 0;
+    Count pointers = 0;
     std::string topic;
     std::string part;
     std::string word;

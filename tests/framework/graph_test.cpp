@@ -166,6 +166,8 @@ TEST_CASE("WordNet's files give synsets named by lemma and sense, whole or under
         std::set<std::string>{"dog.n.01>entity.n.01", "dog.n.02>entity.n.01", "laika.n.01>dog.n.02"});
   CHECK(read("dog.n.02") == std::set<std::string>{"laika.n.01>dog.n.02"});
   CHECK_REFUSED(read("dog.n.03"), "dog.n.03");
+  scratch.write("index.noun", "dog n 2 16666666666666666666666 @ 2 0 00000030\n");
+  CHECK_REFUSED(read("null"), "index.noun:1: received");
   CHECK_REFUSED(
       read_graph_source(data_settings("wordnet", "", {"data.folder=" + scratch / "none"}, registry())),
       "apt-get install wordnet-base");

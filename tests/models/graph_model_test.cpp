@@ -166,6 +166,7 @@ TEST_CASE("test links are read past a row index, and each counts once") {
   CHECK(digest(",source,target\n0,3,4\n1,7,8\n") == plain);
   CHECK(digest("3.0,4.0\n7,8\n8,7\n") == plain);
   CHECK(digest("3,4\n") != plain);
+  CHECK(digest(",3,4,1\n,7,9,0\n") == digest("3,4,1\n7,9,0\n"));
 }
 
 TEST_CASE("every node gets a prediction, in the run and on another graph") {
