@@ -75,8 +75,12 @@ LabelledPoints LabelledPoints::at(std::span<const Index> rows) const {
 
 double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& queries) {
   constexpr Index voters = 10;
-  const Index count = queries.points.rows();
-  const auto nearest = nearest_points(PointTable(known.points), PointTable(queries.points), all_nodes(count),
+  // Each is compared with every known point, so all of them would take the square of a table's length.
+  constexpr Index most_queries = 10'000;
+  const LabelledPoints asked =
+      queries.at(Random(0, "voted rows").subset(queries.points.rows(), most_queries));
+  const Index count = asked.points.rows();
+  const auto nearest = nearest_points(PointTable(known.points), PointTable(asked.points), all_nodes(count),
                                       voters, [](Node, Node) { return true; });
   const auto label_of = [&](Node node) -> const std::string& { return known.labels[node]; };
   double right = 0;
@@ -85,7 +89,7 @@ double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& que
       return std::pair{-std::ranges::count(nearest[query], label_of(node), label_of),
                        std::string_view(label_of(node))};
     });
-    right += label_of(winner) == queries.labels[query] ? 1 : 0;
+    right += label_of(winner) == asked.labels[query] ? 1 : 0;
   }
   return right / static_cast<double>(count);
 }

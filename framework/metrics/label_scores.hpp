@@ -17,7 +17,8 @@ struct LabelledPoints {
 };
 
 /// The share of the queries whose label is the commonest among their 10 nearest known points. Of equally
-/// common labels, the first in order wins, as in scikit-learn.
+/// common labels, the first in order wins, as in scikit-learn. Of more than 10,000 queries, a sample is
+/// scored.
 double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& queries);
 
 /// The same share for linear support vector machines, one for each pair of classes, with C = 1 on
