@@ -12,12 +12,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-ROUNDS = 3
 
-
-def medians_in_turn(contestants: dict[str, Callable[[], float]]) -> dict[str, float]:
+def medians_in_turn(contestants: dict[str, Callable[[], float]], turns: int = 3) -> dict[str, float]:
     """Takes turns over several rounds, so that a slow spell of the machine hits everyone alike."""
-    rounds = [{name: measure() for name, measure in contestants.items()} for _ in range(ROUNDS)]
+    rounds = [{name: measure() for name, measure in contestants.items()} for _ in range(turns)]
     return {name: statistics.median(results[name] for results in rounds) for name in contestants}
 
 
@@ -43,14 +41,14 @@ def horo_figure(build: Path, threads: int, *arguments: object) -> float:
 def bench_steps(build: Path, threads: int) -> None:
     from training_step import NETWORKS, SIZES, step_milliseconds
 
-    seconds = 1.0
+    seconds = 0.3
     geometries = ["poincare", "lorentz", "euclidean"]
     print_header(f"Training step in ms, {threads} threads", list(NETWORKS), "Step", "Horo, ball", "Horo, hyperboloid",
                  "Horo, flat", "geoopt", "hypll", "torch, flat", "Faster of geoopt and hypll ÷ Horo's ball")
     for precision, size in itertools.product(["float32", "float64"], SIZES):
         ours = {name: partial(horo_figure, build, threads, "step", size, name, precision, seconds) for name in geometries}
         theirs = {name: partial(step_milliseconds, name, size, precision, threads, seconds) for name in NETWORKS}
-        times = medians_in_turn({**ours, **theirs})
+        times = medians_in_turn({**ours, **theirs}, turns=11)
         print_row(f"{size}, {precision}", *times.values(), f"{min(times['geoopt'], times['hypll']) / times['poincare']:.1f}×")
 
 
