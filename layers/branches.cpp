@@ -2,6 +2,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/kernels/special.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/branches.hpp>
 
@@ -19,10 +20,7 @@ bool have_one_size(const ImageShape& a, const ImageShape& b) {
   return a && b && a.height == b.height && a.width == b.width;
 }
 
-double half_beta(Index dim) {
-  const double half = static_cast<double>(dim) / 2;
-  return std::exp(std::lgamma(half) - std::lgamma(half + 0.5));
-}
+double half_beta(Index dim) { return std::exp(-kernels::log_gamma_rise(static_cast<double>(dim) / 2, 0.5)); }
 
 }  // namespace
 

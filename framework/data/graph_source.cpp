@@ -4,9 +4,7 @@
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/columns.hpp>
 #include <horo/framework/data/graph_source.hpp>
-#include <horo/framework/data/node_values.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
@@ -28,15 +26,6 @@ void warn_of_shape(const Graph& graph, const Log& log) {
         fmt::format("the hierarchy has {} and {}; if its edges go from parent to child, set data.reverse={}",
                     counted(tops, "root"), counted(leaves, "leaf", "leaves"), !graph.kind.reversed));
   }
-}
-
-bool marks_link(const RecordReader& reader, const Record& record) {
-  if (record.cells.size() == 2) return true;
-  const std::string& mark = record.cells[2];
-  if (reader.number(mark) == 1 || is_one_of(mark, {"true", "yes"})) return true;
-  if (reader.number(mark) == 0 || is_one_of(mark, {"false", "no"})) return false;
-  throw InputError("{}:{}: received {}, expected 1 for a link or 0 for none", reader.path().string(),
-                   record.line, excerpt(mark));
 }
 
 }  // namespace
@@ -116,69 +105,9 @@ std::string types_in_name(const Path& file) {
   return name.substr(0, name.find('.'));
 }
 
-MarkedPairs read_marked_pairs(const Path& path, const TextFormat& format, const Graph& graph, const Log& log,
-                              std::string bare_types) {
-  RecordReader reader(path, read_file(path), format);
-  const int index_cells = reader.width() > 2 && is_index_heading(reader.sample().front().cells[0]) ? 1 : 0;
-  if (reader.width() < 2)
-    throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0", path.string(),
-                     reader.description());
-  if (bare_types.empty()) bare_types = types_in_name(path);
-  const auto types = two_types(bare_types);
-  const auto node_in = [&](const Record& record, int column) {
-    const Node node = graph.names.find(node_name_in(record.cells[column], graph.names));
-    return node != no_node || !types ? node
-                                     : graph.names.find(types->at(column) + ":" + record.cells[column]);
-  };
-  // A header has no node, and unlike a mistyped row it has no digit either, or else words that head nodes.
-  const auto is_heading = [&](int column) {
-    const Record& first = reader.sample().front();
-    const std::string& cell = first.cells[column];
-    return node_in(first, column) == no_node &&
-           (is_node_heading(cell) || cell.find_first_of("0123456789") == std::string::npos);
-  };
-  const bool has_header = format.header.value_or(index_cells > 0 || (is_heading(0) && is_heading(1)));
-  Record record;
-  if (has_header) reader.next(record);
-  MarkedPairs pairs;
-  std::map<Edge, bool> marks;
-  Index repeats = 0;
-  while (reader.next(record)) {
-    record.cells.erase(record.cells.begin(), record.cells.begin() + index_cells);
-    const Edge pair{node_in(record, 0), node_in(record, 1)};
-    const auto refuse = [&](int column, const std::string& expected) {
-      throw InputError("{}:{}: received {}, expected {}", path.string(), record.line,
-                       excerpt(record.cells[column]), expected);
-    };
-    if (pair.from == no_node || pair.to == no_node)
-      refuse(pair.from == no_node ? 0 : 1, "a node of the graph, named like " + excerpt(graph.names[0]));
-    if (pair.from == pair.to) refuse(1, "two different nodes");
-    const bool is_link = marks_link(reader, record);
-    if (!is_link && graph.pairs.contains(pair)) refuse(2, "1, since the graph has this edge");
-    const auto [first, is_new] =
-        marks.emplace(graph.kind.directed ? pair : std::min(pair, {pair.to, pair.from}), is_link);
-    if (first->second != is_link)
-      throw InputError("{}:{}: received this pair as both a link and none, expected one of them",
-                       path.string(), record.line);
-    if (is_link && !is_new) {
-      ++repeats;
-    } else {
-      (is_link ? pairs.links : pairs.non_links).push_back(pair);
-    }
-  }
-  if (repeats > 0)
-    log.note(fmt::format("{}: {} left out", path.filename().string(), counted(repeats, "repeated link")));
-  if (pairs.links.empty()) throw InputError("{} has no links, expected at least one", path.string());
-  log.note(fmt::format("{}: {} and {}; {}, {}", path.filename().string(),
-                       counted(std::ssize(pairs.links), "link"),
-                       counted(std::ssize(pairs.non_links), "unlinked pair"), reader.description(),
-                       has_header ? "with a header" : "no header"));
-  return pairs;
-}
-
 std::vector<Edge> take_test_links(GraphDataset& dataset, std::vector<Edge>& links, const Path& path,
-                                  const Log& log, std::string bare_types) {
-  MarkedPairs given = read_marked_pairs(path, {}, dataset.graph, log, std::move(bare_types));
+                                  const Log& log, const std::string& bare_types) {
+  MarkedPairs given = read_marked_pairs(path, {}, dataset.graph, log, bare_types);
   const Adjacency held_out = dataset.graph.as_pairs(given.links);
   std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
   dataset.test_non_links = std::move(given.non_links);

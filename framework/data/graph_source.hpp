@@ -40,11 +40,11 @@ struct MarkedPairs {
 /// Reads `node, node` or `node, node, 1 or 0` rows. Where nodes are named type:id, bare ids are those of the
 /// types `bare_types`, or else of the two that name the file. A pair marked 0 must not be one of `graph`'s.
 MarkedPairs read_marked_pairs(const Path& path, const TextFormat& format, const Graph& graph, const Log& log,
-                              std::string bare_types = "");
+                              const std::string& bare_types = "");
 
 /// Reads such a file, takes its links out of `links` and returns them, and gives the dataset its non-links.
 std::vector<Edge> take_test_links(GraphDataset& dataset, std::vector<Edge>& links, const Path& path,
-                                  const Log& log, std::string bare_types = "");
+                                  const Log& log, const std::string& bare_types = "");
 
 /// The two types in "paper-author", or in the name of a file such as paper_author.txt.
 std::optional<std::array<std::string, 2>> two_types(const std::string& text);

@@ -65,8 +65,30 @@ void RecordReader::Splitter::feed(std::string_view text) {
   }
 }
 
-bool RecordReader::Splitter::next(Record& record) {
+// A quoted cell may go on in the lines that follow.
+void RecordReader::Splitter::split(std::string_view line, Record& record) {
   record_ = &record;
+  record.line = line_;
+  record.cells.clear();
+  record_ended_ = false;
+  // Where no cell starts with a quote, a quote is an ordinary character, as in: 5" disk.
+  csv_set_quote(&parser_, opens_quote(line) ? '"' : '\0');
+  for (std::size_t length = 0;; line = next_line()) {
+    length += line.size() + 1;
+    if (length > longest_record) {
+      throw InputError("{}:{}: received a row of more than {} bytes, which is the limit{}", path_.string(),
+                       record.line, fmt::group_digits(longest_record),
+                       line_ > record.line ? "; is a quote not closed?" : "");
+    }
+    feed(line);
+    feed("\n");
+    if (record_ended_) return;
+    if (rest_.empty())
+      throw InputError("{}:{}: a quote opens here, expected it to be closed", path_.string(), record.line);
+  }
+}
+
+bool RecordReader::Splitter::next(Record& record) {
   while (!rest_.empty()) {
     std::string_view line = next_line();
     if (trim(line).empty()) continue;
@@ -80,24 +102,7 @@ bool RecordReader::Splitter::next(Record& record) {
       std::ranges::replace_copy(line, std::back_inserter(untabbed), '\t', ' ');
       line = untabbed;
     }
-    record.line = line_;
-    record.cells.clear();
-    record_ended_ = false;
-    // Where no cell starts with a quote, a quote is an ordinary character, as in: 5" disk.
-    csv_set_quote(&parser_, opens_quote(line) ? '"' : '\0');
-    for (std::size_t length = 0;; line = next_line()) {
-      if ((length += line.size() + 1) > longest_record) {
-        throw InputError("{}:{}: received a row of more than {} bytes, which is the limit{}", path_.string(),
-                         record.line, fmt::group_digits(longest_record),
-                         line_ > record.line ? "; is a quote not closed?" : "");
-      }
-      feed(line);
-      feed("\n");
-      if (record_ended_) break;
-      if (rest_.empty()) {
-        throw InputError("{}:{}: a quote opens here, expected it to be closed", path_.string(), record.line);
-      }
-    }
+    split(line, record);
     if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
     last_width_ = std::ssize(record.cells);
     return true;

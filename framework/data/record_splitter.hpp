@@ -24,6 +24,7 @@ class RecordReader::Splitter {
   bool is_comment(std::string_view line) const;
   bool opens_quote(std::string_view line) const;
   void feed(std::string_view text);
+  void split(std::string_view line, Record& record);
 
   std::string_view rest_;
   std::string_view leading_comment_;

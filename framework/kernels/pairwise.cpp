@@ -65,8 +65,7 @@ void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, 
   });
 }
 
-// Each row of y serves several of x while it is in a register. Spare ones repeat the last, and are not
-// written.
+// Each row of y serves several of x while it is in a register. Spare ones repeat the last.
 template <class T>
 void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
                               Index width) {
@@ -92,9 +91,8 @@ void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out,
           for (int i = 0; i < together; ++i) totals[i] += own_weights[i][j * column_step] * (own[i] - other);
         }
 #pragma GCC unroll 8
-        for (int i = 0; i < together; ++i) {
-          if (first + i < end) store(out + (first + i) * width + k, 2 * totals[i]);
-        }
+        for (int i = 0; i < together; ++i)
+          store(out + std::min(first + i, end - 1) * width + k, 2 * totals[i]);
       });
     }
   });

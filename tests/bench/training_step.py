@@ -71,7 +71,7 @@ def step_milliseconds(peer: str, size: str, precision: str, threads: int, second
         loss = torch.nn.functional.cross_entropy(forward(x), labels)
         torch.autograd.backward(loss)
         optimizer.step()
-        return loss.item()
+        return float(loss.item())
 
     milliseconds = median_milliseconds(step, seconds)
     if not math.isfinite(step()):

@@ -105,8 +105,8 @@ void wordnet(std::string_view bytes) {
 
 }  // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const auto parser =
       std::map<std::string, void (*)(std::string_view)>{
           {"tables", tables},   {"edges", edges}, {"experiments", experiments},
