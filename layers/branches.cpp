@@ -2,7 +2,6 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/kernels/special.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/branches.hpp>
 
@@ -20,7 +19,7 @@ bool have_one_size(const ImageShape& a, const ImageShape& b) {
   return a && b && a.height == b.height && a.width == b.width;
 }
 
-double half_beta(Index dim) { return std::exp(-kernels::log_gamma_rise(static_cast<double>(dim) / 2, 0.5)); }
+double half_beta(Index dim) { return std::beta(static_cast<double>(dim) / 2, 0.5); }
 
 }  // namespace
 

@@ -69,10 +69,13 @@ void Rivals::refresh(const PointTable& points, const WeightedDraw& popular, Rand
   const std::uint64_t seed = random.bits();
   // Suggestions come from the old lists, so that the result does not depend on the threads.
   std::vector<Node> improved = lists_;
-  const std::pair<Index, Index> share = share_of(std::ssize(anchors_), sharing);
-  const auto anchors = std::span(anchors_).subspan(share.first, share.second - share.first);
+  // Ranks take whole tasks, so that it does not depend on them either.
+  const auto [first_task, end_task] = share_of(divide_up(std::ssize(anchors_), anchors_per_task), sharing);
+  const Index first = first_task * anchors_per_task;
+  const auto anchors =
+      std::span(anchors_).subspan(first, std::min(end_task * anchors_per_task, std::ssize(anchors_)) - first);
   parallel_for(std::ssize(anchors), anchors_per_task, [&](Index begin, Index end) {
-    Random own(seed + share.first + begin);
+    Random own(seed + first + begin);
     std::vector<Node> suggestions;
     std::vector<double> suggested_keys;
     std::vector<double> keys;

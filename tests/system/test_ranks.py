@@ -45,6 +45,20 @@ def test_a_classifier_with_dropout_and_a_learned_curvature_matches_one_process(h
         assert result(tmp_path / "shared")["ranks"] == ranks
 
 
+def test_a_flow_matches_one_process(horo, tmp_path):
+    # Briefly, since its training magnifies rounding.
+    command = ["run", "flow", *EXACT, "train.epochs=2", "--out"]
+    horo(*command, "alone")
+    horo(*command, "shared", **mpirun(2))
+    assert_same_run(tmp_path / "shared", tmp_path / "alone")
+
+
+def test_a_graph_may_have_too_few_nodes_for_every_rank_to_search(horo, tmp_path):
+    (tmp_path / "tree.csv").write_text("".join(f"{node},{(node - 1) // 3}\n" for node in range(1, 100)))
+    horo("run", "hierarchy", "data.path=tree.csv", "--out", "shared", **mpirun(3))
+    assert result(tmp_path / "shared")["metrics"]["map"] > 0.9
+
+
 def test_sparse_gradients_of_an_embedding_match_one_process(horo, tmp_path):
     command = ["run", "hierarchy", *EXACT, "train.epochs=1", "optimizer={type: adam, lr: 0.01}", "--out"]
     horo(*command, "alone")
@@ -55,7 +69,6 @@ def test_sparse_gradients_of_an_embedding_match_one_process(horo, tmp_path):
 @pytest.mark.parametrize("settings, metric, slack", [
     (["vae", "train.epochs=30", "model.importance_samples=2"], "test_elbo", 0.3),
     (["dlme", "train.epochs=60"], "linear_accuracy", 0.05),
-    (["flow", "train.epochs=20"], "test_log_likelihood", 0.01),
     (["hierarchy"], "map", 0.01),
     (["hierarchy", "geometry.type=euclidean", "model.dim=50"], "map", 0.03),
     (["network"], "test_map", 0.03),
