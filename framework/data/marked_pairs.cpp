@@ -18,7 +18,7 @@ class MarkedPairReader {
       throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0", path.string(),
                        reader_.description());
     }
-    first_column_ = reader_.width() > 2 && is_index_heading(reader_.sample().front().cells[0]) ? 1 : 0;
+    first_column_ = is_row_index(reader_, 0) ? 1 : 0;
     has_header_ = format.header.value_or(first_column_ > 0 || (is_heading(0) && is_heading(1)));
   }
 
@@ -64,12 +64,11 @@ class MarkedPairReader {
   }
 
   void add(const Record& record) {
-    for (const int column : {0, 1}) {
-      if (node_in(record, column) == no_node)
-        refuse(record, excerpt(cell(record, column)),
-               "a node of the graph, named like " + excerpt(graph_.names[0]));
-    }
     const Edge pair{node_in(record, 0), node_in(record, 1)};
+    if (pair.from == no_node || pair.to == no_node) {
+      refuse(record, excerpt(cell(record, pair.from == no_node ? 0 : 1)),
+             "a node of the graph, named like " + excerpt(graph_.names[0]));
+    }
     if (pair.from == pair.to) refuse(record, excerpt(cell(record, 1)), "two different nodes");
     const bool is_link = marks_link(record);
     if (!is_link && graph_.pairs.contains(pair))

@@ -10,10 +10,6 @@
 namespace horo {
 namespace {
 
-bool is_row_index(const RecordReader& reader, Index column) {
-  return reader.width() > 2 && is_index_heading(reader.sample().front().cells[column]);
-}
-
 // Numbered classes are names of nodes too, but they repeat. So are row numbers, which their heading tells.
 Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
   const auto fitness = [&](Index column) {
@@ -24,16 +20,16 @@ Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
     return std::tuple(!found.empty() && is_node_heading(reader.sample().front().cells[column]), found.size(),
                       !is_row_index(reader, column));
   };
-  const Index best = std::ranges::max(indices(reader.width()), {}, fitness);
-  const auto best_fitness = fitness(best);
-  for (Index other = best + 1; other < reader.width() && reader.width() > 2 && std::get<1>(best_fitness) > 1;
-       ++other) {
-    if (fitness(other) != best_fitness) continue;
+  std::vector<decltype(fitness(0))> fits(reader.width());
+  std::ranges::transform(indices(reader.width()), fits.begin(), fitness);
+  const auto best = std::ranges::max_element(fits);
+  const auto rival = std::find(best + 1, fits.end(), *best);
+  if (rival != fits.end() && reader.width() > 2 && std::get<1>(*best) > 1) {
     throw InputError(
         "{}: received nodes in both column {} and column {}, expected just one of them to be headed 'node'",
-        reader.path().string(), best + 1, other + 1);
+        reader.path().string(), best - fits.begin() + 1, rival - fits.begin() + 1);
   }
-  return best;
+  return best - fits.begin();
 }
 
 Index column_of_values(const RecordReader& reader, Index of_nodes, const std::string& heading) {
@@ -55,6 +51,10 @@ bool starts_with_header(const RecordReader& reader, Index of_values) {
 }
 
 }  // namespace
+
+bool is_row_index(const RecordReader& reader, Index column) {
+  return reader.width() > 2 && is_index_heading(reader.sample().front().cells[column]);
+}
 
 std::string node_name_in(const std::string& cell, const NodeNames& names) {
   return names.find(cell) != no_node ? cell : respelled_if_whole(cell);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <horo/framework/core/log.hpp>
-#include <horo/framework/data/files.hpp>
+#include <horo/framework/data/records.hpp>
 #include <horo/framework/graph/node_names.hpp>
 
 namespace horo {
+
+/// Whether a column holds row numbers that were saved beside the two or more that matter.
+bool is_row_index(const RecordReader& reader, Index column);
 
 /// The name that a cell of another file stands for: 7.0 is the node 7, unless there is a node 7.0.
 std::string node_name_in(const std::string& cell, const NodeNames& names);
