@@ -206,8 +206,9 @@ TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log&
                        suggestion(column.name, file.names()));
     }
   }
-  if (const Index names = find(Role::row_name);
-      names != absent && places[names] == absent && !used[0] && is_name_heading(file.names()[0])) {
+  if (const Index names = find(Role::row_name); names != absent && places[names] == absent && !used[0] &&
+                                                is_name_heading(file.names()[0]) &&
+                                                !is_index_heading(file.names()[0])) {
     places[names] = 0;
     used[0] = true;
   }

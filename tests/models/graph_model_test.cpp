@@ -139,6 +139,7 @@ TEST_CASE("a table of nodes in any order reads alike, as pandas saves it and wit
   };
   CHECK(applied("node,x,label").out == plain);
   CHECK_HAS(applied("paper,x,label").err, "no column of node names");
+  CHECK_HAS(applied(",x,label").err, "no column of node names");
   CHECK(predictions(write("Node_ID,x,label", "{1}.0")) == plain);
   CHECK(predictions(write(",id,x,label", "{0},{1}")) == plain);
 
