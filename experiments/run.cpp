@@ -8,7 +8,6 @@
 #include <horo/experiments/training_loop.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/geometry/limits.hpp>
 
 namespace horo {
 namespace {
@@ -104,9 +103,9 @@ class RunWriter {
     for (const auto& [name, text] : assembly_.model->tables()) write_file(folder_.path / name, text);
     // What is drawn only to be looked at, such as a law's far tail, says nothing about the run.
     Health& health = assembly_.manifold->health();
-    const std::pair<Index, double> before{health.clamped_points, health.smallest_gap};
+    const std::pair<Index, double> before{health.clamped_points, health.largest_radius};
     pictures_ = assembly_.model->pictures(embedding);
-    std::tie(health.clamped_points, health.smallest_gap) = before;
+    std::tie(health.clamped_points, health.largest_radius) = before;
   }
 
   void save_progress() {
@@ -133,10 +132,7 @@ class RunWriter {
     result_.lock_free = loop_.training().lock_free;
     result_.clamped_points = health.clamped_points;
     result_.c_hit_bound = health.curvature_hit_bound;
-    if (!manifold.is_flat()) {
-      result_.largest_radius = std::max(result_.largest_radius,
-                                        limits::scaled_radius(health.smallest_gap) / std::sqrt(manifold.c()));
-    }
+    result_.largest_radius = std::max(result_.largest_radius, health.largest_radius.load());
     if (result_.train_seconds > 0) {
       result_.examples_per_second =
           static_cast<double>(loop_.training().examples_done) / result_.train_seconds;

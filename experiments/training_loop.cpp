@@ -45,7 +45,7 @@ void TrainingLoop::restore(const Archive& checkpoint) {
   first_epoch_ = training_.epochs_done;
   Health& health = assembly_.manifold->health();
   health.clamped_points = checkpoint.integer("health.clamped_points");
-  health.smallest_gap = checkpoint.number("health.smallest_gap");
+  health.largest_radius = checkpoint.number("health.largest_radius");
   health.curvature_hit_bound = checkpoint.integer("health.curvature_hit_bound") != 0;
   take_snapshot();
 }
@@ -107,7 +107,7 @@ void TrainingLoop::take_snapshot() {
   snapshot_.put_all("training.", training_.save());
   const Health& health = assembly_.manifold->health();
   snapshot_.put_number("health.clamped_points", static_cast<double>(health.clamped_points));
-  snapshot_.put_number("health.smallest_gap", health.smallest_gap);
+  snapshot_.put_number("health.largest_radius", health.largest_radius);
   snapshot_.put_number("health.curvature_hit_bound", health.curvature_hit_bound ? 1 : 0);
 }
 

@@ -6,11 +6,11 @@ namespace {
 void pool_health(Ranks& ranks, Health& health) {
   Archive own;
   own.put_number("clamped", static_cast<double>(health.clamped_points.exchange(0)));
-  own.put_number("gap", health.smallest_gap);
+  own.put_number("radius", health.largest_radius);
   for (const std::string& bytes : ranks.gather(own.bytes())) {
     const Archive other = Archive::from_bytes(bytes, "a rank's health");
     if (ranks.leads()) health.clamped_points += other.integer("clamped");
-    health.note_gap(other.number("gap"));
+    health.note_radius(other.number("radius"));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include <horo/framework/core/index.hpp>
+#include <horo/framework/geometry/limits.hpp>
 
 namespace horo {
 
@@ -10,15 +11,23 @@ namespace horo {
 struct Health {
   /// How many times a point was pulled back from the boundary.
   std::atomic<Index> clamped_points = 0;
-  /// The gap of the result furthest from the origin; see limits.hpp.
-  std::atomic<double> smallest_gap = 1;
+  /// The greatest distance of a result from the origin, in the curvature that held there and then.
+  std::atomic<double> largest_radius = 0;
   /// Whether a learned curvature has been held at an end of its range.
   std::atomic<bool> curvature_hit_bound = false;
 
-  void note_gap(double gap) {
-    double smallest = smallest_gap.load(std::memory_order_relaxed);
-    while (gap < smallest && !smallest_gap.compare_exchange_weak(smallest, gap)) {
+  void note_radius(double radius) {
+    double largest = largest_radius.load(std::memory_order_relaxed);
+    while (radius > largest && !largest_radius.compare_exchange_weak(largest, radius)) {
     }
+  }
+  /// The same for a point's gap; see limits.hpp. A gap of 1 is the origin, or says nothing in flat space.
+  void note_gap(double gap, double c) {
+    if (gap < 1) note_radius(limits::scaled_radius(gap) / std::sqrt(c));
+  }
+  /// The gap that a result must fall below to be the furthest yet.
+  double gap_to_beat(double c) const {
+    return limits::gap_at(std::sqrt(c) * largest_radius.load(std::memory_order_relaxed));
   }
 };
 

@@ -118,7 +118,7 @@ class Hyperbolic : public Manifold {
   };
 
   PointGuard guard(std::string_view op, DType dtype) const {
-    return {op, &health(), limits::smallest_gap(dtype)};
+    return {op, &health(), limits::smallest_gap(dtype), c(), health().gap_to_beat(c())};
   }
 
   template <class Formula, class... Scalars>

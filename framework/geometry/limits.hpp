@@ -15,6 +15,8 @@ constexpr double smallest_gap(DType dtype) { return dtype == DType::float32 ? 2e
 
 /// √c times the distance from the origin of a point with this gap: 12.2 and 31.3 at the smallest gaps.
 inline double scaled_radius(double gap) { return 2 * std::asinh(std::sqrt(1 / gap - 1)); }
+/// Its inverse.
+inline double gap_at(double scaled_radius) { return 2 / (1 + std::cosh(scaled_radius)); }
 
 /// Half-lengths √c|v|/2 are cut here before sinh is taken, so that it cannot overflow. Even from the far side
 /// of the ball, such a step ends past the smallest gap, so the cut changes no result.

@@ -16,6 +16,8 @@ struct PointGuard {
   std::string_view op;
   Health* health;
   double smallest_gap;
+  double curvature;
+  double gap_to_beat;
 
   /// A stored point, as ball coordinates with their gap.
   template <class Chart, class T>
@@ -33,8 +35,10 @@ struct PointGuard {
   /// The factor that stores a result, given the gap of its ball coordinates.
   template <class Chart, class T>
   T write(const T& gap, int fresh_rows) const {
-    if (fresh_rows > 0 && any(gap < health->smallest_gap.load(std::memory_order_relaxed))) {
-      for (int i = 0; i < fresh_rows; ++i) health->note_gap(std::max(value_of(gap)[i], smallest_gap));
+    if (fresh_rows > 0 && any(gap < gap_to_beat)) {
+      double least = 1;
+      for (int i = 0; i < fresh_rows; ++i) least = std::min(least, value_of(gap)[i]);
+      health->note_gap(std::max(least, smallest_gap), curvature);
     }
     const LaneMask beyond = gap < smallest_gap;
     if (!any(beyond)) return Chart::from_ball(gap);

@@ -57,7 +57,7 @@ class FusedTrainer::Pass {
 
   void report_health() const {
     Health& health = table_.manifold().health();
-    health.note_gap(least_gap_);
+    health.note_gap(least_gap_, c_);
     if (clamps_ > 0) health.clamped_points += clamps_;
   }
 

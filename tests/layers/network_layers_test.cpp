@@ -183,6 +183,19 @@ TEST_CASE("a fully connected layer that overshoots is clamped and counted, in wh
   CHECK(manifold->health().clamped_points == 4);
 }
 
+TEST_CASE("the largest radius is a distance, whichever curvature it was reached in") {
+  for (const ManifoldPtr& manifold : {poincare(4), lorentz(4)}) {
+    const auto largest_after = [&](double c, double radius) {
+      manifold->with_c(c)->from_tangent(Tensor({2, 2}, {0.1, 0, 0, radius}));
+      return manifold->health().largest_radius.load();
+    };
+    CHECK(largest_after(4, 2) == Approx(2));
+    // Further from the origin, though further from the rim too; and then the other way round.
+    CHECK(largest_after(0.01, 5) == Approx(5));
+    CHECK(largest_after(9, 3) == Approx(5));
+  }
+}
+
 TEST_CASE("layers that do not fit together are refused when they are built") {
   const ManifoldPtr ball = poincare();
   CHECK_REFUSED(built("conv", {12}, ball),

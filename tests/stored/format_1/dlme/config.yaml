@@ -7,7 +7,7 @@ geometry:
   learn_c: false
 data:
   type: whole_table
-  path: /tmp/tmp.ftBzcA9Zfq/table.csv
+  path: /tmp/tmp.ODNSfhlT9f/table.csv
   label: ~
   labels: ~
   names: ~

@@ -7,7 +7,7 @@ geometry:
   learn_c: false
 data:
   type: typed_network
-  path: /tmp/tmp.ftBzcA9Zfq/typed.csv
+  path: /tmp/tmp.ODNSfhlT9f/typed.csv
   from: ~
   to: ~
   weight: ~
@@ -35,6 +35,7 @@ model:
   burn_in_rate: 0.01
   fused: true
   lock_free: true
+  merge_every: 4096
   walk: self_guided
   meta_path: []
   walks: 1

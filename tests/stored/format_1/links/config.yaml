@@ -7,7 +7,7 @@ geometry:
   learn_c: false
 data:
   type: attributed_graph
-  path: /tmp/tmp.ftBzcA9Zfq/tree.csv
+  path: /tmp/tmp.ODNSfhlT9f/tree.csv
   from: ~
   to: ~
   weight: ~
@@ -16,7 +16,7 @@ data:
   decimal_comma: ~
   comments: ~
   tree_nodes: ~
-  features: /tmp/tmp.ftBzcA9Zfq/table.csv
+  features: /tmp/tmp.ODNSfhlT9f/table.csv
   feature_format:
     separator: ~
     header: ~

@@ -7,7 +7,7 @@ geometry:
   learn_c: false
 data:
   type: points
-  path: /tmp/tmp.ftBzcA9Zfq/points.csv
+  path: /tmp/tmp.ODNSfhlT9f/points.csv
   label: ~
   labels: ~
   names: ~

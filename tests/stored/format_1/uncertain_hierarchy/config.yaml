@@ -7,7 +7,7 @@ geometry:
   learn_c: false
 data:
   type: hierarchy
-  path: /tmp/tmp.ftBzcA9Zfq/tree.csv
+  path: /tmp/tmp.ODNSfhlT9f/tree.csv
   from: ~
   to: ~
   weight: ~
@@ -35,6 +35,7 @@ model:
   burn_in_rate: 0.01
   fused: true
   lock_free: true
+  merge_every: 4096
   negatives: 15
   near: 0.3
   rivals: 16
