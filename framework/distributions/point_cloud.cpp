@@ -7,6 +7,7 @@
 #include <horo/framework/distributions/point_cloud.hpp>
 #include <horo/framework/geometry/ball_maths.hpp>
 #include <horo/framework/geometry/bergman_ball.hpp>
+#include <horo/framework/geometry/point_table.hpp>
 #include <horo/framework/kernels/matrix_product.hpp>
 #include <horo/framework/kernels/special.hpp>
 #include <horo/framework/kernels/symmetric_eigen.hpp>
@@ -25,8 +26,7 @@ double squared_length_of(const PointCloud::Point& point) {
 
 Tensor ball_form(const Manifold& manifold, const Tensor& points) {
   const PauseTape pause;
-  const Tensor wide = cast(points, DType::float64);
-  return manifold.is_flat() ? wide * 0.5 : manifold.to(Coordinates::ball, wide);
+  return to_ball_form(manifold, cast(points, DType::float64));
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ Tensor PointCloud::stored(const std::vector<Point>& centres) const {
   std::vector<double> values;
   for (const Point& centre : centres) values.insert(values.end(), centre.begin(), centre.end());
   const Tensor ball({std::ssize(centres), dim_}, values);
-  return cast(c_ > 0 ? manifold_->from(Coordinates::ball, ball) : ball * 2, dtype_).on(manifold_);
+  return cast(from_ball_form(*manifold_, ball), dtype_).on(manifold_);
 }
 
 // Minus the automorphism that swaps the centre with the origin, from the Hermitian products that `look`

@@ -9,6 +9,14 @@
 
 namespace horo {
 
+Tensor to_ball_form(const Manifold& manifold, const Tensor& points) {
+  return manifold.is_flat() ? points * 0.5 : manifold.to(Coordinates::ball, points);
+}
+
+Tensor from_ball_form(const Manifold& manifold, const Tensor& ball) {
+  return manifold.is_flat() ? ball * 2 : manifold.from(Coordinates::ball, ball);
+}
+
 PointTable::PointTable(const Tensor& points)
     : manifold_(points.manifold() ? points.manifold() : euclidean()),
       dim_(points.width()),
@@ -19,8 +27,7 @@ PointTable::PointTable(const Tensor& points)
   if (!std::isfinite(largest_magnitude(points)))
     throw NumericalError("some points have coordinates that are not finite");
   const PauseTape pause;
-  const Tensor wide = cast(points, DType::float64);
-  const Tensor ball = manifold_->is_flat() ? wide * 0.5 : manifold_->to(Coordinates::ball, wide);
+  const Tensor ball = to_ball_form(*manifold_, cast(points, DType::float64));
   const auto* values = ball.data<double>();
   parallel_for(size(), rows_per_task(dim_), [&](Index begin, Index end) {
     for (Index point = begin; point < end; ++point) set(point, values + point * dim_);
@@ -66,8 +73,7 @@ void PointTable::write_to(const Tensor& points, Index first) const {
   const Tensor ball = coordinates(std::span(all).subspan(first));
   if (!std::isfinite(largest_magnitude(ball)))
     throw NumericalError("some points have coordinates that are not finite; lower optimizer.lr");
-  const Tensor stored =
-      cast(manifold_->is_flat() ? ball * 2 : manifold_->from(Coordinates::ball, ball), points.dtype());
+  const Tensor stored = cast(from_ball_form(*manifold_, ball), points.dtype());
   std::ranges::copy(stored.bytes(), points.bytes().last(stored.bytes().size()).begin());
 }
 

@@ -4,9 +4,13 @@
 
 namespace horo {
 
-/// Points of any geometry in the one form that fast loops want: float64 ball coordinates, each row followed
-/// by its gap, 1 - c|p|², and padded with zeros. Flat space is the ball with c = 0, whose distances are twice
-/// those of its coordinates.
+/// Points of any geometry as ball coordinates, and back. Flat space is the ball with c = 0, whose distances
+/// are twice those of its coordinates.
+Tensor to_ball_form(const Manifold& manifold, const Tensor& points);
+Tensor from_ball_form(const Manifold& manifold, const Tensor& ball);
+
+/// Points in the one form that fast loops want: those coordinates in float64, each row followed by its gap, 1
+/// - c|p|², and padded with zeros.
 class PointTable {
  public:
   /// Rows are padded to a multiple of this, the widest SIMD vector of doubles.

@@ -1,6 +1,7 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/geometry/isometry.hpp>
+#include <horo/framework/geometry/point_table.hpp>
 #include <horo/framework/kernels/pairwise.hpp>
 #include <horo/framework/kernels/special.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -240,7 +241,7 @@ Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) cons
   const Tensor& c = manifold.curvature();
   const Index half = y.rows() / 2;
   const DType dtype = y.dtype();
-  const Tensor points = manifold.is_flat() ? z * 0.5 : manifold.to(Coordinates::ball, z);
+  const Tensor points = to_ball_form(manifold, z);
   const Tensor gaps = 1 - cast(c, dtype) * dot(points, points);
   const Tensor used = slice(y, 0, 0, form == Form::released ? half : form == Form::published ? 2 * half : 0);
 
