@@ -114,11 +114,44 @@ void refuse_option(const Options& data, const char* key, const char* reason) {
   if (data.has(key)) throw InputError("{}: {}", data.where(key), reason);
 }
 
+void settle_labels(AttributedGraph& dataset, const Options& data, const Log& log) {
+  if (data.has("labels"))
+    dataset.labels = read_node_values(data.path("labels"), "label", dataset.graph.names, log);
+  respell_whole_numbers(dataset.labels);
+}
+
+std::vector<Index> labelled_nodes(const AttributedGraph& dataset) {
+  std::vector<Index> nodes = indices(std::ssize(dataset.labels));
+  std::erase_if(nodes, [&](Index node) { return dataset.labels[node].empty(); });
+  return nodes;
+}
+
+void test_all_labels(AttributedGraph& other, const Options& data, const std::vector<std::string>& classes,
+                     const Log& log) {
+  for (const char* key : {"split", "test_path"})
+    refuse_option(data, key,
+                  "received a file of what to test, expected none, since every labelled node of another "
+                  "graph is scored");
+  settle_labels(other, data, log);
+  other.labelled.test = labelled_nodes(other);
+  if (other.labelled.test.empty())
+    throw InputError(
+        "{}: received a graph without labels, expected data.labels=FILE, or the label column of training in "
+        "data.features",
+        data.where("path"));
+  for (const Index node : other.labelled.test) {
+    const std::string& label = other.labels[node];
+    if (std::ranges::find(classes, label) != classes.end()) continue;
+    throw InputError("{}: received the label {} for the node {}, expected one from training: {}.{}",
+                     data.path(data.has("labels") ? "labels" : "features").string(), excerpt(label),
+                     excerpt(other.graph.names[node]), listed(classes), suggestion(label, classes));
+  }
+}
+
 void hold_out_nodes(AttributedGraph& dataset, const Options& data, const DataContext& context) {
   refuse_option(data, "test_path",
                 "received test links, expected them only with model.task=links; data.split holds out nodes");
-  std::vector<Index> nodes = indices(std::ssize(dataset.labels));
-  std::erase_if(nodes, [&](Index node) { return dataset.labels[node].empty(); });
+  const std::vector<Index> nodes = labelled_nodes(dataset);
   const Samples labelled{{}, {}, {}, picked(dataset.labels, nodes)};
   const std::vector<std::string>& classes = dataset.encoding.classes =
       distinct_labels(labelled.labels, context.log);
@@ -212,9 +245,7 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
     encoding.schema = TableSchema::of_numbers(names, false);
   }
   assemble(*dataset, std::move(files), context.log, [&] {
-    if (data.has("labels"))
-      dataset->labels = read_node_values(data.path("labels"), "label", dataset->graph.names, context.log);
-    respell_whole_numbers(dataset->labels);
+    settle_labels(*dataset, data, context.log);
     (context.needs_labels ? hold_out_nodes : hold_out_any_links)(*dataset, data, context);
   });
   // Training sees the features of every node, held out or not.
@@ -227,24 +258,29 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
 
 }  // namespace
 
-AttributedGraph read_other_graph(const Options& data, const TableEncoding* encoding,
+AttributedGraph read_other_graph(const Options& data, const TableEncoding& encoding, GraphTest test,
                                  const DataContext& context) {
-  if (data.has("features") != (encoding != nullptr)) {
+  const bool has_features = !encoding.schema.feature_names().empty();
+  if (data.has("features") != has_features) {
     throw InputError("{}: received {}, expected {}, as in training", data.where("path"),
-                     encoding != nullptr ? "edges alone" : "data.features",
-                     encoding != nullptr ? "data.features=FILE too" : "edges alone");
+                     has_features ? "edges alone" : "data.features",
+                     has_features ? "data.features=FILE too" : "edges alone");
   }
   const auto read_features = [&](const EdgeList& /*edges*/) {
     Samples nodes =
-        encoding->schema.read(data.path("features"), format_of_features(data), Labels::ignored, context.log);
-    if (nodes.names.empty() && encoding->schema.names_rows())
+        encoding.schema.read(data.path("features"), format_of_features(data),
+                             test == GraphTest::labels ? Labels::partial : Labels::ignored, context.log);
+    if (nodes.names.empty() && encoding.schema.names_rows())
       throw InputError("{}: received no column of node names, expected one headed as in training",
                        nodes.path.string());
-    scale_new_rows(nodes, *encoding, context.dtype);
+    scale_new_rows(nodes, encoding, context.dtype);
     return nodes;
   };
   AttributedGraph other;
-  assemble(other, read_graph_files(data, read_features, context.log), context.log, [] {});
+  assemble(other, read_graph_files(data, read_features, context.log), context.log, [&] {
+    if (test == GraphTest::labels) test_all_labels(other, data, encoding.classes, context.log);
+    if (test == GraphTest::links) hold_out_any_links(other, data, context);
+  });
   return other;
 }
 

@@ -14,8 +14,11 @@ struct AttributedGraph : GraphDataset {
   Split labelled;
 };
 
-/// Another graph, whole, with its features read and scaled by `encoding`; null if the run had no features.
-AttributedGraph read_other_graph(const Options& data, const TableEncoding* encoding,
+/// What a run is scored on in another graph: nothing, all of its labelled nodes, or links that are held out.
+enum class GraphTest : std::uint8_t { none, labels, links };
+
+/// Another graph, with its features read and scaled by a run's `encoding`.
+AttributedGraph read_other_graph(const Options& data, const TableEncoding& encoding, GraphTest test,
                                  const DataContext& context);
 
 }  // namespace horo

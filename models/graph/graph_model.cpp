@@ -49,18 +49,19 @@ Tensor GraphModel::encode(const Tensor& features, const SeenGraph& graph, Random
                                 {random, &graph.neighbours});
 }
 
-Embedding GraphModel::encode_other(const Options& source) const {
+AttributedGraph GraphModel::read_other(const Options& source, GraphTest test) const {
   if (!encoder_->is_inductive()) {
     throw InputError(
         "{}: received another graph, but this run has learned inputs for its own nodes; train with "
         "data.features, or with model.degree=true, and with model.learned=0",
         source.where("path"));
   }
-  const AttributedGraph other = read_other_graph(
-      source, encoding_.schema.feature_names().empty() ? nullptr : &encoding_, context().data);
+  return read_other_graph(source, encoding_, test, context().data);
+}
+
+Tensor GraphModel::encode_other(const AttributedGraph& other) const {
   const Links all(other);
-  return {other.graph.names.all(),
-          encode(other.features, seeing(other.graph.nodes(), all.edges, all.weights), nullptr)};
+  return encode(other.features, seeing(other.graph.nodes(), all.edges, all.weights), nullptr);
 }
 
 void GraphModel::take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss) {

@@ -40,8 +40,9 @@ class GraphModel : public NetworkModel {
   Tensor encode_own(Random* random = nullptr, Index left_out = 0) const {
     return encode(data_->features, *seen_, random, left_out);
   }
-  /// The same for the graph in other files.
-  Embedding encode_other(const Options& source) const;
+  /// The same for a graph from other files.
+  Tensor encode_other(const AttributedGraph& other) const;
+  AttributedGraph read_other(const Options& source, GraphTest test = GraphTest::none) const;
   /// One optimizer step, which is a whole epoch.
   static void take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss);
 

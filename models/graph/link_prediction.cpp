@@ -78,9 +78,19 @@ class LinkPrediction final : public GraphModel {
     return metrics;
   }
 
+  Metrics evaluate_on(const Options& source) override {
+    const AttributedGraph other = read_other(source, GraphTest::links);
+    if (other.test.size() == 0)
+      throw InputError(
+          "{}: received no links to test, expected data.test_path, or a data.holdout that takes at least one",
+          source.where("holdout"));
+    return held_out_scores(PointTable(encode_other(other)), other, context().data);
+  }
+
   Embedding embedding() override { return {data().graph.names.all(), encode_own()}; }
   void apply(const Options& source, std::ostream& out) override {
-    write_embedding(out, encode_other(source));
+    const AttributedGraph other = read_other(source);
+    write_embedding(out, {other.graph.names.all(), encode_other(other)});
   }
 
  private:

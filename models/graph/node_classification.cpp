@@ -18,14 +18,14 @@ class NodeClassification final : public GraphModel {
     const ClassLoss loss = context().registry->make<LossKind>(options().section("loss"));
     const std::vector<Index>& nodes = data().labelled.train;
     take_only_step(epoch, std::ssize(nodes), [&] {
-      return loss(gather_rows(encode_own(&epoch.training().random), nodes), classes_of(nodes));
+      return loss(gather_rows(encode_own(&epoch.training().random), nodes), classes_of(data(), nodes));
     });
   }
 
   Metrics validate() override {
     return data().labelled.validation.empty()
                ? Metrics()
-               : prefixed("val_", score_nodes(encode_own(), data().labelled.validation));
+               : prefixed("val_", score_nodes(encode_own(), data(), data().labelled.validation));
   }
   std::string monitored_metric() const override { return "val_loss"; }
   std::vector<std::string> headline_metrics() const override {
@@ -35,9 +35,14 @@ class NodeClassification final : public GraphModel {
   Metrics evaluate() override {
     const Tensor scores = encode_own();
     Metrics metrics = validate();
-    metrics.merge(prefixed("train_", score_nodes(scores, data().labelled.train)));
-    metrics.merge(prefixed("test_", score_nodes(scores, data().labelled.test)));
+    metrics.merge(prefixed("train_", score_nodes(scores, data(), data().labelled.train)));
+    metrics.merge(prefixed("test_", score_nodes(scores, data(), data().labelled.test)));
     return metrics;
+  }
+
+  Metrics evaluate_on(const Options& source) override {
+    const AttributedGraph other = read_other(source, GraphTest::labels);
+    return prefixed("test_", score_nodes(encode_other(other), other, other.labelled.test));
   }
 
   Embedding embedding() override { return {data().graph.names.all(), encode_own(nullptr, 1)}; }
@@ -49,8 +54,8 @@ class NodeClassification final : public GraphModel {
   }
 
   void apply(const Options& source, std::ostream& out) override {
-    const auto [names, scores] = encode_other(source);
-    write_predictions(out, names, encoding().classes, scores);
+    const AttributedGraph other = read_other(source);
+    write_predictions(out, other.graph.names.all(), encoding().classes, encode_other(other));
   }
 
  private:
@@ -58,12 +63,14 @@ class NodeClassification final : public GraphModel {
     add_class_head(layers, std::ssize(encoding().classes), *context().registry);
   }
 
-  std::vector<Index> classes_of(const std::vector<Index>& nodes) const {
-    return encoding().class_numbers({{}, {}, {}, picked(data().labels, nodes)});
+  std::vector<Index> classes_of(const AttributedGraph& graph, const std::vector<Index>& nodes) const {
+    return encoding().class_numbers({{}, {}, {}, picked(graph.labels, nodes)});
   }
 
-  Metrics score_nodes(const Tensor& scores, const std::vector<Index>& nodes) const {
-    return nodes.empty() ? Metrics() : classification_metrics(gather_rows(scores, nodes), classes_of(nodes));
+  Metrics score_nodes(const Tensor& scores, const AttributedGraph& graph,
+                      const std::vector<Index>& nodes) const {
+    return nodes.empty() ? Metrics()
+                         : classification_metrics(gather_rows(scores, nodes), classes_of(graph, nodes));
   }
 };
 

@@ -197,6 +197,41 @@ TEST_CASE("every node gets a prediction, in the run and on another graph") {
   CHECK_HAS(refusal_of({"graph", more[0], more[1]}), "expected data.path too");
 }
 
+TEST_CASE("a run is scored on the labelled nodes of another graph") {
+  const Scratch scratch;
+  const Rings rings;
+  const std::string labels = "data.labels=" + scratch.write("labels.csv", rings.labels);
+  completed_run(scratch / "run", rings.settings(scratch, {"model.task=nodes", labels}));
+  const SavedRun saved(scratch / "run", registry());
+  std::vector<std::string> other{"data.path=" + scratch.write("other.csv", rings.edges),
+                                 "data.features=" + scratch / "features.csv"};
+  CHECK_REFUSED(saved.evaluate(other), "received a graph without labels");
+
+  // Three nodes have the class that is predicted for them, and one has another.
+  const auto predictions = cells_of(read_file(scratch / "run/predictions.tsv"));
+  std::string known = "node,label\n";
+  for (const int row : {1, 2, 3}) known += fmt::format("{},{}\n", predictions[row][0], predictions[row][1]);
+  const std::string unlike = predictions[4][1] == "left" ? "right" : "left";
+  other.push_back("data.labels=" + scratch.write("known.csv", known + predictions[4][0] + "," + unlike));
+  CHECK(saved.evaluate(other).at("test_accuracy") == 0.75);
+  scratch.write("known.csv", known + "30,middle\n");
+  CHECK_REFUSED(saved.evaluate(other), "received the label 'middle' for the node '30'");
+}
+
+TEST_CASE("a run is scored on links that are held out of another graph") {
+  const Scratch scratch;
+  const Rings rings;
+  const std::string tests = "data.test_path=" + scratch.write("test.csv", "3,4\n7,8\n23,24\n");
+  const RunResult result = completed_run(scratch / "run", rings.settings(scratch, {tests}));
+  const SavedRun saved(scratch / "run", registry());
+  std::vector<std::string> other{"data.path=" + scratch.write("other.csv", rings.edges),
+                                 "data.features=" + scratch / "features.csv", tests};
+  for (const char* name : {"test_auc", "test_link_loss"})
+    CHECK(saved.evaluate(other).at(name) == result.metrics.at(name));
+  other.back() = "data.holdout=0";
+  CHECK_REFUSED(saved.evaluate(other), "received no links to test");
+}
+
 TEST_CASE("a graph without features learns inputs, and one without unlinked pairs is refused") {
   const Scratch scratch;
   const std::string edges = scratch.write("edges.csv", Rings().edges);
