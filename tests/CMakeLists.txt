@@ -25,8 +25,9 @@ target_compile_definitions(horo_tests PRIVATE HORO_TEST_PLUGINS="$<TARGET_FILE_D
 add_test(NAME unit COMMAND horo_tests "~[learns]")
 add_test(NAME learning COMMAND horo_tests "[learns]")
 if(HORO_INSTALL)
-  add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR}
-    -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -Dfmt_DIR=${fmt_DIR} -G ${CMAKE_GENERATOR})
+  set(arguments ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -Dfmt_DIR=${fmt_DIR} -G ${CMAKE_GENERATOR})
+  add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${arguments})
+  add_test(NAME release COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/release/check.sh ${arguments})
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)

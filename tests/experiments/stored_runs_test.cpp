@@ -1,4 +1,5 @@
 #include <locale>
+#include <regex>
 
 #include "support/testing.hpp"
 
@@ -42,6 +43,63 @@ TEST_CASE("stored runs of every model open whole, and go on training") {
     CHECK(read_file(saved.folder().history()).starts_with(history));
   }
   for (const std::string& model : registry().names(ModelKind::name)) CHECK(models.contains(model));
+}
+
+void check_same_table(const std::string& text, const Path& expected_file) {
+  const auto rows = cells_of(text);
+  const auto expected = cells_of(read_file(expected_file));
+  REQUIRE(rows.size() == expected.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    REQUIRE(rows[i].size() == expected[i].size());
+    for (std::size_t j = 0; j < rows[i].size(); ++j) {
+      if (const auto number = parse_number(expected[i][j])) {
+        CHECK(parse_number(rows[i][j]).value_or(NAN) == Approx(*number).epsilon(1e-4).margin(1e-6));
+      } else {
+        CHECK(rows[i][j] == expected[i][j]);
+      }
+    }
+  }
+}
+
+TEST_CASE("stored runs give the predictions and the draws that the release gave") {
+  const std::map<std::string, std::string> inputs{
+      {"classifier", "table.csv"}, {"vae", "table.csv"},          {"dlme", "table.csv"},
+      {"mixture", "points.csv"},   {"flow", "points.csv"},        {"links", "tree.csv"},
+      {"nodes", "tree.csv"},       {"hierarchy", "new_leaf.csv"}, {"heterogeneous", "new_paper.csv"}};
+  for (const auto& [run, file] : inputs) {
+    INFO(run);
+    std::vector<std::string> command{"apply", stored("format_1") / run, stored("data") / file};
+    if (file == "tree.csv") command.push_back("data.features=" + stored("data/table.csv").string());
+    check_same_table(horo_command(command).out, stored("format_1_outputs") / (run + ".apply.tsv"));
+  }
+  for (const std::string run : {"mixture", "flow", "vae"}) {
+    INFO(run);
+    check_same_table(horo_command({"sample", stored("format_1") / run, "-n", "5"}).out,
+                     stored("format_1_outputs") / (run + ".sample.tsv"));
+  }
+}
+
+TEST_CASE("a stored comparison is resumed, takes more seeds, and is reported beside new runs") {
+  const Scratch scratch;
+  const std::string folder = scratch / "comparison";
+  const std::string data = stored("data/tree.csv");
+  std::filesystem::copy(stored("format_1_comparison"), folder, std::filesystem::copy_options::recursive);
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.path().filename() != "plan.json" && entry.path().filename() != "config.yaml") continue;
+    write_file(entry.path(),
+               std::regex_replace(read_file(entry.path()), std::regex("/tmp/horo-format-1/tree.csv"), data));
+  }
+  const Outcome resumed = horo_command({"resume", folder});
+  CHECK_HAS(resumed.err, "8 runs, of which 8 are done");
+  CHECK_HAS(resumed.out, "+0.2315 [-0.1384, +0.6015]");
+
+  const Outcome longer =
+      horo_command({"compare", "hierarchy", "data.path=" + data, "model.dim=2", "train.epochs=2", "--seeds",
+                    "3", "--tune", "model.near=0.1,0.3", "--out", folder});
+  CHECK(longer.status == 0);
+  CHECK_HAS(longer.err, "12 runs, of which 8 are done");
+  CHECK(compare_runs({folder + "/arm2-poincare/seed0-try1", folder + "/arm2-poincare/seed2-try1"})
+            .arms.size() == 1);
 }
 
 TEST_CASE("a run that was killed before its first checkpoint starts afresh") {

@@ -110,8 +110,8 @@ TEST_CASE("the midpoint matches 50-digit values in all three coordinates") {
 TEST_CASE("distances near the rim have no ceiling") {
   const ManifoldPtr ball = poincare();
   const Tensor a = vector_of({0.99999, 0});
-  CHECK_CLOSE(ball->distance(a, -a), vector_of({24.41213529}), 1e-9);
-  CHECK_CLOSE(ball->distance(a, vector_of({0, 0.99999})), vector_of({23.71898811}), 1e-9);
+  CHECK_CLOSE(ball->distance(a, -a), Tensor::scalar(24.41213529), 1e-9);
+  CHECK_CLOSE(ball->distance(a, vector_of({0, 0.99999})), Tensor::scalar(23.71898811), 1e-9);
 }
 
 TEST_CASE("a huge vector maps strictly inside, keeps its direction, and is counted") {
@@ -122,7 +122,7 @@ TEST_CASE("a huge vector maps strictly inside, keeps its direction, and is count
   const Tensor x = manifold->exp0(v);
   CHECK(manifold->health().clamped_points == 1);
   CHECK_CLOSE(x / norm(x), vector_of({0.6, 0.8}), 1e-6);
-  CHECK_CLOSE(manifold->radius(x), vector_of({dtype == f32 ? 12.206 : 31.320}), 1e-3);
+  CHECK_CLOSE(manifold->radius(x), Tensor::scalar(dtype == f32 ? 12.206 : 31.320), 1e-3);
   const auto there_and_back = [&] {
     return manifold->log0(manifold->exp0(v)) + manifold->distance(manifold->exp0(v), -x);
   };
@@ -156,7 +156,7 @@ TEST_CASE("a Möbius product that gives the origin still has its gradient") {
   const Tensor x = vector_of({0.3, 0.3});
   CHECK(largest_magnitude(ball->matvec(matrix, x)) == 0);
   const auto slopes = gradients_of([&] { return ball->matvec(matrix, x); }, {matrix, x});
-  CHECK_CLOSE(slopes[0], Tensor::full({4}, 0.320235, f64), 1e-6);
+  CHECK_CLOSE(slopes[0], Tensor::full({2, 2}, 0.320235, f64), 1e-6);
   CHECK_CLOSE(slopes[1], vector_of({3.202350, -3.202350}), 1e-6);
 }
 
@@ -164,8 +164,8 @@ TEST_CASE("the curvature is -c in every model") {
   const Tensor p = vector_of({0.25, 0});
   const Tensor ambient = poincare(4)->to(Coordinates::hyperboloid, p);
   CHECK_CLOSE(ambient, vector_of({5.0 / 6, 2.0 / 3, 0}), 1e-15);
-  CHECK_CLOSE(poincare(4)->radius(p), vector_of({0.54930614}), 1e-8);
-  CHECK_CLOSE(lorentz(4)->radius(lorentz(4)->from_ambient(ambient)), vector_of({0.54930614}), 1e-8);
+  CHECK_CLOSE(poincare(4)->radius(p), Tensor::scalar(0.54930614), 1e-8);
+  CHECK_CLOSE(lorentz(4)->radius(lorentz(4)->from_ambient(ambient)), Tensor::scalar(0.54930614), 1e-8);
   CHECK_REFUSED(poincare(-1), "the curvature is -c");
   CHECK_REFUSED(lorentz(0), "flat space is the geometry 'euclidean'");
 }

@@ -127,7 +127,7 @@ TEST_CASE("a long float32 sum is accurate, and the same on any number of threads
 TEST_CASE("softmax and its kin do not overflow") {
   const Tensor x = vector_of({1000, 1000 + std::log(3), -HUGE_VAL});
   CHECK_CLOSE(softmax(x), vector_of({0.25, 0.75, 0}), 1e-12);
-  CHECK_CLOSE(logsumexp(x), vector_of({1000 + std::log(4)}), 1e-15);
+  CHECK_CLOSE(logsumexp(x), Tensor::scalar(1000 + std::log(4)), 1e-15);
   CHECK_CLOSE(exp(log_softmax(x)), softmax(x), 1e-14);
   CHECK(logsumexp(vector_of({-HUGE_VAL, -HUGE_VAL})).item() == -HUGE_VAL);
 }

@@ -172,10 +172,10 @@ TEST_CASE("scaling is fitted on the training rows alone") {
   const std::vector<Index> train{0, 1};
   const double unit = std::numbers::sqrt2;
   CHECK_CLOSE(Scaler(features, train, Scaler::Method::standard, 2).apply(features, f32),
-              vector_of({-unit, -unit, 0, unit, unit, 0, 998 * unit, -unit, 0}), 1e-7);
+              Tensor({3, 3}, {-unit, -unit, 0, unit, unit, 0, 998 * unit, -unit, 0}), 1e-7);
   const Tensor shared =
       Scaler::load(Scaler(features, train, Scaler::Method::shared, 2).save()).apply(features.clone(), f64);
-  CHECK_CLOSE(slice(shared, 0, 0, 1), vector_of({-1, -10, 0}) * (2 / std::sqrt(101)), 1e-14);
+  CHECK_CLOSE(slice(shared, 0, 0, 1), Tensor({1, 3}, {-1, -10, 0}) * (2 / std::sqrt(101)), 1e-14);
 }
 
 TEST_CASE("a new file's columns are matched by name, or else by position") {

@@ -113,17 +113,17 @@ TEST_CASE("dropout keeps the mean, and acts only in training") {
 TEST_CASE("batch norm standardises in training, and saves its running estimates") {
   const std::string layers = "[{type: batch_norm, momentum: 0.5, eps: 1e-300}]";
   const auto trained = build_layers(layers, euclidean(), 1);
-  CHECK_CLOSE(trained->forward(Tensor({2, 1}, {2, 6}), {&test_random()}), vector_of({-1, 1}), 1e-15);
+  CHECK_CLOSE(trained->forward(Tensor({2, 1}, {2, 6}), {&test_random()}), Tensor({2, 1}, {-1, 1}), 1e-15);
   const auto loaded = build_layers(layers, euclidean(), 1);
   loaded->load(trained->save());
   // The mean is now (0 + 4) / 2, and the variance (1 + 8) / 2.
-  CHECK_CLOSE(loaded->forward(Tensor({1, 1}, {5}), {}), vector_of({3 / std::sqrt(4.5)}), 1e-15);
+  CHECK_CLOSE(loaded->forward(Tensor({1, 1}, {5}), {}), Tensor({1, 1}, {3 / std::sqrt(4.5)}), 1e-15);
 }
 
 TEST_CASE("clipping shortens only the vectors that are too long") {
   const auto clip = build_layers("[{type: clip, radius: 1}]", euclidean(), 2);
   CHECK_CLOSE(clip->forward(Tensor({3, 2}, {3, 4, 0.3, 0.4, 0, 0}), {}),
-              vector_of({0.6, 0.8, 0.3, 0.4, 0, 0}), 1e-15);
+              Tensor({3, 2}, {0.6, 0.8, 0.3, 0.4, 0, 0}), 1e-15);
 }
 
 TEST_CASE("an embedding table gives points by item number") {

@@ -63,7 +63,7 @@ TEST_CASE("Adam's first step has the length of the rate, whatever other paramete
   const Tensor other = vector_of({1}).track();
   const auto adam = optimizer_for("{type: adam, lr: 0.1}", {{"other", other}, {"x", x}});
   step_on(*adam, [&] { return sum(x * Tensor({2, 2}, {3, 4, 500, 0})) + 1e6 * sum(other); });
-  CHECK_CLOSE(slice(x, 0, 0, 1), vector_of({-0.029975, -0.039967}), 1e-5);
+  CHECK_CLOSE(slice(x, 0, 0, 1), Tensor({1, 2}, {-0.029975, -0.039967}), 1e-5);
 }
 
 TEST_CASE("weight decay moves a point along its geodesic to the origin") {
@@ -82,7 +82,7 @@ TEST_CASE("clipping limits the Riemannian norm of all gradients together") {
   const Tensor w = vector_of({0}).track();
   const auto sgd = optimizer_for("{type: sgd, lr: 1, clip: 0.5}", {{"x", x}, {"w", w}});
   step_on(*sgd, [&] { return 3 * ball->radius(x) + 4 * sum(w); });
-  CHECK_CLOSE(ball->distance(x, start), vector_of({0.3}), 1e-14);
+  CHECK_CLOSE(ball->distance(x, start), Tensor::scalar(0.3), 1e-14);
   CHECK_CLOSE(w, vector_of({-0.4}), 1e-14);
 }
 
@@ -146,9 +146,9 @@ TEST_CASE("schedules") {
         registry().make<ScheduleKind>(registry().parse<ScheduleKind>(yaml), 12)(epochs_done));
   };
   CHECK(factor("constant", 7).item() == 1);
-  CHECK_CLOSE(factor("cosine", 4), vector_of({0.75}), 1e-15);
-  CHECK_CLOSE(factor("{type: linear, floor: 0.2}", 6), vector_of({0.6}), 1e-15);
-  CHECK_CLOSE(factor("{type: linear, epochs: 2, floor: 0.2}", 6), vector_of({0.2}), 1e-15);
+  CHECK_CLOSE(factor("cosine", 4), Tensor::scalar(0.75), 1e-15);
+  CHECK_CLOSE(factor("{type: linear, floor: 0.2}", 6), Tensor::scalar(0.6), 1e-15);
+  CHECK_CLOSE(factor("{type: linear, epochs: 2, floor: 0.2}", 6), Tensor::scalar(0.2), 1e-15);
   CHECK(factor("{type: exponential, half_life: 3}", 6).item() == 0.25);
   CHECK(factor("{type: step, every: 4}", 7.9).item() == 0.5);
   CHECK(factor("{type: constant, warmup: 2}", 0.5).item() == 0.25);

@@ -36,7 +36,9 @@ double relative_error(const Tensor& got, const std::vector<double>& want) {
   return size > 0 ? error / size : error;
 }
 
-double relative_error(const Tensor& got, const Tensor& want) { return relative_error(got, want.to_vector()); }
+double relative_error(const Tensor& got, const Tensor& want) {
+  return got.shape() == want.shape() ? relative_error(got, want.to_vector()) : INFINITY;
+}
 
 Tensor vector_of(const std::vector<double>& values, DType dtype) {
   return {{std::ssize(values)}, values, dtype};

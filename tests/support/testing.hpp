@@ -16,7 +16,8 @@ namespace horo::testing {
 inline constexpr DType f32 = DType::float32;
 inline constexpr DType f64 = DType::float64;
 
-/// ‖got - want‖ / ‖want‖, or ‖got‖ where `want` is zero. Infinite if the sizes differ.
+/// ‖got - want‖ / ‖want‖, or ‖got‖ where `want` is zero. Infinite if the shapes differ. A list of
+/// numbers has no shape, so it is compared with the elements in row-major order.
 double relative_error(const Tensor& got, const std::vector<double>& want);
 double relative_error(const Tensor& got, const Tensor& want);
 

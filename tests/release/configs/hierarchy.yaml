@@ -1,0 +1,11 @@
+# Embeds a taxonomy of `child, parent` edges; WordNet's mammals unless data.path is set.
+precision: float64
+geometry: {type: poincare, c: 1.0}
+data: {type: hierarchy, path: ../data/mammals.tsv}
+model: {type: graph_embedding, dim: 5, negatives: 23, rivals: 16, temperature: 0.3}
+optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
+train:
+  epochs: 150
+  schedule: {type: exponential, half_life: 30}
+compare:
+  tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 4x, 15x], geometry.c: [0.3x, 1x, 3x]}

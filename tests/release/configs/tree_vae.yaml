@@ -1,0 +1,3 @@
+# A VAE on a generated branching diffusion, which scores how well latent distances follow those in the tree.
+extends: vae
+data: {type: diffusion_tree}

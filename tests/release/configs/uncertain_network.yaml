@@ -1,0 +1,8 @@
+# As `network`, but each node learns a Möbius law: a centre, and how sure its place is.
+extends: network
+model: {uncertainty: true, negatives: 15, balance: 0}
+optimizer: {type: adam, lr: 0.05}
+train:
+  epochs: 100
+  batch_size: 512
+  schedule: {type: exponential, half_life: 30}
