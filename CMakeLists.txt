@@ -17,6 +17,7 @@ add_library(horo::horo ALIAS horo)
 # The generator expression keeps a configuration's name out of the path, since the library finds share/ from there.
 set_target_properties(horo PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib> SOVERSION ${PROJECT_VERSION})
 
+add_subdirectory(compat)
 add_subdirectory(framework)
 add_subdirectory(layers)
 add_subdirectory(optim)

@@ -30,6 +30,7 @@ function(horo_add_part name)
   horo_set_flags(horo_${name})
   set_target_properties(horo_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(horo_${name} PUBLIC ${include_dir})
+  target_compile_definitions(horo_${name} PRIVATE HORO_NO_RELEASED_NAMES)
   list(TRANSFORM PART_USES PREPEND horo_)
   target_link_libraries(horo_${name} PUBLIC fmt::fmt ${PART_USES})
 

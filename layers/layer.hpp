@@ -7,9 +7,9 @@
 #include <horo/framework/autodiff/parameter.hpp>
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/data/archive.hpp>
 #include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/io/archive.hpp>
 #include <horo/framework/ops/sparse.hpp>
 
 namespace horo {

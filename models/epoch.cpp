@@ -54,10 +54,10 @@ void Training::load(const Archive& archive) {
 void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor) {
   // With one row, batch norm and DLME's pairs would do something else, and say nothing.
   if (const Index batch = std::min(count, training_.batch_size);
-      training_.sharing && batch < 2 * training_.sharing->parts()) {
+      training_.parallel() && batch < 2 * training_.parallel()->parts()) {
     throw InputError(
         "train.batch_size: received batches of {} rows for {} ranks, expected at least 2 rows for each",
-        batch, training_.sharing->parts());
+        batch, training_.parallel()->parts());
   }
   std::vector<Index> order = indices(count);
   training_.random.shuffle(order);
@@ -66,12 +66,12 @@ void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double ra
     const auto share_after = [&](double batches) {
       return (static_cast<double>(begin) + batches * static_cast<double>(size)) / static_cast<double>(count);
     };
-    const auto share_loss = [&](Index from, Index to, const Pass& pass) {
+    const auto shard_loss = [&](Index from, Index to, const Pass& pass) {
       return batch_loss(std::span(order).subspan(begin + from, to - from), pass);
     };
     // The rate is taken in the middle of the batch, so that neither a warm-up nor a fall makes it zero.
     const double loss =
-        take_step(size, Loss::mean, share_loss, rate_factor * schedule_factor(share_after(0.5)));
+        take_step(size, Loss::mean, shard_loss, rate_factor * schedule_factor(share_after(0.5)));
     report(size, loss * static_cast<double>(size), share_after(1));
   }
 }
@@ -88,34 +88,34 @@ void Epoch::check_loss(double loss, const Tape* tape) {
   }
 }
 
-double Epoch::find_gradients(const std::function<Tensor()>& loss_of_share, double weight) {
+double Epoch::find_gradients(const std::function<Tensor()>& loss_of_shard, double weight) {
   Tape tape;
-  const Tensor loss = loss_of_share();
+  const Tensor loss = loss_of_shard();
   check_loss(loss.item(), &tape);
   tape.backward(loss, Tensor::full(loss.shape(), weight, loss.dtype()));
   return weight * loss.item();
 }
 
-double Epoch::find_shared_gradients(Index count, Loss kind, const ShareLoss& share_loss) {
-  Sharing& sharing = *training_.sharing;
-  const std::pair<Index, Index> share = share_of(count, &sharing);
+double Epoch::find_shared_gradients(Index count, Loss kind, const ShardLoss& shard_loss) {
+  DataParallel& parallel = *training_.parallel();
+  const std::pair<Index, Index> share = shard_of(count, &parallel);
   const auto size = static_cast<double>(share.second - share.first);
   Random own(Random::bits_at(Random(training_.random).bits(),
-                             training_.steps_done * sharing.parts() + sharing.part()));
+                             training_.steps_done * parallel.parts() + parallel.part()));
   const Pass pass{.random = &own, .first_row = share.first, .common = &training_.random};
   // A part without examples takes one at no weight, so that its common stream keeps in step.
   const double loss =
-      find_gradients([&] { return share_loss(share.first, std::max(share.second, share.first + 1), pass); },
+      find_gradients([&] { return shard_loss(share.first, std::max(share.second, share.first + 1), pass); },
                      kind == Loss::mean ? size / static_cast<double>(count) : std::min(size, 1.0));
-  sharing.sum_gradients();
-  return sharing.total(loss);
+  parallel.sum_gradients();
+  return parallel.total(loss);
 }
 
-double Epoch::take_step(Index count, Loss kind, const ShareLoss& share_loss, double rate_factor) {
+double Epoch::take_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor) {
   try {
-    const double loss = training_.sharing
-                            ? find_shared_gradients(count, kind, share_loss)
-                            : find_gradients([&] { return share_loss(0, count, {&training_.random}); }, 1);
+    const double loss = training_.parallel()
+                            ? find_shared_gradients(count, kind, shard_loss)
+                            : find_gradients([&] { return shard_loss(0, count, {&training_.random}); }, 1);
     training_.optimizer->step(rate_factor);
     ++training_.steps_done;
     return loss;

@@ -1,12 +1,3 @@
-
-#include <horo/models/classifier/classifier.hpp>
-#include <horo/models/density/density_model.hpp>
-#include <horo/models/dlme/dlme.hpp>
-#include <horo/models/embedding/embedding.hpp>
-#include <horo/models/graph/graph_model.hpp>
-#include <horo/models/vae/vae.hpp>
-#include <horo/models/walks/walk_embedding.hpp>
-
 namespace horo {
 
 Index Model::parameter_count() const {
@@ -45,17 +36,6 @@ std::string headline_among(const Model& model, const Metrics& metrics) {
     if (metrics.contains(name)) return name;
   }
   return "";
-}
-
-void register_models(Registry& registry) {
-  register_classifier(registry);
-  register_embedding(registry);
-  register_walk_embedding(registry);
-  register_mixture(registry);
-  register_flow(registry);
-  register_vae(registry);
-  register_dlme(registry);
-  register_graph_model(registry);
 }
 
 }  // namespace horo

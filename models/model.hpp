@@ -39,10 +39,8 @@ struct ModelContext {
 
 /// All that the training loop and the commands know of a model. It comes to life through `prepare`, with its
 /// data, or through `load_setup`, without; what is marked "with data" needs the first.
-class Model {
+class Model : public released::ModelMembers<Model> {
  public:
-  virtual ~Model() = default;
-
   /// Reads and splits the data, and builds the parameters to fit it.
   virtual const Dataset& prepare(const Options& data) = 0;
   /// What `prepare` learned from the data, such as column names and scaling. Training does not change it.
@@ -61,7 +59,7 @@ class Model {
   virtual void train(Epoch& epoch) = 0;
   /// Whether several processes can share its training. They can if it takes each step through the `Epoch`,
   /// and draws the randomness of a loss from the `Pass` alone.
-  virtual bool can_share_training() const { return false; }
+  virtual bool supports_data_parallel() const { return false; }
   /// Whether more epochs would change nothing. It follows from the state.
   virtual bool has_converged() const { return false; }
   /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.
@@ -100,8 +98,5 @@ struct ModelKind {
   static constexpr const char* name = "model";
   using Factory = std::function<std::unique_ptr<Model>(const Options&, const ModelContext&)>;
 };
-
-/// Part of `standard_registry`.
-void register_models(Registry& registry);
 
 }  // namespace horo

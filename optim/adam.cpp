@@ -97,8 +97,8 @@ void Adam::descend(const Update& update) const {
 
 void register_adam(Registry& registry) {
   const std::vector<Option> own{
-      {"beta1", type::share(), "0.9", "How much of the first moment is kept at each step."},
-      {"beta2", type::share(), "0.999", "How much of the second moment is kept at each step."},
+      {"beta1", type::fraction(), "0.9", "How much of the first moment is kept at each step."},
+      {"beta2", type::fraction(), "0.999", "How much of the second moment is kept at each step."},
       {"eps", type::positive(), "1e-8", "Added to the root of the second moment."},
       {"amsgrad", type::flag(), "false", "Whether to divide by the largest second moment so far."},
       {"rate_per_axis", type::flag(), "false",

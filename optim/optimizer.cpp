@@ -2,11 +2,11 @@
 #include <cmath>
 
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/geometry/manifold.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/optim/optimizer.hpp>

@@ -5,7 +5,7 @@
 
 #include <horo/framework/autodiff/parameter.hpp>
 #include <horo/framework/config/registry.hpp>
-#include <horo/framework/data/archive.hpp>
+#include <horo/framework/io/archive.hpp>
 
 namespace horo {
 

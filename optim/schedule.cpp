@@ -23,7 +23,7 @@ void add_fall(Registry& registry, const char* name, const char* help, double (*s
   add_schedule(
       registry, name, help,
       {{"epochs", type::integer(1), Option::unset, "How long the fall takes; train.epochs if not set."},
-       {"floor", type::share(), "0", "The share of the rate that is left at the end."}},
+       {"floor", type::fraction(), "0", "The share of the rate that is left at the end."}},
       [shape](const Options& options, Index epochs) -> Schedule {
         const auto length = static_cast<double>(options.has("epochs") ? options.integer("epochs") : epochs);
         return [=, floor = options.number("floor")](double done) {

@@ -31,7 +31,7 @@ void Sgd::descend(const Update& update) const {
 
 void register_sgd(Registry& registry) {
   const std::vector<Option> own{
-      {"momentum", type::share(), "0", "How much of the last step's direction is kept."}};
+      {"momentum", type::fraction(), "0", "How much of the last step's direction is kept."}};
   registry.add<OptimizerKind>(
       "sgd", "Riemannian stochastic gradient descent.", OptimizerSettings::options("0.1") + own,
       [](const Options& options, std::vector<Parameter> parameters) {

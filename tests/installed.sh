@@ -6,7 +6,7 @@ source_dir=$(realpath "$(dirname "$0")/..")
 source "$source_dir/tests/support/installed_prefix.sh"
 
 # The layers that ship need no more than a user's can have.
-for header in $(sed -n 's/^#include <\(horo.*\)>/\1/p' "$source_dir"/layers/*.?pp | sort -u); do
+for header in $(grep -rhoP '^#include <\Khoro[^>]*' "$source_dir/layers" | sort -u); do
   test -f "$prefix/include/$header" || { echo "a layer includes $header, which is not public" && exit 1; }
 done
 

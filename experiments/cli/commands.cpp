@@ -1,17 +1,17 @@
 #include <algorithm>
 #include <iostream>
 
-#include <horo/experiments/catalogue.hpp>
+#include <horo/experiments/cli/catalogue.hpp>
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/compare/execution.hpp>
-#include <horo/experiments/experiment.hpp>
-#include <horo/experiments/plugin.hpp>
-#include <horo/experiments/run.hpp>
-#include <horo/experiments/saved_run.hpp>
-#include <horo/experiments/text_table.hpp>
-#include <horo/experiments/training_loop.hpp>
+#include <horo/experiments/session/run.hpp>
+#include <horo/experiments/session/saved_run.hpp>
+#include <horo/experiments/settings/experiment.hpp>
+#include <horo/experiments/settings/plugin.hpp>
+#include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 #include <horo/layers/layer_check.hpp>
 
 namespace horo::cli {
@@ -78,10 +78,10 @@ ExitStatus run(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Options experiment = check_experiment(read_experiment_and_plugins(call), call.registry);
   if (arguments.dry_run) {
-    Assembly assembly(experiment, call.registry, call.terminal.log());
-    assembly.prepare();
-    const TrainingLoop checks_the_rest(assembly, call.registry, {});
-    std::cout << dry_run_text(assembly);
+    BuiltModel built(experiment, call.registry, call.terminal.log());
+    built.prepare();
+    const TrainingLoop checks_the_rest(built, call.registry, {});
+    std::cout << dry_run_text(built);
     return success;
   }
   if (!arguments.out.empty() && exists(ComparisonFolder{arguments.out}.plan()))

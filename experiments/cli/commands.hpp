@@ -4,7 +4,7 @@
 
 #include <horo/experiments/cli/terminal.hpp>
 #include <horo/framework/config/registry.hpp>
-#include <horo/framework/data/files.hpp>
+#include <horo/framework/io/files.hpp>
 
 // Internal: what each command does, once its arguments are parsed. Each returns the exit status.
 namespace horo::cli {

@@ -1,12 +1,12 @@
 #include <iostream>
 
 #include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/compare/comparison_page.hpp>
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/compare/summary.hpp>
-#include <horo/experiments/report/comparison_page.hpp>
-#include <horo/experiments/run_folder.hpp>
-#include <horo/experiments/text_table.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 
 namespace horo::cli {
 namespace {

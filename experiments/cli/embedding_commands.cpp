@@ -1,14 +1,14 @@
 #include <iostream>
 
 #include <horo/experiments/cli/commands.hpp>
-#include <horo/experiments/inspection.hpp>
-#include <horo/experiments/query.hpp>
-#include <horo/experiments/run_result.hpp>
-#include <horo/experiments/saved_run.hpp>
+#include <horo/experiments/cli/inspection.hpp>
+#include <horo/experiments/runs/query.hpp>
+#include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/session/saved_run.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/arrays.hpp>
-#include <horo/framework/data/table_writer.hpp>
-#include <horo/models/embedding/link_scores.hpp>
+#include <horo/framework/io/arrays.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
 
 namespace horo::cli {
 

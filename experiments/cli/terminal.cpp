@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include <horo/experiments/cli/terminal.hpp>
-#include <horo/experiments/text_table.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {
 namespace {

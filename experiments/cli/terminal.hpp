@@ -3,7 +3,7 @@
 #include <chrono>
 #include <mutex>
 
-#include <horo/experiments/observer.hpp>
+#include <horo/experiments/training/observer.hpp>
 
 namespace horo {
 

@@ -6,8 +6,8 @@
 
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/search.hpp>
-#include <horo/experiments/text_table.hpp>
-#include <horo/framework/metrics/statistics.hpp>
+#include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include <horo/experiments/compare/plan.hpp>
-#include <horo/experiments/run_result.hpp>
+#include <horo/experiments/runs/run_result.hpp>
 
 namespace horo {
 

@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include <horo/experiments/cli/worker.hpp>
+#include <horo/experiments/compare/comparison_page.hpp>
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/compare/summary.hpp>
-#include <horo/experiments/experiment.hpp>
-#include <horo/experiments/ranks/orders.hpp>
-#include <horo/experiments/report/comparison_page.hpp>
-#include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/settings/experiment.hpp>
 
 namespace horo {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <horo/experiments/compare/comparison.hpp>
-#include <horo/experiments/observer.hpp>
+#include <horo/experiments/training/observer.hpp>
 
 namespace horo {
 

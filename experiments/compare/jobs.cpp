@@ -3,10 +3,10 @@
 
 #include <horo/experiments/compare/jobs.hpp>
 #include <horo/experiments/compare/plan.hpp>
-#include <horo/experiments/experiment.hpp>
-#include <horo/experiments/ranks/ranks.hpp>
-#include <horo/experiments/run.hpp>
-#include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/distributed/ranks.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/session/run.hpp>
+#include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 

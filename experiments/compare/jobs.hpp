@@ -1,9 +1,9 @@
 #pragma once
 
-#include <horo/experiments/observer.hpp>
-#include <horo/experiments/run_result.hpp>
+#include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/training/observer.hpp>
 #include <horo/framework/config/registry.hpp>
-#include <horo/framework/data/archive.hpp>
+#include <horo/framework/io/archive.hpp>
 
 namespace horo {
 

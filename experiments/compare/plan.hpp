@@ -7,7 +7,7 @@
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/log.hpp>
-#include <horo/framework/data/files.hpp>
+#include <horo/framework/io/files.hpp>
 
 namespace horo {
 

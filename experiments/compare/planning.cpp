@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <set>
 
-#include <horo/experiments/assembly.hpp>
 #include <horo/experiments/compare/plan.hpp>
-#include <horo/experiments/experiment.hpp>
-#include <horo/experiments/training_loop.hpp>
+#include <horo/experiments/settings/experiment.hpp>
+#include <horo/experiments/training/built_model.hpp>
+#include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
 
 namespace horo {
@@ -206,10 +206,9 @@ void require_one_split(const PlannedArm& arm, const Dataset& first, const Regist
     Settings of_data = trial.tuned;
     std::erase_if(of_data, [](const auto& setting) { return !setting.first.starts_with("data"); });
     if (!tried.insert(of_data).second || tried.size() == 1) continue;
-    Assembly assembly(experiment_from_yaml(trial.experiment, registry), registry, {});
-    assembly.prepare();
-    if (assembly.dataset->digest == first.digest && assembly.dataset->split_digest == first.split_digest)
-      continue;
+    BuiltModel built(experiment_from_yaml(trial.experiment, registry), registry, {});
+    built.prepare();
+    if (built.dataset->digest == first.digest && built.dataset->split_digest == first.split_digest) continue;
     throw InputError(
         "compare: received {} to tune, which changes the data or its split; expected it in --vary",
         settings_text(of_data));
@@ -256,18 +255,18 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   };
   for (PlannedArm& arm : plan.arms) {
     for (const Trial& trial : arm.trials)
-      Assembly(experiment_from_yaml(trial.experiment, registry), registry, {});
-    Assembly assembly(experiment_from_yaml(arm.trials.front().experiment, registry), registry,
-                      {once(log.note), once(log.warn)});
-    assembly.prepare();
-    const TrainingLoop checks_the_rest(assembly, registry, {});
-    arm.data_digest = assembly.dataset->digest;
-    plan.first_seed = assembly.experiment.integer("seed");
-    require_one_split(arm, *assembly.dataset, registry);
+      BuiltModel(experiment_from_yaml(trial.experiment, registry), registry, {});
+    BuiltModel built(experiment_from_yaml(arm.trials.front().experiment, registry), registry,
+                     {once(log.note), once(log.warn)});
+    built.prepare();
+    const TrainingLoop checks_the_rest(built, registry, {});
+    arm.data_digest = built.dataset->digest;
+    plan.first_seed = built.experiment.integer("seed");
+    require_one_split(arm, *built.dataset, registry);
     // An untrained model tells which scores there will be. The first arm's choose, and every arm must have
     // them.
-    const Metrics scores = assembly.model->evaluate();
-    if (plan.metric.empty()) choose_metrics(plan, scores, *assembly.model, compare);
+    const Metrics scores = built.model->evaluate();
+    if (plan.metric.empty()) choose_metrics(plan, scores, *built.model, compare);
     require_metrics(plan, arm, scores);
   }
   return plan;
@@ -275,11 +274,11 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
 
 void require_same_data(const Plan& plan, const Registry& registry) {
   for (const PlannedArm& arm : plan.arms) {
-    Assembly assembly(experiment_from_yaml(arm.trials.front().experiment, registry), registry, {});
-    assembly.prepare();
-    if (assembly.dataset->digest == arm.data_digest) continue;
+    BuiltModel built(experiment_from_yaml(arm.trials.front().experiment, registry), registry, {});
+    built.prepare();
+    if (built.dataset->digest == arm.data_digest) continue;
     throw InputError("[{}] the data has changed since the comparison began: received digest {}, expected {}",
-                     settings_text(arm.varied), assembly.dataset->digest, arm.data_digest);
+                     settings_text(arm.varied), built.dataset->digest, arm.data_digest);
   }
   if (registry.plugin_builds != plan.plugin_builds)
     throw InputError(

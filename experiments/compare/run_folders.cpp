@@ -3,8 +3,8 @@
 #include <set>
 
 #include <horo/experiments/compare/comparison.hpp>
-#include <horo/experiments/experiment.hpp>
-#include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/text.hpp>
 
 namespace horo {

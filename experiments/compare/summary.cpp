@@ -7,9 +7,9 @@
 
 #include <horo/experiments/compare/search.hpp>
 #include <horo/experiments/compare/summary.hpp>
-#include <horo/experiments/text_table.hpp>
-#include <horo/framework/data/table_writer.hpp>
-#include <horo/framework/metrics/statistics.hpp>
+#include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {
 namespace {

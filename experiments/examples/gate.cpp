@@ -28,7 +28,7 @@ class Gate : public Layer {
 HORO_PLUGIN(registry) {
   registry.add<LayerKind>(
       "gate", "Moves each point towards a learned anchor. Points to points.",
-      {{"reach", type::share(), "0.5", "The largest share of the way that a point moves."}},
+      {{"reach", type::fraction(), "0.5", "The largest share of the way that a point moves."}},
       [](const Options& options, const LayerContext& context) {
         return std::make_unique<Gate>(context, options.number("reach"));
       });

@@ -2,7 +2,7 @@
 #include <horo/experiments/report/gallery_svg.hpp>
 #include <horo/experiments/report/page.hpp>
 #include <horo/experiments/report/plane_svg.hpp>
-#include <horo/experiments/shared_files.hpp>
+#include <horo/experiments/settings/shared_files.hpp>
 
 namespace horo {
 namespace {

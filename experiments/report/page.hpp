@@ -3,7 +3,7 @@
 #include <map>
 
 #include <horo/experiments/report/markup.hpp>
-#include <horo/framework/data/files.hpp>
+#include <horo/framework/io/files.hpp>
 #include <horo/models/picture.hpp>
 
 namespace horo {

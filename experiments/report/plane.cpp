@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include <horo/experiments/report/plane.hpp>
+#include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/analysis/graph_shape.hpp>
+#include <horo/framework/analysis/principal_axes.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/distributions/fitting.hpp>
-#include <horo/framework/metrics/distance_scan.hpp>
-#include <horo/framework/metrics/graph_shape.hpp>
-#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -49,7 +49,7 @@ class Projection {
       description_ += fmt::format(
           " The {} dimensions are projected by {}, which keeps {:.0f}% of their variance, so distances here "
           "are not the model's.",
-          dim, is_disk_ ? "PCA in the tangent space at the origin" : "PCA", 100 * principal.share_kept);
+          dim, is_disk_ ? "PCA in the tangent space at the origin" : "PCA", 100 * principal.variance_kept);
     }
     if (is_disk_) return;
     const Tensor flat = linear(vectors, axes_);

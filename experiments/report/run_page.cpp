@@ -2,7 +2,7 @@
 #include <array>
 
 #include <horo/experiments/report/run_page.hpp>
-#include <horo/experiments/text_table.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <horo/experiments/report/page.hpp>
-#include <horo/experiments/run_result.hpp>
+#include <horo/experiments/runs/run_result.hpp>
 #include <horo/framework/config/options.hpp>
 
 namespace horo {

@@ -7,7 +7,7 @@ namespace horo::inline HORO_SIMD_NAMESPACE {
 /// Lanes with their derivatives by N variables. A formula that is written once as a template gives values
 /// on Lanes, and values and derivatives on these.
 template <int N>
-struct Dual {
+struct Dual : released::DualMembers<Dual<N>> {
   Lanes value;
   std::array<Lanes, N> slopes;
   /// One bit for each variable that the value depends on. The compiler may not drop a product with a slope of
@@ -21,7 +21,7 @@ struct Dual {
     return with(value, 1U << index, [](int) { return Lanes(1.0); });
   }
 
-  bool has_slope(int i) const { return (depends_on >> i & 1U) != 0; }
+  bool has_derivative(int i) const { return (depends_on >> i & 1U) != 0; }
 
   friend const Lanes& value_of(const Dual& x) { return x.value; }
   friend Dual chain(const Dual& x, const Lanes& result, const Lanes& slope) {
@@ -76,14 +76,14 @@ struct Dual {
     result.value = value;
     result.depends_on = variables;
 #pragma GCC unroll 10
-    for (int i = 0; i < N; ++i) result.slopes[i] = result.has_slope(i) ? slope(i) : 0.0;
+    for (int i = 0; i < N; ++i) result.slopes[i] = result.has_derivative(i) ? slope(i) : 0.0;
     return result;
   }
 
   static Dual mixed(const Lanes& value, const Dual& a, const Lanes& by_a, const Dual& b, const Lanes& by_b) {
     return with(value, a.depends_on | b.depends_on, [&](int i) {
-      if (!b.has_slope(i)) return by_a * a.slopes[i];
-      return a.has_slope(i) ? by_a * a.slopes[i] + by_b * b.slopes[i] : by_b * b.slopes[i];
+      if (!b.has_derivative(i)) return by_a * a.slopes[i];
+      return a.has_derivative(i) ? by_a * a.slopes[i] + by_b * b.slopes[i] : by_b * b.slopes[i];
     });
   }
 };

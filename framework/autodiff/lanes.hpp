@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include <horo/framework/kernels/simd_math.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
+#include <horo/framework/backend/cpu/simd_math.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 
 namespace horo::inline HORO_SIMD_NAMESPACE {
 

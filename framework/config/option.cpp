@@ -37,7 +37,7 @@ OptionType positive() {
   return within(described(Kind::number, "a number above 0"), std::numeric_limits<double>::min());
 }
 OptionType non_negative() { return within(described(Kind::number, "a number from 0"), 0); }
-OptionType share() {
+OptionType fraction() {
   return within(described(Kind::number, "a number from 0 and below 1"), 0, std::nextafter(1.0, 0.0));
 }
 OptionType flag() { return described(Kind::flag, "true or false"); }

@@ -48,7 +48,7 @@ OptionType number();
 OptionType positive();
 OptionType non_negative();
 /// From 0 up to, but not including, 1.
-OptionType share();
+OptionType fraction();
 OptionType flag();
 OptionType text();
 /// Relative to the file that it is written in.

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <horo/compat/names.hpp>
+
 namespace horo {
 
 /// Sizes and positions. Signed, so that differences are safe.

@@ -1,8 +1,5 @@
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/data/generated_tables.hpp>
-#include <horo/framework/data/graph_source.hpp>
-#include <horo/framework/data/point_dataset.hpp>
-#include <horo/framework/data/table_source.hpp>
+#include <horo/framework/data/dataset.hpp>
 
 namespace horo {
 
@@ -19,15 +16,6 @@ void require_data_file(const Options& data, std::string_view key) {
       : data.text(key).find('\\') != std::string::npos ? "; folders are divided by /, not by \\"
                                                        : "";
   throw InputError("{}: {} does not exist{}", data.where(key), data.text(key), advice);
-}
-
-void register_data_sources(Registry& registry) {
-  register_table_source(registry);
-  register_point_source(registry);
-  register_generated_tables(registry);
-  register_graph_sources(registry);
-  register_typed_network(registry);
-  register_attributed_graph(registry);
 }
 
 }  // namespace horo

@@ -37,7 +37,4 @@ struct DataKind {
 Option package_option(std::string fallback = Option::unset);
 void require_data_file(const Options& data, std::string_view key);
 
-/// Part of `standard_registry`.
-void register_data_sources(Registry& registry);
-
 }  // namespace horo

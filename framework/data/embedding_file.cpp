@@ -8,10 +8,10 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/embedding_file.hpp>
-#include <horo/framework/data/records.hpp>
-#include <horo/framework/data/table_writer.hpp>
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/io/text/records.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <horo/framework/core/log.hpp>
-#include <horo/framework/data/files.hpp>
+#include <horo/framework/io/files.hpp>
 #include <horo/framework/tensor/tensor.hpp>
 
 namespace horo {

@@ -4,7 +4,7 @@
 namespace horo {
 
 Bergman::Bergman(const Tensor& centre, const Tensor& s)
-    : CoshLaw("a Bergman law", centre, s, 0.5 * static_cast<double>(centre.width())) {
+    : CoshDistribution("a Bergman law", centre, s, 0.5 * static_cast<double>(centre.width())) {
   require_bergman_ball("a Bergman law", manifold(), dim());
 }
 
@@ -17,7 +17,8 @@ Tensor Bergman::point_at(const Tensor& offsets) const {
 // The Bergman volume is gap^(m - 1) times the hyperbolic one, and -ln gap is the energy from the origin.
 Tensor Bergman::log_volume_in(Coordinates coordinates, const Tensor& x) const {
   const Tensor origin = Tensor::zeros({dim()}, x.dtype()).on(centre().manifold());
-  return CoshLaw::log_volume_in(coordinates, x) - (alpha() - 1) * log1p(bergman_separation(origin, x));
+  return CoshDistribution::log_volume_in(coordinates, x) -
+         (alpha() - 1) * log1p(bergman_separation(origin, x));
 }
 
 std::optional<Tensor> Bergman::exact_kl(const Distribution& other) const {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <horo/framework/distributions/moebius.hpp>
-#include <horo/framework/geometry/bergman_ball.hpp>
+#include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
 
 namespace horo {
 
 /// The counterpart of the Möbius law in the Bergman ball of ℂᵐ (Jaćimović 2025), for points as
 /// bergman_ball.hpp reads them. It needs s > m. Its density and its radii are those of the Bergman metric.
-class Bergman final : public CoshLaw {
+class Bergman final : public CoshDistribution {
  public:
   /// `centre` is [..., 2m], and `s` is [...].
   Bergman(const Tensor& centre, const Tensor& s);

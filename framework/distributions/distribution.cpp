@@ -1,6 +1,6 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/distribution.hpp>
-#include <horo/framework/geometry/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {

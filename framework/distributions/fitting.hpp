@@ -26,14 +26,15 @@ struct FitSettings {
 Tensor conformal_barycentre(const Tensor& points, const Tensor& weights = {},
                             const FitSettings& settings = {});
 
-/// The parameters of one law. `isotropic_law`, Moebius and Bergman take them.
-struct FittedLaw {
+/// The parameters of one law. `isotropic_distribution`, Moebius and Bergman take them.
+struct FittedDistribution {
   Tensor centre;
   double s;
 };
 
 /// A prior weighs as if a weight of 1 were one point.
-FittedLaw fit_law(const Tensor& points, const Tensor& weights = {}, const FitSettings& settings = {});
+FittedDistribution fit_distribution(const Tensor& points, const Tensor& weights = {},
+                                    const FitSettings& settings = {});
 
 class PointCloud;
 

@@ -6,7 +6,7 @@
 
 namespace horo {
 
-std::unique_ptr<Distribution> isotropic_law(const Tensor& centre, const Tensor& s, Family family) {
+std::unique_ptr<Distribution> isotropic_distribution(const Tensor& centre, const Tensor& s, Family family) {
   if (family == Family::bergman) return std::make_unique<Bergman>(centre, s);
   if (!manifold_of("the centre of a law", centre).is_flat()) return std::make_unique<Moebius>(centre, s);
   return std::make_unique<Normal>(centre, as_column(sqrt(2 / s)));
@@ -37,7 +37,7 @@ Tensor Mixture::sample(Index count, Random& random, std::vector<Index>* chosen) 
   std::vector<Index> rows(count);
   for (Index& row : rows) row = draw(random);
   if (chosen != nullptr) *chosen = rows;
-  return isotropic_law(gather_rows(centres, rows), gather_rows(s, rows), family)->sample(random);
+  return isotropic_distribution(gather_rows(centres, rows), gather_rows(s, rows), family)->sample(random);
 }
 
 }  // namespace horo

@@ -9,8 +9,8 @@ namespace horo {
 enum class Family : std::uint8_t { moebius, bergman };
 
 /// The law of that family, for centres [..., d] and s [...].
-std::unique_ptr<Distribution> isotropic_law(const Tensor& centre, const Tensor& s,
-                                            Family family = Family::moebius);
+std::unique_ptr<Distribution> isotropic_distribution(const Tensor& centre, const Tensor& s,
+                                                     Family family = Family::moebius);
 
 /// What s must be above.
 double least_concentration(const Manifold& manifold, Index dim, Family family = Family::moebius);
@@ -27,7 +27,7 @@ struct Mixture {
   Family family = Family::moebius;
 
   Index size() const { return centres.rows(); }
-  std::unique_ptr<Distribution> components() const { return isotropic_law(centres, s, family); }
+  std::unique_ptr<Distribution> components() const { return isotropic_distribution(centres, s, family); }
   Tensor log_density(const Tensor& x) const;
   /// The chance that each point [..., d] came from each component, as [..., k].
   Tensor memberships(const Tensor& x) const;

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/core/weighted_draw.hpp>
-#include <horo/framework/distributions/law_fitting.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
+#include <horo/framework/distributions/weighted_fit.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {

@@ -4,7 +4,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/moebius.hpp>
 #include <horo/framework/distributions/scalar_ops.hpp>
-#include <horo/framework/geometry/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -33,7 +33,7 @@ struct OffsetOfDraws {
 
 }  // namespace
 
-CoshLaw::CoshLaw(std::string_view name, Tensor centre, const Tensor& s, double least_s)
+CoshDistribution::CoshDistribution(std::string_view name, Tensor centre, const Tensor& s, double least_s)
     : Distribution(name, std::move(centre), s.shape()), s_(cast(s, DType::float64)), beta_(s_ - least_s) {
   if (manifold().is_flat())
     throw InputError(
@@ -49,47 +49,47 @@ CoshLaw::CoshLaw(std::string_view name, Tensor centre, const Tensor& s, double l
   }
 }
 
-Tensor CoshLaw::log_normaliser() const {
+Tensor CoshDistribution::log_normaliser() const {
   return scalar_ops::log_gamma_rise(beta_, alpha()) +
          alpha() * log(manifold().curvature() / (4 * std::numbers::pi));
 }
 
-Tensor CoshLaw::log_density_of(const Tensor& energy) const {
+Tensor CoshDistribution::log_density_of(const Tensor& energy) const {
   return cast(log_normaliser(), energy.dtype()) - cast(s_, energy.dtype()) * energy;
 }
 
-Tensor CoshLaw::log_density(const Tensor& x) const { return log_density_of(energy_to(x)); }
+Tensor CoshDistribution::log_density(const Tensor& x) const { return log_density_of(energy_to(x)); }
 
-Tensor CoshLaw::log_density_at(const Tensor& offsets) const {
+Tensor CoshDistribution::log_density_at(const Tensor& offsets) const {
   return log_density_of(energy_at(manifold(), dot(offsets, offsets)));
 }
 
-Tensor CoshLaw::entropy() const {
+Tensor CoshDistribution::entropy() const {
   const Tensor result = s_ * scalar_ops::log_gamma_rise(beta_, alpha(), 1) - log_normaliser();
   return broadcast_to(cast(result, centre().dtype()), batch_shape());
 }
 
-Tensor CoshLaw::radial_cdf(const Tensor& radius) const {
+Tensor CoshDistribution::radial_cdf(const Tensor& radius) const {
   const Tensor odds = square(sinh(0.5 * sqrt(manifold().curvature()) * relu(cast(radius, DType::float64))));
   return cast(scalar_ops::beta_odds_cdf(odds, alpha(), beta_), centre().dtype());
 }
 
-Tensor CoshLaw::radial_quantile(const Tensor& probability) const {
+Tensor CoshDistribution::radial_quantile(const Tensor& probability) const {
   const Tensor odds = scalar_ops::beta_odds_quantile(probability, alpha(), beta_);
   return cast(2 * asinh(sqrt(odds)) / sqrt(manifold().curvature()), centre().dtype());
 }
 
-Tensor CoshLaw::offsets_from(const Tensor& normal, const Tensor& gamma) const {
+Tensor CoshDistribution::offsets_from(const Tensor& normal, const Tensor& gamma) const {
   return row_op("sample", OffsetOfDraws{}, {normal}, {gamma, manifold().curvature()});
 }
 
-Tensor CoshLaw::sample_offsets(const Shape& shape, Random& random) const {
+Tensor CoshDistribution::sample_offsets(const Shape& shape, Random& random) const {
   const Tensor normal = scalar_ops::standard_normal(shape.appended(dim()), random, centre().dtype());
   return offsets_from(normal, scalar_ops::standard_gamma(broadcast_to(beta_, shape), random));
 }
 
 // Rounding can leave the sum just below 0 for equal laws, where its gradient is 0 anyway.
-Tensor CoshLaw::kl_given(const CoshLaw& other, const Tensor& energy_rise) const {
+Tensor CoshDistribution::kl_given(const CoshDistribution& other, const Tensor& energy_rise) const {
   const Tensor kl = log_normaliser() - other.log_normaliser() +
                     (other.s_ - s_) * scalar_ops::log_gamma_rise(beta_, alpha(), 1) +
                     other.s_ * cast(energy_rise, DType::float64);
@@ -97,7 +97,7 @@ Tensor CoshLaw::kl_given(const CoshLaw& other, const Tensor& energy_rise) const 
 }
 
 Moebius::Moebius(const Tensor& centre, const Tensor& s)
-    : CoshLaw("a Möbius law", centre, s, static_cast<double>(centre.width() - 1)) {}
+    : CoshDistribution("a Möbius law", centre, s, static_cast<double>(centre.width() - 1)) {}
 
 Tensor Moebius::energy_to(const Tensor& x) const {
   return energy_at(manifold(), manifold().squared_distance(centre(), x));

@@ -6,7 +6,7 @@ namespace horo {
 
 /// What the Möbius and Bergman laws share: a density in proportion to cosh(√c·distance / 2)^(-2s). With
 /// α = d/2 and β = s - `least_s`, tanh²(√c·distance / 2) is Beta(α, β) in both.
-class CoshLaw : public Distribution {
+class CoshDistribution : public Distribution {
  public:
   /// The concentration, as [...] in float64.
   const Tensor& s() const { return s_; }
@@ -23,12 +23,12 @@ class CoshLaw : public Distribution {
   Tensor offsets_from(const Tensor& normal, const Tensor& gamma) const;
 
  protected:
-  CoshLaw(std::string_view name, Tensor centre, const Tensor& s, double least_s);
+  CoshDistribution(std::string_view name, Tensor centre, const Tensor& s, double least_s);
 
   /// 2·ln cosh(√c·distance / 2), from the centre to x.
   virtual Tensor energy_to(const Tensor& x) const = 0;
   /// The KL, given how much higher the mean energy of our draws is from the other's centre than from ours.
-  Tensor kl_given(const CoshLaw& other, const Tensor& energy_rise) const;
+  Tensor kl_given(const CoshDistribution& other, const Tensor& energy_rise) const;
   double alpha() const { return 0.5 * static_cast<double>(dim()); }
   const Tensor& beta() const { return beta_; }
 
@@ -43,7 +43,7 @@ class CoshLaw : public Distribution {
 /// The Möbius distribution Moeb(centre, s) of Jaćimović (2025), on the ball or the hyperboloid. It needs
 /// s > d - 1. Its tail falls like exp(-β·√c·distance), and for large β it is nearly normal, with the variance
 /// 2 / (c·β) along each axis.
-class Moebius final : public CoshLaw {
+class Moebius final : public CoshDistribution {
  public:
   /// `centre` is [..., d], and `s` is [...].
   Moebius(const Tensor& centre, const Tensor& s);

@@ -3,14 +3,14 @@
 #include <numeric>
 
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/matrix_product.hpp>
+#include <horo/framework/backend/cpu/special.hpp>
+#include <horo/framework/backend/cpu/symmetric_eigen.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/point_cloud.hpp>
-#include <horo/framework/geometry/ball_maths.hpp>
-#include <horo/framework/geometry/bergman_ball.hpp>
-#include <horo/framework/geometry/point_table.hpp>
-#include <horo/framework/kernels/matrix_product.hpp>
-#include <horo/framework/kernels/special.hpp>
-#include <horo/framework/kernels/symmetric_eigen.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
+#include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -188,7 +188,7 @@ PointCloud::View PointCloud::view(const Point& centre, const double* weights, do
 
 // Moving -centre to the origin takes the origin to the centre.
 PointCloud::Point PointCloud::moved(const Point& centre, Point step) const {
-  const auto end = ball::reach<Lanes>(4 * squared_length_of(step), c_);
+  const auto end = ball::exp0<Lanes>(4 * squared_length_of(step), c_);
   for (double& entry : step) entry *= 2 * end.scale[0];
   Point opposite = centre;
   for (double& entry : opposite) entry = -entry;

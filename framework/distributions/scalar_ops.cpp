@@ -3,9 +3,9 @@
 #include <numbers>
 
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/special.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/scalar_ops.hpp>
-#include <horo/framework/kernels/special.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo::scalar_ops {
@@ -190,7 +190,7 @@ Tensor standard_gamma(const Tensor& shapes, Random& random) {
         for (Index i = begin; i < end; ++i) out[i] = std::max(own.gamma(in[i]), smallest_draw);
       });
   return record(draws, {shapes}, [shapes, drawn = draws.detach()](const Tensor& grad) {
-    shapes.add_grad(grad * each_pair(kernels::gamma_draw_slope, shapes, drawn));
+    shapes.add_grad(grad * each_pair(kernels::gamma_draw_derivative, shapes, drawn));
   });
 }
 

@@ -1,8 +1,8 @@
+#include <horo/framework/backend/cpu/symmetric_eigen.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/geometry/isometry.hpp>
-#include <horo/framework/geometry/manifold_laws.hpp>
-#include <horo/framework/kernels/symmetric_eigen.hpp>
+#include <horo/framework/geometry/manifold_axioms.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {

@@ -47,7 +47,7 @@ Adjacency Adjacency::with(const Adjacency& other) const {
   return {std::max(nodes(), other.nodes()), all};
 }
 
-Node Adjacency::stranger(Node node, Index place) const {
+Node Adjacency::non_neighbour(Node node, Index place) const {
   const std::span<const Node> known = (*this)[node];
   // Below known[i] lie known[i] - i nodes that are not known.
   const auto not_known = [&](Index rank) {

@@ -20,7 +20,7 @@ struct Edge {
 };
 
 /// For each node, the nodes that it points to, each once and in rising order.
-class Adjacency {
+class Adjacency : public released::AdjacencyMembers<Adjacency> {
  public:
   Adjacency() = default;
   Adjacency(Index nodes, std::span<const Edge> edges);
@@ -43,8 +43,8 @@ class Adjacency {
   Adjacency with(const Adjacency& other) const;
 
   /// How many nodes are neither `node` nor pointed to by it, and the one of them with this place.
-  Index strangers(Index node) const { return nodes() - 1 - degree(node); }
-  Node stranger(Node node, Index place) const;
+  Index non_neighbours(Index node) const { return nodes() - 1 - degree(node); }
+  Node non_neighbour(Node node, Index place) const;
 
  private:
   std::vector<Index> starts_{0};

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <horo/framework/data/edge_list.hpp>
+#include <horo/framework/config/options.hpp>
+#include <horo/framework/graph/edge_list.hpp>
 
 namespace horo {
 

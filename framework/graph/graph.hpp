@@ -1,8 +1,9 @@
 #pragma once
 
+#include <horo/framework/config/options.hpp>
 #include <horo/framework/core/log.hpp>
-#include <horo/framework/data/archive.hpp>
-#include <horo/framework/data/edge_list.hpp>
+#include <horo/framework/graph/edge_list.hpp>
+#include <horo/framework/io/archive.hpp>
 
 namespace horo {
 

@@ -43,15 +43,15 @@ Adjacency spanning_forest(Index nodes, std::vector<Edge> preferred, std::vector<
 }
 
 std::vector<Edge> draw_non_edges(const Adjacency& known, Index count, Random& random) {
-  std::vector<double> strangers(known.nodes());
+  std::vector<double> non_neighbours(known.nodes());
   for (Index node = 0; node < known.nodes(); ++node)
-    strangers[node] = static_cast<double>(known.strangers(node));
-  if (std::ranges::max(strangers) == 0) return {};
-  const WeightedDraw draw(strangers);
+    non_neighbours[node] = static_cast<double>(known.non_neighbours(node));
+  if (std::ranges::max(non_neighbours) == 0) return {};
+  const WeightedDraw draw(non_neighbours);
   std::vector<Edge> pairs(count);
   for (Edge& pair : pairs) {
     pair.from = static_cast<Node>(draw(random));
-    pair.to = known.stranger(pair.from, random.below(known.strangers(pair.from)));
+    pair.to = known.non_neighbour(pair.from, random.below(known.non_neighbours(pair.from)));
   }
   return pairs;
 }

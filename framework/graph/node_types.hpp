@@ -1,8 +1,8 @@
 #pragma once
 
-#include <horo/framework/data/archive.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 #include <horo/framework/graph/node_names.hpp>
+#include <horo/framework/io/archive.hpp>
 
 namespace horo {
 

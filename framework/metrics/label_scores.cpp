@@ -1,10 +1,10 @@
 #include <map>
 #include <set>
 
+#include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/fitting.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
-#include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
 

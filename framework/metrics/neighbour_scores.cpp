@@ -1,9 +1,9 @@
 #include <queue>
 
+#include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/metrics/distance_scan.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
-#include <horo/framework/metrics/statistics.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include <horo/framework/geometry/point_table.hpp>
+#include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/metrics/metrics.hpp>
 
 namespace horo {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/metrics/distance_scan.hpp>
+#include <horo/framework/analysis/distance_scan.hpp>
 #include <horo/framework/metrics/metrics.hpp>
 
 namespace horo {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include <horo/framework/autodiff/tape.hpp>
-#include <horo/framework/kernels/strided.hpp>
+#include <horo/framework/backend/cpu/strided.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/map.hpp>
 #include <horo/framework/ops/reduction.hpp>

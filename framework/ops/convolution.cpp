@@ -1,8 +1,8 @@
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/matrix_product.hpp>
+#include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/kernels/matrix_product.hpp>
-#include <horo/framework/kernels/simd.hpp>
 #include <horo/framework/ops/images.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>

@@ -2,8 +2,8 @@
 #include <numbers>
 
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/map.hpp>

@@ -1,7 +1,7 @@
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/matrix_product.hpp>
+#include <horo/framework/backend/cpu/pairwise.hpp>
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/kernels/matrix_product.hpp>
-#include <horo/framework/kernels/pairwise.hpp>
 #include <horo/framework/ops/products.hpp>
 #include <horo/framework/ops/row_op.hpp>
 #include <horo/framework/ops/shape.hpp>

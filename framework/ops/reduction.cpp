@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/axis.hpp>
 #include <horo/framework/ops/reduction.hpp>

@@ -1,8 +1,8 @@
 // The row engine: reduce each row to inner products, run the formula on a block of them, combine.
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/rows.hpp>
+#include <horo/framework/backend/cpu/strided.hpp>
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/kernels/rows.hpp>
-#include <horo/framework/kernels/strided.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/row_formula.hpp>
 

@@ -75,7 +75,8 @@ class CompiledRowFormula final : public RowFormula {
       for (int i = 0; i < inputs; ++i) {
         Lanes total = Lanes::load(&in_grad[i][r]);
         for (unsigned k = 0; k < results.size(); ++k) {
-          if (results[k].has_slope(i)) total = total + Lanes::load(&out_grad[k][r]) * results[k].slopes[i];
+          if (results[k].has_derivative(i))
+            total = total + Lanes::load(&out_grad[k][r]) * results[k].slopes[i];
         }
         total.store(&in_grad[i][r]);
       }

@@ -1,6 +1,6 @@
 #include <horo/framework/autodiff/tape.hpp>
-#include <horo/framework/kernels/matrix_product.hpp>
-#include <horo/framework/kernels/strided.hpp>
+#include <horo/framework/backend/cpu/matrix_product.hpp>
+#include <horo/framework/backend/cpu/strided.hpp>
 #include <horo/framework/ops/axis.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>

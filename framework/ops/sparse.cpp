@@ -1,7 +1,7 @@
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/kernels/simd.hpp>
 #include <horo/framework/ops/sparse.hpp>
 
 namespace horo {

@@ -2,11 +2,11 @@
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/layers/sequential.hpp>
-#include <horo/models/batches.hpp>
-#include <horo/models/classifier/class_head.hpp>
-#include <horo/models/classifier/class_loss.hpp>
 #include <horo/models/classifier/classifier.hpp>
-#include <horo/models/table_model.hpp>
+#include <horo/models/common/batches.hpp>
+#include <horo/models/common/class_head.hpp>
+#include <horo/models/common/class_loss.hpp>
+#include <horo/models/common/table_model.hpp>
 
 namespace horo {
 namespace {
@@ -42,7 +42,7 @@ class Classifier final : public TableModel {
     });
   }
 
-  bool can_share_training() const override { return true; }
+  bool supports_data_parallel() const override { return true; }
 
   Metrics validate() override { return prefixed("val_", score_rows(data().split.validation)); }
   std::string monitored_metric() const override { return "val_loss"; }

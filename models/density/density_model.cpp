@@ -1,7 +1,7 @@
-#include <horo/framework/data/table_writer.hpp>
-#include <horo/framework/geometry/bergman_ball.hpp>
+#include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
-#include <horo/models/batches.hpp>
+#include <horo/models/common/batches.hpp>
 #include <horo/models/density/density_model.hpp>
 
 namespace horo {
@@ -54,7 +54,7 @@ Index DensityModel::dim() const {
 
 // The volume does not depend on the law, so any of the family will do.
 Tensor DensityModel::log_volume(const Tensor& points) const {
-  return isotropic_law(points, Tensor::scalar(static_cast<double>(dim())), family_)
+  return isotropic_distribution(points, Tensor::scalar(static_cast<double>(dim())), family_)
       ->log_volume_in(coordinates_, points);
 }
 
@@ -77,8 +77,8 @@ Metrics DensityModel::evaluate() {
 
 Metrics DensityModel::single_law_scores() {
   if (test_points_.rows() == 0) return {};
-  const FittedLaw fit = fit_law(rows(data_->split.train), {}, {.family = family_});
-  const auto law = isotropic_law(fit.centre, Tensor::scalar(fit.s), family_);
+  const FittedDistribution fit = fit_distribution(rows(data_->split.train), {}, {.family = family_});
+  const auto law = isotropic_distribution(fit.centre, Tensor::scalar(fit.s), family_);
   return {{"test_single_law_log_likelihood", mean(law->log_density_in(coordinates_, test_points_)).item()}};
 }
 

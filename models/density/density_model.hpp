@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/point_dataset.hpp>
+#include <horo/framework/data/tables/point_dataset.hpp>
 #include <horo/framework/distributions/fitting.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/model.hpp>

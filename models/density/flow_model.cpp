@@ -1,5 +1,5 @@
 #include <horo/framework/ops/ops.hpp>
-#include <horo/layers/coupling_flow.hpp>
+#include <horo/layers/euclidean/coupling_flow.hpp>
 #include <horo/models/density/density_model.hpp>
 
 namespace horo {
@@ -41,7 +41,7 @@ class FlowModel final : public DensityModel {
     });
   }
 
-  bool can_share_training() const override { return true; }
+  bool supports_data_parallel() const override { return true; }
 
   std::string monitored_metric() const override { return "val_log_likelihood"; }
 
@@ -73,7 +73,7 @@ class FlowModel final : public DensityModel {
     if (largest_magnitude(points - slice(points, 0, 0, 1)) == 0)
       throw InputError("{}: received training points that are all equal, expected some that differ",
                        options().where());
-    const FittedLaw law = fit_law(points);
+    const FittedDistribution law = fit_distribution(points);
     centre_.assign(law.centre);
     log_beta_.set(0, std::log(law.s - least_concentration(manifold(), dim())));
     training_offsets_ = offsets_of(points);
@@ -86,8 +86,8 @@ class FlowModel final : public DensityModel {
   }
 
   std::unique_ptr<Distribution> base() const {
-    return isotropic_law(centre_,
-                         exp(cast(log_beta_, DType::float64)) + least_concentration(manifold(), dim()));
+    return isotropic_distribution(
+        centre_, exp(cast(log_beta_, DType::float64)) + least_concentration(manifold(), dim()));
   }
 
   Tensor log_density_at(const Tensor& offsets, const Pass& pass) {

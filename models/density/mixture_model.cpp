@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/table_writer.hpp>
 #include <horo/framework/distributions/point_cloud.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/density/density_model.hpp>
 

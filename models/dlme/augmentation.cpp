@@ -1,5 +1,5 @@
+#include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/metrics/neighbour_search.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/dlme/augmentation.hpp>
 
@@ -38,7 +38,7 @@ std::vector<Option> Augmentation::options() {
       {"noise", type::non_negative(), "0", "Normal noise on a copy, as a share of the spread of the values."},
       {"shift", type::non_negative(), "0",
        "For images: the most pixels that a copy is moved by, along each side."},
-      {"crop", type::share(), "0",
+      {"crop", type::fraction(), "0",
        "For images: the largest share of each side that a copy loses before it is enlarged again."},
       {"flip", type::flag(), "false",
        "For images: whether half of the copies are mirrored from left to right."},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/table_dataset.hpp>
+#include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 
 namespace horo {

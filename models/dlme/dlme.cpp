@@ -1,15 +1,15 @@
+#include <horo/framework/analysis/principal_axes.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
-#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/ops/ops.hpp>
-#include <horo/layers/linear.hpp>
+#include <horo/layers/euclidean/linear.hpp>
 #include <horo/layers/sequential.hpp>
-#include <horo/models/batches.hpp>
+#include <horo/models/common/batches.hpp>
+#include <horo/models/common/table_model.hpp>
 #include <horo/models/dlme/augmentation.hpp>
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/dlme/dlme_loss.hpp>
 #include <horo/models/dlme/reduction_scores.hpp>
-#include <horo/models/table_model.hpp>
 
 namespace horo {
 namespace {
@@ -128,7 +128,7 @@ class Dlme final : public TableModel {
       stages_.put(std::to_string(done), embed(features, pictured_rows()));
   }
 
-  bool can_share_training() const override { return true; }
+  bool supports_data_parallel() const override { return true; }
 
   // The loss learns its own targets, so its value on held-out rows says nothing about when to stop.
   Metrics validate() override { return {}; }
@@ -193,7 +193,7 @@ class Dlme final : public TableModel {
     const PrincipalAxes found = principal_axes(sample - mean(sample, 0), std::min(count, sample.rows() - 1));
     axes_ = found.axes;
     context().data.log.note(fmt::format("PCA keeps {:.0f}% of the variance in {} (model.pca)",
-                                        100 * found.share_kept, counted(axes_.rows(), "axis", "axes")));
+                                        100 * found.variance_kept, counted(axes_.rows(), "axis", "axes")));
   }
 
   void build() override {

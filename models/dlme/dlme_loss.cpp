@@ -1,9 +1,9 @@
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/pairwise.hpp>
+#include <horo/framework/backend/cpu/special.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/geometry/isometry.hpp>
-#include <horo/framework/geometry/point_table.hpp>
-#include <horo/framework/kernels/pairwise.hpp>
-#include <horo/framework/kernels/special.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/dlme/dlme_loss.hpp>
 

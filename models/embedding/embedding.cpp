@@ -1,7 +1,7 @@
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
+#include <horo/models/common/graph_picture.hpp>
 #include <horo/models/embedding/embedding.hpp>
-#include <horo/models/embedding/graph_picture.hpp>
-#include <horo/models/embedding/link_scores.hpp>
 #include <horo/models/embedding/point_model.hpp>
 #include <horo/models/embedding/uncertainty.hpp>
 

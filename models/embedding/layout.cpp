@@ -1,16 +1,16 @@
 #include <cmath>
 #include <numbers>
 
+#include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/analysis/principal_axes.hpp>
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
-#include <horo/framework/metrics/distance_scan.hpp>
-#include <horo/framework/metrics/principal_axes.hpp>
-#include <horo/framework/metrics/statistics.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/embedding/layout.hpp>
-#include <horo/models/embedding/link_scores.hpp>
 
 namespace horo {
 

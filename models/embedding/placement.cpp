@@ -1,7 +1,7 @@
 #include <horo/framework/ops/shape.hpp>
-#include <horo/models/embedding/fused_trainer.hpp>
 #include <horo/models/embedding/layout.hpp>
 #include <horo/models/embedding/placement.hpp>
+#include <horo/models/pairs/fused_trainer.hpp>
 
 namespace horo {
 

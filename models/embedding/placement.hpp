@@ -1,7 +1,7 @@
 #pragma once
 
-#include <horo/models/embedding/graph_pairs.hpp>
 #include <horo/models/model.hpp>
+#include <horo/models/pairs/graph_pairs.hpp>
 
 namespace horo {
 

@@ -1,5 +1,5 @@
+#include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/embedding/layout.hpp>
-#include <horo/models/embedding/link_scores.hpp>
 #include <horo/models/embedding/placement.hpp>
 #include <horo/models/embedding/point_model.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <horo/framework/data/graph_dataset.hpp>
-#include <horo/models/embedding/graph_pairs.hpp>
+#include <horo/framework/data/graphs/graph_dataset.hpp>
 #include <horo/models/model.hpp>
+#include <horo/models/pairs/graph_pairs.hpp>
 
 namespace horo {
 
@@ -16,7 +16,7 @@ class PointModel : public Model {
   Archive save_setup() const override { return setup_; }
   void load_setup(const Archive& setup) override;
   std::vector<Parameter> parameters() const override { return {{"points", points_}}; }
-  bool can_share_training() const override { return true; }
+  bool supports_data_parallel() const override { return true; }
   Embedding embedding() override { return {data_->graph.names.all(), points_}; }
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";

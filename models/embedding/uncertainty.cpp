@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
-#include <horo/framework/metrics/statistics.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/embedding/uncertainty.hpp>
 
@@ -60,15 +60,16 @@ Tensor Uncertainty::loss(const PairLoss& pair_loss, const Examples& examples, In
     node = entry->second;
   }
   const Tensor draws =
-      isotropic_law(gather_rows(points_, nodes), s_of(gather_rows(log_gains_, nodes)))->sample(random);
+      isotropic_distribution(gather_rows(points_, nodes), s_of(gather_rows(log_gains_, nodes)))
+          ->sample(random);
 
   // Each node's KL counts once an epoch, so a batch takes its share of them, at random.
   const double share = static_cast<double>((end - begin) * points_.rows()) / static_cast<double>(pairs_);
   std::vector<Index> charged(static_cast<Index>(std::ceil(share)));
   for (Index& node : charged) node = random.below(points_.rows());
   const Tensor origin = Tensor::zeros({points_.width()}, points_.dtype()).on(points_.manifold());
-  const Tensor kl = kl_divergence(*isotropic_law(origin, s_of(gather_rows(log_gains_, charged))),
-                                  *isotropic_law(origin, s_of(Tensor::scalar(0))));
+  const Tensor kl = kl_divergence(*isotropic_distribution(origin, s_of(gather_rows(log_gains_, charged))),
+                                  *isotropic_distribution(origin, s_of(Tensor::scalar(0))));
   return pair_loss(draws, local, 0, end - begin) + share * mean(kl);
 }
 
@@ -106,7 +107,9 @@ std::vector<Picture> Uncertainty::charts(const Graph& graph) const {
 }
 
 std::vector<double> Uncertainty::radii(double share) const {
-  return isotropic_law(points_, s_of(log_gains_))->radial_quantile(Tensor::scalar(share)).to_vector();
+  return isotropic_distribution(points_, s_of(log_gains_))
+      ->radial_quantile(Tensor::scalar(share))
+      .to_vector();
 }
 
 std::string Uncertainty::table(const Graph& graph) const {

@@ -3,7 +3,7 @@
 #include <horo/framework/distributions/mixture.hpp>
 #include <horo/framework/graph/graph.hpp>
 #include <horo/framework/metrics/metrics.hpp>
-#include <horo/models/embedding/pair_loss.hpp>
+#include <horo/models/pairs/pair_loss.hpp>
 #include <horo/models/picture.hpp>
 
 namespace horo {

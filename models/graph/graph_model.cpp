@@ -1,6 +1,6 @@
-#include <horo/framework/metrics/statistics.hpp>
-#include <horo/models/classifier/class_loss.hpp>
-#include <horo/models/embedding/graph_picture.hpp>
+#include <horo/framework/analysis/statistics.hpp>
+#include <horo/models/common/class_loss.hpp>
+#include <horo/models/common/graph_picture.hpp>
 #include <horo/models/graph/graph_model.hpp>
 
 namespace horo {

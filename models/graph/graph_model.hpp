@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include <horo/framework/data/attributed_graph.hpp>
+#include <horo/framework/data/graphs/attributed_graph.hpp>
+#include <horo/models/common/network_model.hpp>
 #include <horo/models/graph/node_encoder.hpp>
-#include <horo/models/network_model.hpp>
 
 namespace horo {
 

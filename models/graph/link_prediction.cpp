@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include <horo/framework/graph/link_split.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
-#include <horo/layers/maps.hpp>
-#include <horo/models/embedding/link_scores.hpp>
+#include <horo/layers/manifold/maps.hpp>
 #include <horo/models/graph/graph_model.hpp>
 
 namespace horo {
@@ -125,7 +125,7 @@ class LinkPrediction final : public GraphModel {
 
 std::vector<Option> link_prediction_options() {
   return {
-      {"hide", type::share(), "0.3",
+      {"hide", type::fraction(), "0.3",
        "For links: the share that each step hides from aggregation and trains on. At 0 it aggregates over "
        "all, and trains on all, as HGCN does."},
       {"negatives", type::integer(1, 1000), "1", "For links: the unlinked pairs drawn for each."},

@@ -2,8 +2,8 @@
 
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/shape.hpp>
-#include <horo/models/classifier/class_head.hpp>
-#include <horo/models/classifier/class_loss.hpp>
+#include <horo/models/common/class_head.hpp>
+#include <horo/models/common/class_loss.hpp>
 #include <horo/models/graph/graph_model.hpp>
 
 namespace horo {

@@ -75,7 +75,8 @@ std::unique_ptr<Distribution> Latent::posterior(const Tensor& encoded, const Pas
   const Tensor deviation = softplus(spread_head_->forward(features, pass)) + least_deviation;
   if (!is_isotropic_) return std::make_unique<Normal>(centre, deviation);
   const double floor = manifold.is_flat() ? 0 : least_beta(centre.dtype());
-  return isotropic_law(centre, floor + concentration_for(square(sum(deviation, 1)), manifold, output().dim));
+  return isotropic_distribution(centre,
+                                floor + concentration_for(square(sum(deviation, 1)), manifold, output().dim));
 }
 
 Tensor Latent::prior_s() const {
@@ -89,7 +90,7 @@ Tensor Latent::prior_s() const {
 
 std::unique_ptr<Distribution> Latent::single_prior() const {
   const Tensor origin = Tensor::zeros({output().dim}, log_widths_.dtype()).on(output().manifold);
-  if (is_isotropic_) return isotropic_law(origin, prior_s());
+  if (is_isotropic_) return isotropic_distribution(origin, prior_s());
   return std::make_unique<Normal>(origin, prior_deviation_ * exp(log_widths_));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <horo/framework/distributions/mixture.hpp>
-#include <horo/layers/linear.hpp>
+#include <horo/layers/euclidean/linear.hpp>
 
 namespace horo {
 

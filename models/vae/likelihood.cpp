@@ -3,7 +3,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
-#include <horo/models/batches.hpp>
+#include <horo/models/common/batches.hpp>
 #include <horo/models/vae/likelihood.hpp>
 
 namespace horo {

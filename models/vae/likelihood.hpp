@@ -1,7 +1,7 @@
 #pragma once
 
-#include <horo/framework/data/table_dataset.hpp>
-#include <horo/layers/linear.hpp>
+#include <horo/framework/data/tables/table_dataset.hpp>
+#include <horo/layers/euclidean/linear.hpp>
 
 namespace horo {
 

@@ -1,10 +1,10 @@
-#include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/sequential.hpp>
-#include <horo/models/batches.hpp>
-#include <horo/models/table_model.hpp>
+#include <horo/models/common/batches.hpp>
+#include <horo/models/common/table_model.hpp>
 #include <horo/models/vae/latent.hpp>
 #include <horo/models/vae/likelihood.hpp>
 #include <horo/models/vae/vae.hpp>
@@ -39,7 +39,7 @@ class Vae final : public TableModel {
     });
   }
 
-  bool can_share_training() const override { return true; }
+  bool supports_data_parallel() const override { return true; }
 
   Metrics validate() override {
     return prefixed("val_", bounds(samples_at(data().split.validation).features));

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include <horo/framework/analysis/principal_axes.hpp>
 #include <horo/framework/geometry/manifold.hpp>
-#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/vae/vae_pictures.hpp>
 

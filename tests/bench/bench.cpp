@@ -3,8 +3,8 @@
 #include <chrono>
 #include <iostream>
 
-#include <horo/experiments/training_loop.hpp>
-#include <horo/framework/kernels/matrix_product.hpp>
+#include <horo/experiments/training/training_loop.hpp>
+#include <horo/framework/backend/cpu/matrix_product.hpp>
 #include <horo/horo.hpp>
 
 #include "timing.hpp"
@@ -136,9 +136,9 @@ void print_time_of_first_step(const Words& words) {
 // it holds what is done once, such as the search for neighbours.
 std::array<double, 3> time_training(const Words& words) {
   const Registry registry = standard_registry();
-  Assembly assembly(load_experiment(words.at(0), {words.begin() + 1, words.end()}, registry), registry, {});
-  assembly.prepare();
-  TrainingLoop loop(assembly, registry, {});
+  BuiltModel built(load_experiment(words.at(0), {words.begin() + 1, words.end()}, registry), registry, {});
+  built.prepare();
+  TrainingLoop loop(built, registry, {});
   loop.run_epoch();
   const Index examples_before = loop.training().examples_done;
   const auto start = std::chrono::steady_clock::now();
@@ -170,7 +170,7 @@ void print_moebius_time(const Words& words) {
   const Tensor points = law.sample(count, random);
   const bool fits = words.at(0) == "fit";
   std::cout << median_milliseconds(
-      1, [&] { fits ? void(fit_law(points)) : void(law.sample(count, random)); }, 1);
+      1, [&] { fits ? void(fit_distribution(points)) : void(law.sample(count, random)); }, 1);
 }
 
 // EXPERIMENT: the pairs of its graph, by number.

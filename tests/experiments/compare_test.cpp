@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <horo/experiments/compare/summary.hpp>
-#include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
 
 #include "support/testing.hpp"
 

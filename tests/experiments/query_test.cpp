@@ -1,4 +1,4 @@
-#include <horo/framework/data/arrays.hpp>
+#include <horo/framework/io/arrays.hpp>
 
 #include "support/testing.hpp"
 

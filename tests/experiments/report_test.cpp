@@ -1,7 +1,7 @@
 
 
 #include <horo/experiments/report/plane_svg.hpp>
-#include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
 
 #include "support/testing.hpp"
 

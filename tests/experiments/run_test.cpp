@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include <horo/experiments/run_folder.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
 
 #include "support/testing.hpp"
 

@@ -31,7 +31,7 @@ TEST_CASE("stored runs of every model open whole, and go on training") {
     CHECK(saved.model().parameter_count() == result.parameters);
 
     std::vector<std::string> settings = data_in_its_place(saved.experiment().section("data"));
-    const Assembly trained = saved.model_with_data(settings);
+    const BuiltModel trained = saved.model_with_data(settings);
     CHECK(trained.model->embedding().names == saved.embedding().names);
     CHECK_CLOSE(trained.model->embedding().values, saved.embedding().values, 1e-5);
     CHECK(trained.model->evaluate().at(result.headline) ==

@@ -1,4 +1,4 @@
-#include <horo/framework/kernels/special.hpp>
+#include <horo/framework/backend/cpu/special.hpp>
 
 #include "support/testing.hpp"
 
@@ -80,7 +80,7 @@ TEST_CASE("a Möbius draw and its slope match the reference") {
     const ManifoldPtr ball = poincare(row.number("c"));
     const Moebius law(ball_point(ball, row, "a"), row.number("s"));
     const double beta = row.number("s") - static_cast<double>(law.dim() - 1);
-    const double slope = kernels::gamma_draw_slope(beta, row.number("gamma"));
+    const double slope = kernels::gamma_draw_derivative(beta, row.number("gamma"));
     CHECK_CLOSE(Tensor::scalar(slope), row.numbers("dgamma_ds"), 1e-9);
     std::vector<double> by_s;
     for (Index axis = 0; axis < law.dim(); ++axis) {
@@ -97,8 +97,8 @@ TEST_CASE("a Möbius draw and its slope match the reference") {
 
 TEST_CASE("special functions are continuous where they change their method") {
   for (const double draw : {1850.0, 2000.0, 2150.0})
-    CHECK_CLOSE(Tensor::scalar(kernels::gamma_draw_slope(2000 + 1e-9, draw)),
-                std::vector{kernels::gamma_draw_slope(2000, draw)}, 1e-5);
+    CHECK_CLOSE(Tensor::scalar(kernels::gamma_draw_derivative(2000 + 1e-9, draw)),
+                std::vector{kernels::gamma_draw_derivative(2000, draw)}, 1e-5);
   for (const int order : {0, 1, 2})
     CHECK_CLOSE(Tensor::scalar(kernels::log_gamma_rise(200, 2.5, order)),
                 std::vector{kernels::log_gamma_rise(200 - 1e-11, 2.5, order)}, 1e-11);
@@ -156,7 +156,7 @@ TEST_CASE("densities integrate to 1 in both kinds of coordinates") {
   for (const ManifoldPtr& manifold : {poincare(0.7), lorentz(2), euclidean()}) {
     const Tensor a = one_point(*manifold, 2, 0.6);
     std::vector<std::unique_ptr<Distribution>> laws;
-    laws.push_back(isotropic_law(a, Tensor::scalar(9)));
+    laws.push_back(isotropic_distribution(a, Tensor::scalar(9)));
     laws.push_back(std::make_unique<Normal>(a, vector_of({0.3, 0.5})));
     for (const auto& law : laws) {
       for (const Coordinates coordinates : {Coordinates::ball, Coordinates::hyperboloid}) {

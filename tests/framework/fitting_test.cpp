@@ -22,7 +22,8 @@ TEST_CASE("weighted fits match the reference") {
         for (const ManifoldPtr& manifold : {poincare(c), lorentz(c)}) {
           const Tensor points =
               manifold->from(Coordinates::ball, row.matrix("points", row.vector("a").size()));
-          const FittedLaw law = fit_law(points, row.vector("weights"), {.family = family, .method = method});
+          const FittedDistribution law =
+              fit_distribution(points, row.vector("weights"), {.family = family, .method = method});
           CHECK_CLOSE(manifold->to(Coordinates::ball, law.centre), row.numbers("a"), 1e-9);
           CHECK_CLOSE(Tensor::scalar(law.s), row.numbers("s"), 1e-9);
         }
@@ -33,7 +34,7 @@ TEST_CASE("weighted fits match the reference") {
 
 TEST_CASE("in flat space the fit is the mean and the variance") {
   const Tensor points = random_tensor({50, 3}, 2, 9).on(euclidean());
-  const FittedLaw law = fit_law(points);
+  const FittedDistribution law = fit_distribution(points);
   CHECK_CLOSE(law.centre, mean(points, 0), 1e-13);
   CHECK_CLOSE(Tensor::scalar(2 / law.s), mean(square(points - law.centre)), 1e-12);
 }
@@ -43,9 +44,9 @@ TEST_CASE("the fit commutes with isometries, far out too") {
     for (const Index dim : {1, 2, 3, 10}) {
       const Tensor points = random_points(*manifold, 300, dim, 3, test_random(), f64);
       const Tensor weights = random_tensor({300}, 0, 1);
-      const FittedLaw law = fit_law(points, weights);
+      const FittedDistribution law = fit_distribution(points, weights);
       const Isometry move = Isometry::random(*manifold, dim, 12, test_random(), f64);
-      const FittedLaw moved = fit_law(move(points), weights);
+      const FittedDistribution moved = fit_distribution(move(points), weights);
       CHECK(manifold->distance(moved.centre, move(law.centre)).item() < 1e-8);
       CHECK(moved.s == Approx(law.s).epsilon(1e-8));
     }
@@ -57,14 +58,14 @@ TEST_CASE("one point, equal points and bad weights get a defined fit or a clear 
   for (const Index count : {1, 7}) {
     const Tensor points = ball->from_ambient(broadcast_to(vector_of({0.3, 0.9}), {count, 2}));
     CHECK_CLOSE(conformal_barycentre(points), (std::vector{0.3, 0.9}), 1e-15);
-    CHECK_REFUSED(fit_law(points), "s is infinite");
-    CHECK(fit_law(points, {}, {.largest_s = 50}).s == 50);
+    CHECK_REFUSED(fit_distribution(points), "s is infinite");
+    CHECK(fit_distribution(points, {}, {.largest_s = 50}).s == 50);
     // At d = 2, β = (W + shape - 1) / (W·H + rate).
-    CHECK(fit_law(points, {}, {.prior_shape = 3, .prior_rate = 0.5}).s ==
+    CHECK(fit_distribution(points, {}, {.prior_shape = 3, .prior_rate = 0.5}).s ==
           Approx(1 + (static_cast<double>(count) + 2) / 0.5));
-    CHECK_REFUSED(fit_law(points, {}, {.largest_s = 1}), "expected more than 1");
-    CHECK_REFUSED(fit_law(points, Tensor::zeros({count}, f64)), "all zero");
-    CHECK_REFUSED(fit_law(points, Tensor::full({count}, -1, f64)), "row 1: received the weight -1");
+    CHECK_REFUSED(fit_distribution(points, {}, {.largest_s = 1}), "expected more than 1");
+    CHECK_REFUSED(fit_distribution(points, Tensor::zeros({count}, f64)), "all zero");
+    CHECK_REFUSED(fit_distribution(points, Tensor::full({count}, -1, f64)), "row 1: received the weight -1");
     CHECK_REFUSED(MixtureFitter(points, {.largest_s = 50}).start(2, test_random()), "received 2 components");
   }
 }

@@ -1,9 +1,9 @@
 #include <set>
 
 #include <horo/framework/core/weighted_draw.hpp>
-#include <horo/framework/data/edge_list.hpp>
-#include <horo/framework/data/node_values.hpp>
-#include <horo/framework/data/wordnet.hpp>
+#include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/data/graphs/node_values.hpp>
+#include <horo/framework/data/graphs/wordnet.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 #include "support/testing.hpp"

@@ -1,5 +1,5 @@
-#include <horo/framework/kernels/matrix_product.hpp>
-#include <horo/framework/kernels/vector_math.hpp>
+#include <horo/framework/backend/cpu/matrix_product.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 
 #include "support/testing.hpp"
 

@@ -8,17 +8,17 @@ TEST_CASE("the manifold laws hold in every geometry and precision") {
   const double c = GENERATE(0.01, 0.3, 5.0);
   const ManifoldPtr manifold = make_manifold(name, c);
   const double unit = 1 / std::sqrt(std::max(c, 1.0));
-  for (const LawTrial& trial :
-       {LawTrial{f64, 2, 2 * unit, 1e-12}, LawTrial{f64, 19, 1e-5, 1e-12}, LawTrial{f64, 3, 7 * unit, 1e-8},
-        LawTrial{f32, 2, 2 * unit, 1e-4}, LawTrial{f32, 33, 3 * unit, 1e-3}}) {
+  for (const AxiomTrial& trial : {AxiomTrial{f64, 2, 2 * unit, 1e-12}, AxiomTrial{f64, 19, 1e-5, 1e-12},
+                                  AxiomTrial{f64, 3, 7 * unit, 1e-8}, AxiomTrial{f32, 2, 2 * unit, 1e-4},
+                                  AxiomTrial{f32, 33, 3 * unit, 1e-3}}) {
     CAPTURE(name, c, name_of(trial.dtype), trial.dim);
-    for (const std::string& law : broken_laws(*manifold, trial)) FAIL_CHECK(law);
+    for (const std::string& law : broken_axioms(*manifold, trial)) FAIL_CHECK(law);
   }
   CHECK(manifold->health().clamped_points == 0);
 }
 
 TEST_CASE("the law kit reports errors above its tolerance") {
-  CHECK(!broken_laws(*poincare(), {.dtype = f32, .tolerance = 1e-12}).empty());
+  CHECK(!broken_axioms(*poincare(), {.dtype = f32, .tolerance = 1e-12}).empty());
 }
 
 TEST_CASE("every geometric op has correct gradients, by c too") {

@@ -1,9 +1,9 @@
+#include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/analysis/graph_shape.hpp>
+#include <horo/framework/analysis/principal_axes.hpp>
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/graph/generated.hpp>
-#include <horo/framework/metrics/distance_scan.hpp>
-#include <horo/framework/metrics/graph_shape.hpp>
-#include <horo/framework/metrics/principal_axes.hpp>
 #include <horo/framework/metrics/ranking.hpp>
-#include <horo/framework/metrics/statistics.hpp>
 
 #include "support/testing.hpp"
 
@@ -94,7 +94,7 @@ TEST_CASE("principal axes find the directions that were planted, exactly or by i
     CHECK(std::abs(std::abs(principal.axes.at(place)) - std::sqrt(0.5)) < 1e-9);
   CHECK(principal.axes.at(0) * principal.axes.at(1) > 0);
   const double kept = 2 * length * length + 8;
-  CHECK(std::abs(principal.share_kept - kept / (kept + 0.01 * static_cast<double>(width - 2))) < 1e-9);
+  CHECK(std::abs(principal.variance_kept - kept / (kept + 0.01 * static_cast<double>(width - 2))) < 1e-9);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 
 #include <zlib.h>
 
-#include <horo/framework/data/arrays.hpp>
-#include <horo/framework/data/table_writer.hpp>
+#include <horo/framework/io/arrays.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/metrics/classification.hpp>
 
 #include "support/testing.hpp"

@@ -6,9 +6,9 @@
 
 #include <sys/mman.h>
 
-#include <horo/framework/data/graph_source.hpp>
-#include <horo/framework/data/node_values.hpp>
-#include <horo/framework/data/wordnet.hpp>
+#include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/graphs/node_values.hpp>
+#include <horo/framework/data/graphs/wordnet.hpp>
 #include <horo/horo.hpp>
 
 namespace {

@@ -49,9 +49,9 @@ TEST_CASE("the starter learns a user's table with unscaled columns and word labe
 
 TEST_CASE("a head is added unless the layers end in class scores") {
   const auto last_parameter = [](const std::string& layers) {
-    Assembly assembly(load_experiment("classifier", {"model.layers=" + layers}, registry()), registry(), {});
-    assembly.prepare();
-    return assembly.parameters().back().name;
+    BuiltModel built(load_experiment("classifier", {"model.layers=" + layers}, registry()), registry(), {});
+    built.prepare();
+    return built.parameters().back().name;
   };
   CHECK(last_parameter("[exp_map, mobius_linear]") == "layers.2.normals");
   CHECK(last_parameter("[exp_map, mlr]") == "layers.1.normals");

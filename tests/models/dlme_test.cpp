@@ -1,6 +1,6 @@
+#include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
-#include <horo/framework/metrics/neighbour_search.hpp>
 #include <horo/models/dlme/augmentation.hpp>
 #include <horo/models/dlme/dlme_loss.hpp>
 

@@ -1,7 +1,7 @@
-#include <horo/framework/data/edge_list.hpp>
-#include <horo/models/embedding/fused_trainer.hpp>
-#include <horo/models/embedding/graph_pairs.hpp>
-#include <horo/models/embedding/link_scores.hpp>
+#include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
+#include <horo/models/pairs/fused_trainer.hpp>
+#include <horo/models/pairs/graph_pairs.hpp>
 
 #include "support/testing.hpp"
 
@@ -51,12 +51,12 @@ TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
 }
 
 TEST_CASE("negatives of every kind are strangers to their anchor") {
-  Assembly assembly(load_experiment("hierarchy", {}, registry()), registry(), {});
-  assembly.prepare();
-  const Graph& graph = dynamic_cast<const GraphDataset&>(*assembly.dataset).graph;
+  BuiltModel built(load_experiment("hierarchy", {}, registry()), registry(), {});
+  built.prepare();
+  const Graph& graph = dynamic_cast<const GraphDataset&>(*built.dataset).graph;
   GraphPairs source(graph, graph.pairs.edges(), {},
                     {.negatives = 20, .near = 0.3, .rivals = 8, .popular = 0.4}, test_random());
-  source.start_epoch(PointTable(assembly.parameters().front().value), 2000, false, test_random(), nullptr);
+  source.start_epoch(PointTable(built.parameters().front().value), 2000, false, test_random(), nullptr);
   Examples examples;
   source.draw(0, test_random(), examples);
   REQUIRE(examples.size() == 2000);

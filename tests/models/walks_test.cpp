@@ -1,5 +1,5 @@
-#include <horo/models/walks/relation_scores.hpp>
-#include <horo/models/walks/walk_pairs.hpp>
+#include <horo/models/embedding/walks/relation_scores.hpp>
+#include <horo/models/embedding/walks/walk_pairs.hpp>
 
 #include "support/testing.hpp"
 

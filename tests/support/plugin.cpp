@@ -1,5 +1,5 @@
-#include <horo/experiments/plugin.hpp>
-#include <horo/layers/activation.hpp>
+#include <horo/experiments/settings/plugin.hpp>
+#include <horo/layers/euclidean/activation.hpp>
 
 #ifdef VARIANT_outdated
 #undef HORO_VERSION

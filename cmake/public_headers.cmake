@@ -1,0 +1,54 @@
+# The headers that are installed. A header that is not listed here is internal, and may change in any release.
+
+# The documented interface. horo.hpp includes all of these.
+set(horo_api_headers
+  experiments/cli/command_line
+  experiments/compare/comparison experiments/compare/execution experiments/compare/plan
+  experiments/runs/query experiments/runs/run_folder experiments/runs/run_result
+  experiments/session/run experiments/session/saved_run
+  experiments/settings/experiment experiments/settings/plugin experiments/settings/standard_registry
+  experiments/training/built_model experiments/training/observer
+
+  models/data_parallel models/epoch models/model models/picture
+  models/common/class_loss
+
+  layers/branches layers/layer layers/layer_check layers/sequential
+  layers/euclidean/activation layers/euclidean/batch_norm layers/euclidean/convolution
+  layers/euclidean/coupling_flow layers/euclidean/dropout layers/euclidean/feature_clip layers/euclidean/linear
+  layers/manifold/embedding_table layers/manifold/graph_convolution layers/manifold/gyro_batch_norm
+  layers/manifold/gyroplanes layers/manifold/logistic_regression layers/manifold/lorentz_linear
+  layers/manifold/maps layers/manifold/mobius_linear layers/manifold/tangent
+
+  optim/adam optim/optimizer optim/schedule optim/sgd
+
+  framework/autodiff/gradient_check framework/autodiff/parameter framework/autodiff/tape
+  framework/config/config framework/config/option framework/config/options framework/config/registry
+  framework/core/error framework/core/index framework/core/log framework/core/parallel framework/core/random
+  framework/core/text
+  framework/data/dataset framework/data/embedding_file framework/data/image_shape framework/data/split
+  framework/data/graphs/attributed_graph framework/data/graphs/graph_dataset
+  framework/data/tables/scaler framework/data/tables/table_dataset framework/data/tables/table_schema
+  framework/distributions/bergman framework/distributions/distribution framework/distributions/fitting
+  framework/distributions/mixture framework/distributions/moebius framework/distributions/normal
+  framework/geometry/health framework/geometry/isometry framework/geometry/manifold
+  framework/geometry/manifold_axioms
+  framework/geometry/hyperbolic/bergman_ball framework/geometry/hyperbolic/trigonometry
+  framework/graph/adjacency framework/graph/edge_list framework/graph/graph framework/graph/node_names
+  framework/graph/node_types
+  framework/io/archive framework/io/files framework/io/text/table_writer
+  framework/metrics/classification framework/metrics/metrics
+  framework/ops/arithmetic framework/ops/elementwise framework/ops/images framework/ops/losses framework/ops/map
+  framework/ops/ops framework/ops/products framework/ops/reduction framework/ops/row_op framework/ops/shape
+  framework/ops/softmax framework/ops/sparse
+  framework/tensor/dtype framework/tensor/shape framework/tensor/tensor)
+
+# Installed because those include them, or because release 0.1.0 did. The manual leaves them out.
+set(horo_support_headers
+  compat/names compat/simd_names
+  framework/autodiff/dual framework/autodiff/lanes
+  framework/backend/cpu/simd framework/backend/cpu/simd_math framework/backend/cpu/vector_math
+  framework/data/graphs/edge_list_file framework/data/graphs/graded_pairs framework/data/graphs/wordnet
+  framework/data/tables/table_file
+  framework/geometry/limits framework/geometry/hyperbolic/point_table
+  framework/io/text/columns framework/io/text/records
+  framework/ops/row_formula)

@@ -1,0 +1,110 @@
+#include <thread>
+
+#include <dlfcn.h>
+
+#include <horo/experiments/distributed/ranks.hpp>
+#include <horo/experiments/settings/shared_files.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Horo sets none
+  return value == nullptr ? "" : value;
+}
+
+// Open MPI, MPICH and its kin, and Slurm's PMIx each say so in their own way.
+bool is_one_of_several() {
+  if (environment("HORO_MPI") == "off") return false;
+  const bool has_pmix = !environment("PMIX_RANK").empty();
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", has_pmix ? "SLURM_STEP_NUM_TASKS" : ""}) {
+    if (const auto count = parse_integer(environment(name))) return *count > 1;
+  }
+  return false;
+}
+
+// The first letter gives the kind.
+std::string reason_of(const std::exception_ptr& error) try {
+  std::rethrow_exception(error);
+} catch (const Interrupted&) {
+  return "S";
+} catch (const InputError& thrown) {
+  return std::string("I") + thrown.what();
+} catch (const std::exception& thrown) {
+  return std::string("E") + thrown.what();
+} catch (...) {
+  return "Eadded code threw something that is not a std::exception";
+}
+
+std::exception_ptr error_of(std::string_view reason, int rank) {
+  if (reason[0] == 'S') return std::make_exception_ptr(Interrupted());
+  const std::string message = fmt::format("rank {}: {}", rank, reason.substr(1));
+  return reason[0] == 'I' ? std::make_exception_ptr(InputError("{}", message))
+                          : std::make_exception_ptr(Error("{}", message));
+}
+
+}  // namespace
+
+std::unique_ptr<Ranks> Ranks::join() {
+  if (!is_one_of_several()) return nullptr;
+  // Open MPI's own plugins need its symbols to be global.
+  void* library = dlopen((library_folder() / HORO_MPI_LIBRARY).c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (library == nullptr) {
+    throw InputError(
+        "received several ranks, expected a Horo that was built with MPI ({}); HORO_MPI=off runs each by "
+        "itself",
+        dlerror());  // NOLINT(concurrency-mt-unsafe): each thread has its own
+  }
+  auto ranks = std::make_unique<Ranks>(std::unique_ptr<Transport>(
+      reinterpret_cast<decltype(&horo_join_mpi)>(dlsym(library, "horo_join_mpi"))()));
+  if (ranks->count() == 1)
+    throw InputError(
+        "the ranks cannot see each other, expected the launcher of the MPI that Horo was built with");
+  return ranks;
+}
+
+int Ranks::own_cores() const {
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / transport_->count_here(), 1,
+                    thread_count());
+}
+
+std::exception_ptr Ranks::hear_of(int leaver, std::string_view own_reason) {
+  has_ended_ = true;
+  if (leaver >= count()) return nullptr;
+  const std::string reason = transport_->gather(own_reason)[leaver];
+  return leaver == rank() ? nullptr : error_of(reason, leaver);
+}
+
+// A rank that fails offers its number, one that is done `count()`, and one that goes on more than that.
+void Ranks::meet() {
+  if (has_ended_) throw Interrupted();
+  if (const int leaver = transport_->least(count() + 1); leaver <= count()) {
+    const std::exception_ptr error = hear_of(leaver, "");
+    std::rethrow_exception(error ? error : std::make_exception_ptr(Interrupted()));
+  }
+}
+
+std::exception_ptr Ranks::leave(const std::exception_ptr& error) {
+  if (has_ended_) return nullptr;
+  return hear_of(transport_->least(error ? rank() : count()), error ? reason_of(error) : "");
+}
+
+void Ranks::sum(const Tensor& numbers) {
+  meet();
+  transport_->sum(numbers);
+}
+
+std::vector<std::string> Ranks::gather(std::string_view bytes) {
+  meet();
+  return transport_->gather(bytes);
+}
+
+Archive Ranks::from_leader(const Archive& archive) {
+  const std::vector<std::string> all = gather(leads() ? archive.bytes() : "");
+  return leads() ? archive : Archive::from_bytes(all.front(), "what rank 0 sent");
+}
+
+}  // namespace horo

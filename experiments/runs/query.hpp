@@ -1,0 +1,41 @@
+#pragma once
+
+#include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/geometry/hyperbolic/point_table.hpp>
+#include <horo/framework/graph/adjacency.hpp>
+
+namespace horo {
+
+/// One answer to a query.
+struct Neighbour {
+  std::string name;
+  double distance;
+};
+
+/// Answers questions about named points. Levels are read from the geometry: nearer the origin is more
+/// general.
+class Query {
+ public:
+  explicit Query(Embedding embedding);
+
+  double distance(const std::string& a, const std::string& b) const;
+  /// How far `specific` is a kind of `general`; see is_a_score.
+  double is_a(const std::string& specific, const std::string& general) const;
+
+  /// The `count` nearest others, nearest first. If `among` is given, only those rows for which it holds.
+  std::vector<Neighbour> nearest(const std::string& name, Index count,
+                                 const std::function<bool(Node)>& among = nullptr) const;
+  /// The points nearer the origin that stand out as near to the node, deepest first.
+  std::vector<Neighbour> ancestors(const std::string& name) const;
+  /// Up to `count` of the points that have the node among their ancestors, nearest first.
+  std::vector<Neighbour> descendants(const std::string& name, Index count) const;
+
+ private:
+  Node find(const std::string& name) const;
+  std::vector<Neighbour> seen_from(Node anchor, const std::vector<Node>& nodes) const;
+
+  std::vector<std::string> names_;
+  PointTable points_;
+};
+
+}  // namespace horo

@@ -1,0 +1,147 @@
+#include <set>
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+
+#include <horo/experiments/runs/run_result.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/limits.hpp>
+#include <horo/framework/io/text/records.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
+#include <horo/framework/io/text/text_table.hpp>
+
+namespace horo {
+namespace {
+
+constexpr int result_version = 1;
+
+// The one list of where each field lies in the file, for writing and for reading.
+template <class Result, class Visit>
+void for_each_field(Result& result, const Visit& visit) {
+  visit("/status", result.status);
+  visit("/error", result.error);
+  visit("/model", result.model);
+  visit("/geometry/type", result.geometry);
+  visit("/geometry/c", result.c);
+  visit("/geometry/embeds_points", result.embeds_points);
+  visit("/geometry/embedding_c", result.embedding_c);
+  visit("/metrics", result.metrics);
+  visit("/headline", result.headline);
+  visit("/parameters", result.parameters);
+  visit("/epochs", result.epochs);
+  visit("/best_epoch", result.best_epoch);
+  visit("/seconds/train", result.train_seconds);
+  visit("/seconds/total", result.total_seconds);
+  visit("/examples_per_second", result.examples_per_second);
+  visit("/threads", result.threads);
+  visit("/ranks", result.ranks);
+  visit("/lock_free", result.lock_free);
+  visit("/health/clamped_points", result.clamped_points);
+  visit("/health/largest_radius", result.largest_radius);
+  visit("/health/c_hit_bound", result.c_hit_bound);
+  visit("/digest/data", result.data_digest);
+  visit("/digest/split", result.split_digest);
+  visit("/digest/plugins", result.plugin_builds);
+}
+
+}  // namespace
+
+std::string RunResult::description() const {
+  return fmt::format("{}, {}{}: {}{} in {}", model, geometry, c > 0 ? fmt::format(" (c = {:.4g})", c) : "",
+                     counted(epochs, "epoch"),
+                     best_epoch < epochs ? fmt::format(" (best: {})", best_epoch) : "",
+                     duration_text(total_seconds));
+}
+
+std::string RunResult::workers() const {
+  return (ranks > 1 ? counted(ranks, "rank") + " of " : "") + counted(threads, "thread");
+}
+
+std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
+  std::vector<std::string> warnings;
+  if (clamped_points > 0) {
+    warnings.push_back(fmt::format(
+        "points were pulled back from the boundary {}; a smaller geometry.c{} gives them more room",
+        counted(clamped_points, "time"), precision == "float32" ? " or precision=float64" : ""));
+  }
+  if (c_hit_bound) {
+    warnings.push_back(fmt::format("the learned c reached an end of its range, {} to {}",
+                                   limits::smallest_learned_curvature, limits::largest_learned_curvature));
+  }
+  return warnings;
+}
+
+std::string RunResult::to_json() const {
+  using Json = nlohmann::ordered_json;
+  Json json{{"format_version", result_version}};
+  for_each_field(*this,
+                 [&](const char* place, const auto& value) { json[Json::json_pointer(place)] = value; });
+  // An error may quote a file name that is not UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+RunResult RunResult::read(const Path& path) { return from_json(read_file(path), path); }
+
+RunResult RunResult::from_json(const std::string& text, const Path& path) {
+  using Json = nlohmann::ordered_json;
+  try {
+    const Json json = Json::parse(text);
+    if (const int version = json.at("format_version"); version != result_version) {
+      throw InputError("{}: received format version {}, expected {}; it needs a later Horo", path.string(),
+                       version, result_version);
+    }
+    RunResult result;
+    for_each_field(result,
+                   [&](const char* place, auto& value) { json.at(Json::json_pointer(place)).get_to(value); });
+    return result;
+  } catch (const Json::exception& error) {
+    throw InputError("{} is damaged, expected the result of a run: {}", path.string(), error.what());
+  }
+}
+
+std::string to_json(const Metrics& metrics) { return nlohmann::ordered_json(metrics).dump(2) + '\n'; }
+
+Series History::series(const std::string& column, const std::string& name) const {
+  Series result{name, {}, {}};
+  for (std::size_t i = 0; i < epochs.size(); ++i) {
+    if (!epochs[i].contains(column)) continue;
+    result.x.push_back(static_cast<double>(i + 1));
+    result.y.push_back(epochs[i].at(column));
+  }
+  return result;
+}
+
+std::string History::to_csv() const {
+  std::set<std::string> names;
+  for (const Metrics& row : epochs) {
+    for (const auto& [name, value] : row) names.insert(name);
+  }
+  std::ostringstream out;
+  TableWriter table(out, ',');
+  table.text("epoch");
+  for (const std::string& name : names) table.text(name);
+  table.end_row();
+  for (std::size_t i = 0; i < epochs.size(); ++i) {
+    table.text(std::to_string(i + 1));
+    for (const std::string& name : names)
+      epochs[i].contains(name) ? table.number(epochs[i].at(name)) : table.text("");
+    table.end_row();
+  }
+  return out.str();
+}
+
+History History::from_csv(std::string text, const Path& source) {
+  RecordReader reader(source, std::move(text), {',', true, false, false});
+  Record header;
+  reader.next(header);
+  History history;
+  for (Record record; reader.next(record);) {
+    Metrics& row = history.epochs.emplace_back();
+    for (Index column = 1; column < reader.width(); ++column) {
+      if (const auto value = reader.number(record.cells[column])) row[header.cells[column]] = *value;
+    }
+  }
+  return history;
+}
+
+}  // namespace horo

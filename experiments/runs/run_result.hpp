@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include <horo/framework/core/index.hpp>
+#include <horo/framework/io/files.hpp>
+#include <horo/framework/metrics/metrics.hpp>
+#include <horo/models/picture.hpp>
+
+namespace horo {
+
+/// The contents of result.json; docs/runs.md explains each field.
+struct RunResult {
+  /// "running", "completed", "interrupted" or "failed".
+  std::string status = "running";
+  std::string error;
+  std::string model;
+  std::string geometry;
+  double c = 0;
+  /// Whether the rows of embedding.tsv are points of that geometry, and not plain vectors.
+  bool embeds_points = false;
+  /// The c of those points, which a layer may have changed.
+  double embedding_c = 0;
+  Metrics metrics;
+  /// The name of the main one.
+  std::string headline;
+  Index parameters = 0;
+  Index epochs = 0;
+  /// The epoch whose parameters the metrics are of.
+  Index best_epoch = 0;
+
+  double train_seconds = 0;
+  double total_seconds = 0;
+  double examples_per_second = 0;
+  int threads = 1;
+  int ranks = 1;
+  bool lock_free = false;
+
+  Index clamped_points = 0;
+  double largest_radius = 0;
+  bool c_hit_bound = false;
+
+  std::string data_digest;
+  std::string split_digest;
+  std::set<std::string> plugin_builds;
+
+  /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
+  std::string description() const;
+  /// "2 threads", or "4 ranks of 2 threads".
+  std::string workers() const;
+  std::vector<std::string> health_warnings(const std::string& precision) const;
+
+  std::string to_json() const;
+  static RunResult from_json(const std::string& text, const Path& path);
+  static RunResult read(const Path& path);
+};
+
+std::string to_json(const Metrics& metrics);
+
+/// One row of scores for each epoch, as history.csv holds them.
+struct History {
+  std::vector<Metrics> epochs;
+
+  /// One column against the epoch.
+  Series series(const std::string& column, const std::string& name) const;
+  std::string to_csv() const;
+  static History from_csv(std::string text, const Path& source);
+};
+
+}  // namespace horo

@@ -1,0 +1,282 @@
+#include <algorithm>
+
+#include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/settings/experiment.hpp>
+#include <horo/experiments/settings/shared_files.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/io/text/text_table.hpp>
+#include <horo/models/model.hpp>
+
+namespace horo {
+namespace {
+
+constexpr std::size_t largest_experiment_file = 1 << 20;
+
+Path shipped_folder() { return std::filesystem::weakly_canonical(shared_files() / "configs"); }
+
+Path locate_experiment(const std::string& name_or_path, const Origin& named_at) {
+  Path file = named_at.directory / name_or_path;
+  if (exists(file) && !is_directory(file)) return file;
+  std::vector<std::string> names;
+  for (const ShippedExperiment& shipped : shipped_experiments()) {
+    if (shipped.name == lowercase(name_or_path)) return shipped.path;
+    names.push_back(shipped.name);
+  }
+  const std::string advice = exists(file / "config.yaml") ? fmt::format(" To repeat that run, name {}.",
+                                                                        (file / "config.yaml").string())
+                                                          : suggestion(name_or_path, names);
+  throw InputError("{}: received the experiment {}, expected a YAML file or one of: {}.{}", named_at.text(),
+                   excerpt(name_or_path), listed(names), advice);
+}
+
+bool is_config_of_run(const Path& file) {
+  const RunFolder folder{file.parent_path()};
+  return file.filename() == folder.config().filename() &&
+         (exists(folder.result()) || exists(folder.checkpoint()));
+}
+
+Config read_with_parents(const Path& file, std::vector<Path> children) {
+  const Path absolute = std::filesystem::absolute(file).lexically_normal();
+  const bool shipped = absolute.parent_path() == shipped_folder();
+  const Origin origin{shipped ? file.filename().string() : file.string(), 1, absolute.parent_path(), shipped,
+                      is_config_of_run(file) || std::ranges::any_of(children, is_config_of_run)};
+  Config own = parse_yaml(as_text(read_file(file, largest_experiment_file), file), origin);
+  if (own.kind != Config::Kind::map) {
+    throw InputError("{}: received {}, expected an experiment: a map with keys such as data and model",
+                     origin.source,
+                     own.kind == Config::Kind::null ? "an empty file" : excerpt(to_inline_yaml(own)));
+  }
+  const Config* parent = own.find("extends");
+  if (parent == nullptr) return own;
+
+  children.push_back(file);
+  const Path parent_file = locate_experiment(
+      parent->kind == Config::Kind::scalar ? parent->text : to_inline_yaml(*parent), parent->origin);
+  if (std::ranges::any_of(children, [&](const Path& child) { return equivalent(child, parent_file); })) {
+    throw InputError("{}: extends: {} leads back to itself, expected a chain that ends",
+                     parent->origin.text(), parent_file.string());
+  }
+  Config merged = read_with_parents(parent_file, std::move(children));
+  own.erase("extends");
+  merged.merge(own);
+  return merged;
+}
+
+// A shipped experiment's data.* settings describe its own file, and would be wrong for any other.
+void forget_shipped_data(Config& experiment) {
+  Config* data = experiment.find("data");
+  if (data == nullptr) return;
+  const bool has_own_file = std::ranges::any_of(std::array{"path", "relations"}, [&](const char* key) {
+    return data->find(key) != nullptr && !data->find(key)->origin.shipped;
+  });
+  for (const std::string& key : std::vector(data->keys)) {
+    const Config& value = *data->find(key);
+    if (key != "type" && value.origin.shipped && (has_own_file || value.left_over)) data->erase(key);
+  }
+}
+
+// Coordinates mean nothing without their space, so a run's points bring theirs, unless the user names one.
+void adopt_geometry_of_points(Config& experiment) {
+  const Config* data = experiment.find("data");
+  const Config* type = data == nullptr ? nullptr : data->find("type");
+  const Config* path = data == nullptr ? nullptr : data->find("path");
+  if (type == nullptr || path == nullptr || lowercase(type->text) != "points") return;
+  const Path file = path->origin.directory / path->text;
+  const RunFolder source{file.parent_path()};
+  if (file.filename() != source.embedding().filename() || !exists(source.result())) return;
+  const RunResult result = RunResult::read(source.result());
+  const auto adopt = [&](const char* key, const std::string& value) {
+    const Config* geometry = experiment.find("geometry");
+    if (geometry != nullptr && geometry->kind != Config::Kind::map) return;
+    if (geometry != nullptr && geometry->find(key) != nullptr && !geometry->find(key)->origin.shipped) return;
+    experiment.merge_at(fmt::format("geometry.{}", key),
+                        Config::scalar(value, {source.result().string(), 0, {}, false}));
+  };
+  adopt("type", result.embeds_points ? result.geometry : "euclidean");
+  if (result.embedding_c > 0) adopt("c", fmt::format("{}", result.embedding_c));
+}
+
+void flatten_into(const Config& config, const std::string& key,
+                  std::vector<std::pair<std::string, std::string>>& settings) {
+  if (config.items.empty())
+    settings.emplace_back(key, config.kind == Config::Kind::scalar ? config.text : to_inline_yaml(config));
+  for (std::size_t i = 0; i < config.items.size(); ++i) {
+    const std::string part = config.kind == Config::Kind::map ? config.keys[i] : std::to_string(i);
+    flatten_into(config.items[i], key.empty() ? part : fmt::format("{}.{}", key, part), settings);
+  }
+}
+
+Option plugins_option() {
+  return {"plugins", type::list(type::path()), "[]",
+          "Libraries that add layers, losses, models or data sources. Their code runs with your rights."};
+}
+
+// A run or a comparison names its plugins, but only the user may load them.
+std::string plugin_advice(const Config& experiment, const Registry& registry) {
+  std::string flags;
+  for (const Config& plugin : listed_plugins(experiment)) {
+    if (std::ranges::count(registry.plugins, Path(plugin.text).filename(), &Path::filename) == 0)
+      flags += " --plugin " + shell_word(plugin.text);
+  }
+  return flags.empty() ? ""
+                       : "\nThis was made with plugins, which a run folder never loads by itself. If you "
+                         "trust their code, add" +
+                             flags;
+}
+
+std::vector<Option> run_options() {
+  const OptionType geometry = type::section({
+      {"type", type::choice({"euclidean", "poincare", "lorentz"}), "poincare",
+       "Flat space, the Poincaré ball or the hyperboloid."},
+      {"c", type::number(), "1", "The curvature is -c, so c is above 0. Flat space does not use it."},
+      {"learn_c", type::flag(), "false", "Whether training changes c."},
+  });
+  const OptionType train = type::section({
+      {"epochs", type::integer(0), "30", "The most passes over the training data."},
+      {"batch_size", type::integer(1), "64", "The examples in one step."},
+      {"schedule", type::component(ScheduleKind::name), "constant", "How the learning rate changes."},
+      {"patience", type::integer(0), "0",
+       "Stop after this many epochs with no better validation score; 0 never stops early. The best epoch is "
+       "kept either way."},
+      {"monitor", type::text(), Option::unset,
+       "The validation score that chooses the best epoch, or last for the last epoch; the model's choice if "
+       "not set."},
+      {"checkpoint_seconds", type::non_negative(), "5",
+       "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
+       "Ctrl-C."},
+  });
+  return {
+      plugins_option(),
+      {"seed", type::integer(0, std::numeric_limits<Index>::max()), "0",
+       "Decides the split, the starting values and the order of training."},
+      {"precision", type::choice({"float32", "float64"}), "float32",
+       "The type of parameters and activations."},
+      {"geometry", geometry, "{}", "The space that points lie in."},
+      {"data", type::component(DataKind::name), Option::required, "The data, and how it is split."},
+      {"model", type::component(ModelKind::name), Option::required, "What is trained."},
+      {"optimizer", type::component(OptimizerKind::name), "adam", "How it is trained."},
+      {"train", train, "{}", "For how long."},
+  };
+}
+
+}  // namespace
+
+OptionType experiment_type() {
+  const OptionType compare = type::section({
+      {"vary", type::grid(), "{}",
+       "The arms: every combination of these values. Flat space and the ball if it is empty."},
+      {"tune", type::grid(), "{}",
+       "The search that each arm gets for each seed. A value such as 3x is a multiple of the arm's own."},
+      {"seeds", type::integer(1, 1000), "5", "How many seeds each arm runs, counted up from `seed`."},
+      {"metric", type::text(), Option::unset, "The score to compare; the model's main one if not set."},
+  });
+  return type::section(run_options() +
+                       std::vector<Option>{{"compare", compare, "{}",
+                                            "The plan for `horo compare`. A single run does not use it."}});
+}
+
+Config read_experiment(const std::string& name_or_path) {
+  return read_with_parents(locate_experiment(name_or_path, {"command line", 0, {}, false}), {});
+}
+
+Config command_line_value(const std::string& text) {
+  const Origin origin{"command line", 0, {}, false};
+  const bool is_yaml = text.starts_with('[') || text.starts_with('{') || text == "null";
+  return is_yaml ? parse_yaml(text, origin) : Config::scalar(text, origin);
+}
+
+void apply_overrides(Config& experiment, const std::vector<std::string>& overrides) {
+  for (const std::string& argument : overrides) {
+    const std::size_t equals = argument.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(
+          "command line: received {}, expected KEY=VALUE, such as train.epochs=10 or data.path=FILE",
+          excerpt(argument));
+    }
+    experiment.merge_at(argument.substr(0, equals), command_line_value(argument.substr(equals + 1)));
+  }
+}
+
+std::vector<Config> listed_plugins(const Config& experiment) {
+  const Config* given = experiment.find("plugins");
+  if (given == nullptr) return {};
+  Config alone = Config::map();
+  alone.set("plugins", *given);
+  return Options::check(alone, type::section({plugins_option()}), {}).config().find("plugins")->items;
+}
+
+Options check_experiment(Config experiment, const Registry& registry) {
+  forget_shipped_data(experiment);
+  adopt_geometry_of_points(experiment);
+  Config checked;
+  try {
+    checked = Options::check(experiment, experiment_type(), registry).config();
+  } catch (const InputError& error) {
+    throw InputError("{}{}", error.what(), plugin_advice(experiment, registry));
+  }
+  // The run's settings name the plugins that it really had.
+  if (!registry.plugins.empty()) checked.find("plugins")->items.clear();
+  for (const Path& plugin : registry.plugins)
+    checked.find("plugins")->items.push_back(Config::scalar(plugin.string()));
+  checked.erase("compare");
+  return Options::check(checked, type::section(run_options()), registry);
+}
+
+Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
+                        const Registry& registry) {
+  Config experiment = read_experiment(name_or_path);
+  apply_overrides(experiment, overrides);
+  return check_experiment(std::move(experiment), registry);
+}
+
+Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
+                             const std::vector<std::string>& overrides) {
+  Config experiment = parse_yaml(yaml, {});
+  apply_overrides(experiment, overrides);
+  return check_experiment(std::move(experiment), registry);
+}
+
+Options comparison_settings(const Config& experiment, const Registry& registry) {
+  const Config* given = experiment.find("compare");
+  const bool is_given = given != nullptr && given->kind != Config::Kind::null;
+  return Options::check(is_given ? *given : Config::map(), experiment_type().options.back().type, registry,
+                        "compare");
+}
+
+Options data_settings(const std::string& type, const Path& file, const std::vector<std::string>& overrides,
+                      const Registry& registry) {
+  for (const std::string& argument : overrides) {
+    if (!argument.starts_with("data."))
+      throw InputError(
+          "command line: received {}, expected data.* settings alone, which say how to read the file",
+          excerpt(argument));
+  }
+  Config settings = Config::map();
+  settings.set("data", Config::typed(Config::scalar(type)));
+  apply_overrides(settings, overrides);
+  if (!file.empty())
+    settings.merge_at("data.path", Config::scalar(file.string(), {"command line", 0, {}, false}));
+  return Options::check(*settings.find("data"), type::component(DataKind::name), registry, "data");
+}
+
+std::vector<std::pair<std::string, std::string>> flat_settings(const Config& config) {
+  std::vector<std::pair<std::string, std::string>> settings;
+  flatten_into(config, "", settings);
+  return settings;
+}
+
+std::vector<ShippedExperiment> shipped_experiments() {
+  std::vector<ShippedExperiment> found;
+  std::error_code missing_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(shipped_folder(), missing_folder)) {
+    if (entry.path().extension() != ".yaml") continue;
+    const std::string text = read_file(entry.path());
+    found.push_back(
+        {entry.path().stem().string(), entry.path(), std::string(trim(text.substr(1, text.find('\n') - 1)))});
+  }
+  std::ranges::sort(found, {}, &ShippedExperiment::name);
+  return found;
+}
+
+}  // namespace horo

@@ -1,0 +1,89 @@
+// The one list of everything that is built in.
+#include <horo/experiments/settings/standard_registry.hpp>
+#include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/synthetic/generated_tables.hpp>
+#include <horo/framework/data/tables/point_dataset.hpp>
+#include <horo/framework/data/tables/table_source.hpp>
+#include <horo/layers/branches.hpp>
+#include <horo/layers/euclidean/activation.hpp>
+#include <horo/layers/euclidean/batch_norm.hpp>
+#include <horo/layers/euclidean/convolution.hpp>
+#include <horo/layers/euclidean/coupling_flow.hpp>
+#include <horo/layers/euclidean/dropout.hpp>
+#include <horo/layers/euclidean/feature_clip.hpp>
+#include <horo/layers/euclidean/linear.hpp>
+#include <horo/layers/manifold/embedding_table.hpp>
+#include <horo/layers/manifold/graph_convolution.hpp>
+#include <horo/layers/manifold/gyro_batch_norm.hpp>
+#include <horo/layers/manifold/gyroplanes.hpp>
+#include <horo/layers/manifold/logistic_regression.hpp>
+#include <horo/layers/manifold/lorentz_linear.hpp>
+#include <horo/layers/manifold/maps.hpp>
+#include <horo/layers/manifold/mobius_linear.hpp>
+#include <horo/layers/manifold/tangent.hpp>
+#include <horo/layers/sequential.hpp>
+#include <horo/models/classifier/classifier.hpp>
+#include <horo/models/density/density_model.hpp>
+#include <horo/models/dlme/dlme.hpp>
+#include <horo/models/embedding/embedding.hpp>
+#include <horo/models/embedding/walks/walk_embedding.hpp>
+#include <horo/models/graph/graph_model.hpp>
+#include <horo/models/vae/vae.hpp>
+#include <horo/optim/adam.hpp>
+#include <horo/optim/schedule.hpp>
+#include <horo/optim/sgd.hpp>
+
+namespace horo {
+
+void register_models(Registry& registry) {
+  register_classifier(registry);
+  register_embedding(registry);
+  register_walk_embedding(registry);
+  register_mixture(registry);
+  register_flow(registry);
+  register_vae(registry);
+  register_dlme(registry);
+  register_graph_model(registry);
+}
+
+void register_data_sources(Registry& registry) {
+  register_table_source(registry);
+  register_point_source(registry);
+  register_generated_tables(registry);
+  register_graph_sources(registry);
+  register_typed_network(registry);
+  register_attributed_graph(registry);
+}
+
+void register_layers(Registry& registry) {
+  register_maps(registry);
+  register_mobius_linear(registry);
+  register_tangent(registry);
+  register_logistic_regression(registry);
+  register_gyroplanes(registry);
+  register_lorentz_linear(registry);
+  register_gyro_batch_norm(registry);
+  register_graph_convolution(registry);
+  register_embedding_table(registry);
+  register_linear(registry);
+  register_convolution(registry);
+  register_activation(registry);
+  register_dropout(registry);
+  register_batch_norm(registry);
+  register_feature_clip(registry);
+  register_sequential(registry);
+  register_branches(registry);
+}
+
+Registry standard_registry() {
+  Registry registry;
+  register_models(registry);
+  register_data_sources(registry);
+  register_layers(registry);
+  register_adam(registry);
+  register_sgd(registry);
+  register_schedules(registry);
+  return registry;
+}
+
+}  // namespace horo

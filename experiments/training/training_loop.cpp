@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cmath>
+
+#include <horo/experiments/distributed/rank_parallel.hpp>
+#include <horo/experiments/training/training_loop.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+
+TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer)
+    : built_(built),
+      observer_(std::move(observer)),
+      settings_(built.experiment.section("train")),
+      monitor_(settings_.has("monitor") ? settings_.text("monitor") : built.model->monitored_metric()) {
+  training_.optimizer =
+      registry.make<OptimizerKind>(built.experiment.section("optimizer"), built.parameters());
+  training_.schedule =
+      registry.make<ScheduleKind>(settings_.section("schedule"), settings_.integer("epochs"));
+  training_.batch_size = settings_.integer("batch_size");
+  training_.random = Random(built.experiment.integer("seed"), "training");
+  if (observer_.ranks != nullptr)
+    training_.sharing = std::make_unique<RankParallel>(*observer_.ranks, built.parameters());
+  if (settings_.has("monitor") && monitor_ != "last") {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : built.model->validate()) names.push_back(name);
+    if (std::ranges::count(names, monitor_) == 0) {
+      throw InputError("{}: received {}, expected last or a validation score: {}.{}",
+                       settings_.where("monitor"), excerpt(monitor_),
+                       names.empty() ? "but nothing is held out for validation" : listed(names),
+                       suggestion(monitor_, names));
+    }
+  }
+  best_state_ = latest_state_ = built.save_state();
+  take_snapshot();
+}
+
+void TrainingLoop::restore(const Archive& checkpoint) {
+  best_state_ = checkpoint.under("model.");
+  latest_state_ = checkpoint.under("latest.");
+  if (latest_state_.empty()) latest_state_ = best_state_;
+  built_.load_state(latest_state_);
+  training_.load(checkpoint.under("training."));
+  history_ = History::from_csv(checkpoint.text("history"), "the checkpoint's history");
+  best_epoch_ = checkpoint.integer("best_epoch");
+  first_epoch_ = training_.epochs_done;
+  Health& health = built_.manifold->health();
+  health.clamped_points = checkpoint.integer("health.clamped_points");
+  health.largest_radius = checkpoint.number("health.largest_radius");
+  health.curvature_hit_bound = checkpoint.integer("health.curvature_hit_bound") != 0;
+  take_snapshot();
+}
+
+bool TrainingLoop::stopped_early() const {
+  const Index patience = settings_.integer("patience");
+  return patience > 0 && training_.epochs_done - best_epoch_ >= patience;
+}
+
+bool TrainingLoop::finished() const {
+  return training_.epochs_done >= settings_.integer("epochs") || stopped_early() ||
+         built_.model->has_converged();
+}
+
+void TrainingLoop::run_epoch() {
+  const Index last_epoch = settings_.integer("epochs");
+  const auto show_progress = [&](double share) {
+    observer_.progress({static_cast<double>(training_.epochs_done) + share, first_epoch_, last_epoch,
+                        history_.epochs.empty() ? nullptr : &history_.epochs.back()});
+  };
+  Epoch epoch(training_, [&](double share) {
+    if (observer_.stop != nullptr && *observer_.stop) throw Interrupted();
+    if (share < 1) show_progress(share);
+  });
+  Metrics row{{"lr", training_.optimizer->settings().lr * epoch.schedule_factor(0)},
+              {"c", built_.manifold->c()}};
+  try {
+    built_.model->train(epoch);
+    row["loss"] = epoch.mean_loss();
+    const Metrics validation = observer_.ranks != nullptr ? conclude_shared_epoch(*observer_.ranks, built_)
+                                                          : built_.model->validate();
+    row.insert(validation.begin(), validation.end());
+    for (const auto& [name, value] : row) {
+      if (!std::isfinite(value)) throw NumericalError("{} is {}", name, value);
+    }
+    latest_state_ = built_.save_state();
+    ++training_.epochs_done;
+    choose_best(validation);
+  } catch (const NumericalError& error) {
+    throw NumericalError("epoch {}, {}", training_.epochs_done + 1, error.what());
+  }
+  history_.epochs.push_back(std::move(row));
+  take_snapshot();
+  show_progress(0);
+}
+
+void TrainingLoop::choose_best(const Metrics& validation) {
+  if (validation.contains(monitor_) && best_epoch_ > 0) {
+    const double gain = validation.at(monitor_) - history_.epochs.at(best_epoch_ - 1).at(monitor_);
+    if (lower_is_better(monitor_) ? gain >= 0 : gain <= 0) return;
+  }
+  best_epoch_ = training_.epochs_done;
+  best_state_ = latest_state_;
+}
+
+// Kept in memory after every epoch, because a disk is too slow for epochs of milliseconds.
+void TrainingLoop::take_snapshot() {
+  snapshot_ = {};
+  snapshot_.put_all("training.", training_.save());
+  const Health& health = built_.manifold->health();
+  snapshot_.put_number("health.clamped_points", static_cast<double>(health.clamped_points));
+  snapshot_.put_number("health.largest_radius", health.largest_radius);
+  snapshot_.put_number("health.curvature_hit_bound", health.curvature_hit_bound ? 1 : 0);
+}
+
+Archive TrainingLoop::checkpoint() const {
+  Archive checkpoint = snapshot_;
+  checkpoint.put_all("model.", best_state_);
+  if (best_epoch_ != std::ssize(history_.epochs)) checkpoint.put_all("latest.", latest_state_);
+  checkpoint.put_all("setup.", built_.model->save_setup());
+  checkpoint.put_number("best_epoch", static_cast<double>(best_epoch_));
+  checkpoint.put_text("history", history_.to_csv());
+  checkpoint.put_text("config", to_yaml(built_.experiment.config()));
+  checkpoint.put_text("digest.data", built_.dataset->digest);
+  checkpoint.put_text("digest.split", built_.dataset->split_digest);
+  return checkpoint;
+}
+
+}  // namespace horo

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/training/built_model.hpp>
+#include <horo/experiments/training/observer.hpp>
+
+namespace horo {
+
+/// The one training loop: epochs, validation, early stopping, and the state that lets a run continue.
+class TrainingLoop {
+ public:
+  /// The built must be prepared, and must outlive the loop.
+  TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer);
+
+  /// Continues from what `checkpoint` gave.
+  void restore(const Archive& checkpoint);
+  /// Whether the epochs or the patience are used up, or the model has converged.
+  bool finished() const;
+  bool stopped_early() const;
+  /// Trains and validates once. If it throws, `checkpoint` and `history` still describe the epoch before.
+  void run_epoch();
+
+  /// Everything after the last whole epoch. "model." holds the best state, and "latest." the last.
+  Archive checkpoint() const;
+  const History& history() const { return history_; }
+  const Training& training() const { return training_; }
+  Index best_epoch() const { return best_epoch_; }
+
+ private:
+  void choose_best(const Metrics& validation);
+  void take_snapshot();
+
+  BuiltModel& built_;
+  Observer observer_;
+  Options settings_;
+  std::string monitor_;
+  Training training_;
+  History history_;
+  Index first_epoch_ = 0;
+  Index best_epoch_ = 0;
+  Archive best_state_;
+  Archive latest_state_;
+  Archive snapshot_;
+};
+
+}  // namespace horo

@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <cmath>
+
+#include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/backend/cpu/special.hpp>
+#include <horo/framework/core/index.hpp>
+
+namespace horo {
+
+namespace {
+
+double co_moment(std::span<const double> x, std::span<const double> y) {
+  const double x_mean = mean_of(x);
+  const double y_mean = mean_of(y);
+  double total = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) total += (x[i] - x_mean) * (y[i] - y_mean);
+  return total;
+}
+
+}  // namespace
+
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double standard_deviation(std::span<const double> values) {
+  return values.size() < 2 ? 0
+                           : std::sqrt(co_moment(values, values) / static_cast<double>(values.size() - 1));
+}
+
+std::vector<double> ranks_of(std::span<const double> values) {
+  std::vector<Index> order = indices(std::ssize(values));
+  std::ranges::sort(order, {}, [&](Index i) { return values[i]; });
+  std::vector<double> ranks(values.size());
+  for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
+    for (end = first + 1; end < order.size() && values[order[end]] == values[order[first]];) ++end;
+    for (std::size_t i = first; i < end; ++i) ranks[order[i]] = static_cast<double>(first + end + 1) / 2;
+  }
+  return ranks;
+}
+
+std::optional<double> pearson(std::span<const double> x, std::span<const double> y) {
+  const double spread = std::sqrt(co_moment(x, x) * co_moment(y, y));
+  return spread > 0 ? std::optional(co_moment(x, y) / spread) : std::nullopt;
+}
+
+std::optional<double> spearman(std::span<const double> x, std::span<const double> y) {
+  return pearson(ranks_of(x), ranks_of(y));
+}
+
+double auc(std::span<const double> low, std::span<const double> high) {
+  std::vector<double> sorted(high.begin(), high.end());
+  std::ranges::sort(sorted);
+  double half_wins = 0;
+  for (const double value : low) {
+    const auto [first_tied, first_above] = std::ranges::equal_range(sorted, value);
+    half_wins += static_cast<double>((sorted.end() - first_tied) + (sorted.end() - first_above));
+  }
+  return half_wins / 2 / static_cast<double>(low.size()) / static_cast<double>(high.size());
+}
+
+double margin_of_mean(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  // |t| is beyond a bound when ν / (ν + t²), which follows Beta(ν/2, 1/2), is below one.
+  const double share = kernels::inverse_incomplete_beta((count - 1) / 2, 0.5, 0.05);
+  return std::sqrt((count - 1) * (1 / share - 1) / count) * standard_deviation(values);
+}
+
+}  // namespace horo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <horo/framework/backend/cpu/matrix_product.hpp>
+#include <horo/framework/backend/cpu/simd_math.hpp>
+
+// Every row of one set against every row of another, from the differences themselves: |x|² + |y|² - 2<x,y>
+// would lose near pairs. The second set comes transposed, so that SIMD runs along its rows.
+namespace horo::kernels {
+
+/// out[i, j] = |x[i] - y[j]|², for x[rows, width] and y_transposed[width, columns].
+template <class T>
+void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Index columns, Index width);
+
+/// out[i] = the sum over j of weights[i, j] · 2(x[i] - y[j]).
+template <class T>
+void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
+                   Index width);
+
+/// The same with SIMD along the rows, which is quicker unless they are short. `y` is [columns, width].
+template <class T>
+void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
+                              Index width);
+
+/// For t² = c·spread, the parts of a distance on the ball, 2·angle / √c, and of its slope by the spread,
+/// √c / (t·hypotenuse). It is ball::distance in the precision of T.
+template <class T>
+struct PairArc {
+  [[gnu::always_inline]] explicit PairArc(const Vector<T>& square)
+      : t(VectorMath<T>::sqrt(square)),
+        hypotenuse(VectorMath<T>::sqrt(1 + square)),
+        angle(VectorMath<T>::log1p(t + square / (1 + hypotenuse))) {}
+
+  /// asinh(t) / t.
+  Vector<T> ratio() const { return t == 0 ? 1 : angle / t; }
+
+  Vector<T> t, hypotenuse, angle;
+};
+
+}  // namespace horo::kernels

@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <horo/framework/backend/cpu/rows.hpp>
+#include <horo/framework/backend/cpu/simd.hpp>
+
+namespace horo::kernels {
+namespace {
+
+template <int Count, bool Accumulate, class T>
+void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width) {
+  std::array<ScaledRows<T>, Count> terms;  // a copy, which no store can change
+  std::copy_n(given, Count, terms.begin());
+  for (Index r = 0; r < rows; ++r, out += width) {
+    std::array<T, Count> scale{};
+    for (int k = 0; k < Count; ++k) scale[k] = static_cast<T>(terms[k].scales[r]);
+    for_each_vector<T>(width, [&]<class Vector>(Index i) {
+      Vector total = scale[0] * load<Vector>(terms[0].rows[r] + i);
+      for (int k = 1; k < Count; ++k) total += scale[k] * load<Vector>(terms[k].rows[r] + i);
+      if constexpr (Accumulate) total += load<Vector>(out + i);
+      store(out + i, total);
+    });
+  }
+}
+
+// Summing the elements of a vector costs more than a short row does, so eight rows share that work. Spare
+// ones repeat the last, so that a row's bits do not depend on its place.
+template <class T>
+void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows, Index width) {
+  using V = Vector<T>;
+  constexpr int lanes = lanes_of<T>;
+  constexpr int together = std::min(8, lanes);
+  // The last vector ends with the row, and so may overlap the one before.
+  const Index last = width - lanes;
+  V places{};
+  for (int i = 0; i < lanes; ++i) places[i] = static_cast<T>(i);
+  const auto is_new = places >= static_cast<T>(round_up(width, lanes) - width);
+  for (Index first = 0; first < rows; first += together) {
+    V totals = totals_of<T, together>([&](int lane) {
+      const T* x = a[std::min(first + lane, rows - 1)];
+      const T* y = b[std::min(first + lane, rows - 1)];
+      V sum = is_new ? load<V>(x + last) * load<V>(y + last) : V();
+      for (Index i = 0; i < last; i += lanes) sum += load<V>(x + i) * load<V>(y + i);
+      return sum;
+    });
+    if constexpr (together < lanes) totals = pair_sums(totals, totals, std::make_index_sequence<lanes>());
+    if (first + together <= rows) {
+      for (int lane = 0; lane < together; ++lane) out[first + lane] = totals[lane];
+    } else {
+      for (int lane = 0; first + lane < rows; ++lane) out[first + lane] = totals[lane];
+    }
+  }
+}
+
+}  // namespace
+
+template <class T>
+[[gnu::flatten]] void row_dots(Rows<T> a, Rows<T> b, double* out, Index rows, Index width) {
+  const Index distinct = a.step == 0 && b.step == 0 ? std::min<Index>(rows, 1) : rows;
+  if (width >= lanes_of<T>) {
+    dots_of_long_rows(a, b, out, distinct, width);
+  } else {
+    for (Index r = 0; r < distinct; ++r) {
+      out[r] = sum_over<T>(
+          width, [&]<class Vector>(Index i) { return load<Vector>(a[r] + i) * load<Vector>(b[r] + i); });
+    }
+  }
+  for (Index r = distinct; r < rows; ++r) out[r] = out[0];
+}
+
+template <class T>
+void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width) {
+  switch (terms.size()) {
+    case 0:
+      std::fill_n(out, rows * width, T{0});
+      return;
+    case 1:
+      return combine_some<1, false>(terms.data(), out, rows, width);
+    case 2:
+      return combine_some<2, false>(terms.data(), out, rows, width);
+    case 3:
+      return combine_some<3, false>(terms.data(), out, rows, width);
+    default:
+      combine_some<4, false>(terms.data(), out, rows, width);
+      for (const ScaledRows<T>& term : terms.subspan(4)) combine_some<1, true>(&term, out, rows, width);
+  }
+}
+
+template <class T>
+void total_of_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width) {
+  std::fill_n(out, width, T{0});
+  for (const ScaledRows<T>& term : terms) {
+    for (Index r = 0; r < rows; ++r) {
+      for_each_vector<T>(
+          width, [out, scale = static_cast<T>(term.scales[r]), row = term.rows[r]]<class Vector>(Index i) {
+            store(out + i, load<Vector>(out + i) + scale * load<Vector>(row + i));
+          });
+    }
+  }
+}
+
+template <class T>
+void combine_rows_exactly(const ScaledRows<T>& a, const ScaledRows<T>& b, T* out, Index rows, Index width) {
+  for (Index r = 0; r < rows; ++r, out += width) {
+    const auto a_scale = static_cast<T>(a.scales[r]);
+    const auto b_scale = static_cast<T>(b.scales[r]);
+    const T* x = a.rows[r];
+    const T* y = b.rows[r];
+#pragma omp simd
+    for (Index i = 0; i < width; ++i) {
+      // Kahan's sum of two products: the second fma recovers what rounding took from `product`.
+      const T product = b_scale * y[i];
+      out[i] = std::fma(a_scale, x[i], product) + std::fma(b_scale, y[i], -product);
+    }
+  }
+}
+
+template void combine_rows_exactly(const ScaledRows<float>&, const ScaledRows<float>&, float*, Index, Index);
+template void combine_rows_exactly(const ScaledRows<double>&, const ScaledRows<double>&, double*, Index,
+                                   Index);
+template void total_of_rows(std::span<const ScaledRows<float>>, float*, Index, Index);
+template void total_of_rows(std::span<const ScaledRows<double>>, double*, Index, Index);
+template void row_dots(Rows<float>, Rows<float>, double*, Index, Index);
+template void row_dots(Rows<double>, Rows<double>, double*, Index, Index);
+template void combine_rows(std::span<const ScaledRows<float>>, float*, Index, Index);
+template void combine_rows(std::span<const ScaledRows<double>>, double*, Index, Index);
+
+}  // namespace horo::kernels

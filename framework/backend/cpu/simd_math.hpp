@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+
+#include <horo/framework/backend/cpu/simd.hpp>
+
+// exp, log and log1p of a SIMD vector, within 3 units in the last place over the whole range. They have no
+// branches and are inlined, because geometry spends most of its arithmetic in them.
+namespace horo::kernels::inline HORO_SIMD_NAMESPACE {
+
+template <class T>
+class VectorMath {
+  using V = Vector<T>;
+  using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Words = Vector<Word>;
+  using Limits = std::numeric_limits<T>;
+
+ public:
+  [[gnu::always_inline]] static V sqrt(V x) {
+    for (int i = 0; i < lanes_of<T>; ++i) x[i] = std::sqrt(x[i]);
+    return x;
+  }
+
+  /// As 2^k·exp(r), for a whole k and |r| up to ln 2 / 2.
+  [[gnu::always_inline]] static V exp(const V& given) {
+    // Past this the result is 0 or infinite. NaN passes both tests.
+    constexpr T furthest = sizeof(T) == 4 ? 110 : 760;
+    V x = given < -furthest ? -furthest : given;
+    x = x > furthest ? furthest : x;
+    const V k = (x * std::numbers::log2e_v<T> + rounder) - rounder;
+    const V r = (x - k * ln2_high) - k * ln2_low;
+    const V near_one = 1 + (r + r * r * polynomial(exp_series(), r));
+    // In two factors, since 2^k itself may be out of range.
+    const V half = k * T(0.5) + rounder;
+    return near_one * power_of_two(half) * power_of_two(k - (half - rounder) + rounder);
+  }
+
+  [[gnu::always_inline]] static V log(const V& x) {
+    const auto is_denormal = x < Limits::min();
+    const Parts parts = split(is_denormal ? x * whole_from : x);
+    return with_special_values(x, joined(is_denormal ? parts.k - fraction_bits : parts.k, parts.f));
+  }
+
+  [[gnu::always_inline]] static V log1p(const V& x) {
+    const V sum = 1 + x;
+    const Parts parts = split(sum);
+    // Only near 1 does the rounding of that sum matter, and there x itself is at hand.
+    return with_special_values(sum, joined(parts.k, parts.k == 0 ? x : parts.f));
+  }
+
+ private:
+  static constexpr int fraction_bits = Limits::digits - 1;
+  static constexpr Word bias = Limits::max_exponent - 1;
+  /// From here on all numbers are whole, and the low bits hold their excess over it.
+  static constexpr T whole_from = Word{1} << fraction_bits;
+  static constexpr T rounder = T(1.5) * whole_from;
+  /// Short enough for its product with any exponent to be exact.
+  static constexpr T ln2_high = 22713.0 / 32768;
+  static constexpr T ln2_low = T(1.428606820309417232121458e-6);
+
+  /// A number as 2^k·(1 + f), with 1 + f from √½ to √2.
+  struct Parts {
+    V k;
+    V f;
+  };
+
+  template <std::size_t Terms>
+  [[gnu::always_inline]] static V polynomial(const std::array<T, Terms>& coefficients, const V& x) {
+    // Even and odd powers apart, which halves the chain of dependent steps.
+    static_assert(Terms % 2 == 0);
+    const V square = x * x;
+    V even = coefficients[Terms - 2] - V();
+    V odd = coefficients[Terms - 1] - V();
+#pragma GCC unroll 8
+    for (std::size_t i = Terms - 2; i > 0; i -= 2) {
+      even = even * square + coefficients[i - 2];
+      odd = odd * square + coefficients[i - 1];
+    }
+    return odd * x + even;
+  }
+
+  /// Of (exp(r) - 1 - r) / r².
+  static consteval auto exp_series() {
+    std::array<T, sizeof(T) == 4 ? 6 : 12> terms{};
+    double factorial = 1;
+    for (unsigned i = 0; i < terms.size(); ++i) terms[i] = T(1 / (factorial *= i + 2));
+    return terms;
+  }
+
+  /// Of (2·atanh(s) - 2s) / s³, in powers of s².
+  static consteval auto atanh_series() {
+    std::array<T, sizeof(T) == 4 ? 4 : 10> terms{};
+    for (unsigned i = 0; i < terms.size(); ++i) terms[i] = T(2.0 / (2 * i + 3));
+    return terms;
+  }
+
+  [[gnu::always_inline]] static V power_of_two(const V& exponent_plus_rounder) {
+    return std::bit_cast<V>((std::bit_cast<Words>(exponent_plus_rounder) + bias) << fraction_bits);
+  }
+
+  [[gnu::always_inline]] static Parts split(const V& x) {
+    constexpr auto one = std::bit_cast<Word>(T{1});
+    constexpr auto lowest = std::bit_cast<Word>(std::numbers::sqrt2_v<T> / 2);
+    const Words moved = std::bit_cast<Words>(x) + (one - lowest);
+    const V biased = std::bit_cast<V>((moved >> fraction_bits) | std::bit_cast<Word>(whole_from));
+    return {biased - (whole_from + bias),
+            std::bit_cast<V>((moved & ((Word{1} << fraction_bits) - 1)) + lowest) - 1};
+  }
+
+  /// ln(1 + f) = 2·atanh(s) for s = f / (2 + f), and 2s = f - s·f.
+  [[gnu::always_inline]] static V joined(const V& k, const V& f) {
+    const V s = f / (2 + f);
+    const V square = s * s;
+    return k * ln2_high + (f - (s * (f - square * polynomial(atanh_series(), square)) - k * ln2_low));
+  }
+
+  [[gnu::always_inline]] static V with_special_values(const V& x, const V& logarithm) {
+    const V not_positive = x == 0 ? -Limits::infinity() - V() : Limits::quiet_NaN() - V();
+    return x > 0 ? (x < Limits::infinity() ? logarithm : x) : not_positive;
+  }
+};
+
+}  // namespace horo::kernels::inline HORO_SIMD_NAMESPACE

@@ -1,0 +1,244 @@
+#include <array>
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/io/text/columns.hpp>
+
+namespace horo {
+
+namespace {
+
+// Such as "source" for "Source_ID" or "node" for "Node 1".
+std::string heading_stem(std::string_view cell) {
+  std::string stem = lowercase(cell);
+  std::erase_if(stem,
+                [](char byte) { return std::string_view(" _-.:#").find(byte) != std::string_view::npos; });
+  for (const std::string_view ending : {"1", "2", "id", "name", "node"}) {
+    if (stem.size() > ending.size() && stem.ends_with(ending)) stem.resize(stem.size() - ending.size());
+  }
+  return stem;
+}
+
+bool is_start_heading(std::string_view cell) {
+  return is_one_of(heading_stem(cell), {"child", "descendant", "hyponym", "source", "src", "from"});
+}
+bool is_end_heading(std::string_view cell) {
+  return is_one_of(heading_stem(cell),
+                   {"parent", "ancestor", "hypernym", "target", "dst", "dest", "destination", "to"});
+}
+bool is_weight_heading(std::string_view cell) {
+  return is_one_of(cell, {"weight", "weights", "w", "count", "strength"});
+}
+
+class EdgeListReader {
+ public:
+  EdgeListReader(const Path& path, const Options& data, const Log& log)
+      : data_(data), log_(log), format_(TextFormat::from(data)), reader_(path, read_file(path), format_) {
+    if (reader_.width() < 2) {
+      throw InputError("{}:{}: received one column, {}, expected two nodes in each row", path.string(),
+                       first().line, excerpt(first().cells[0]));
+    }
+    if (format_.header ? *format_.header : has_plain_header()) {
+      Record header;
+      reader_.next(header);
+      headings_ = header.cells;
+    }
+    choose_columns();
+    for (const Index column : {from_, to_}) {
+      if (holds_ids_as_floats(column)) float_columns_.push_back(column);
+    }
+  }
+
+  EdgeList read(NodeNames known) {
+    EdgeList list{reader_.path().string(), std::move(known), {}, {}};
+    const Index known_nodes = list.names.size();
+    if (!headings_.empty()) list.headings = {headings_[from_], headings_[to_]};
+    for (Record record; reader_.next(record);) {
+      if (record.cells[from_].empty() && record.cells[to_].empty()) refuse(record, from_, "a node");
+      for (const Index column : float_columns_) {
+        if (record.cells[column].ends_with(".0"))
+          record.cells[column].resize(record.cells[column].size() - 2);
+      }
+      if (is_node_heading(record.cells[from_]) && is_node_heading(record.cells[to_]) && !format_.header) {
+        log_.warn(fmt::format("{}:{}: {} and {} look like headings, but are taken for an edge", list.source,
+                              record.line, excerpt(record.cells[from_]), excerpt(record.cells[to_])));
+      }
+      // A root is often listed with an empty parent.
+      if (record.cells[from_].empty() || record.cells[to_].empty()) {
+        list.names.add(record.cells[from_] + record.cells[to_]);
+        ++half_rows_;
+        continue;
+      }
+      list.add(record.cells[from_], record.cells[to_]);
+      if (!weight_) continue;
+      list.weights.push_back(reader_.number(record.cells[*weight_]).value_or(NAN));
+      if (!(list.weights.back() > 0) || std::isinf(list.weights.back()))
+        refuse(record, *weight_, "a weight above 0; data.weight=none leaves the column out");
+    }
+    if (list.edges.empty()) throw InputError("{} has no edges, expected at least one", list.source);
+    if (headings_.empty() && !format_.header) require_first_row_to_be_an_edge(list, known_nodes);
+    report(list);
+    return list;
+  }
+
+ private:
+  const Record& first() const { return reader_.sample().front(); }
+
+  // Then a word beside them is a bad weight, and not a heading.
+  bool first_row_has_nodes() const {
+    const std::vector<std::string>& cells = first().cells;
+    const auto comes_again = [&](const std::string& name) {
+      return !name.empty() &&
+             std::ranges::any_of(std::span(reader_.sample()).subspan(1), [&](const Record& record) {
+               return record.cells[0] == name || record.cells[1] == name;
+             });
+    };
+    return (reader_.number(cells[0]) && reader_.number(cells[1])) || comes_again(cells[0]) ||
+           comes_again(cells[1]);
+  }
+
+  bool has_plain_header() const {
+    const std::vector<std::string>& cells = first().cells;
+    if (std::ranges::count_if(cells, is_node_heading) >= 2) return true;
+    for (const char* key : {"from", "to", "weight"}) {
+      if (data_.has(key) && !parse_integer(data_.text(key)) &&
+          find_column(cells, reader_.path(), data_.text(key)))
+        return true;
+    }
+    if (reader_.sample().size() == 1) return false;
+    const auto is_word_above_numbers = [&](Index column) {
+      return !cells[column].empty() && !reader_.number(cells[column]) && reader_.looks_numeric(column);
+    };
+    // One word among numbered nodes may be a node too, so a column of nodes alone does not tell.
+    if (reader_.width() > 2 && cells[0].empty() && reader_.looks_numeric(0)) return true;
+    if (reader_.width() > 2 && is_word_above_numbers(2))
+      return is_weight_heading(cells[2]) || !first_row_has_nodes();
+    return is_word_above_numbers(0) && is_word_above_numbers(1);
+  }
+
+  // pandas writes the ids of a column as 7.0 once one of its cells, such as a root's parent, is empty.
+  bool holds_ids_as_floats(Index column) const {
+    const auto rows = std::span(reader_.sample()).subspan(headings_.empty() ? 0 : 1);
+    return std::ranges::all_of(rows, [&](const Record& record) {
+      const std::string& cell = record.cells[column];
+      return cell.empty() || (cell.ends_with(".0") && parse_integer(cell.substr(0, cell.size() - 2)));
+    });
+  }
+
+  std::optional<Index> column(const char* key, bool (*is_heading)(std::string_view)) const {
+    if (data_.has(key))
+      return resolve_column(headings_, reader_.width(), reader_.path(), data_.text(key), data_.where(key));
+    const auto found = std::ranges::find_if(headings_, is_heading);
+    return found == headings_.end() ? std::nullopt : std::optional(found - headings_.begin());
+  }
+
+  void choose_columns() {
+    const std::optional<Index> from = column("from", is_start_heading);
+    const std::optional<Index> to = column("to", is_end_heading);
+    // pandas and R put their row numbers under a blank heading.
+    const Index first_column = reader_.width() > 2 && !headings_.empty() && headings_[0].empty() ? 1 : 0;
+    const auto first_but = [&](std::optional<Index> taken) {
+      return taken == first_column ? first_column + 1 : first_column;
+    };
+    from_ = from.value_or(first_but(to));
+    to_ = to.value_or(first_but(from_));
+    if (from_ == to_)
+      throw InputError("{}: received column {} for both ends of the edges, expected two columns",
+                       data_.where("to"), to_ + 1);
+    if (data_.has("weight") && lowercase(data_.text("weight")) == "none") return;
+    weight_ = column("weight", is_weight_heading);
+    if (!weight_ && headings_.empty() && reader_.width() == 3 && from_ + to_ == 1 && reader_.looks_numeric(2))
+      weight_ = 2;
+  }
+
+  // Headings that we do not know are two names that never come again, and so is an edge that stands alone.
+  void require_first_row_to_be_an_edge(const EdgeList& list, Index known_nodes) const {
+    const Edge ends{list.names.find(first().cells[from_]), list.names.find(first().cells[to_])};
+    const auto touches = [&](Edge edge) {
+      return edge.from == ends.from || edge.from == ends.to || edge.to == ends.from || edge.to == ends.to;
+    };
+    if (list.edges.size() == 1 || std::min(ends.from, ends.to) < known_nodes ||
+        std::ranges::count_if(list.edges, touches) > 1)
+      return;
+    if (reader_.number(first().cells[from_]) || reader_.number(first().cells[to_])) return;
+    throw InputError(
+        "{}:{}: {} and {} come nowhere else, so this row may be a header or an edge; set data.header to true "
+        "or false",
+        list.source, first().line, excerpt(first().cells[from_]), excerpt(first().cells[to_]));
+  }
+
+  std::string title(Index column) const {
+    return headings_.empty() || headings_[column].empty() ? fmt::format("column {}", column + 1)
+                                                          : excerpt(headings_[column]);
+  }
+
+  [[noreturn]] void refuse(const Record& record, Index column, std::string_view expected) const {
+    throw InputError(
+        "{}:{}: {}: received {}, expected {}", reader_.path().string(), record.line, title(column),
+        record.cells[column].empty() ? "an empty cell" : excerpt(record.cells[column]), expected);
+  }
+
+  void report(const EdgeList& list) const {
+    log_.note(fmt::format("{}: {} from {} to {}{}; {}, {}", reader_.path().filename().string(),
+                          counted(std::ssize(list.edges), "edge"), title(from_), title(to_),
+                          weight_ ? ", weighted by " + title(*weight_) : "", reader_.description(),
+                          headings_.empty() ? "no header" : "with a header"));
+    std::vector<std::string> unused;
+    for (Index j = 0; j < reader_.width(); ++j) {
+      if (j != from_ && j != to_ && j != weight_) unused.push_back(title(j));
+    }
+    if (!unused.empty()) log_.note("not used: " + listed(unused, 6));
+    if (half_rows_ > 0)
+      log_.note(fmt::format("{} with an empty end: taken for a node, and not for an edge",
+                            counted(half_rows_, "row")));
+    warn_of_look_alikes("nodes", list.names.all(), log_);
+    for (const char* mark : {"NA", "NULL", "null", "NaN", "nan", "None", "N/A", "#N/A"}) {
+      if (list.names.find(mark) != no_node)
+        log_.warn(fmt::format(
+            "'{}' is taken for a node; if it means that there is none, leave those cells empty", mark));
+    }
+  }
+
+  const Options& data_;
+  const Log& log_;
+  TextFormat format_;
+  RecordReader reader_;
+  std::vector<std::string> headings_;
+  Index from_ = 0;
+  Index to_ = 1;
+  std::optional<Index> weight_;
+  std::vector<Index> float_columns_;
+  Index half_rows_ = 0;
+};
+
+}  // namespace
+
+bool is_node_heading(std::string_view cell) {
+  return is_start_heading(cell) || is_end_heading(cell) ||
+         is_one_of(heading_stem(cell), {"id", "node", "name", "vertex"});
+}
+
+std::vector<Option> edge_list_options(const std::string& path_help) {
+  return std::vector<Option>{
+             {"path", type::path(), Option::required, path_help},
+             {"from", type::text(), Option::unset,
+              "The column where edges start, by name or by number from 1. Found from the file if not set."},
+             {"to", type::text(), Option::unset, "The column where edges end."},
+             {"weight", type::text(), Option::unset,
+              "The column of weights, or none. If not set: one headed weight or count, or the third of three "
+              "without a header."},
+         } +
+         TextFormat::options();
+}
+
+EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
+  return read_edge_list(data.path("path"), data, log, std::move(known));
+}
+
+EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known) {
+  return EdgeListReader(path, data, log).read(std::move(known));
+}
+
+}  // namespace horo

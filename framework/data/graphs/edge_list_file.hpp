@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+
+#include <horo/framework/core/log.hpp>
+#include <horo/framework/graph/edge_list.hpp>
+#include <horo/framework/graph/node_names.hpp>
+#include <horo/framework/io/text/records.hpp>
+
+namespace horo {
+
+/// The options that say how an edge list is read, `path` first.
+std::vector<Option> edge_list_options(const std::string& path_help);
+
+/// Reads data.path. New names are numbered after those in `known`.
+EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known = {});
+/// Reads another file, as the other options of `data` say.
+EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known = {});
+
+/// Whether a word is one that people put above a column of nodes.
+bool is_node_heading(std::string_view cell);
+
+}  // namespace horo

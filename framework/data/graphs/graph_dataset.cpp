@@ -1,0 +1,128 @@
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/graphs/node_values.hpp>
+#include <horo/framework/graph/generated.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+
+namespace horo {
+
+namespace {
+
+void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
+  const Graph& graph = dataset.graph;
+  const auto shares = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
+  Random random(context.seed, "split");
+  Adjacency kept;
+  if (shares.validation + shares.test > 0)
+    kept = graph.kind.is_hierarchy ? graph.as_pairs(graph.parents.edges())
+                                   : spanning_forest(graph.nodes(), {}, graph.links(), random);
+  const char* reason =
+      graph.kind.is_hierarchy ? "direct parents always stay" : "the others hold the graph together";
+  adopt_split(dataset, split_fractions(graph.links(), kept, shares, random, reason, context.log),
+              context.log);
+}
+
+std::unique_ptr<GraphDataset> make_graph_dataset(EdgeList list, const GraphKind& kind, const Options& data,
+                                                 const DataContext& context) {
+  const std::vector<double> weights = list.weights;
+  const std::vector<Edge> weighted_edges = weights.empty() ? std::vector<Edge>() : list.edges;
+  auto dataset = std::make_unique<GraphDataset>();
+  build_graph(*dataset, std::move(list), kind, context.log);
+  const Graph& graph = dataset->graph;
+  hold_out_links(*dataset, data, context);
+  dataset->weights = weights_of_pairs(graph, weighted_edges, weights);
+  require_data_file(data, "labels");
+  if (data.has("labels"))
+    dataset->labels = read_node_values(data.path("labels"), "label", graph.names, context.log);
+  return dataset;
+}
+
+std::unique_ptr<Dataset> make_hierarchy_dataset(EdgeList list, Senses senses, const Options& data,
+                                                const DataContext& context) {
+  const GraphKind kind{.is_hierarchy = true,
+                       .closed = data.flag("closure"),
+                       .directed = data.flag("directed"),
+                       .reversed = data.has("reverse") && data.flag("reverse")};
+  auto dataset = make_graph_dataset(std::move(list), kind, data, context);
+  require_data_file(data, "graded_pairs");
+  if (data.has("graded_pairs")) {
+    senses.merge(senses_from_names(dataset->graph.names));
+    dataset->graded_pairs = read_graded_pairs(data.path("graded_pairs"), senses, context.log);
+  }
+  return dataset;
+}
+
+std::vector<Option> link_options(const char* holdout, const char* directed) {
+  return {
+      {"directed", type::flag(), directed,
+       "Whether a pair counts only in the direction in which it is given."},
+      {"holdout", type::fraction(), holdout,
+       "The share of the links held out for the final score; 0 for none."},
+      {"validation", type::fraction(), Option::unset,
+       "The share held out for choosing when to stop; half of holdout if not set."},
+      {"labels", type::path(), Option::unset, "A file of `node, label` rows, which colour the pictures."},
+  };
+}
+
+std::vector<Option> hierarchy_options() {
+  return std::vector<Option>{
+             {"closure", type::flag(), "true", "Whether to pair each node with all of its ancestors."},
+             {"graded_pairs", type::path(), Option::unset,
+              "A file of `word, word, rating` rows, such as HyperLex, to correlate is-a scores with."},
+         } +
+         link_options("0", "true");
+}
+
+EdgeList read_edge_file(const Options& data, const Log& log) {
+  require_data_file(data, "path");
+  return read_edge_list(data, log);
+}
+
+std::unique_ptr<Dataset> load_wordnet(const Options& data, const DataContext& context) {
+  require_data_file(data, "folder");
+  WordNet wordnet = read_wordnet(data.path("folder") / ("index." + data.text("part")),
+                                 data.path("folder") / ("data." + data.text("part")),
+                                 data.has("root") ? data.text("root") : "");
+  if (!data.has("graded_pairs")) wordnet.senses = {};
+  return make_hierarchy_dataset(std::move(wordnet.hypernyms), std::move(wordnet.senses), data, context);
+}
+
+}  // namespace
+
+void register_graph_sources(Registry& registry) {
+  registry.add<DataKind>(
+      "hierarchy", "A tree, forest or DAG, as `child, parent` edges.",
+      edge_list_options("An edge list of `child, parent` rows, closed transitively or not.") +
+          std::vector<Option>{{"reverse", type::flag(), "false", "Whether the rows are `parent, child`."}} +
+          hierarchy_options(),
+      [](const Options& data, const DataContext& context) {
+        return make_hierarchy_dataset(read_edge_file(data, context.log), {}, data, context);
+      });
+  registry.add<DataKind>("network", "Any graph, as an edge list.",
+                         edge_list_options("An edge list.") + link_options("0.1", "false"),
+                         [](const Options& data, const DataContext& context) {
+                           return make_graph_dataset(read_edge_file(data, context.log),
+                                                     {.directed = data.flag("directed")}, data, context);
+                         });
+  registry.add<DataKind>(
+      "wordnet", "WordNet's is-a hierarchy, from its own database files.",
+      std::vector<Option>{
+          {"folder", type::path(), "/usr/share/wordnet", "The folder with data.noun and index.noun."},
+          {"part", type::choice({"noun", "verb"}), "noun", "The part of speech."},
+          {"root", type::text(), Option::unset,
+           "Keep only this synset, such as mammal.n.01, and what lies under it."},
+          package_option("wordnet-base")} +
+          hierarchy_options(),
+      load_wordnet);
+  registry.add<DataKind>("generated_graph", "A tree or a grid, as a network whose geometry is known.",
+                         generated_graph_options() + link_options("0", "false"),
+                         [](const Options& data, const DataContext& context) {
+                           return make_graph_dataset(generate_graph(data),
+                                                     {.directed = data.flag("directed")}, data, context);
+                         });
+}
+
+}  // namespace horo

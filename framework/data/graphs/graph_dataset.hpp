@@ -1,0 +1,27 @@
+#pragma once
+
+#include <horo/framework/data/dataset.hpp>
+#include <horo/framework/data/graphs/graded_pairs.hpp>
+#include <horo/framework/graph/graph.hpp>
+#include <horo/framework/graph/node_types.hpp>
+
+namespace horo {
+
+/// A graph, with some of its links held out.
+struct GraphDataset : Dataset {
+  /// All that training may see.
+  Graph graph;
+  Adjacency validation;
+  Adjacency test;
+  /// One for each of graph.pairs.edges(), or empty.
+  std::vector<double> weights;
+  /// One for each node, or empty. They only colour pictures.
+  std::vector<std::string> labels;
+  std::vector<GradedPair> graded_pairs;
+  /// Empty unless the network is heterogeneous.
+  NodeTypes types;
+  /// The pairs that the user's test file marks as not linked, or none.
+  std::vector<Edge> test_non_links;
+};
+
+}  // namespace horo

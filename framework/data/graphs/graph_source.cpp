@@ -1,0 +1,117 @@
+#include <cmath>
+#include <map>
+
+#include <horo/framework/core/digest.hpp>
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+
+namespace horo {
+namespace {
+
+void warn_of_shape(const Graph& graph, const Log& log) {
+  const Adjacency neighbours = graph.neighbours();
+  std::vector<std::string> lone;
+  Index leaves = 0;
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    if (neighbours.degree(node) == 0) lone.push_back(graph.names[node]);
+    if (neighbours.degree(node) > 0 && neighbours.degree(node) == graph.parents.degree(node)) ++leaves;
+  }
+  if (!lone.empty())
+    log.warn(fmt::format("{} with no edge, of which the graph says nothing: {}",
+                         counted(std::ssize(lone), "node"), listed(lone, 5)));
+  if (const Index tops = std::ssize(roots(graph.parents)); tops > leaves) {
+    log.warn(
+        fmt::format("the hierarchy has {} and {}; if its edges go from parent to child, set data.reverse={}",
+                    counted(tops, "root"), counted(leaves, "leaf", "leaves"), !graph.kind.reversed));
+  }
+}
+
+}  // namespace
+
+void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, const Log& log) {
+  const std::vector<double> weights = std::move(list.weights);
+  const Graph& graph = dataset.graph = Graph::from(std::move(list), kind, log);
+  dataset.digest = Digest().add(graph.names.all()).add(graph.pairs.edges()).add(weights).hex();
+  log.note(graph.description());
+  warn_of_shape(graph, log);
+}
+
+std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
+                                     const std::vector<double>& weights) {
+  if (weights.empty() || std::ranges::min(weights) == std::ranges::max(weights)) return {};
+  std::map<Edge, double> given;
+  for (std::size_t i = 0; i < edges.size(); ++i)
+    given[graph.kind.reversed ? Edge{edges[i].to, edges[i].from} : edges[i]] += weights[i];
+  const auto weight_of = [&](Edge edge) { return given.contains(edge) ? given.at(edge) : 0.0; };
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(given.size());
+  std::vector<double> result;
+  for (const Edge& pair : graph.pairs.edges()) {
+    const double weight =
+        std::max(weight_of(pair), graph.kind.directed ? 0 : weight_of({pair.to, pair.from}));
+    result.push_back(weight > 0 ? weight : mean);
+  }
+  return result;
+}
+
+HeldOutFractions HeldOutFractions::from(const Options& data, double test, double usual_validation) {
+  const double validation = data.has("validation") ? data.number("validation") : usual_validation;
+  if (test + validation < 1) return {validation, test};
+  throw InputError("{}: data.holdout and data.validation add up to {}, expected less than 1",
+                   data.where("holdout"), test + validation);
+}
+
+LinkSplit split_fractions(std::vector<Edge> links, const Adjacency& kept, HeldOutFractions shares,
+                          Random& random, const std::string& reason, const Log& log) {
+  const auto count = [total = static_cast<double>(links.size())](double share) {
+    return std::llround(share * total);
+  };
+  const Index wanted = count(shares.test) + count(shares.validation);
+  LinkSplit split = split_links(std::move(links), kept, count(shares.validation), count(shares.test), random);
+  if (const Index held_out = std::ssize(split.validation) + std::ssize(split.test); held_out < wanted)
+    log.warn(fmt::format("only {} of the {} asked for can be held out, since {}", counted(held_out, "link"),
+                         wanted, reason));
+  return split;
+}
+
+void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log) {
+  Graph& graph = dataset.graph;
+  if (split.train.empty())
+    throw InputError(
+        "received test links that are all of the graph's, expected some to be left for training");
+  if (!split.validation.empty() || !split.test.empty()) {
+    log.note(fmt::format("{} for training, {} for validation, {} for testing",
+                         counted(std::ssize(split.train), "link"), fmt::group_digits(split.validation.size()),
+                         fmt::group_digits(split.test.size())));
+  }
+  dataset.split_digest = Digest().add(split.validation).add(split.test).add(dataset.test_non_links).hex();
+  dataset.validation = graph.as_pairs(std::move(split.validation));
+  dataset.test = graph.as_pairs(std::move(split.test));
+  graph.pairs = graph.as_pairs(std::move(split.train));
+}
+
+std::optional<std::array<std::string, 2>> two_types(const std::string& text) {
+  const char mark = text.find('-') == std::string::npos ? '_' : '-';
+  const std::size_t cut = text.find(mark);
+  if (cut == std::string::npos || cut == 0 || cut + 1 == text.size() || cut != text.rfind(mark))
+    return std::nullopt;
+  return std::array{text.substr(0, cut), text.substr(cut + 1)};
+}
+
+std::string types_in_name(const Path& file) {
+  const std::string name = lowercase(file.filename().string());
+  return name.substr(0, name.find('.'));
+}
+
+std::vector<Edge> take_test_links(GraphDataset& dataset, std::vector<Edge>& links, const Path& path,
+                                  const Log& log, const std::string& bare_types) {
+  MarkedPairs given = read_marked_pairs(path, {}, dataset.graph, log, bare_types);
+  const Adjacency held_out = dataset.graph.as_pairs(given.links);
+  std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
+  dataset.test_non_links = std::move(given.non_links);
+  return std::move(given.links);
+}
+
+}  // namespace horo

@@ -1,0 +1,98 @@
+#include <set>
+#include <tuple>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/data/graphs/node_values.hpp>
+#include <horo/framework/io/text/columns.hpp>
+
+namespace horo {
+namespace {
+
+// Numbered classes are names of nodes too, but they repeat. So are row numbers, which their heading tells.
+Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
+  const auto fitness = [&](Index column) {
+    std::set<Node> found;
+    for (const Record& record : reader.sample())
+      found.insert(names.find(node_name_in(record.cells[column], names)));
+    found.erase(no_node);
+    return std::tuple(!found.empty() && is_node_heading(reader.sample().front().cells[column]), found.size(),
+                      !is_row_index(reader, column));
+  };
+  std::vector<decltype(fitness(0))> fits(reader.width());
+  std::ranges::transform(indices(reader.width()), fits.begin(), fitness);
+  const auto best = std::ranges::max_element(fits);
+  const auto rival = std::find(best + 1, fits.end(), *best);
+  if (rival != fits.end() && reader.width() > 2 && std::get<1>(*best) > 1) {
+    throw InputError(
+        "{}: received nodes in both column {} and column {}, expected just one of them to be headed 'node'",
+        reader.path().string(), best - fits.begin() + 1, rival - fits.begin() + 1);
+  }
+  return best - fits.begin();
+}
+
+Index column_of_values(const RecordReader& reader, Index of_nodes, const std::string& heading) {
+  const std::vector<std::string>& first = reader.sample().front().cells;
+  std::vector<Index> others = indices(reader.width());
+  std::erase_if(others, [&](Index column) { return column == of_nodes || is_row_index(reader, column); });
+  if (others.size() == 1) return others.front();
+  if (const auto headed = find_column(first, reader.path(), heading)) return *headed;
+  throw InputError("{} ({}): received {}, expected a node and its {}, or a column headed '{}'",
+                   reader.path().string(), reader.description(), counted(reader.width(), "column"), heading,
+                   heading);
+}
+
+// A mistyped node has a value that comes again, and a header does not.
+bool starts_with_header(const RecordReader& reader, Index of_values) {
+  const std::string& first = reader.sample().front().cells[of_values];
+  return std::ranges::count(reader.sample(), first,
+                            [&](const Record& record) { return record.cells[of_values]; }) == 1;
+}
+
+}  // namespace
+
+bool is_row_index(const RecordReader& reader, Index column) {
+  return reader.width() > 2 && is_index_heading(reader.sample().front().cells[column]);
+}
+
+std::string node_name_in(const std::string& cell, const NodeNames& names) {
+  return names.find(cell) != no_node ? cell : respelled_if_whole(cell);
+}
+
+std::vector<std::string> read_node_values(const Path& path, const std::string& heading,
+                                          const NodeNames& names, const Log& log) {
+  RecordReader reader(path, read_file(path), {});
+  const Index of_nodes = column_of_nodes(reader, names);
+  const Index of_values = column_of_values(reader, of_nodes, heading);
+  if (reader.width() > 2 || of_nodes > 0)
+    log.note(fmt::format("{}: nodes from column {}, and each one's {} from column {}",
+                         path.filename().string(), of_nodes + 1, heading, of_values + 1));
+  std::vector<std::string> values(names.size());
+  std::vector<std::string> unknown;
+  for (Record record; reader.next(record);) {
+    const std::string& name = record.cells[of_nodes];
+    const std::string& value = record.cells[of_values];
+    const Node node = names.find(node_name_in(name, names));
+    if (node == no_node) {
+      if (record.line != reader.sample().front().line ||
+          !(name.empty() || starts_with_header(reader, of_values)))
+        unknown.push_back(name);
+    } else if (values[node].empty() || values[node] == value) {
+      values[node] = value;
+    } else {
+      throw InputError("{}:{}: received {} for {}, expected one value, and it has {} already", path.string(),
+                       record.line, excerpt(value), excerpt(name), excerpt(values[node]));
+    }
+  }
+  if (std::ranges::all_of(values, &std::string::empty)) {
+    throw InputError("{}: received names such as {}, expected nodes of the graph, such as {}", path.string(),
+                     excerpt(reader.sample().back().cells[0]), excerpt(names[0]));
+  }
+  if (!unknown.empty())
+    log.warn(fmt::format("{} lists {} that no edge has, left out: {}", path.filename().string(),
+                         counted(std::ssize(unknown), "node"), listed(unknown, 5)));
+  return values;
+}
+
+}  // namespace horo

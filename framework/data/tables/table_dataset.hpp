@@ -1,0 +1,53 @@
+#pragma once
+
+#include <horo/framework/data/dataset.hpp>
+#include <horo/framework/data/image_shape.hpp>
+#include <horo/framework/data/split.hpp>
+#include <horo/framework/data/tables/scaler.hpp>
+#include <horo/framework/data/tables/table_schema.hpp>
+
+namespace horo {
+
+/// How a table becomes a model's input. It is saved with a run, so that new rows are treated as the old were.
+struct TableEncoding {
+  TableSchema schema;
+  Scaler scaler;
+  /// The distinct labels: numbers by value, then words.
+  std::vector<std::string> classes;
+  ImageShape image = {};
+
+  /// Reads and scales the file at data.path, with the labels in it or at data.labels.
+  Samples read(const Options& data, Labels labels, const DataContext& context) const;
+  /// Each row's place in `classes`.
+  std::vector<Index> class_numbers(const Samples& samples) const;
+
+  Archive save() const;
+  static TableEncoding load(const Archive& archive);
+};
+
+/// Rows of features, scaled and split.
+struct TableDataset : Dataset {
+  TableEncoding encoding;
+  Samples samples;
+  Split split;
+  /// From data.test_path. If it is given, `split.test` is empty.
+  std::optional<Samples> test_samples;
+  /// For generated data: how far apart two rows truly are, along the tree or the surface that made them.
+  std::function<double(Index, Index)> true_distance;
+
+  /// Some rows' features, and their places in `encoding.classes`.
+  std::pair<Tensor, std::vector<Index>> labelled_rows(std::span<const Index> rows) const;
+};
+
+/// Reads, splits and scales a file as the source `table` does by default. `label` names the label column.
+TableDataset read_table(const Path& path, const std::string& label, std::uint64_t seed = 0,
+                        DType dtype = DType::float32);
+
+/// For a data source of your own: declare these options, and hand your rows to `make_table_dataset`, which
+/// checks, splits and scales them. New files then have the columns `feature_names`, and `label`.
+std::vector<Option> table_options();
+std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
+                                                 const std::vector<std::string>& feature_names,
+                                                 const Options& data, const DataContext& context);
+
+}  // namespace horo

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/table_file.hpp>
+#include <horo/framework/io/arrays.hpp>
+
+namespace horo {
+namespace {
+
+class TextTable final : public TableFile {
+ public:
+  TextTable(const Path& path, std::string bytes, const TextFormat& format,
+            const std::vector<std::string>& expected_names)
+      : TableFile(path), reader_(path, std::move(bytes), format) {
+    std::vector<std::string> commented = reader_.commented_header();
+    if (format.header != false && !commented.empty() && !has_header(expected_names, format)) {
+      set_names(std::move(commented));
+    } else if (format.header ? *format.header : has_header(expected_names, format)) {
+      Record header;
+      reader_.next(header);
+      set_names(header.cells);
+      if (!format.header && reader_.sample().size() == 1) refuse_lone_header();
+    }
+  }
+
+  Index width() const override { return reader_.width(); }
+  bool looks_numeric(Index column) const override { return reader_.looks_numeric(column); }
+  bool repeats_values(Index column) const override {
+    std::set<std::string_view> seen;
+    return std::ranges::any_of(
+        reader_.sample(), [&](const Record& record) { return !seen.insert(record.cells[column]).second; });
+  }
+  std::vector<Index> row_shape() const override { return {}; }
+  std::string description() const override {
+    return reader_.description() + (names().empty() ? ", no header" : ", with a header");
+  }
+
+  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                  std::optional<Index> with_gaps) override {
+    TableCells cells;
+    cells.texts.resize(text_columns.size());
+    std::vector<double> numbers;
+    for (Record record; reader_.next(record);) {
+      cells.lines.push_back(record.line);
+      for (const Index column : numeric_columns) {
+        numbers.push_back(reader_.number(record.cells[column]).value_or(NAN));
+        if (!std::isfinite(numbers.back())) refuse(record, column, "a finite number");
+      }
+      for (std::size_t i = 0; i < text_columns.size(); ++i) {
+        if (record.cells[text_columns[i]].empty() && text_columns[i] != with_gaps)
+          refuse(record, text_columns[i], "a value");
+        cells.texts[i].push_back(std::move(record.cells[text_columns[i]]));
+      }
+    }
+    if (cells.lines.empty()) refuse_lone_header();
+    cells.numbers = Tensor({std::ssize(cells.lines), std::ssize(numeric_columns)}, numbers);
+    return cells;
+  }
+
+ private:
+  [[noreturn]] void refuse_lone_header() const {
+    throw InputError("{} has a header and no rows, expected at least one", path().string());
+  }
+
+  [[noreturn]] void refuse(const Record& record, Index column, std::string_view expected) const {
+    const std::string& cell = record.cells[column];
+    throw InputError(
+        "{}:{}: {}: received {}, expected {}; mend the cell, or leave the column out with data.ignore",
+        path().string(), record.line, column_title(column), cell.empty() ? "an empty cell" : excerpt(cell),
+        expected);
+  }
+
+  // pandas calls unnamed columns 0, 1, 2 and so on.
+  static bool counts_columns(const std::vector<std::string>& cells) {
+    const std::size_t first = cells.front().empty() ? 1 : 0;
+    std::size_t count = 0;
+    while (first + count < cells.size() && cells[first + count] == std::to_string(count)) ++count;
+    return count >= (first == 1 ? 1 : 3) && first + count + 1 >= cells.size();
+  }
+
+  bool has_header(const std::vector<std::string>& expected_names, const TextFormat& format) const {
+    const Record& first = reader_.sample().front();
+    Index over_numbers = 0;
+    std::vector<Index> words_over_numbers;
+    for (Index column = 0; column < width(); ++column) {
+      const std::string& cell = first.cells[column];
+      const bool is_word = !reader_.number(cell);
+      const auto is_expected = [&](const std::string& name) { return lowercase(name) == lowercase(cell); };
+      if (is_word && !cell.empty() && std::ranges::any_of(expected_names, is_expected)) return true;
+      if (!looks_numeric(column)) continue;
+      ++over_numbers;
+      if (is_word) words_over_numbers.push_back(column);
+    }
+    if (counts_columns(first.cells)) return true;
+    if (words_over_numbers.empty()) return over_numbers == 0 && is_unlike_the_rest(first);
+    if (std::ssize(words_over_numbers) == over_numbers) return true;
+    throw InputError(
+        "{}:{}: {} stands above numbers, but so do other numbers, so this row may be a header or data; {}",
+        path().string(), first.line, excerpt(first.cells[words_over_numbers.front()]),
+        format.advice("header", "remove it, or name every column with a word"));
+  }
+
+  // In a table of words alone, the names of the columns are the cells that never come again.
+  bool is_unlike_the_rest(const Record& first) const {
+    const std::vector<Record>& sample = reader_.sample();
+    return sample.size() > 1 && std::none_of(sample.begin() + 1, sample.end(), [&](const Record& record) {
+             return std::ranges::mismatch(record.cells, first.cells, std::not_equal_to{}).in1 !=
+                    record.cells.end();
+           });
+  }
+
+  RecordReader reader_;
+};
+
+class ArrayTable final : public TableFile {
+ public:
+  ArrayTable(const Path& path, StoredArray array) : TableFile(path), array_(std::move(array)) {}
+
+  Index width() const override { return shape().size(1, shape().rank()); }
+  bool looks_numeric(Index /*column*/) const override { return true; }
+  bool repeats_values(Index /*column*/) const override { return true; }
+  std::vector<Index> row_shape() const override {
+    return {shape().rank() > 2 ? shape().begin() + 1 : shape().end(), shape().end()};
+  }
+  std::string description() const override {
+    return fmt::format("{} array {}", array_.format, to_string(shape()));
+  }
+
+  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                  std::optional<Index> /*with_gaps*/) override {
+    const Tensor all = array_.values.view({shape()[0], width()});
+    TableCells cells;
+    cells.numbers = numeric_columns == indices(width())
+                        ? all
+                        : Tensor::empty({all.rows(), std::ssize(numeric_columns)}, all.dtype());
+    cells.texts.resize(text_columns.size());
+    dispatch(all.dtype(), [&]<class T>() {
+      T* out = cells.numbers.data<T>();
+      for (Index row = 0; row < all.rows(); ++row) {
+        const T* values = all.data<T>() + row * all.width();
+        for (const Index column : numeric_columns) *out++ = finite(values[column], row, column);
+        for (std::size_t i = 0; i < text_columns.size(); ++i) {
+          cells.texts[i].push_back(fmt::format("{}", finite(values[text_columns[i]], row, text_columns[i])));
+        }
+      }
+    });
+    return cells;
+  }
+
+ private:
+  const Shape& shape() const { return array_.values.shape(); }
+
+  template <class T>
+  T finite(T value, Index row, Index column) const {
+    if (std::isfinite(value)) return value;
+    throw InputError("{}: row {}, {}: received {}, expected a finite number", path().string(), row + 1,
+                     column_title(column), value);
+  }
+
+  StoredArray array_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableFile> TableFile::open(const Path& path, const TextFormat& format,
+                                           const std::vector<std::string>& expected_names) {
+  std::string bytes = read_file(path);
+  if (auto array = decode_array(bytes, path)) return std::make_unique<ArrayTable>(path, std::move(*array));
+  return std::make_unique<TextTable>(path, std::move(bytes), format, expected_names);
+}
+
+std::string TableFile::column_title(Index column) const {
+  if (names_.empty() || names_[column].empty()) return fmt::format("column {}", column + 1);
+  return fmt::format("column {} ({})", column + 1, excerpt(names_[column]));
+}
+
+}  // namespace horo

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/records.hpp>
+#include <horo/framework/tensor/tensor.hpp>
+
+namespace horo {
+
+/// The columns that were asked of a table.
+struct TableCells {
+  /// [rows, numeric columns], all finite.
+  Tensor numbers;
+  /// For each text column, its cells.
+  std::vector<std::vector<std::string>> texts;
+  /// Each row's line in a text file.
+  std::vector<Index> lines;
+};
+
+/// A table in a CSV, TSV, .npy or IDX file, plain or gzipped. Look at its columns, then read those that you
+/// need.
+class TableFile {
+ public:
+  /// A first row that holds one of `expected_names` is the header, whatever else it holds.
+  static std::unique_ptr<TableFile> open(const Path& path, const TextFormat& format,
+                                         const std::vector<std::string>& expected_names = {});
+  virtual ~TableFile() = default;
+
+  virtual Index width() const = 0;
+  virtual bool looks_numeric(Index column) const = 0;
+  /// Whether some value comes twice in the first rows, as labels do and names do not.
+  virtual bool repeats_values(Index column) const = 0;
+  /// The shape of a row if the file says that it is an image; else empty.
+  virtual std::vector<Index> row_shape() const = 0;
+  virtual std::string description() const = 0;
+  /// Can be called once. Only the text column `with_gaps` may have empty cells.
+  virtual TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                          std::optional<Index> with_gaps) = 0;
+
+  const Path& path() const { return path_; }
+  /// Empty if there is no header.
+  const std::vector<std::string>& names() const { return names_; }
+  /// The column of that name, in any letter case if none has it exactly. Throws if several have it.
+  std::optional<Index> find(std::string_view name) const { return find_column(names_, path_, name); }
+  /// The column that a setting at `where` gives: a name, or a number from 1, or from the end if negative.
+  Index resolve(const std::string& given, const std::string& where) const {
+    return resolve_column(names_, width(), path_, given, where);
+  }
+  /// For messages: "column 3 ('age')".
+  std::string column_title(Index column) const;
+
+ protected:
+  explicit TableFile(Path path) : path_(std::move(path)) {}
+  void set_names(std::vector<std::string> names) { names_ = std::move(names); }
+
+ private:
+  Path path_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace horo

@@ -1,0 +1,366 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/table_schema.hpp>
+
+namespace horo {
+namespace {
+
+// More distinct words than this are names or free text, not categories.
+constexpr std::size_t most_categories = 100;
+
+bool is_name_heading(const std::string& name) {
+  return is_index_heading(name) || is_one_of(name, {"id", "name", "node", "node_id", "node id"});
+}
+
+bool is_label_heading(const std::string& name) {
+  return is_one_of(name, {"label", "labels", "class", "target"});
+}
+
+std::string row_place(const TableFile& file, const TableCells& cells, Index row) {
+  if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
+  return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
+}
+
+Tensor widened(const Tensor& numbers, Index width) {
+  if (width == numbers.width()) return numbers;
+  Tensor features = Tensor::zeros({numbers.rows(), width}, numbers.dtype());
+  dispatch(numbers.dtype(), [&]<class T>() {
+    for (Index row = 0; row < numbers.rows(); ++row) {
+      std::copy_n(numbers.data<T>() + row * numbers.width(), numbers.width(),
+                  features.data<T>() + row * width);
+    }
+  });
+  return features;
+}
+
+}  // namespace
+
+std::vector<std::string> Samples::all_names() const {
+  std::vector<std::string> all(features.rows());
+  for (Index row = 0; row < features.rows(); ++row) all[row] = name(row);
+  return all;
+}
+
+std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Options& data, Labels labels,
+                                                   const Log& log) {
+  TableSchema schema;
+  schema.assign_roles(file, data, labels, log);
+  const Places places = indices(file.width());
+  TableCells cells = schema.read_cells(file, places, labels);
+  schema.learn_categories(file, cells, log);
+  if (std::ranges::none_of(schema.columns_, &Column::is_feature)) {
+    throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),
+                     file.description());
+  }
+  Samples samples = schema.assemble(file, places, std::move(cells));
+  return {std::move(schema), std::move(samples)};
+}
+
+void TableSchema::assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log) {
+  has_header_ = !file.names().empty();
+  for (Index j = 0; j < file.width(); ++j) {
+    columns_.push_back(
+        {has_header_ ? file.names()[j] : "", file.looks_numeric(j) ? Role::number : Role::category, {}});
+  }
+  const auto give = [&](Role role, std::string_view key, const std::string& given) {
+    const Index column = file.resolve(given, data.where(key));
+    if (!columns_[column].is_feature()) {
+      throw InputError("{}: {} is named twice among data.label, data.names and data.ignore, expected one use",
+                       data.where(key), file.column_title(column));
+    }
+    columns_[column].role = role;
+  };
+  if (data.has("label")) give(Role::label, "label", data.text("label"));
+  if (data.has("names")) give(Role::row_name, "names", data.text("names"));
+  for (const std::string& name : data.texts("ignore")) give(Role::ignored, "ignore", name);
+  for (const std::string& name : data.texts("categories")) give(Role::category, "categories", name);
+  for (Index j = 1; j < file.width(); ++j) {
+    if (!columns_[j].is_feature() || !columns_[j].name.starts_with("Unnamed: 0")) continue;
+    columns_[j].role = Role::ignored;
+    log.note(fmt::format("{} is an old row index from pandas, and is left out", file.column_title(j)));
+  }
+  if (has_header_) guess_row_names(file, log);
+  if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
+  for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
+    if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
+      log.warn(
+          fmt::format("{} is taken for a feature, and may give data.labels away; data.ignore leaves it out",
+                      file.column_title(j)));
+  }
+}
+
+// A data frame is saved with its index first, even if it has a column of names too.
+void TableSchema::guess_row_names(const TableFile& file, const Log& log) {
+  const auto may_name = [&](Index j) {
+    return columns_[j].is_feature() && is_name_heading(columns_[j].name);
+  };
+  const bool starts_with_index = may_name(0) && is_index_heading(columns_[0].name);
+  const Index first = starts_with_index && file.width() > 1 && may_name(1) && !file.repeats_values(1) ? 1 : 0;
+  if (find(Role::row_name) == absent && may_name(first)) {
+    columns_[first].role = Role::row_name;
+    log.note(fmt::format("{} names the rows", file.column_title(first)));
+  }
+  if (starts_with_index && columns_[0].is_feature()) {
+    columns_[0].role = Role::ignored;
+    log.note(fmt::format("{} is a row index, and is left out", file.column_title(0)));
+  }
+}
+
+void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& log) {
+  std::vector<Index> by_heading;
+  std::vector<Index> by_words;
+  for (Index j = 0; j < file.width(); ++j) {
+    if (columns_[j].is_feature() && is_label_heading(columns_[j].name)) by_heading.push_back(j);
+    if (columns_[j].role == Role::category && file.repeats_values(j)) by_words.push_back(j);
+  }
+  const std::vector<Index>& candidates = by_heading.empty() ? by_words : by_heading;
+  if (candidates.size() != 1 && labels != Labels::required) return;
+  if (candidates.size() != 1) {
+    throw InputError(
+        "{}: cannot tell which column holds the labels; set data.label to its name or number (-1 is the "
+        "last), "
+        "or data.labels to a file of labels.{}",
+        file.path().string(), has_header_ ? " The columns are: " + listed(file.names()) : "");
+  }
+  columns_[candidates.front()].role = Role::label;
+  log.note(fmt::format("{} is taken for the labels; data.label chooses another",
+                       file.column_title(candidates.front())));
+}
+
+void TableSchema::learn_categories(const TableFile& file, const TableCells& cells, const Log& log) {
+  const Places places = indices(file.width());
+  auto texts = cells.texts.begin();
+  for (Index j = 0; j < file.width(); ++j) {
+    if (!is_text(j, places)) continue;
+    const std::vector<std::string>& words = *texts++;
+    if (columns_[j].role != Role::category) continue;
+    const std::set<std::string> distinct(words.begin(), words.end());
+    if (distinct.size() == words.size() && find(Role::row_name) == absent) {
+      columns_[j].role = Role::row_name;
+      log.note(fmt::format("{} names the rows", file.column_title(j)));
+    } else if (distinct.size() <= most_categories && distinct.size() < words.size()) {
+      columns_[j].categories.assign(distinct.begin(), distinct.end());
+      log.note(fmt::format("{} holds words, and gives one feature for each: {}", file.column_title(j),
+                           listed(columns_[j].categories, 6)));
+    } else {
+      throw InputError(
+          "{}: {}: received {} different words, such as {}, expected numbers or at most {} categories; "
+          "leave the column out with data.ignore, or let it name the rows with data.names",
+          file.path().string(), file.column_title(j), distinct.size(), excerpt(words.front()),
+          most_categories);
+    }
+  }
+}
+
+Samples TableSchema::read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const {
+  // The outer names are enough to know a header by, and a wide table has very many.
+  const std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
+  std::unique_ptr<TableFile> file = TableFile::open(path, format, expected_names);
+  if (has_header_ && file->names().empty() && !format.header) {
+    // Names that are numbers, such as wavelengths, look like data unless they are known.
+    TextFormat with_header = format;
+    with_header.header = true;
+    auto named = TableFile::open(path, with_header);
+    const std::set<std::string> found(named->names().begin(), named->names().end());
+    if (std::ranges::all_of(columns_, [&](const Column& column) {
+          return !column.is_feature() || found.contains(column.name);
+        }))
+      file = std::move(named);
+  }
+  const bool by_name = has_header_ && !file->names().empty();
+  Places places = by_name ? match_by_name(*file, log) : match_by_position(*file);
+  const Index label = find(Role::label);
+  if (labels == Labels::required && (label == absent || places[label] == absent)) {
+    throw InputError("{} has no labels, expected {}data.labels to name a file of them", path.string(),
+                     label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
+  }
+  if (labels == Labels::ignored && label != absent && by_name) places[label] = absent;
+  Samples samples = assemble(*file, places, read_cells(*file, places, labels));
+  log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
+                       file->description()));
+  return samples;
+}
+
+TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log& log) const {
+  if (std::ranges::equal(file.names(), columns_, {}, {}, &Column::name)) return indices(file.width());
+  Places places;
+  std::vector<bool> used(file.width());
+  // Searching the header for each column would take the square of its width.
+  std::unordered_map<std::string, std::vector<Index>> by_letters;
+  for (Index j = 0; j < file.width(); ++j) by_letters[lowercase(file.names()[j])].push_back(j);
+  for (const Column& column : columns_) {
+    const std::vector<Index>& alike = by_letters[lowercase(column.name)];
+    places.push_back(alike.size() > 1 ? file.find(column.name).value_or(absent)
+                     : alike.empty()  ? absent
+                                      : alike.front());
+    if (places.back() != absent) {
+      used[places.back()] = true;
+    } else if (column.is_feature()) {
+      throw InputError("{} has no column {}, which the run was trained on; its columns are: {}.{}",
+                       file.path().string(), excerpt(column.name), listed(file.names()),
+                       suggestion(column.name, file.names()));
+    }
+  }
+  if (const Index names = find(Role::row_name); names != absent && places[names] == absent && !used[0] &&
+                                                is_name_heading(file.names()[0]) &&
+                                                !is_index_heading(file.names()[0])) {
+    places[names] = 0;
+    used[0] = true;
+  }
+  std::vector<std::string> unused;
+  for (Index j = 0; j < file.width(); ++j) {
+    if (!used[j]) unused.push_back(file.column_title(j));
+  }
+  if (!unused.empty())
+    log.note(fmt::format("not used, since the run was trained without: {}", listed(unused, 6)));
+  return places;
+}
+
+TableSchema::Places TableSchema::match_by_position(const TableFile& file) const {
+  // The file may be like the training file, or lack its label, or hold the features alone.
+  const std::array<bool (*)(const Column&), 3> layouts{
+      [](const Column&) { return true; }, [](const Column& column) { return column.role != Role::label; },
+      [](const Column& column) { return column.is_feature(); }};
+  for (const auto is_present : layouts) {
+    if (std::ranges::count_if(columns_, is_present) != file.width()) continue;
+    Places places;
+    Index next = 0;
+    for (const Column& column : columns_) places.push_back(is_present(column) ? next++ : absent);
+    return places;
+  }
+  throw InputError("{} ({}): received {}, expected the {} of the training file, or its {} features alone",
+                   file.path().string(), file.description(), counted(file.width(), "column"), columns_.size(),
+                   std::ranges::count_if(columns_, &Column::is_feature));
+}
+
+bool TableSchema::is_text(Index column, const Places& places) const {
+  return places[column] != absent && columns_[column].role != Role::number &&
+         columns_[column].role != Role::ignored;
+}
+
+Index TableSchema::find(Role role) const {
+  const auto found = std::ranges::find(columns_, role, &Column::role);
+  return found == columns_.end() ? absent : found - columns_.begin();
+}
+
+TableCells TableSchema::read_cells(TableFile& file, const Places& places, Labels labels) const {
+  std::vector<Index> numeric;
+  std::vector<Index> text;
+  for (Index j = 0; j < std::ssize(columns_); ++j) {
+    if (columns_[j].role == Role::number) numeric.push_back(places[j]);
+    if (is_text(j, places)) text.push_back(places[j]);
+  }
+  const Index label = find(Role::label);
+  const bool has_gaps = label != absent && (labels == Labels::partial || labels == Labels::ignored);
+  return file.read(numeric, text, has_gaps ? std::optional(places[label]) : std::nullopt);
+}
+
+Samples TableSchema::assemble(const TableFile& file, const Places& places, TableCells cells) const {
+  Samples samples{file.path(), widened(cells.numbers, std::ssize(feature_names())), {}, {}};
+  Index first_feature = cells.numbers.width();
+  auto texts = cells.texts.begin();
+  for (Index j = 0; j < std::ssize(columns_); ++j) {
+    if (!is_text(j, places)) continue;
+    const Column& column = columns_[j];
+    std::vector<std::string>& words = *texts++;
+    if (column.role != Role::category) {
+      (column.role == Role::label ? samples.labels : samples.names) = std::move(words);
+      continue;
+    }
+    for (Index row = 0; row < std::ssize(words); ++row) {
+      const auto found = std::ranges::find(column.categories, words[row]);
+      if (found == column.categories.end()) {
+        throw InputError("{}: {}: received {}, expected a word from the training file: {}.{}",
+                         row_place(file, cells, row), file.column_title(places[j]), excerpt(words[row]),
+                         listed(column.categories), suggestion(words[row], column.categories));
+      }
+      samples.features.set(
+          row * samples.features.width() + first_feature + (found - column.categories.begin()), 1);
+    }
+    first_feature += std::ssize(column.categories);
+  }
+  return samples;
+}
+
+std::vector<std::string> TableSchema::feature_names() const {
+  std::vector<std::string> numeric;
+  std::vector<std::string> categories;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    const std::string name = name_of_column(j);
+    if (columns_[j].role == Role::number) numeric.push_back(name);
+    for (const std::string& category : columns_[j].categories)
+      categories.push_back(fmt::format("{}={}", name, category));
+  }
+  numeric.insert(numeric.end(), categories.begin(), categories.end());
+  return numeric;
+}
+
+bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }
+bool TableSchema::has_categories() const { return find(Role::category) != absent; }
+
+void TableSchema::write_header(TableWriter& table) const {
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (columns_[j].is_feature()) table.text(name_of_column(j));
+  }
+  table.end_row();
+}
+
+void TableSchema::write_row(TableWriter& table, const Tensor& features, Index row) const {
+  Index number = row * features.width();
+  Index category = number + std::ranges::count(columns_, Role::number, &Column::role);
+  for (const Column& column : columns_) {
+    if (column.role == Role::number) table.number(features.at(number++));
+    if (column.role != Role::category) continue;
+    const Index count = std::ssize(column.categories);
+    table.text(column.categories[std::ranges::max(indices(count), {},
+                                                  [&](Index k) { return features.at(category + k); })]);
+    category += count;
+  }
+  table.end_row();
+}
+
+std::string TableSchema::name_of_column(std::size_t column) const {
+  return has_header_ ? columns_[column].name : fmt::format("column {}", column + 1);
+}
+
+Archive TableSchema::save() const {
+  Archive archive;
+  std::string roles;
+  std::vector<std::string> names;
+  for (const Column& column : columns_) {
+    if (column.role == Role::category)
+      archive.put_texts(fmt::format("categories.{}", roles.size()), column.categories);
+    roles += static_cast<char>(column.role);
+    names.push_back(column.name);
+  }
+  archive.put_text("roles", roles);
+  if (has_header_) archive.put_texts("names", names);
+  return archive;
+}
+
+TableSchema TableSchema::load(const Archive& archive) {
+  TableSchema schema;
+  schema.has_header_ = archive.has("names");
+  const std::string& roles = archive.text("roles");
+  const auto names = schema.has_header_ ? archive.texts("names") : std::vector<std::string>(roles.size());
+  for (std::size_t j = 0; j < roles.size(); ++j) {
+    Column& column = schema.columns_.emplace_back(Column{names.at(j), static_cast<Role>(roles[j]), {}});
+    if (column.role == Role::category) column.categories = archive.texts(fmt::format("categories.{}", j));
+  }
+  return schema;
+}
+
+TableSchema TableSchema::of_numbers(const std::vector<std::string>& names, bool has_labels) {
+  TableSchema schema;
+  schema.has_header_ = true;
+  for (const std::string& name : names) schema.columns_.push_back({name, Role::number, {}});
+  if (has_labels) schema.columns_.push_back({"label", Role::label, {}});
+  return schema;
+}
+
+}  // namespace horo

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <horo/framework/core/log.hpp>
+#include <horo/framework/data/tables/table_file.hpp>
+#include <horo/framework/io/archive.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
+
+namespace horo {
+
+/// The rows of one file, as a model takes them.
+struct Samples {
+  Path path;
+  /// [rows, features]: the numeric columns, then one 0-or-1 feature for each category of the others.
+  Tensor features;
+  /// One for each row, or empty if the file has none.
+  std::vector<std::string> names;
+  std::vector<std::string> labels;
+
+  /// The row's own name, or else its number, counted from 0.
+  std::string name(Index row) const { return names.empty() ? std::to_string(row) : names[row]; }
+  std::vector<std::string> all_names() const;
+};
+
+/// Whether a table is read with its labels. Partial ones are optional, and some of their cells may be empty.
+enum class Labels : std::uint8_t { ignored, partial, optional, required };
+
+/// What each column of the training table is for. It is saved with a run, so that new files are read alike.
+class TableSchema {
+ public:
+  /// Numeric columns with these names, and then one named `label` if `has_labels`.
+  static TableSchema of_numbers(const std::vector<std::string>& names, bool has_labels);
+  /// Decides the columns' roles from the file and the data.* settings, and reads the file.
+  static std::pair<TableSchema, Samples> infer(TableFile& file, const Options& data, Labels labels,
+                                               const Log& log);
+  /// Reads another file, matching its columns by name, or by position if either file has no header. In the
+  /// second case, labels are given even if they are to be ignored, so that the match can be checked.
+  Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
+
+  std::vector<std::string> feature_names() const;
+  bool names_rows() const;
+  bool has_categories() const;
+
+  /// The way back: the columns that give features, and a row of features as their cells. A column of words
+  /// gets the one whose feature is largest.
+  void write_header(TableWriter& table) const;
+  void write_row(TableWriter& table, const Tensor& features, Index row) const;
+  Archive save() const;
+  static TableSchema load(const Archive& archive);
+
+ private:
+  enum class Role : char { number = 'n', category = 'c', label = 'l', row_name = 'r', ignored = 'i' };
+  struct Column {
+    std::string name;
+    Role role = Role::number;
+    std::vector<std::string> categories;
+
+    bool is_feature() const { return role == Role::number || role == Role::category; }
+  };
+  /// For each of our columns, the file's column, or `absent`.
+  using Places = std::vector<Index>;
+  static constexpr Index absent = -1;
+
+  void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
+  void guess_row_names(const TableFile& file, const Log& log);
+  void guess_label(const TableFile& file, Labels labels, const Log& log);
+  void learn_categories(const TableFile& file, const TableCells& cells, const Log& log);
+  Places match_by_name(const TableFile& file, const Log& log) const;
+  Places match_by_position(const TableFile& file) const;
+  TableCells read_cells(TableFile& file, const Places& places, Labels labels) const;
+  Samples assemble(const TableFile& file, const Places& places, TableCells cells) const;
+  bool is_text(Index column, const Places& places) const;
+  Index find(Role role) const;
+  std::string name_of_column(std::size_t column) const;
+
+  std::vector<Column> columns_;
+  bool has_header_ = false;
+};
+
+/// The labels in a file of their own: its last column. A first column of row names or numbers says whose they
+/// are.
+std::vector<std::string> read_label_file(const Path& path, const Samples& samples, const Log& log);
+
+}  // namespace horo

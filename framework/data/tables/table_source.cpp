@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/table_source.hpp>
+
+namespace horo {
+
+void respell_whole_numbers(std::vector<std::string>& labels) {
+  for (std::string& label : labels) label = respelled_if_whole(label);
+}
+
+std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log) {
+  const std::set<std::string> distinct(labels.begin(), labels.end());
+  std::vector<std::string> classes(distinct.begin(), distinct.end());
+  std::ranges::stable_sort(classes, {}, [](const std::string& label) {
+    const double value = parse_number(label).value_or(NAN);
+    return std::isnan(value) ? INFINITY : value;
+  });
+  std::unordered_map<std::string_view, Index> rows_of;
+  for (const std::string& label : labels) ++rows_of[label];
+  std::vector<std::string> lone;
+  std::ranges::copy_if(classes, std::back_inserter(lone),
+                       [&](const std::string& label) { return rows_of[label] == 1; });
+  if (!lone.empty()) log.warn("these labels have one row each, and may be mistyped: " + listed(lone, 6));
+
+  warn_of_look_alikes("classes", classes, log);
+  for (const std::string& label : classes) {
+    if (marks_missing_value(label)) {
+      log.warn(fmt::format(
+          "the label {} is taken for a class; if it means that the label is missing, remove those rows",
+          excerpt(label)));
+    }
+  }
+  return classes;
+}
+
+void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype) {
+  // Networks overflow float32 on such a value, and no meaningful input comes near it.
+  constexpr double largest_scaled = 1e12;
+  samples.features = encoding.scaler.apply(samples.features, dtype);
+  if (largest_magnitude(samples.features) <= largest_scaled) return;
+  Index place = 0;
+  while (std::abs(samples.features.at(place)) <= largest_scaled) ++place;
+  const Index width = samples.features.width();
+  throw InputError(
+      "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
+      "training file",
+      samples.path.string(), place / width + 1, excerpt(encoding.schema.feature_names()[place % width]),
+      samples.features.at(place), largest_scaled);
+}
+
+// In a file that is sorted by class, such a column gives the labels away.
+void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log) {
+  constexpr Index fewest_rows = 10;
+  for (Index column = 0; column < features.width() && features.rows() >= fewest_rows; ++column) {
+    const auto value_in = [&](Index row) { return features.at(row * features.width() + column); };
+    Index row = 1;
+    while (row < features.rows() && value_in(row) == value_in(row - 1) + 1) ++row;
+    if (row < features.rows()) continue;
+    log.warn(
+        fmt::format("{} counts the rows, but is taken for a feature; data.names or data.ignore leaves it out",
+                    excerpt(names[column])));
+  }
+}
+
+std::unique_ptr<TableFile> open_table(const Path& path, const TextFormat& format, const Options& data) {
+  std::vector<std::string> expected_names = data.texts("ignore");
+  for (const char* key : {"label", "names"}) {
+    if (data.has(key)) expected_names.push_back(data.text(key));
+  }
+  return TableFile::open(path, format, expected_names);
+}
+
+}  // namespace horo

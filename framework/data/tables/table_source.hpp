@@ -1,0 +1,28 @@
+#pragma once
+
+#include <horo/framework/data/tables/table_dataset.hpp>
+
+// Internal: the source `table`, and its parts for the other sources that read tables.
+
+namespace horo {
+
+/// The options that name the files and their columns, that split the rows, and that scale them.
+std::vector<Option> table_file_options(const std::string& path_fallback);
+std::vector<Option> split_options(const std::string& validation_share, const std::string& test_share);
+std::vector<Option> scaling_options();
+
+/// The distinct labels, numbers by value and then words, with warnings of those that look mistyped.
+std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log);
+void respell_whole_numbers(std::vector<std::string>& labels);
+/// Opens a file whose columns the options `label`, `names` and `ignore` may name.
+std::unique_ptr<TableFile> open_table(const Path& path, const TextFormat& format, const Options& data);
+/// Scales rows as the training rows were, and refuses a value that is far beyond those.
+void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype);
+void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log);
+
+/// A source that has no option `scale` leaves the numbers as they are.
+std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context);
+
+void register_table_source(Registry& registry);
+
+}  // namespace horo

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <horo/framework/autodiff/dual.hpp>
+#include <horo/framework/geometry/limits.hpp>
+
+// The scalar mathematics of hyperbolic space, once, for Lanes and Dual alike. It speaks of a point by its
+// ball coordinates p and its gap, 1 - c|p|². Arguments are squares, so no root is differentiated at zero.
+namespace horo::inline HORO_SIMD_NAMESPACE::ball {
+
+/// f(square) from its Taylor coefficients where the square is small, and from `closed_form` elsewhere.
+template <class T, std::size_t Terms, class ClosedForm>
+T series_or(const T& square, const std::array<double, Terms>& coefficients, const ClosedForm& closed_form) {
+  const Lanes& s = value_of(square);
+  Lanes value = coefficients.back();
+  Lanes slope = 0.0;
+  for (std::size_t k = Terms - 1; k-- > 0;) {
+    slope = slope * s + value;
+    value = value * s + coefficients[k];
+  }
+  if (const LaneMask large = s > limits::series_below; any(large)) {
+    const auto [large_value, large_slope] = closed_form(select(large, s, 1.0));
+    value = select(large, large_value, value);
+    slope = select(large, large_slope, slope);
+  }
+  return chain(square, value, slope);
+}
+
+/// sinh(t) / t, given t².
+template <class T>
+T sinh_ratio(const T& square) {
+  constexpr std::array series{1.0,          1.0 / 6,        1.0 / 120,       1.0 / 5040,
+                              1.0 / 362880, 1.0 / 39916800, 1.0 / 6227020800};
+  return series_or(square, series, [](const Lanes& s) {
+    const Lanes t = sqrt(s);
+    const Lanes rising = exp(t) * 0.5;
+    const Lanes falling = 0.25 / rising;
+    const Lanes ratio = (rising - falling) / t;
+    return std::array{ratio, (rising + falling - ratio) / (2.0 * s)};
+  });
+}
+
+/// asinh(t) / t, given t².
+template <class T>
+T asinh_ratio(const T& square) {
+  constexpr std::array series{1.0,          -1.0 / 6,      3.0 / 40,       -5.0 / 112,     35.0 / 1152,
+                              -63.0 / 2816, 231.0 / 13312, -143.0 / 10240, 6435.0 / 557056};
+  return series_or(square, series, [](const Lanes& s) {
+    const Lanes t = sqrt(s);
+    const Lanes hypotenuse = sqrt(1.0 + s);
+    const Lanes ratio = log(t + hypotenuse) / t;
+    return std::array{ratio, (1.0 / hypotenuse - ratio) / (2.0 * s)};
+  });
+}
+
+/// ln(sinh(t) / t), given t². It does not overflow.
+template <class T>
+T log_sinh_ratio(const T& square) {
+  constexpr std::array series{0.0,          1.0 / 6,      -1.0 / 180,         1.0 / 2835,
+                              -1.0 / 37800, 1.0 / 467775, -691.0 / 3831077250};
+  return series_or(square, series, [](const Lanes& s) {
+    const Lanes t = sqrt(s);
+    const Lanes small = exp(-2.0 * t);
+    return std::array{t + log((1.0 - small) / (2.0 * t)),
+                      (t * (1.0 + small) / (1.0 - small) - 1.0) / (2.0 * s)};
+  });
+}
+
+/// ln cosh(t), given t².
+template <class T>
+T log_cosh(const T& square) {
+  constexpr std::array series{0.0,          1.0 / 2,      -1.0 / 12,       1.0 / 45,
+                              -17.0 / 2520, 31.0 / 14175, -691.0 / 935550, 10922.0 / 42567525};
+  return series_or(square, series, [](const Lanes& s) {
+    const Lanes t = sqrt(s);
+    const Lanes small = exp(-2.0 * t);
+    return std::array{t + log((1.0 + small) * 0.5), (1.0 - small) / ((1.0 + small) * 2.0 * t)};
+  });
+}
+
+/// A point, given as `scale` times some vector in ball coordinates.
+template <class Scale, class T = Scale>
+struct Scaled {
+  Scale scale;
+  T gap;
+};
+
+/// The exp map at the origin: the point at distance |u| in the direction of u, as a multiple of u.
+template <class T>
+Scaled<T> exp0(const T& uu, const T& c) {
+  constexpr double longest = limits::longest_half_step;
+  T half_square = c * uu * 0.25;
+  T shortening = 0.5;
+  if (const LaneMask cut = half_square > longest * longest; any(cut)) {
+    shortening = select(cut, 0.5 * longest / sqrt(half_square), shortening);
+    half_square = select(cut, longest * longest, half_square);
+  }
+  const T ratio = sinh_ratio(half_square);
+  const T gap = 1.0 / (1.0 + half_square * ratio * ratio);
+  return {shortening * ratio * sqrt(gap), gap};
+}
+
+/// The log map at the origin, as the factor from ball coordinates p to the vector u that `exp0` takes there.
+template <class T>
+T log0_factor(const T& pp, const T& gap, const T& c) {
+  const T inverse_gap = 1.0 / gap;
+  return 2.0 * asinh_ratio(c * pp * inverse_gap) * sqrt(inverse_gap);
+}
+
+/// The distance of two points, given `spread` = |p - q|² / (the product of their gaps).
+template <class T>
+T distance(const T& spread, const T& c) {
+  return 2.0 * sqrt(spread) * asinh_ratio(c * spread);
+}
+
+/// exp(√c·distance), which needs only a root.
+template <class T>
+T exp_of_distance(const T& spread, const T& c) {
+  const T s = c * spread;
+  return 1.0 + 2.0 * (s + sqrt(s * (s + 1.0)));
+}
+
+template <class T>
+T squared_distance(const T& spread, const T& c) {
+  const T ratio = asinh_ratio(c * spread);
+  return 4.0 * spread * ratio * ratio;
+}
+
+/// p ⊕ q = along_p·p + along_w·w, with w = p + q. This form does not cancel when q is near -p.
+template <class T>
+struct Sum {
+  Sum(const T& p_gap, const T& q_gap, const T& ww, const T& c) {
+    const T gaps = p_gap * q_gap;
+    const T inverse = 1.0 / (c * ww + gaps);
+    along_p = c * ww * inverse;
+    along_w = p_gap * inverse;
+    gap = gaps * inverse;
+  }
+  T along_p, along_w, gap;
+};
+
+/// gyr[a, b]v = v + along_a·a + along_w·w, with w = a + b.
+template <class T>
+struct Gyration {
+  Gyration(const T& a_gap, const T& b_gap, const std::array<T, 5>& dots, const T& c) {
+    const auto& [aa, ww, av, bv, wv] = dots;
+    const T factor = 2.0 * c / (c * ww + a_gap * b_gap);
+    along_a = factor * (b_gap * wv + c * ww * bv);
+    along_w = -factor * (a_gap * av + c * aa * wv);
+  }
+  T along_a, along_w;
+};
+
+}  // namespace horo::inline HORO_SIMD_NAMESPACE::ball

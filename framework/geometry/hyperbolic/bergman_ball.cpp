@@ -1,0 +1,86 @@
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
+#include <horo/framework/geometry/isometry.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+namespace {
+
+Tensor times_i(const Tensor& z) {
+  const Tensor pairs = reshape(z, z.shape().with(-1, z.width() / 2).appended(2));
+  return reshape(concatenate({-slice(pairs, -1, 1, 2), slice(pairs, -1, 0, 1)}, -1), z.shape());
+}
+
+// The point z seen from a, through w = z - a, so that near points keep their digits. Scalars are [..., 1].
+struct ComplexPair {
+  ComplexPair(const Tensor& from, const Tensor& to) : manifold(manifold_of("the Bergman ball", from)) {
+    require_bergman_ball("the Bergman ball", manifold, from.width());
+    c = cast(manifold.curvature(), from.dtype());
+    a = manifold.to(Coordinates::ball, from);
+    const Tensor z = manifold.to(Coordinates::ball, to);
+    w = z - a;
+    a_gap = 1 - c * dot(a, a, Axis::keep);
+    real = dot(w, a, Axis::keep);
+    imaginary = dot(w, times_i(a), Axis::keep);
+    spread = (dot(w, w, Axis::keep) + c * (square(real) + square(imaginary)) / a_gap) /
+             (1 - c * dot(z, z, Axis::keep));
+  }
+
+  const Manifold& manifold;
+  Tensor c, a, w, a_gap;
+  /// The two parts of the Hermitian product of w and a.
+  Tensor real, imaginary;
+  /// The separation divided by c.
+  Tensor spread;
+};
+
+struct DistanceOfSpread {
+  static constexpr RowLayout layout{.scalars = 2};
+  auto operator()(const auto& row) const { return std::array{ball::distance(row.values[0], row.values[1])}; }
+};
+
+// What turns the ball coordinates of a point into the vector that leads to it, given its spread from the
+// origin.
+struct OffsetOfSpread {
+  static constexpr RowLayout layout{.scalars = 2};
+  auto operator()(const auto& row) const {
+    const auto separation = row.values[0] * row.values[1];
+    return std::array{2.0 * ball::asinh_ratio(separation) * sqrt(1.0 + separation)};
+  }
+};
+
+}  // namespace
+
+void require_bergman_ball(std::string_view what, const Manifold& manifold, Index dim) {
+  if (manifold.is_flat()) throw InputError("{}: received flat space, expected poincare or lorentz", what);
+  if (dim % 2 != 0)
+    throw InputError("{}: received {} coordinates, expected an even number: real and imaginary parts in turn",
+                     what, dim);
+}
+
+// The result goes through its offset, so that one past the boundary is pulled back and counted like any
+// other.
+Tensor bergman_swap(const Tensor& a, const Tensor& z) {
+  const ComplexPair pair(a, z);
+  const Tensor real = pair.c * pair.real;
+  const Tensor imaginary = pair.c * pair.imaginary;
+  const Tensor root = sqrt(pair.a_gap);
+  const Tensor above = root * pair.w + (real * pair.a + imaginary * times_i(pair.a)) / (1 + root);
+  const Tensor below = pair.a_gap - real;
+  const Tensor image = -(below * above + imaginary * times_i(above)) / (square(below) + square(imaginary));
+  return pair.manifold.from_tangent(image *
+                                    row_op("bergman_swap", OffsetOfSpread{}, {}, {pair.spread, pair.c}));
+}
+
+Tensor bergman_distance(const Tensor& a, const Tensor& z) {
+  const ComplexPair pair(a, z);
+  return row_op("bergman_distance", DistanceOfSpread{}, {}, {sum(pair.spread, -1), pair.c});
+}
+
+Tensor bergman_separation(const Tensor& a, const Tensor& z) {
+  const ComplexPair pair(a, z);
+  return pair.c * sum(pair.spread, -1);
+}
+
+}  // namespace horo

@@ -1,0 +1,298 @@
+#pragma once
+
+#include <horo/framework/geometry/hyperbolic/point_guard.hpp>
+#include <horo/framework/ops/row_op.hpp>
+
+// Internal: the row formulas of hyperbolic space, for any chart. In each, p and q are x and y in ball
+// coordinates, and c is the last scalar.
+namespace horo::inline HORO_SIMD_NAMESPACE::formulas {
+
+using enum Row;
+
+/// The mix w = p + Sign·q, for layouts that begin with |x|² and |y|².
+template <class Chart, int Sign>
+struct MixInBall {
+  auto mix(const auto& row) const {
+    const auto& c = row.values.back();
+    return std::array{Chart::read(row.values[0], c).scale,
+                      double{Sign} * Chart::read(row.values[1], c).scale};
+  }
+};
+
+template <class Chart>
+struct ExpAtOrigin {
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {x}};
+  PointGuard guard;
+  double unit_length;
+
+  auto operator()(const auto& row) const {
+    const auto& [vv, c] = row.values;
+    const auto end = ball::exp0(unit_length * unit_length * vv, c);
+    return std::array{unit_length * end.scale * guard.write<Chart>(end.gap, row.fresh_rows)};
+  }
+};
+
+template <class Chart>
+struct LogAtOrigin {
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {x}};
+  PointGuard guard;
+  double unit_length;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    return std::array{p.scale / unit_length * ball::log0_factor(p.scale * p.scale * xx, p.gap, c)};
+  }
+};
+
+template <class Chart>
+struct ScalarMul {
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 2, .terms = {x}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, r, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto stretch = r * p.scale * ball::log0_factor(p.scale * p.scale * xx, p.gap, c);
+    const auto end = ball::exp0(stretch * stretch * xx, c);
+    return std::array{stretch * end.scale * guard.write<Chart>(end.gap, row.fresh_rows)};
+  }
+};
+
+template <class Chart>
+struct Add : MixInBall<Chart, 1> {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, yy, ww, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const ball::Sum sum(p.gap, guard.read<Chart>(yy, c, row.fresh_rows).gap, ww, c);
+    const auto store = guard.write<Chart>(sum.gap, row.fresh_rows);
+    return std::array{store * sum.along_p * p.scale, store * sum.along_w};
+  }
+};
+
+/// `Add` between the maps at the origin: x is a vector, y a point, and the result a vector.
+template <class Chart>
+struct AddToTangent {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
+  PointGuard guard;
+
+  auto mix(const auto& row) const {
+    const auto& [vv, yy, ww, c] = row.values;
+    using Number = std::decay_t<decltype(c)>;
+    return std::array<Number, 2>{ball::exp0(vv, c).scale, Chart::read(yy, c).scale};
+  }
+  auto operator()(const auto& row) const {
+    constexpr double longest = 2 * limits::longest_half_step;
+    const auto& [vv, yy, ww, c] = row.values;
+    guard.count_clamps(c * vv > longest * longest, row.fresh_rows);
+    const auto p = ball::exp0(vv, c);
+    const ball::Sum sum(p.gap, guard.read<Chart>(yy, c, row.fresh_rows).gap, ww, c);
+    const auto length = ball::log0_factor(sum.along_p / c, sum.gap, c);
+    return std::array{length * sum.along_p * p.scale, length * sum.along_w};
+  }
+};
+
+/// x ⊕ (the point that the tangent vector y reaches from the origin, once it is carried there).
+template <class Chart>
+struct Exp {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {x, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
+  PointGuard guard;
+
+  static auto step(const auto& row) {
+    const auto& [xx, vv, xv, ww, c] = row.values;
+    const auto u = Chart::to_frame(Chart::read(xx, c).gap, xv, c);
+    const auto uu = u.along_v * (u.along_v * vv + 2.0 * u.along_x * xv) + u.along_x * u.along_x * xx;
+    return std::pair{u, ball::exp0(uu, c)};
+  }
+  auto mix(const auto& row) const {
+    const auto [u, end] = step(row);
+    return std::array{Chart::read(row.values[0], row.values.back()).scale + end.scale * u.along_x,
+                      end.scale * u.along_v};
+  }
+  auto operator()(const auto& row) const {
+    const auto& [xx, vv, xv, ww, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const ball::Sum sum(p.gap, step(row).second.gap, ww, c);
+    const auto store = guard.write<Chart>(sum.gap, row.fresh_rows);
+    return std::array{store * sum.along_p * p.scale, store * sum.along_w};
+  }
+};
+
+/// -x ⊕ y as a vector in the frame at x, and from there as a tangent vector.
+template <class Chart>
+struct Log : MixInBall<Chart, -1> {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}, {x, w}}, .scalars = 1, .terms = {x, w}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, yy, ww, xw, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto q = guard.read<Chart>(yy, c, row.fresh_rows);
+    const ball::Sum difference(p.gap, q.gap, ww, c);  // its p and w are the negatives of ours
+    const auto length = -ball::log0_factor(difference.along_p / c, difference.gap, c);
+    const auto along_x = length * difference.along_p * p.scale;
+    const auto along_w = length * difference.along_w;
+    const auto v = Chart::from_frame(p.gap, along_x * xx + along_w * xw, c);
+    return std::array{v.along_v * along_x + v.along_x, v.along_v * along_w};
+  }
+};
+
+/// Into the frame at x, turned by gyr[y, -x], and out of the frame at y.
+template <class Chart>
+struct Transport : MixInBall<Chart, -1> {
+  static constexpr RowLayout layout{
+      .dots = {{x, x}, {y, y}, {w, w}, {x, w}, {x, z}, {w, z}}, .scalars = 1, .terms = {x, y, z, w}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, yy, ww, xw, xv, wv, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto q = guard.read<Chart>(yy, c, row.fresh_rows);
+    const auto u = Chart::to_frame(p.gap, xv, c);
+    const auto pu = p.scale * (u.along_v * xv + u.along_x * xx);
+    const auto wu = u.along_v * wv + u.along_x * xw;
+    const auto qq = q.scale * q.scale * yy;
+    const auto qu = pu - wu;
+    const auto qw = p.scale * xw - ww;
+    // The gyration's w is q - p, the negative of ours.
+    const ball::Gyration turn(q.gap, p.gap, {qq, ww, qu, -pu, -wu}, c);
+    const auto v = Chart::from_frame(q.gap, (qu + turn.along_a * qq - turn.along_w * qw) / q.scale, c);
+    return std::array{v.along_v * u.along_x, v.along_v * turn.along_a * q.scale + v.along_x,
+                      v.along_v * u.along_v, -v.along_v * turn.along_w};
+  }
+};
+
+template <class Chart>
+struct Gyration : MixInBall<Chart, 1> {
+  static constexpr RowLayout layout{
+      .dots = {{x, x}, {y, y}, {w, w}, {x, z}, {y, z}, {w, z}}, .scalars = 1, .terms = {z, x, w}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, yy, ww, xv, yv, wv, c] = row.values;
+    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto q = guard.read<Chart>(yy, c, row.fresh_rows);
+    const ball::Gyration turn(p.gap, q.gap, {p.scale * p.scale * xx, ww, p.scale * xv, q.scale * yv, wv}, c);
+    return std::array{decltype(turn.along_w)(1.0), turn.along_a * p.scale, turn.along_w};
+  }
+};
+
+/// On the hyperboloid a geodesic is a weighted sum of its ends, so no far point arises on the way.
+template <class Chart>
+struct Geodesic {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 3, .terms = {w}};
+  PointGuard guard;
+
+  auto mix(const auto& row) const {
+    const auto& [xx, yy, ww, t, squared_distance, c] = row.values;
+    const auto angle = c * squared_distance;
+    const auto whole = ball::sinh_ratio(angle);
+    const auto weight = [&](const auto& share, const auto& point) {
+      return share * ball::sinh_ratio(share * share * angle) / whole * point.scale *
+             HyperboloidChart::from_ball(point.gap);
+    };
+    return std::array{weight(1.0 - t, Chart::read(xx, c)), weight(t, Chart::read(yy, c))};
+  }
+  auto operator()(const auto& row) const {
+    const auto end = guard.read<HyperboloidChart>(row.values[2], row.values.back(), row.fresh_rows);
+    return std::array{end.scale * guard.write<Chart>(end.gap, row.fresh_rows)};
+  }
+};
+
+template <bool Squared>
+auto distance_of(const auto& spread, const auto& c) {
+  if constexpr (Squared) {
+    return std::array{ball::squared_distance(spread, c)};
+  } else {
+    return std::array{ball::distance(spread, c)};
+  }
+}
+
+template <class Chart, bool Squared>
+struct Distance : MixInBall<Chart, -1> {
+  static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, yy, ww, c] = row.values;
+    const auto gaps =
+        guard.read<Chart>(xx, c, row.fresh_rows).gap * guard.read<Chart>(yy, c, row.fresh_rows).gap;
+    return distance_of<Squared>(ww / gaps, c);
+  }
+};
+
+template <bool Squared>
+struct PairDistance {
+  static constexpr RowLayout layout{.dots = {}, .scalars = 4, .terms = {}};
+
+  auto operator()(const auto& row) const {
+    const auto& [ww, p_gap, q_gap, c] = row.values;
+    return distance_of<Squared>(ww / (p_gap * q_gap), c);
+  }
+};
+
+/// Ganea et al. 2018, with -p ⊕ q written out, for a point q and the hyperplane through p with normal a.
+struct HyperplaneLogit {
+  static constexpr RowLayout layout{.dots = {}, .scalars = 7, .terms = {}};
+
+  auto operator()(const auto& row) const {
+    const auto& [ww, qa, pa, aa, p_gap, q_gap, c] = row.values;
+    const auto height = 2.0 * (p_gap * (qa - pa) - c * ww * pa) / (p_gap * q_gap);
+    return std::array{height * ball::asinh_ratio(select(aa > 0.0, c * height * height / aa, 0.0))};
+  }
+};
+
+template <class Chart, bool IntoFrame>
+struct ChangeFrame {
+  static constexpr RowLayout layout{.dots = {{x, x}, {x, y}}, .scalars = 1, .terms = {y, x}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, xv, c] = row.values;
+    const auto gap = guard.read<Chart>(xx, c, row.fresh_rows).gap;
+    const auto change = IntoFrame ? Chart::to_frame(gap, xv, c) : Chart::from_frame(gap, xv, c);
+    return std::array{change.along_v, change.along_x};
+  }
+};
+
+template <class Chart>
+struct Gap {
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    return std::array{guard.read<Chart>(row.values[0], row.values[1], row.fresh_rows).gap};
+  }
+};
+
+template <class From, class To>
+struct Convert {
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {x}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto p = guard.read<From>(row.values[0], row.values[1], row.fresh_rows);
+    return std::array{p.scale * guard.write<To>(p.gap, row.fresh_rows)};
+  }
+};
+
+/// A weighted sum on the hyperboloid, with spatial part x and √c times its time entry, scaled back onto it.
+template <class Chart>
+struct Normalise {
+  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 2, .terms = {x}};
+  PointGuard guard;
+
+  auto operator()(const auto& row) const {
+    const auto& [xx, time, c] = row.values;
+    const auto klein_gap = 1.0 - c * xx / (time * time);
+    const LaneMask lost = klein_gap < limits::smallest_klein_gap;
+    guard.count_clamps(lost, row.fresh_rows);
+    const auto p = KleinChart::from_own_gap(select(lost, limits::smallest_klein_gap, klein_gap));
+    return std::array{p.scale / time * guard.write<Chart>(p.gap, row.fresh_rows)};
+  }
+};
+
+}  // namespace horo::inline HORO_SIMD_NAMESPACE::formulas

@@ -1,0 +1,57 @@
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/hyperbolic/hyperbolic.hpp>
+
+namespace horo {
+
+double checked_curvature(double c, Curvature curvature) {
+  if (!(c > 0)) {
+    throw InputError(
+        "received c = {}, expected c > 0: the curvature is -c, and flat space is the geometry 'euclidean'",
+        c);
+  }
+  const bool learned = curvature == Curvature::learned;
+  const double low = learned ? limits::smallest_learned_curvature : limits::smallest_curvature;
+  const double high = learned ? limits::largest_learned_curvature : limits::largest_curvature;
+  if (c < low || c > high) {
+    throw InputError("received c = {}, expected a {} c from {} to {}", c, learned ? "learned" : "fixed", low,
+                     high);
+  }
+  return c;
+}
+
+void refuse_outside_point(std::string_view op, std::string_view space, double squared_norm, double c) {
+  if (std::isinf(squared_norm)) {
+    throw InputError("{}: a point is too far out on {} for this precision: its squared norm overflows", op,
+                     space);
+  }
+  throw InputError(
+      "{}: received a vector of norm {:g}, expected a point of {} with c = {:g}, whose norm is below {:g}; "
+      "from_tangent (the exp_map layer) turns plain vectors into points",
+      op, std::sqrt(squared_norm), space, c, 1 / std::sqrt(c));
+}
+
+Tensor shortened(const Tensor& v) {
+  if (!(largest_magnitude(v) > limits::largest_entry)) return v;
+  const Tensor peaks = max(abs(v.detach()), -1, Axis::keep);
+  return v * clamp(limits::largest_entry / peaks, 0, 1);
+}
+
+Tensor spatial_part(const Tensor& ambient, double c) {
+  // Loose enough for files that were written with six digits.
+  constexpr double tolerance = 1e-4;
+  Tensor spatial = slice(ambient, -1, 1, ambient.width());
+  const Tensor lengths = norm(spatial.detach());
+  for (Index row = 0; row < lengths.size(); ++row) {
+    const double time = ambient.at(row * ambient.width());
+    const double expected = std::hypot(lengths.at(row), 1 / std::sqrt(c));
+    if (std::abs(time - expected) > tolerance * expected) {
+      throw InputError(
+          "row {}: received time entry {:g}, expected {:g} on the hyperboloid with c = {:g}; time comes "
+          "first",
+          row + 1, time, expected, c);
+    }
+  }
+  return spatial;
+}
+
+}  // namespace horo

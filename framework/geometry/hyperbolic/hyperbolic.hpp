@@ -1,0 +1,184 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <horo/framework/geometry/hyperbolic/formulas.hpp>
+#include <horo/framework/geometry/hyperbolic/pair_distances.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/products.hpp>
+#include <horo/framework/ops/shape.hpp>
+
+// Internal: hyperbolic space in any chart. poincare.cpp and lorentz.cpp each build one.
+namespace horo {
+
+double checked_curvature(double c, Curvature curvature);
+/// `v`, with rows that have entries past limits::largest_entry scaled down to it.
+Tensor shortened(const Tensor& v);
+/// The spatial entries of hyperboloid coordinates, once their time entries are found to match.
+Tensor spatial_part(const Tensor& ambient, double c);
+
+template <class Chart>
+class Hyperbolic : public Manifold {
+ public:
+  Hyperbolic(double c, Curvature kind) : Manifold(checked_curvature(c, kind)) {
+    curvature().track(kind == Curvature::learned);
+  }
+
+  std::string description() const override { return fmt::format("{} with c = {:g}", Chart::title, c()); }
+
+  Tensor from_tangent(const Tensor& v) const override { return exp_at_origin(v, 1); }
+  Tensor to_tangent(const Tensor& x) const override { return log_at_origin(x, 1); }
+  Tensor exp0(const Tensor& v) const override { return exp_at_origin(v, Chart::origin_scale); }
+  Tensor log0(const Tensor& x) const override { return log_at_origin(x, Chart::origin_scale); }
+
+  Tensor exp(const Tensor& x, const Tensor& v) const override {
+    return marked(run<formulas::Exp<Chart>>("exp", {x, shortened(vectors("exp", v))}));
+  }
+  Tensor log(const Tensor& x, const Tensor& y) const override {
+    return run<formulas::Log<Chart>>("log", {x, y});
+  }
+
+  Tensor transport(const Tensor& x, const Tensor& y, const Tensor& v) const override {
+    return run<formulas::Transport<Chart>>("transport", {x, y, vectors("transport", v)});
+  }
+
+  Tensor geodesic(const Tensor& x, const Tensor& y, const Tensor& t) const override {
+    return marked(run<formulas::Geodesic<Chart>>("geodesic", {x, y}, t, squared_distance(x, y)));
+  }
+
+  Tensor distance(const Tensor& x, const Tensor& y) const override {
+    return run<formulas::Distance<Chart, false>>("distance", {x, y});
+  }
+  Tensor squared_distance(const Tensor& x, const Tensor& y) const override {
+    return run<formulas::Distance<Chart, true>>("distance", {x, y});
+  }
+  Tensor pairwise_distance(const Tensor& x, const Tensor& y) const override { return pairwise<false>(x, y); }
+  Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const override {
+    return pairwise<true>(x, y);
+  }
+
+  Tensor add(const Tensor& x, const Tensor& y) const override {
+    return marked(run<formulas::Add<Chart>>("add", {x, y}));
+  }
+  Tensor add_to_tangent(const Tensor& v, const Tensor& y) const override {
+    return run<formulas::AddToTangent<Chart>>("add", {shortened(vectors("add", v)), y});
+  }
+  Tensor scalar_mul(const Tensor& r, const Tensor& x) const override {
+    return marked(run<formulas::ScalarMul<Chart>>("scalar_mul", {x}, r));
+  }
+  Tensor gyration(const Tensor& a, const Tensor& b, const Tensor& v) const override {
+    return run<formulas::Gyration<Chart>>("gyration", {a, b, v}).on(v.manifold());
+  }
+
+  // Worked out as [hyperplanes, points], because there are usually more points for SIMD to run along.
+  Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const override {
+    require_hyperplanes(offsets, normals);
+    const InBall p = in_ball("hyperplane", offsets);
+    const InBall q = in_ball("hyperplane", x);
+    return transpose(row_op("hyperplane", formulas::HyperplaneLogit{}, {},
+                            {pairwise_squares(p.coordinates, q.coordinates), linear(normals, q.coordinates),
+                             dot(p.coordinates, normals, Axis::keep), dot(normals, normals, Axis::keep),
+                             as_column(p.gaps), q.gaps, curvature()}));
+  }
+
+  Tensor to_frame(const Tensor& x, const Tensor& v) const override {
+    return run<formulas::ChangeFrame<Chart, true>>("to_frame", {x, vectors("to_frame", v)});
+  }
+  Tensor from_frame(const Tensor& x, const Tensor& u) const override {
+    return run<formulas::ChangeFrame<Chart, false>>("from_frame", {x, vectors("from_frame", u)});
+  }
+
+  Tensor to(Coordinates coordinates, const Tensor& x) const override {
+    if (coordinates == Coordinates::ball) return convert<Chart, BallChart>(x);
+    if (coordinates == Coordinates::klein) return convert<Chart, KleinChart>(x);
+    const Tensor spatial = to_spatial(x);
+    const Tensor time = sqrt(dot(spatial, spatial, Axis::keep) + cast(1 / curvature(), x.dtype()));
+    return concatenate({time, spatial}, -1);
+  }
+
+  Tensor from(Coordinates coordinates, const Tensor& values) const override {
+    const Tensor plain = values.on(nullptr);
+    if (coordinates == Coordinates::ball) return marked(convert<BallChart, Chart>(plain));
+    if (coordinates == Coordinates::klein) return marked(convert<KleinChart, Chart>(plain));
+    return marked(convert<HyperboloidChart, Chart>(spatial_part(plain, c())));
+  }
+
+  Tensor to_spatial(const Tensor& x) const override { return convert<Chart, HyperboloidChart>(x); }
+  Tensor from_spatial(const Tensor& s) const override {
+    return marked(run<formulas::Convert<HyperboloidChart, Chart>>("conversion",
+                                                                  {shortened(vectors("from_spatial", s))}));
+  }
+
+ private:
+  struct InBall {
+    Tensor coordinates;
+    Tensor gaps;
+  };
+
+  PointGuard guard(std::string_view op, DType dtype) const {
+    return {op, &health(), limits::smallest_gap(dtype), c(), health().gap_to_beat(c())};
+  }
+
+  template <class Formula, class... Scalars>
+  Tensor run(std::string_view op, std::initializer_list<Tensor> rows, const Scalars&... scalars) const {
+    Formula formula{};
+    formula.guard = guard(op, rows.begin()->dtype());
+    for (const Tensor& argument : rows) points(op, argument);
+    return row_op(op, formula, rows, {scalars..., curvature()});
+  }
+
+  Tensor exp_at_origin(const Tensor& v, double unit_length) const {
+    const formulas::ExpAtOrigin<Chart> formula{guard("exp0", v.dtype()), unit_length};
+    return marked(row_op("exp0", formula, {shortened(vectors("exp0", v))}, {curvature()}));
+  }
+
+  Tensor log_at_origin(const Tensor& x, double unit_length) const {
+    const formulas::LogAtOrigin<Chart> formula{guard("log0", x.dtype()), unit_length};
+    return row_op("log0", formula, {points("log0", x)}, {curvature()});
+  }
+
+  template <class From, class To>
+  Tensor convert(const Tensor& x) const {
+    if constexpr (std::is_same_v<From, To>) {
+      run<formulas::Gap<From>>("conversion", {x.detach()});  // only to refuse points outside
+      return x.on(nullptr);
+    } else {
+      return run<formulas::Convert<From, To>>("conversion", {x});
+    }
+  }
+
+  // The gaps come from the stored points, so they stay exact even where the ball coordinates round to the
+  // rim.
+  InBall in_ball(std::string_view op, const Tensor& x) const {
+    const Tensor gaps = run<formulas::Gap<Chart>>(op, {x});
+    if constexpr (std::is_same_v<Chart, BallChart>) {
+      return {x, gaps};
+    } else {
+      return {x * as_column(gaps * 0.5), gaps};
+    }
+  }
+
+  template <bool Squared>
+  Tensor pairwise(const Tensor& x, const Tensor& y) const {
+    const InBall p = in_ball("pairwise_distance", x);
+    const InBall q = in_ball("pairwise_distance", y);
+    const Tensor squares = pairwise_squares(p.coordinates, q.coordinates);
+    // The slope by c cancels, and needs the formula's double precision.
+    if (!curvature().tracked()) return distances_of_pairs(squares, p.gaps, q.gaps, c(), Squared);
+    return row_op("pairwise_distance", formulas::PairDistance<Squared>{}, {},
+                  {squares, as_column(p.gaps), q.gaps, curvature()});
+  }
+
+  Tensor weighted_midpoint(const Tensor& x, const Tensor& shares) const override {
+    const InBall p = in_ball("midpoint", cast(x, DType::float64));
+    const Tensor lifted = shares * (2 / p.gaps);
+    const formulas::Normalise<Chart> formula{guard("midpoint", x.dtype())};
+    const Tensor centre =
+        row_op("midpoint", formula, {matmul(lifted, p.coordinates)}, {sum(lifted, -1) - 1, curvature()});
+    return marked(cast(centre, x.dtype()));
+  }
+};
+
+}  // namespace horo

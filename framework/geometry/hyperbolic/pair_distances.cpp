@@ -1,0 +1,93 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/backend/cpu/pairwise.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/geometry/hyperbolic/pair_distances.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/reduction.hpp>
+
+namespace horo {
+namespace {
+
+struct PairTables {
+  Tensor squares;
+  Tensor inverse_row_gaps;
+  Tensor inverse_column_gaps;
+  // Of the distances by the squares. Undefined if no gradient is asked for.
+  Tensor slopes;
+};
+
+template <class T, bool Squared>
+void fill_distances(const PairTables& tables, double curvature, const Tensor& distances) {
+  const Index columns = distances.width();
+  const auto c = static_cast<T>(curvature);
+  const auto root = static_cast<T>(std::sqrt(curvature));
+  const T* of_columns = tables.inverse_column_gaps.data<T>();
+  parallel_evenly(distances.rows(), rows_per_task(4 * columns), [&](Index begin, Index end) {
+    for (Index row = begin; row < end; ++row) {
+      const T of_row = tables.inverse_row_gaps.data<T>()[row];
+      const T* squares = tables.squares.data<T>() + row * columns;
+      T* out = distances.data<T>() + row * columns;
+      T* slopes = tables.slopes.defined() ? tables.slopes.data<T>() + row * columns : nullptr;
+      kernels::for_each_whole_vector<T>(columns, [=, unit = 2 / root](const auto& place) {
+        const kernels::Vector<T> inverse_gaps = of_row * place.load(of_columns);
+        const kernels::PairArc<T> arc(c * (place.load(squares) * inverse_gaps));
+        const kernels::Vector<T> distance = unit * arc.angle;
+        place.store(out, Squared ? distance * distance : distance);
+        if (slopes == nullptr) return;
+        if constexpr (Squared) {
+          place.store(slopes, inverse_gaps * 4 * arc.ratio() / arc.hypotenuse);
+        } else {
+          place.store(slopes, arc.t == 0 ? 0 : inverse_gaps * (root / (arc.t * arc.hypotenuse)));
+        }
+      });
+    }
+  });
+}
+
+// A distance depends on square / (row gap · column gap), so its slope by a gap follows from that by the
+// square.
+template <class T>
+void send_back_pairs(const PairTables& tables, const Tensor& grad, const Tensor& row_gaps,
+                     const Tensor& column_gaps) {
+  const Index columns = grad.width();
+  const Index chunk = std::max<Index>(64, rows_per_task(columns));
+  const Tensor by_squares = Tensor::empty(grad.shape(), grad.dtype());
+  const Tensor row_sums = Tensor::empty({grad.rows()}, grad.dtype());
+  const Tensor column_sums = Tensor::zeros({divide_up(grad.rows(), chunk), columns}, grad.dtype());
+  parallel_for(grad.rows(), chunk, [&](Index begin, Index end) {
+    T* of_columns = column_sums.data<T>() + begin / chunk * columns;
+    for (Index row = begin; row < end; ++row) {
+      const auto row_of = [&](const Tensor& table) { return table.data<T>() + row * columns; };
+      row_sums.data<T>()[row] = kernels::sum_over<T>(
+          columns, [of_columns, arriving = row_of(grad), slopes = row_of(tables.slopes),
+                    squares = row_of(tables.squares), out = row_of(by_squares)]<class Value>(Index j) {
+            const Value by_square = kernels::load<Value>(arriving + j) * kernels::load<Value>(slopes + j);
+            const Value term = by_square * kernels::load<Value>(squares + j);
+            kernels::store(out + j, by_square);
+            kernels::store(of_columns + j, kernels::load<Value>(of_columns + j) + term);
+            return term;
+          });
+    }
+  });
+  tables.squares.add_grad(by_squares);
+  row_gaps.add_grad(-row_sums * tables.inverse_row_gaps);
+  column_gaps.add_grad(-sum(column_sums, 0) * tables.inverse_column_gaps);
+}
+
+}  // namespace
+
+Tensor distances_of_pairs(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps, double c,
+                          bool squared) {
+  PairTables tables{squares, 1 / row_gaps.detach(), 1 / column_gaps.detach(), {}};
+  if (Tape::current() != nullptr && squares.tracked())
+    tables.slopes = Tensor::empty(squares.shape(), squares.dtype());
+  const Tensor distances = Tensor::empty(squares.shape(), squares.dtype());
+  dispatch(squares.dtype(), [&]<class T>() {
+    (squared ? fill_distances<T, true> : fill_distances<T, false>)(tables, c, distances);
+  });
+  return record(distances, {squares}, [=](const Tensor& grad) {
+    dispatch(grad.dtype(), [&]<class T>() { send_back_pairs<T>(tables, grad, row_gaps, column_gaps); });
+  });
+}
+
+}  // namespace horo

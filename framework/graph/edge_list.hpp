@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include <horo/framework/graph/node_names.hpp>
+
+namespace horo {
+
+/// A graph's edges as they were given, with any repeats.
+struct EdgeList {
+  /// Names the file in messages.
+  std::string source;
+  NodeNames names;
+  std::vector<Edge> edges;
+  /// One for each edge, or empty.
+  std::vector<double> weights;
+  /// The headings of the two columns of nodes, or empty.
+  std::array<std::string, 2> headings = {};
+
+  /// Adds an edge, and any of its nodes that is new.
+  void add(const std::string& from, const std::string& to) {
+    edges.push_back({names.add(from), names.add(to)});
+  }
+};
+
+}  // namespace horo

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <horo/framework/io/files.hpp>
+#include <horo/framework/tensor/tensor.hpp>
+
+namespace horo {
+
+/// Named tensors and text, stored as a safetensors file. `put` copies, so an archive is also a snapshot.
+class Archive {
+ public:
+  /// Refuses a file that is cut off, altered, or from a later version of the format.
+  static Archive read(const Path& path);
+  void write(const Path& path) const;
+  /// The same without a file. `path` names the bytes in messages.
+  static Archive from_bytes(std::string_view bytes, const Path& path);
+  std::string bytes() const;
+  /// Differs if any entry does.
+  std::string digest() const;
+
+  /// These replace an entry of the same name.
+  void put(const std::string& name, const Tensor& tensor) { tensors_[name] = tensor.clone().on(nullptr); }
+  void put_text(const std::string& name, std::string text) { texts_[name] = std::move(text); }
+  void put_texts(const std::string& name, const std::vector<std::string>& texts);
+  void put_number(const std::string& name, double number);
+  /// Adds everything in `other`, with `prefix` before each name. The tensors are shared, not copied.
+  void put_all(const std::string& prefix, const Archive& other);
+
+  bool has(const std::string& name) const { return tensors_.contains(name) || texts_.contains(name); }
+  bool empty() const { return tensors_.empty() && texts_.empty(); }
+  /// These throw if there is no such entry.
+  const Tensor& tensor(const std::string& name) const;
+  const std::string& text(const std::string& name) const;
+  std::vector<std::string> texts(const std::string& name) const;
+  double number(const std::string& name) const;
+  Index integer(const std::string& name) const { return static_cast<Index>(number(name)); }
+  /// Copies a stored tensor into one of the same shape and type.
+  void load(const std::string& name, const Tensor& into) const;
+  /// The entries whose names start with `prefix`, without it.
+  Archive under(const std::string& prefix) const;
+  const std::map<std::string, Tensor>& tensors() const { return tensors_; }
+
+ private:
+  void write_to(std::ostream& out) const;
+  [[noreturn]] void refuse(const std::string& name, std::string_view problem) const;
+
+  std::map<std::string, Tensor> tensors_;
+  std::map<std::string, std::string> texts_;
+  std::string source_ = "the saved state";
+};
+
+}  // namespace horo

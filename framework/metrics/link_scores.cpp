@@ -1,0 +1,176 @@
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include <horo/framework/analysis/graph_shape.hpp>
+#include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/graph/link_split.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
+#include <horo/framework/metrics/ranking.hpp>
+
+namespace horo {
+
+namespace {
+
+double softplus_of(double x) { return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))); }
+
+double is_a_of_nearest_senses(const PointTable& points, const GradedPair& pair) {
+  std::vector<Edge> senses;
+  for (const Node u : pair.specific) {
+    for (const Node v : pair.general) senses.push_back({u, v});
+  }
+  const Edge nearest =
+      std::ranges::min(senses, {}, [&](Edge edge) { return points.distance(edge.from, edge.to); });
+  return is_a_score(points, nearest.from, nearest.to);
+}
+
+}  // namespace
+
+double FermiDirac::probability(double distance) const { return 1 / (1 + std::exp((distance - r) / t)); }
+
+double FermiDirac::loss(std::span<const double> link_distances,
+                        std::span<const double> other_distances) const {
+  const auto half_mean = [&](std::span<const double> distances, double sign) {
+    double total = 0;
+    for (const double distance : distances) total += softplus_of(sign * (distance - r) / t);
+    return total / static_cast<double>(2 * distances.size());
+  };
+  return half_mean(link_distances, 1) + half_mean(other_distances, -1);
+}
+
+// Newton's method on the logit, offset - slope·distance.
+FermiDirac FermiDirac::fit(std::span<const double> link_distances, std::span<const double> other_distances) {
+  constexpr int most_steps = 50;
+  double offset = 0;
+  double slope = 0;
+  for (int step = 0; step < most_steps; ++step) {
+    std::array<double, 2> gradient{};
+    std::array<double, 3> hessian{};
+    for (const bool is_link : {true, false}) {
+      const std::span<const double> distances = is_link ? link_distances : other_distances;
+      const auto count = static_cast<double>(distances.size());
+      // Platt's targets, a little short of 0 and 1, keep the fit finite where distance separates the two.
+      const double target = (is_link ? count + 1 : 1) / (count + 2);
+      for (const double distance : distances) {
+        const double p = 1 / (1 + std::exp(slope * distance - offset));
+        const double error = (p - target) / count;
+        const double curvature = p * (1 - p) / count;
+        gradient = {gradient[0] + error, gradient[1] - error * distance};
+        hessian = {hessian[0] + curvature, hessian[1] - curvature * distance,
+                   hessian[2] + curvature * distance * distance};
+      }
+    }
+    const double determinant = hessian[0] * hessian[2] - hessian[1] * hessian[1];
+    if (!(determinant > 0) || std::hypot(gradient[0], gradient[1]) < 1e-12) break;
+    offset -= (hessian[2] * gradient[0] - hessian[1] * gradient[1]) / determinant;
+    slope -= (hessian[0] * gradient[1] - hessian[1] * gradient[0]) / determinant;
+  }
+  return slope != 0 ? FermiDirac{offset / slope, 1 / slope} : FermiDirac{mean_of(link_distances), 1};
+}
+
+double is_a_score(const PointTable& points, Node u, Node v) {
+  constexpr double weight_of_level = 1000;
+  return -(1 + weight_of_level * (points.norm(v) - points.norm(u))) * points.distance(u, v);
+}
+
+std::vector<double> distances_of(const PointTable& points, std::span<const Edge> pairs) {
+  std::vector<double> distances(pairs.size());
+  parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) distances[i] = points.distance(pairs[i].from, pairs[i].to);
+  });
+  return distances;
+}
+
+LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::uint64_t seed,
+                       double most_distances)
+    : links_(links), related_(related), anchors_(all_nodes(links.nodes())), sampled_links_(links.edges()) {
+  if (links.size() == 0) return;
+  Random random(seed, "evaluation");
+  std::erase_if(anchors_, [&](Node node) { return links.degree(node) == 0; });
+  constexpr Index fewest_anchors = 200;
+  const Index most_anchors =
+      std::max(fewest_anchors, static_cast<Index>(most_distances / static_cast<double>(links.nodes())));
+  samples_anchors_ = std::ssize(anchors_) > most_anchors;
+  anchors_ = sample_of(std::move(anchors_), most_anchors, random);
+
+  // A single distance costs about a thousand times one in a scan, and needs far fewer to settle an AUC.
+  const Index pairs = std::clamp<Index>(static_cast<Index>(most_distances / 1000), 1000, 200'000);
+  random.shuffle(sampled_links_);
+  sampled_links_.resize(std::min(pairs, links.size()));
+  sampled_links_.shrink_to_fit();
+  non_links_ = draw_non_edges(related, std::min(pairs, 10 * links.size()), random);
+}
+
+Metrics LinkScorer::operator()(const PointTable& points) const {
+  if (non_links_.empty()) return {};
+  Metrics metrics = rank_targets(points, links_, related_, anchors_);
+  metrics.merge(auc_alone(points));
+  return metrics;
+}
+
+Metrics LinkScorer::auc_alone(const PointTable& points) const {
+  if (non_links_.empty()) return {};
+  return {{"auc", auc(distances_of(points, sampled_links_), distances_of(points, non_links_))}};
+}
+
+FermiDirac LinkScorer::fit(const PointTable& points) const {
+  return FermiDirac::fit(distances_of(points, sampled_links_), distances_of(points, non_links_));
+}
+
+double LinkScorer::loss(const PointTable& points, const FermiDirac& decoder) const {
+  return decoder.loss(distances_of(points, sampled_links_), distances_of(points, non_links_));
+}
+
+LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context) {
+  LinkScorer scorer(links, related, context.seed, final_distances);
+  if (scorer.samples_anchors())
+    context.log.note(fmt::format("ranks are of a sample of {}", counted(scorer.ranked_anchors(), "node")));
+  return scorer;
+}
+
+Metrics held_out_scores(const PointTable& points, const GraphDataset& data, const DataContext& context) {
+  if (data.test.size() + data.validation.size() == 0) return {};
+  const Adjacency seen_in_validation = data.graph.pairs.with(data.validation);
+  const Adjacency all = seen_in_validation.with(data.test);
+  const LinkScorer on_test = final_scorer(data.test, all, context);
+  const LinkScorer on_validation = final_scorer(data.validation, seen_in_validation, context);
+  Metrics metrics = prefixed("test_", on_test(points));
+  if (!data.test_non_links.empty())
+    metrics["test_auc"] =
+        auc(distances_of(points, data.test.edges()), distances_of(points, data.test_non_links));
+  metrics.merge(prefixed("val_", on_validation(points)));
+  if (!metrics.contains("val_auc")) return metrics;
+  const FermiDirac decoder = on_validation.fit(points);
+  metrics["fermi_dirac_r"] = decoder.r;
+  metrics["fermi_dirac_t"] = decoder.t;
+  if (metrics.contains("test_map")) metrics["test_link_loss"] = on_test.loss(points, decoder);
+  return metrics;
+}
+
+Metrics shape_scores(const PointTable& points, const GraphDataset& data, std::uint64_t seed) {
+  Random random(seed, "distortion");
+  Metrics metrics{{"distortion", distortion(points, data.graph.neighbours(), random)}};
+  const auto correlate = [&](const char* name, const std::vector<double>& x, const std::vector<double>& y) {
+    if (const auto correlation = spearman(x, y)) metrics[name] = *correlation;
+  };
+  if (data.graph.kind.is_hierarchy) {
+    const std::vector<Node> depth = depths(data.graph.parents);
+    std::vector<double> radii(points.size());
+    for (Index node = 0; node < points.size(); ++node) radii[node] = points.radius(node);
+    correlate("radius_depth_spearman", radii, {depth.begin(), depth.end()});
+  }
+  std::vector<double> scores;
+  std::vector<double> ratings;
+  for (const GradedPair& pair : data.graded_pairs) {
+    scores.push_back(is_a_of_nearest_senses(points, pair));
+    ratings.push_back(pair.rating);
+  }
+  correlate("is_a_spearman", scores, ratings);
+  return metrics;
+}
+
+}  // namespace horo

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <horo/framework/data/graphs/graph_dataset.hpp>
+#include <horo/framework/geometry/hyperbolic/point_table.hpp>
+#include <horo/framework/metrics/metrics.hpp>
+
+namespace horo {
+
+/// The probability sigmoid((r - distance) / t) that two nodes are linked.
+struct FermiDirac {
+  double r = 0;
+  double t = 1;
+
+  /// By maximum likelihood, with links and non-links weighted alike.
+  static FermiDirac fit(std::span<const double> link_distances, std::span<const double> other_distances);
+  double probability(double distance) const;
+  /// The cross-entropy that `fit` minimises.
+  double loss(std::span<const double> link_distances, std::span<const double> other_distances) const;
+};
+
+/// How far u is a kind of v, by Nickel and Kiela (2017): higher for near pairs where v is nearer the origin.
+double is_a_score(const PointTable& points, Node u, Node v);
+
+std::vector<double> distances_of(const PointTable& points, std::span<const Edge> pairs);
+
+/// Scores points on some links of a graph. The samples that it takes depend on the seed and the graph alone.
+class LinkScorer {
+ public:
+  /// `related` holds `links` and every other pair that must not count as a negative, and like them must
+  /// outlive this object. Ranking takes about `most_distances`, so on a large graph it samples the anchors.
+  LinkScorer(const Adjacency& links, const Adjacency& related, std::uint64_t seed, double most_distances);
+
+  /// `mean_rank`, `map` and `auc`; none if there are no links.
+  Metrics operator()(const PointTable& points) const;
+  /// That `auc` alone, which is quick; none likewise.
+  Metrics auc_alone(const PointTable& points) const;
+  FermiDirac fit(const PointTable& points) const;
+  double loss(const PointTable& points, const FermiDirac& decoder) const;
+
+  Index ranked_anchors() const { return std::ssize(anchors_); }
+  bool samples_anchors() const { return samples_anchors_; }
+
+ private:
+  const Adjacency& links_;
+  const Adjacency& related_;
+  std::vector<Node> anchors_;
+  bool samples_anchors_ = false;
+  std::vector<Edge> sampled_links_;
+  std::vector<Edge> non_links_;
+};
+
+/// How many distances a ranking may take: for a score that is wanted in a moment, and in a few seconds.
+inline constexpr double quick_distances = 1e7;
+inline constexpr double final_distances = 1e10;
+
+/// A scorer for final scores, which says so if it ranks a sample of the nodes.
+LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context);
+
+/// The `val_` and `test_` scores of the held-out links, and the Fermi–Dirac decoder that fits the former.
+Metrics held_out_scores(const PointTable& points, const GraphDataset& data, const DataContext& context);
+
+/// `distortion`; for a hierarchy, `radius_depth_spearman`; and with graded pairs, `is_a_spearman`.
+Metrics shape_scores(const PointTable& points, const GraphDataset& data, std::uint64_t seed);
+
+}  // namespace horo

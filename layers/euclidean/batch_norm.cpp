@@ -1,0 +1,125 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/layers/euclidean/batch_norm.hpp>
+
+namespace horo {
+namespace {
+
+// The mean down each column of term(place in the table, column).
+template <class T, class Term>
+Tensor column_means_of(const Tensor& x, const Term& term) {
+  // A sum this short loses little in float32, and those of the strips are added in double.
+  constexpr Index strip = 64;
+  const Index width = x.width();
+  const Index chunk = round_up(rows_per_task(width), strip);
+  const Tensor parts = Tensor::zeros({divide_up(x.rows(), chunk), width}, DType::float64);
+  parallel_for(x.rows(), chunk, [&, term](Index begin, Index end) {
+    double* totals = parts.data<double>() + begin / chunk * width;
+    for (Index first = begin; first < end; first += strip) {
+      for (Index column = 0; column < width; column += strip) {
+        const Index count = std::min(strip, width - column);
+        std::array<T, strip> sums{};
+        for (Index row = first; row < std::min(first + strip, end); ++row) {
+#pragma omp simd
+          for (Index j = 0; j < count; ++j) sums[j] += term(row * width + column + j, column + j);
+        }
+        for (Index j = 0; j < count; ++j) totals[column + j] += sums[j];
+      }
+    }
+  });
+  return cast(sum(parts, 0) / static_cast<double>(x.rows()), x.dtype());
+}
+
+// A table like `x` of term(place, column).
+template <class T, class Term>
+Tensor table_of(const Tensor& x, const Term& term) {
+  Tensor result = Tensor::empty(x.shape(), x.dtype());
+  parallel_evenly(x.rows(), rows_per_task(x.width()),
+                  [term, out = result.data<T>(), width = x.width()](Index begin, Index end) {
+                    for (Index row = begin; row < end; ++row) {
+#pragma omp simd
+                      for (Index j = 0; j < width; ++j) out[row * width + j] = term(row * width + j, j);
+                    }
+                  });
+  return result;
+}
+
+struct Standardised {
+  Tensor values;
+  Tensor centre;
+  Tensor variance;
+};
+
+// One op, because composed ones would pass over the batch a dozen times.
+template <class T>
+Standardised standardise_batch(const Tensor& x, const Tensor& scale, const Tensor& shift, double eps) {
+  const T* in = x.data<T>();
+  const Tensor centre = column_means_of<T>(x, [in](Index i, Index) { return in[i]; });
+  const auto offset = [in, middle = centre.data<T>()](Index i, Index j) { return in[i] - middle[j]; };
+  const Tensor variance =
+      column_means_of<T>(x, [offset](Index i, Index j) { return offset(i, j) * offset(i, j); });
+  const Tensor inverse = 1 / sqrt(variance + eps);
+  const Tensor gain = scale.detach() * inverse;
+  const Tensor y = table_of<T>(x, [offset, by = gain.data<T>(), plus = shift.data<T>()](Index i, Index j) {
+    return offset(i, j) * by[j] + plus[j];
+  });
+  const auto backward = [x, scale, shift, kept = centre, offset, inverse, gain](const Tensor& grad) {
+    const T* g = grad.data<T>();
+    const Tensor level = column_means_of<T>(x, [g](Index i, Index) { return g[i]; });
+    const Tensor along =
+        column_means_of<T>(x, [=](Index i, Index j) { return g[i] * offset(i, j); }) * inverse;
+    shift.add_grad(level * static_cast<double>(x.rows()));
+    scale.add_grad(along * static_cast<double>(x.rows()));
+    const Tensor tilt = along * inverse;
+    x.add_grad(
+        table_of<T>(x, [g, offset, by = gain.data<T>(), less = level.data<T>(), slope = tilt.data<T>()](
+                           Index i, Index j) { return by[j] * (g[i] - less[j] - slope[j] * offset(i, j)); }));
+  };
+  return {record(y, {x, scale, shift}, backward), centre, variance};
+}
+
+}  // namespace
+
+BatchNorm::BatchNorm(const LayerContext& context, double momentum, double eps)
+    : Layer(context), momentum_(momentum), eps_(eps) {
+  takes_vectors();
+  const Tensor zeros = Tensor::zeros({input().image ? input().image.channels : input().dim}, context.dtype);
+  scale_ = add_parameter("scale", zeros + 1);
+  shift_ = add_parameter("shift", zeros);
+  running_mean_ = add_buffer("running_mean", zeros);
+  running_variance_ = add_buffer("running_variance", zeros + 1);
+}
+
+Tensor BatchNorm::forward(const Tensor& x, const Pass& pass) {
+  return reshape(standardised(reshape(x, {x.size() / scale_.size(), scale_.size()}), pass), x.shape());
+}
+
+Tensor BatchNorm::standardised(const Tensor& x, const Pass& pass) {
+  if (!pass.training() || x.rows() < 2)
+    return (x - running_mean_) * (scale_ / sqrt(running_variance_ + eps_)) + shift_;
+  const auto [values, centre, variance] =
+      dispatch(x.dtype(), [&]<class T>() { return standardise_batch<T>(x, scale_, shift_, eps_); });
+  const auto rows = static_cast<double>(x.rows());
+  running_mean_.assign((1 - momentum_) * running_mean_ + momentum_ * centre);
+  running_variance_.assign((1 - momentum_) * running_variance_ + momentum_ * rows / (rows - 1) * variance);
+  return values;
+}
+
+std::vector<Option> batch_norm_options() {
+  return {{"momentum", type::fraction(), "0.1", "How much of each batch enters the running estimates."},
+          {"eps", type::positive(), "1e-5", "Added to the variance."}};
+}
+
+void register_batch_norm(Registry& registry) {
+  registry.add<LayerKind>(
+      "batch_norm", "Batch normalisation of each feature, or each channel of images. Vectors to vectors.",
+      batch_norm_options(), [](const Options& options, const LayerContext& context) {
+        return std::make_unique<BatchNorm>(context, options.number("momentum"), options.number("eps"));
+      });
+}
+
+}  // namespace horo

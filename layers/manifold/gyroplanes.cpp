@@ -1,0 +1,56 @@
+#include <horo/framework/geometry/hyperbolic/trigonometry.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/layers/manifold/gyroplanes.hpp>
+
+namespace horo {
+
+Gyroplanes::Gyroplanes(const LayerContext& context, Index planes) : Layer(context) {
+  takes_points();
+  gives({planes});
+  normals_ = add_parameter("normals", starting_weights(planes, context));
+  distances_ = add_parameter("distances", starting_bias(planes, context));
+}
+
+// On the hyperboloid, sinh of the distance from a hyperplane is linear in the point: one matrix product.
+Tensor Gyroplanes::forward(const Tensor& x, const Pass& /*pass*/) {
+  const Manifold& manifold = *input().manifold;
+  const Tensor c = cast(manifold.curvature(), x.dtype());
+  const Tensor spatial = manifold.to_spatial(x);
+  const Tensor lifted = concatenate({spatial, sqrt(1 + c * dot(spatial, spatial, Axis::keep))}, 1);
+  // A normal of length zero has no direction, and gives zero.
+  constexpr double least_length = 1e-15;
+  const Tensor lengths = norm(normals_, Axis::keep) + least_length;
+  const Tensor r = as_column(distances_);
+  const Tensor planes =
+      concatenate({normals_ * curved_cosh(r, manifold), -lengths * curved_sinh(r, manifold)}, 1);
+  if (manifold.is_flat()) return linear(lifted, planes);
+  const Tensor units = lengths / sqrt(c);
+  return asinh(linear(lifted, planes / units)) * sum(units, 1);
+}
+
+FullyConnected::FullyConnected(const LayerContext& context, Index dim)
+    : Layer(context), planes_(&add_child("planes", std::make_unique<Gyroplanes>(context, dim))) {
+  gives({dim, input().manifold});
+}
+
+Tensor FullyConnected::forward(const Tensor& x, const Pass& pass) {
+  const Manifold& manifold = *input().manifold;
+  return manifold.from_spatial(curved_sinh(planes_->forward(x, pass), manifold));
+}
+
+void register_gyroplanes(Registry& registry) {
+  registry.add<LayerKind>("fully_connected", "The fully connected layer of HNN++. Points to points.",
+                          {dim_option()}, [](const Options& options, const LayerContext& context) {
+                            return std::make_unique<FullyConnected>(context,
+                                                                    dim_or(options, context.default_dim));
+                          });
+  registry.add<LayerKind>(
+      "gyroplanes", "Scaled distances from hyperplanes: the logistic regression of HNN++. Points to vectors.",
+      {dim_option("The number of hyperplanes; if not set, the number of classes, or else model.dim.")},
+      [](const Options& options, const LayerContext& context) {
+        return std::make_unique<Gyroplanes>(
+            context, dim_or(options, context.classes > 0 ? context.classes : context.default_dim));
+      });
+}
+
+}  // namespace horo

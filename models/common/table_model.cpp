@@ -1,0 +1,32 @@
+#include <horo/framework/ops/shape.hpp>
+#include <horo/models/common/table_model.hpp>
+
+namespace horo {
+
+void TableModel::read_data(const Options& source) {
+  data_ = context().read<TableDataset>(source, "a table");
+  encoding_ = data_->encoding;
+}
+
+void TableModel::load_setup(const Archive& setup) {
+  encoding_ = TableEncoding::load(setup);
+  build();
+}
+
+Space TableModel::rows_of_table() const {
+  return {std::ssize(encoding_.schema.feature_names()), nullptr, encoding_.image};
+}
+
+Samples TableModel::samples_at(std::span<const Index> rows) const {
+  const Samples& all = data_->samples;
+  return {all.path,
+          gather_rows(all.features, rows),
+          {},
+          all.labels.empty() ? all.labels : picked(all.labels, rows)};
+}
+
+Samples TableModel::test_samples() const {
+  return data_->test_samples ? *data_->test_samples : samples_at(data_->split.test);
+}
+
+}  // namespace horo

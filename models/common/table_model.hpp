@@ -1,0 +1,38 @@
+#pragma once
+
+#include <horo/framework/data/tables/table_dataset.hpp>
+#include <horo/models/common/network_model.hpp>
+
+namespace horo {
+
+/// What models that run networks on the rows of a table have in common.
+class TableModel : public NetworkModel {
+ public:
+  Archive save_setup() const override { return encoding_.save(); }
+  void load_setup(const Archive& setup) override;
+
+ protected:
+  using NetworkModel::NetworkModel;
+
+  /// Makes the networks from `encoding()` alone, and gives each to `own`.
+  virtual void build() = 0;
+  /// What the first of them takes.
+  Space rows_of_table() const;
+
+  void read_data(const Options& source);
+  Samples read_other(const Options& source, Labels labels) const {
+    return encoding_.read(source, labels, context().data);
+  }
+  /// The test rows, from their own file or from the split; and some rows of the training file.
+  Samples test_samples() const;
+  Samples samples_at(std::span<const Index> rows) const;
+
+  const TableEncoding& encoding() const { return encoding_; }
+  const TableDataset& data() const { return *data_; }
+
+ private:
+  TableEncoding encoding_;
+  std::unique_ptr<TableDataset> data_;
+};
+
+}  // namespace horo

@@ -1,0 +1,296 @@
+#include <utility>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/models/pairs/fused_trainer.hpp>
+
+namespace horo {
+
+// One thread's work on a run of examples. `Stride` is the table's, or 0 if that is known only at run time.
+// The candidates of an example are its positive and its negatives.
+template <int Stride>
+class FusedTrainer::Pass {
+ public:
+  Pass(const FusedTrainer& trainer, Index candidates, double rate)
+      : table_(trainer.table_),
+        rows_(table_.row(0)),
+        dim_(table_.dim()),
+        loss_(trainer.loss_),
+        first_free_(trainer.first_free_),
+        moved_(trainer.moved_),
+        c_(table_.c()),
+        rate_(rate),
+        smallest_gap_(limits::smallest_gap(trainer.dtype_)),
+        candidates_(candidates),
+        padded_(round_up(candidates, Lanes::count)),
+        storage_(Tensor::zeros({(padded_ + 4) * stride() + 8 * padded_}, DType::float64)),
+        movers_(padded_ + 1) {
+    auto* next = storage_.data<double>();
+    for (double** row : {&coordinate_mask_, &gap_mask_, &anchor_, &anchor_step_})
+      *row = std::exchange(next, next + stride());
+    for (double** column :
+         {&is_real_, &squares_, &gaps_, &shares_, &slopes_, &mover_squares_, &mover_gaps_, &mover_steps_})
+      *column = std::exchange(next, next + padded_);
+    differences_ = next;
+    std::fill_n(coordinate_mask_, dim_, 1.0);
+    gap_mask_[dim_] = 1;
+    std::fill_n(is_real_, candidates, 1.0);
+    for (double* column : {mover_squares_, mover_gaps_}) std::fill_n(column, padded_, 1.0);
+  }
+
+  void prefetch(const Node* example) const {
+    for (Index k = 0; k <= candidates_; ++k) {
+      for (Index j = 0; j < stride(); j += PointTable::padding) __builtin_prefetch(row_of(example[k]) + j);
+    }
+  }
+
+  [[gnu::flatten]] double step(const Node* example) {
+    measure(example);
+    const double loss = loss_.kind == PairLoss::Kind::softmax ? share_by_softmax() : share_by_fermi_dirac();
+    shares_[0] -= 1;
+    if (const Index movers = choose_movers(); movers > 0) {
+      move_candidates(example + 1, movers);
+      move_anchor(example[0]);
+    }
+    return loss;
+  }
+
+  void report_health() const {
+    Health& health = table_.manifold().health();
+    health.note_gap(least_gap_, c_);
+    if (clamps_ > 0) health.clamped_points += clamps_;
+  }
+
+ private:
+  using Vector = Lanes::Vector;
+
+  Index stride() const { return Stride > 0 ? Stride : table_.stride(); }
+  double* row_of(Node node) const { return rows_ + node * stride(); }
+  static Vector at(const double* from) { return kernels::load<Vector>(from); }
+  static double total_of(const Vector& lanes) {
+    return kernels::sum_over<double>(0, []<class V>(Index) { return V{}; }, 0, lanes);
+  }
+
+  template <class Term>
+  Vector sum_along_row(const Term& term) const {
+    Vector total = term(0);
+    for (Index j = Lanes::count; j < stride(); j += Lanes::count) total += term(j);
+    return total;
+  }
+
+  void measure(const Node* example) {
+    const double* anchor_row = row_of(example[0]);
+    anchor_gap_ = anchor_row[dim_];
+    for (Index j = 0; j < stride(); j += Lanes::count)
+      kernels::store(anchor_ + j, at(anchor_row + j) * at(coordinate_mask_ + j));
+    for (Index first = 0; first < padded_; first += Lanes::count) {
+      kernels::store(squares_ + first, kernels::totals_of<double>([&](int lane) {
+                       const Index k = first + lane;
+                       const double* row = row_of(example[std::min(k + 1, candidates_)]);
+                       gaps_[k] = row[dim_];
+                       return sum_along_row([&](Index j) {
+                         const Vector difference = at(anchor_ + j) - at(row + j) * at(coordinate_mask_ + j);
+                         kernels::store(differences_ + k * stride() + j, difference);
+                         return difference * difference;
+                       });
+                     }));
+    }
+  }
+
+  Lanes spread(Index first) const {
+    return Lanes::load(squares_ + first) / (Lanes::load(gaps_ + first) * anchor_gap_);
+  }
+
+  // Puts minus the energies in `shares_`, and the energies' slopes by distance in `slopes_`.
+  void find_logits() {
+    for (Index k = 0; k < padded_; k += Lanes::count)
+      (c_ > 0 ? ball::exp_of_distance<Lanes>(spread(k), c_) : sqrt(spread(k))).store(shares_ + k);
+    if (c_ > 0) kernels::log(shares_, shares_, padded_);
+    const double unit = c_ > 0 ? 1 / std::sqrt(c_) : 2;
+    const double coldness = 1 / loss_.temperature;
+    for (Index k = 0; k < padded_; k += Lanes::count) {
+      const Lanes distance = unit * Lanes::load(shares_ + k);
+      Lanes lower_power = loss_.power == 2 ? distance : 1.0;
+      if (loss_.power != 1 && loss_.power != 2)
+        lower_power = exp((loss_.power - 1) * log(select(distance > 0.0, distance, 1.0)));
+      (-coldness * distance * lower_power).store(shares_ + k);
+      (coldness * loss_.power * lower_power).store(slopes_ + k);
+    }
+  }
+
+  // These two return the loss, and leave each candidate's probability in `shares_`.
+  double share_by_softmax() {
+    find_logits();
+    // The padding repeats the last candidate, so it cannot change the peak.
+    Lanes peaks = Lanes::load(shares_);
+    for (Index k = Lanes::count; k < padded_; k += Lanes::count)
+      peaks = select(Lanes::load(shares_ + k) > peaks, Lanes::load(shares_ + k), peaks);
+    double peak = peaks[0];
+    for (int lane = 1; lane < Lanes::count; ++lane) peak = std::max(peak, peaks[lane]);
+    const double of_positive = shares_[0] - peak;
+    // Anything lower is as good as zero, and would bring denormal numbers.
+    constexpr double lowest_exponent = -600;
+    for (Index k = 0; k < padded_; k += Lanes::count) {
+      const Lanes exponent = Lanes::load(shares_ + k) - peak;
+      select(exponent < lowest_exponent, lowest_exponent, exponent).store(shares_ + k);
+    }
+    kernels::exp(shares_, shares_, padded_);
+    Vector totals{};
+    for (Index k = 0; k < padded_; k += Lanes::count) totals += at(shares_ + k) * at(is_real_ + k);
+    const double total = total_of(totals);
+    for (Index k = 0; k < padded_; k += Lanes::count)
+      kernels::store(shares_ + k, at(shares_ + k) * (1 / total));
+    return std::log(total) - of_positive;
+  }
+
+  double share_by_fermi_dirac() {
+    find_logits();
+    const double offset = loss_.radius / loss_.temperature;
+    const double of_positive = offset + shares_[0];
+    Vector totals{};
+    for (Index k = 0; k < padded_; k += Lanes::count) {
+      const Lanes logit = offset + Lanes::load(shares_ + k);
+      const LaneMask likely = logit > 0.0;
+      const Lanes odds = exp(select(likely, -logit, logit));
+      totals += (select(likely, logit, 0.0) + log(1.0 + odds)).lanes * at(is_real_ + k);
+      (select(likely, 1.0, odds) / (1.0 + odds)).store(shares_ + k);
+    }
+    return total_of(totals) - of_positive;
+  }
+
+  Index choose_movers() {
+    Index count = 0;
+    for (Index k = 0; k < candidates_; ++k) {
+      movers_[count] = static_cast<std::int32_t>(k);
+      count += std::abs(shares_[k]) > negligible_share ? 1 : 0;
+    }
+    for (Index m = 0; m < count; ++m) {
+      const Index k = movers_[m];
+      mover_squares_[m] = squares_[k];
+      mover_gaps_[m] = gaps_[k];
+      mover_steps_[m] = -rate_ * shares_[k] * slopes_[k];
+    }
+    return count;
+  }
+
+  // A step s in the orthonormal frame at y leads to y + along_step·s + along_point·y, which is y ⊕ z for the
+  // point z that s reaches from the origin.
+  struct Move {
+    Lanes along_step;
+    Lanes along_point;
+  };
+  Move plan_move(const Lanes& gap, const Lanes& squared_step, const Lanes& c_times_outward) const {
+    if (any(c_ * squared_step > 4 * limits::longest_half_step * limits::longest_half_step)) {
+      throw NumericalError("a point was to move right across {}; lower optimizer.lr",
+                           table_.manifold().description());
+    }
+    const auto z = ball::exp0<Lanes>(squared_step, c_);
+    const Lanes factor = gap / (1.0 + 2.0 * z.scale * c_times_outward + (1.0 - gap) * (1.0 - z.gap));
+    return {factor * z.scale, factor * (1.0 - z.gap)};
+  }
+
+  // From y, the geodesic to x sets out along gap(y)·(x - y) - c|x - y|²·y. Each candidate steps along that,
+  // and the anchor along the sum of the opposite ones.
+  void move_candidates(const Node* candidates, Index movers) {
+    std::fill_n(anchor_step_, stride(), 0.0);
+    double anchor_inward = 0;
+    for (Index first = 0; first < movers; first += Lanes::count) {
+      const Lanes square = Lanes::load(mover_squares_ + first);
+      const Lanes gap = Lanes::load(mover_gaps_ + first);
+      const Lanes length = select(square > 0.0, Lanes::load(mover_steps_ + first), 0.0);
+      const Lanes bend = c_ * square;
+      const Lanes weight = select(square > 0.0, length / sqrt(square * (bend + gap * anchor_gap_)), 0.0);
+      const Move move = plan_move(gap, length * length,
+                                  weight * (0.5 * gap * (gap - anchor_gap_ - bend) - bend * (1.0 - gap)));
+      const Lanes along_difference = move.along_step * weight * gap;
+      const Lanes along_point = move.along_point - move.along_step * weight * bend;
+      for (int lane = 0; lane < std::min<Index>(Lanes::count, movers - first); ++lane) {
+        const Index k = movers_[first + lane];
+        double* difference = differences_ + k * stride();
+        anchor_inward += weight[lane] * bend[lane];
+        for (Index j = 0; j < stride(); j += Lanes::count)
+          kernels::store(anchor_step_ + j, at(anchor_step_ + j) - weight[lane] * at(difference + j));
+        shift(candidates[k], difference, along_difference[lane], along_point[lane]);
+      }
+    }
+    for (Index j = 0; j < stride(); j += Lanes::count)
+      kernels::store(anchor_step_ + j, anchor_gap_ * at(anchor_step_ + j) - anchor_inward * at(anchor_ + j));
+  }
+
+  void move_anchor(Node anchor) {
+    const auto dot_step = [&](const double* row) {
+      return total_of(sum_along_row([&](Index j) { return at(anchor_step_ + j) * at(row + j); }));
+    };
+    const Move move = plan_move(anchor_gap_, dot_step(anchor_step_), c_ * dot_step(anchor_));
+    shift(anchor, anchor_step_, move.along_step[0], move.along_point[0]);
+  }
+
+  // Adds to the row as it is now, so that what another thread has done to it since is kept. Overwrites
+  // `vector`.
+  void shift(Node node, double* vector, double along_vector, double along_point) {
+    if (node < first_free_) return;
+    if (moved_ != nullptr) (*moved_)[node].store(true, std::memory_order_relaxed);
+    double* row = row_of(node);
+    const double square = total_of(sum_along_row([&](Index j) {
+      const Vector old = at(row + j) * at(coordinate_mask_ + j);
+      const Vector moved = old + (along_vector * at(vector + j) + along_point * old);
+      kernels::store(vector + j, moved);
+      return moved * moved;
+    }));
+    double gap = 1 - c_ * square;
+    double pull = 1;
+    if (gap < smallest_gap_) [[unlikely]] {
+      pull = std::sqrt((1 - smallest_gap_) / (c_ * square));
+      gap = smallest_gap_;
+      ++clamps_;
+    }
+    least_gap_ = std::min(least_gap_, gap);
+    // The gap goes out in one store with its neighbours, so that no other thread reads a gap of 0.
+    for (Index j = 0; j < stride(); j += Lanes::count)
+      kernels::store(row + j, pull * at(vector + j) + gap * at(gap_mask_ + j));
+  }
+
+  const PointTable& table_;
+  double* const rows_;
+  const Index dim_;
+  const PairLoss loss_;
+  const Node first_free_;
+  RowMarks* const moved_;
+  const double c_;
+  const double rate_;
+  const double smallest_gap_;
+  const Index candidates_;
+  const Index padded_;
+
+  Tensor storage_;
+  // Rows like the table's, but for the gap. `differences_` holds anchor - candidate for each candidate.
+  double *coordinate_mask_, *gap_mask_, *anchor_, *anchor_step_, *differences_;
+  double anchor_gap_ = 1;
+  // One number for each candidate.
+  double *is_real_, *squares_, *gaps_, *shares_, *slopes_;
+  // The same for the candidates that move. A step is a signed length towards the anchor.
+  double *mover_squares_, *mover_gaps_, *mover_steps_;
+  std::vector<std::int32_t> movers_;
+
+  double least_gap_ = 1;
+  Index clamps_ = 0;
+};
+
+double FusedTrainer::descend(const Examples& examples, double rate) const {
+  const auto run = [&]<int Stride>() {
+    Pass<Stride> pass(*this, examples.width() - 1, rate);
+    double loss = 0;
+    const Index count = examples.size();
+    for (Index i = 0; i < count; ++i) {
+      const Node* example = &examples.nodes[i * examples.width()];
+      if (i + 1 < count) pass.prefetch(example + examples.width());
+      loss += pass.step(example);
+    }
+    pass.report_health();
+    return loss;
+  };
+  if (table_.stride() == 8) return run.operator()<8>();
+  return table_.stride() == 16 ? run.operator()<16>() : run.operator()<0>();
+}
+
+}  // namespace horo

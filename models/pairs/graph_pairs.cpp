@@ -1,0 +1,158 @@
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/models/pairs/graph_pairs.hpp>
+
+namespace horo {
+namespace {
+
+std::vector<double> balanced_weights(const Adjacency& related, std::span<const Edge> pairs,
+                                     std::vector<double> weights, double balance) {
+  if (balance == 0) return weights;
+  weights.resize(pairs.size(), 1);
+  for (std::size_t i = 0; i < pairs.size(); ++i)
+    weights[i] *= std::pow(related.degree(pairs[i].from), -balance);
+  return weights;
+}
+
+}  // namespace
+
+std::vector<Option> PairSampling::options() {
+  return {
+      {"negatives", type::integer(1, 10'000), "23", "The unrelated nodes that each pair is set against."},
+      {"near", type::fraction(), "0.3", "The share of them drawn from the node's rivals."},
+      {"rivals", type::integer(1, 1000), "32",
+       "How many of the nearest unrelated nodes are tracked for each node."},
+      {"popular", type::fraction(), "0.2",
+       "The share of the negatives drawn by how many relatives they have. The rest are uniform."},
+      {"balance", type::non_negative(), "0.5",
+       "A node's pairs come in proportion to their number to the power -balance: 0 treats all pairs alike, "
+       "and 1 all nodes."},
+      {"two_step", type::fraction(), "0",
+       "The share of the pairs in which a neighbour's neighbour stands in for the neighbour, which teaches a "
+       "network's likely links."},
+  };
+}
+
+PairSampling PairSampling::from(const Options& options) {
+  const PairSampling sampling{options.integer("negatives"), options.number("near"),
+                              options.integer("rivals"),    options.number("popular"),
+                              options.number("two_step"),   options.number("balance")};
+  if (const double sum = sampling.near + sampling.popular; sum > 1)
+    throw InputError("{}: near and popular add up to {}, expected at most 1", options.where("popular"), sum);
+  return sampling;
+}
+
+GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
+                       const PairSampling& sampling, Random& random)
+    : related_(graph.pairs), pairs_(std::move(pairs)), sampling_(sampling) {
+  // An anchor that is related to every node has nothing to be told from.
+  const auto has_no_negative = [&](Edge pair) { return related_.non_neighbours(pair.from) == 0; };
+  weights = balanced_weights(related_, pairs_, std::move(weights), sampling.balance);
+  std::vector<double> kept_weights;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (!has_no_negative(pairs_[i])) kept_weights.push_back(weights[i]);
+  }
+  std::erase_if(pairs_, has_no_negative);
+  if (pairs_.empty())
+    throw InputError(
+        "no negatives exist: each node is related to all others, expected some pair that is not");
+  if (!kept_weights.empty()) by_weight_.emplace(kept_weights);
+
+  std::vector<double> popularity(graph.nodes());
+  for (const Edge& pair : related_.edges()) ++popularity[pair.to];
+  for (double& count : popularity) count = std::pow(count, 0.75);
+  popular_ = WeightedDraw(popularity);
+
+  if (sampling.near == 0) return;
+  std::vector<Node> anchors;
+  for (const Edge& pair : pairs_) {
+    if (anchors.empty() || anchors.back() != pair.from) anchors.push_back(pair.from);
+  }
+  hard_negatives_.emplace(graph, std::move(anchors), sampling.rivals, random);
+}
+
+Archive GraphPairs::save() const {
+  Archive archive;
+  if (hard_negatives_) archive.put("rivals", hard_negatives_->save());
+  return archive;
+}
+
+void GraphPairs::load(const Archive& archive) {
+  if (hard_negatives_) hard_negatives_->load(archive.tensor("rivals"));
+}
+
+Index GraphPairs::start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+                              DataParallel* parallel) {
+  block_size_ = block_size;
+  burn_in_ = burn_in;
+  if (hard_negatives_) hard_negatives_->refresh(points, popular_, random, parallel);
+  order_ = pairs_;
+  if (by_weight_) {
+    // A heavy pair comes more often. A longer step for it would overshoot.
+    for (Edge& pair : order_) pair = pairs_[(*by_weight_)(random)];
+  } else {
+    random.shuffle(order_);
+  }
+  return divide_up(std::ssize(order_), block_size);
+}
+
+void GraphPairs::draw(Index block, Random& block_random, Examples& examples) const {
+  Random random = block_random.fork();  // a local copy stays in registers
+  const auto pairs = std::span(order_).subspan(
+      block * block_size_, std::min(block_size_, std::ssize(order_) - block * block_size_));
+  const Index count = examples.negatives = sampling_.negatives;
+  examples.nodes.resize(pairs.size() * examples.width());
+  Marks marks{};
+  Node* next = examples.nodes.data();
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i + 2 < pairs.size()) {
+      __builtin_prefetch(related_[pairs[i + 2].from].data());
+      if (hard_negatives_) __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].front());
+      if (hard_negatives_) __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].back());
+    }
+    auto [anchor, positive] = pairs[i];
+    if (sampling_.two_step > 0 && related_.degree(positive) > 0 && random.uniform() < sampling_.two_step) {
+      const Node further = related_[positive][random.below(related_.degree(positive))];
+      if (further != anchor) positive = further;
+    }
+    *next++ = anchor;
+    *next++ = positive;
+    // Rounded at random, so that the shares hold for few negatives too.
+    const auto first_of = [&, rounding = random.uniform()](double share) {
+      return std::min(count, static_cast<Index>(share * static_cast<double>(count) + rounding));
+    };
+    const Index near = burn_in_ ? 0 : first_of(sampling_.near);
+    const Index popular = burn_in_ ? count : first_of(sampling_.near + sampling_.popular);
+    for (Index k = 0; k < near; ++k) next[k] = (*hard_negatives_)[anchor][random.below(sampling_.rivals)];
+    for (Index k = near; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
+    for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
+    replace_relatives(anchor, {next + near, next + count}, marks, random);
+    next += count;
+  }
+}
+
+void GraphPairs::replace_relatives(Node anchor, std::span<Node> negatives, Marks& marked,
+                                   Random& random) const {
+  constexpr std::size_t most_to_mark = 256;
+  const std::span<const Node> relatives = related_[anchor];
+  const bool is_hub = relatives.size() > most_to_mark;
+  const auto mark_all = [&](bool value) {
+    for (const Node relative : relatives.first(is_hub ? 0 : relatives.size()))
+      marked[relative % marked.size()] = value;
+  };
+  const auto is_barred = [&](Node node) {
+    return node == anchor ||
+           ((is_hub || marked[node % marked.size()]) && std::ranges::binary_search(relatives, node));
+  };
+  mark_all(true);
+  for (Node& node : negatives) {
+    if (!is_barred(node)) [[likely]]
+      continue;
+    node = static_cast<Node>(random.below(related_.nodes()));
+    if (is_barred(node)) node = related_.non_neighbour(anchor, random.below(related_.non_neighbours(anchor)));
+  }
+  mark_all(false);
+}
+
+}  // namespace horo

@@ -1,0 +1,128 @@
+#include <cmath>
+#include <optional>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/models/pairs/fused_trainer.hpp>
+#include <horo/models/pairs/pair_training.hpp>
+#include <horo/models/pairs/row_merger.hpp>
+
+namespace horo {
+
+namespace {
+
+constexpr Index examples_per_block = 256;
+
+// In a smaller table, threads would mostly fight over the same rows, and one thread gives the same bits each
+// time.
+constexpr Index fewest_rows_for_threads = 4096;
+
+// Between rounds, progress is shown and Ctrl-C is heard.
+constexpr Index blocks_per_round = 256;
+
+}  // namespace
+
+std::vector<Option> PairTraining::options() {
+  return PairLoss::options() +
+         std::vector<Option>{
+             {"burn_in", type::integer(0), "0",
+              "The first epochs, at a lower rate and with popular negatives alone."},
+             {"burn_in_rate", type::positive(), "0.01", "What the rate is multiplied by during burn-in."},
+             {"fused", type::flag(), "true",
+              "Whether to use the fused trainer where it can be: for plain sgd with a fixed curvature."},
+             {"lock_free", type::flag(), "true",
+              "Whether it may use several threads on 4,096 nodes or more. The bits of the result then differ "
+              "from run to run."},
+             {"merge_every", type::integer(1), "4096",
+              "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
+         };
+}
+
+PairTraining::PairTraining(const Options& options)
+    : loss_(PairLoss::from(options)),
+      burn_in_epochs_(options.integer("burn_in")),
+      burn_in_rate_(options.number("burn_in_rate")),
+      fused_(options.flag("fused")),
+      lock_free_(options.flag("lock_free")),
+      merge_every_(options.integer("merge_every")) {}
+
+void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch) const {
+  if (fused_ && epoch.training().optimizer->is_plain_descent() && !points.manifold()->curvature().tracked()) {
+    train_fused(points, source, epoch);
+  } else {
+    train_on_tape(points, source, epoch, [&](const Examples& examples, Index begin, Index end, Random&) {
+      return loss_(points, examples, begin, end);
+    });
+  }
+}
+
+double PairTraining::rate_factor(const Epoch& epoch, double share) const {
+  return epoch.schedule_factor(share) * (burns_in(epoch) ? burn_in_rate_ : 1);
+}
+
+void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch) const {
+  Training& training = epoch.training();
+  const PointTable table(points);
+  const Index blocks =
+      source.start_epoch(table, examples_per_block, burns_in(epoch), training.random, training.parallel());
+  const auto share = [&](double done) { return done / static_cast<double>(blocks); };
+  const std::uint64_t seed = training.random.bits();
+  const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
+  training.lock_free = training.lock_free || threaded;
+
+  DataParallel* parallel = training.parallel();
+  std::optional<RowMerger> merger;
+  if (parallel != nullptr) merger.emplace(table, *parallel);
+  const FusedTrainer trainer(table, loss_, points.dtype(), 0, merger ? &merger->moved() : nullptr);
+  const Index round = parallel != nullptr ? parallel->parts() * divide_up(merge_every_, examples_per_block)
+                                          : blocks_per_round;
+  for (Index first = 0; first < blocks; first += round) {
+    const Index count = std::min(round, blocks - first);
+    const std::pair<Index, Index> own = shard_of(count, parallel);
+    std::atomic<Index> examples_done = 0;
+    double loss = parallel_sum(own.second - own.first, threaded ? 2 : count, [&](Index begin, Index end) {
+      Examples examples;
+      double part = 0;
+      for (Index block = first + own.first + begin; block < first + own.first + end; ++block) {
+        Random random(seed + block);
+        source.draw(block, random, examples);
+        part += trainer.descend(examples, training.optimizer->settings().lr *
+                                              rate_factor(epoch, share(static_cast<double>(block) + 0.5)));
+        examples_done += examples.size();
+      }
+      return part;
+    });
+    if (merger) {
+      merger->merge();
+      loss = parallel->total(loss);
+      examples_done = static_cast<Index>(parallel->total(static_cast<double>(examples_done)));
+    }
+    epoch.report_steps(examples_done, loss, share(static_cast<double>(first + count)));
+  }
+  table.write_to(points);
+}
+
+void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
+                                 const BatchLoss& batch_loss) const {
+  Training& training = epoch.training();
+  const Index blocks =
+      source.start_epoch(PointTable(points), round_up(examples_per_block, training.batch_size),
+                         burns_in(epoch), training.random, training.parallel());
+  Examples examples;
+  for (Index block = 0; block < blocks; ++block) {
+    source.draw(block, training.random, examples);
+    const double factor =
+        rate_factor(epoch, (static_cast<double>(block) + 0.5) / static_cast<double>(blocks));
+    double loss = 0;
+    for (Index begin = 0; begin < examples.size(); begin += training.batch_size) {
+      const Index end = std::min(begin + training.batch_size, examples.size());
+      const auto shard_loss = [&](Index from, Index to, const Pass& pass) {
+        return batch_loss(examples, begin + from, begin + to, *pass.random);
+      };
+      loss += epoch.take_step(end - begin, Epoch::Loss::sum, shard_loss, factor);
+    }
+    epoch.report(examples.size(), loss, static_cast<double>(block + 1) / static_cast<double>(blocks));
+  }
+}
+
+}  // namespace horo

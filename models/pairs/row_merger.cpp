@@ -1,0 +1,51 @@
+#include <horo/framework/ops/shape.hpp>
+#include <horo/models/pairs/row_merger.hpp>
+
+namespace horo {
+
+RowMerger::RowMerger(const PointTable& table, DataParallel& parallel)
+    : table_(table),
+      parallel_(parallel),
+      ball_(table.c() > 0 ? poincare(table.c()) : euclidean()),
+      moved_(table.size()),
+      joined_(table.size()) {}
+
+void RowMerger::merge() {
+  const std::vector<SparseRows> parts = parallel_.exchange(take_moved_rows());
+  for (const SparseRows& part : parts) join(part);
+  for (const SparseRows& part : parts) {
+    for (const Index row : part.rows) joined_[row] = 0;
+  }
+}
+
+SparseRows RowMerger::take_moved_rows() {
+  std::vector<Index> rows;
+  for (Index row = 0; row < table_.size(); ++row) {
+    if (moved_[row].load(std::memory_order_relaxed)) rows.push_back(row);
+  }
+  for (const Index row : rows) moved_[row].store(false, std::memory_order_relaxed);
+  return {rows, table_.coordinates(rows)};
+}
+
+void RowMerger::join(const SparseRows& arrivals) {
+  const Index dim = table_.dim();
+  std::vector<Index> contested;
+  std::vector<double> shares;
+  const double* places = arrivals.values.data<double>();
+  for (Index i = 0; i < std::ssize(arrivals.rows); ++i) {
+    const Index row = arrivals.rows[i];
+    if (++joined_[row] == 1) {
+      table_.set(row, places + i * dim);
+    } else {
+      contested.push_back(i);
+      shares.push_back(1.0 / joined_[row]);
+    }
+  }
+  const std::vector<Index> rows = picked(arrivals.rows, contested);
+  const Tensor means = ball_->geodesic(table_.coordinates(rows), gather_rows(arrivals.values, contested),
+                                       Tensor({std::ssize(shares)}, shares));
+  places = means.data<double>();
+  for (Index i = 0; i < std::ssize(rows); ++i) table_.set(rows[i], places + i * dim);
+}
+
+}  // namespace horo
