@@ -33,7 +33,7 @@ set(horo_api_headers
   framework/geometry/health framework/geometry/isometry framework/geometry/manifold
   framework/geometry/manifold_axioms
   framework/geometry/hyperbolic/bergman_ball framework/geometry/hyperbolic/trigonometry
-  framework/graph/adjacency framework/graph/edge_list framework/graph/graph framework/graph/node_names
+  framework/graph/adjacency framework/graph/edge_list framework/graph/named_graph framework/graph/node_names
   framework/graph/node_types
   framework/io/archive framework/io/files framework/io/text/table_writer
   framework/metrics/classification framework/metrics/metrics

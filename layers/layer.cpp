@@ -37,6 +37,11 @@ const Manifold& Layer::takes_points() const {
   return *input_.manifold;
 }
 
+const Manifold& Layer::takes_points(Ability needed) const {
+  takes_points().require(needed, where_);
+  return *input_.manifold;
+}
+
 const ImageShape& Layer::takes_images() const {
   if (!input_.image) {
     throw InputError(
@@ -60,7 +65,7 @@ Tensor Layer::add_parameter(std::string name, const Tensor& start) {
 
 void Layer::add_curvature(std::string name, const ManifoldPtr& manifold) {
   claim(name);
-  (manifold->curvature().tracked() ? parameters_ : buffers_)
+  (manifold->learns_curvature() ? parameters_ : buffers_)
       .push_back({std::move(name), manifold->curvature(), manifold});
 }
 

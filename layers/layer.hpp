@@ -111,6 +111,8 @@ class Layer {
   void takes_vectors() const;
   const Manifold& takes_points() const;
   const ImageShape& takes_images() const;
+  /// For a layer that needs more than the generic ops. It also throws if the geometry lacks that ability.
+  const Manifold& takes_points(Ability needed) const;
   void gives(Space output) { output_ = std::move(output); }
 
   /// Returns the tensor, tracked. Rows that a manifold made are trained as its points.

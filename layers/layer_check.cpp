@@ -5,6 +5,7 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometry_kind.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/layer_check.hpp>
 
@@ -14,12 +15,9 @@ namespace {
 // One geometry and one kind of input. Each check returns a remark, or throws what is wrong.
 class LayerTrial {
  public:
-  // A layer that forgets c would pass at c = 1.
-  static constexpr double c = 0.7;
-
-  LayerTrial(const LayerMaker& make, const char* geometry, std::string_view kind, Index dim)
+  LayerTrial(const LayerMaker& make, ManifoldPtr manifold, std::string_view kind, Index dim)
       : make_(make),
-        manifold_(make_manifold(geometry, c, Curvature::learned)),
+        manifold_(std::move(manifold)),
         input_(kind == "images" ? Space::of(image) : Space{dim, kind == "points" ? manifold_ : nullptr}),
         layer_(build(DType::float64, 0)) {
     // Parameters often start at zero, where many mistakes would not show.
@@ -27,7 +25,7 @@ class LayerTrial {
       const Tensor& value = parameter.value;
       const Tensor nudge = Tensor::uniform(value.shape(), -0.1, 0.1, random_, value.dtype());
       const ManifoldPtr& space = value.manifold();
-      value.assign(space ? space->add(value, space->from_tangent(nudge)) : value + nudge);
+      value.assign(space ? space->frame_exp(value, nudge) : value + nudge);
     }
   }
 
@@ -37,10 +35,10 @@ class LayerTrial {
     return gradients(rows, true);
   }
   std::string gradients_inside() { return gradients(rows_at(1), false); }
-  std::string gradients_near_boundary() { return gradients(rows_at(far), false); }
+  std::string gradients_near_boundary() { return gradients(rows_at(far()), false); }
 
   std::string outputs() {
-    for (const double radius : {0.0, 1.0, far}) {
+    for (const double radius : {0.0, 1.0, far()}) {
       for (const bool is_training : {false, true}) output_of(*layer_, rows_at(radius), is_training);
     }
     return layer_->output().description();
@@ -76,8 +74,10 @@ class LayerTrial {
   }
 
  private:
-  // In the ball this is 99.3% of the way to the rim. Much further out, finite differences lose their digits.
-  static constexpr double far = 6.8;
+  // In the ball, 6.8 is 99.3% of the way to the boundary. Much further out, finite differences lose their
+  // digits.
+  double far() const { return std::min(6.8, 0.4 * manifold_->max_radius(DType::float64)); }
+
   static constexpr ImageShape image{5, 4, 2};
   static constexpr Index batch = 6;
 
@@ -151,7 +151,7 @@ class LayerTrial {
   std::string gradients(const Tensor& rows, bool allows_kinks) {
     std::vector<Parameter> named = layer_->parameters();
     if (!layer_->takes_item_numbers()) named.push_back({"the input", rows});
-    if (!manifold_->is_flat())
+    if (manifold_->learns_curvature())
       named.push_back({"the curvature; use curvature(), not c()", manifold_->curvature()});
     std::vector<Tensor> inputs;
     inputs.reserve(named.size());
@@ -203,29 +203,26 @@ void run_trial(LayerTrial& trial, const std::string& setting, LayerCheck& result
   }
 }
 
-}  // namespace
-
-bool LayerCheck::passed() const { return std::ranges::all_of(findings, &Finding::passed); }
-
-std::string LayerCheck::failures() const {
-  std::string text;
-  for (const Finding& finding : findings) {
-    if (!finding.passed) text += fmt::format("{}: {}: {}\n", finding.setting, finding.check, finding.detail);
-  }
-  return text;
+// With a learned c where the geometry has one. A layer that forgets c would pass at c = 1.
+ManifoldPtr manifold_to_check(const Registry& registry, const std::string& name) {
+  Options options = registry.parse<GeometryKind>(name);
+  if (options.has("c") && options.has("learn_c"))
+    options = registry.parse<GeometryKind>(fmt::format("{{type: {}, c: 0.7, learn_c: true}}", name));
+  return registry.make<GeometryKind>(options);
 }
 
-LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
+LayerCheck check_in_each_geometry(const LayerMaker& make, Registry registry, Index input_dim) {
+  if (registry.names(GeometryKind::name).empty()) register_geometries(registry);
   LayerCheck result;
   std::string refusals;
-  for (const char* geometry : {"euclidean", "poincare", "lorentz"}) {
+  for (const std::string& geometry : registry.names(GeometryKind::name)) {
     const std::size_t findings_before = result.findings.size();
     refusals.clear();
     for (const std::string_view kind : {"vectors", "points", "images"}) {
       // To most layers, images are just vectors.
       if (kind == "images" && result.findings.size() > findings_before) break;
       try {
-        LayerTrial trial(make, geometry, kind, input_dim);
+        LayerTrial trial(make, manifold_to_check(registry, geometry), kind, input_dim);
         run_trial(trial, fmt::format("{}, {}", geometry, kind), result);
       } catch (const InputError& refusal) {
         refusals += fmt::format("{}on {}, {}", refusals.empty() ? "" : "; ", kind, refusal.what());
@@ -240,17 +237,33 @@ LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
   return result;
 }
 
+}  // namespace
+
+bool LayerCheck::passed() const { return std::ranges::all_of(findings, &Finding::passed); }
+
+std::string LayerCheck::failures() const {
+  std::string text;
+  for (const Finding& finding : findings) {
+    if (!finding.passed) text += fmt::format("{}: {}: {}\n", finding.setting, finding.check, finding.detail);
+  }
+  return text;
+}
+
+LayerCheck check_layer(const LayerMaker& make, Index input_dim) {
+  return check_in_each_geometry(make, {}, input_dim);
+}
+
 LayerCheck check_layer(const Registry& registry, const std::string& layer, Index input_dim) {
   return check_layer(registry, registry.parse<LayerKind>(layer), input_dim);
 }
 
 LayerCheck check_layer(const Registry& registry, const Options& layer, Index input_dim) {
-  return check_layer(
+  return check_in_each_geometry(
       [&](LayerContext context) {
         context.registry = &registry;
         return registry.make<LayerKind>(layer, context);
       },
-      input_dim);
+      registry, input_dim);
 }
 
 }  // namespace horo

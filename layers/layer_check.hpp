@@ -28,13 +28,14 @@ inline constexpr Index usual_input_dim = 5;
 /// Builds a layer for the input and the geometry that the context gives.
 using LayerMaker = std::function<std::unique_ptr<Layer>(const LayerContext&)>;
 
-/// Tries a layer in each geometry, with a learned curvature, on vectors, points or images as it takes them:
-/// its gradients against finite differences, its outputs, float32, and saving and loading. Throws if it
-/// cannot be built at all.
+/// Tries a layer in each built-in geometry, with a learned curvature, on vectors, points or images as it
+/// takes them: its gradients against finite differences, its outputs, float32, and saving and loading. Throws
+/// if it cannot be built at all.
 ///
 ///     check_layer([](const LayerContext& context) { return std::make_unique<MyLayer>(context); })
 LayerCheck check_layer(const LayerMaker& make, Index input_dim = usual_input_dim);
-/// The same for a registered layer, given as YAML: "gate" or "{type: gate, bias: false}".
+/// The same in each geometry of a registry, for a registered layer given as YAML: "gate" or "{type: gate,
+/// bias: false}".
 LayerCheck check_layer(const Registry& registry, const std::string& layer, Index input_dim = usual_input_dim);
 LayerCheck check_layer(const Registry& registry, const Options& layer, Index input_dim = usual_input_dim);
 

@@ -61,6 +61,8 @@ Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings&
   std::ranges::stable_partition(parameters,
                                 [](const Parameter& parameter) { return !parameter.curvature_of; });
   for (Parameter& parameter : parameters) {
+    if (parameter.curvature_of)
+      parameter.curvature_of->require(Ability::hyperbolic_coordinates, "a learned curvature");
     Slot& slot = slots_.emplace_back(Slot{std::move(parameter), {}});
     const Tensor& value = slot.parameter.value;
     for (const Moment& moment : moments_) {
@@ -164,16 +166,17 @@ void Optimizer::move_points(const std::string& name, Update update) const {
   descend(update);
   const Tensor step = decays ? update.position - start : start;
 
-  if (const double length = largest_magnitude(step);
-      !(length * std::sqrt(manifold.c()) < 2 * limits::longest_half_step)) {
+  const double longest = manifold.has(Ability::hyperbolic_coordinates)
+                             ? 2 * limits::longest_half_step / std::sqrt(manifold.c())
+                             : std::numeric_limits<double>::infinity();
+  if (const double length = largest_magnitude(step); !(length < longest)) {
     throw NumericalError("{} was to move by {:.3g}, which is right across {}; lower optimizer.lr", name,
                          length, manifold.description());
   }
-  const Tensor moved = manifold.add(points, manifold.from_tangent(step));
+  const Tensor moved = manifold.frame_exp(points, step);
   for (std::size_t k = 0; k < moments_.size(); ++k) {
-    // Seen from the frames at its ends, parallel transport is a gyration.
     if (moments_[k].is_direction)
-      update.moments[k].assign(manifold.gyration(moved, -points, update.moments[k]));
+      update.moments[k].assign(manifold.frame_transport(points, moved, update.moments[k]));
   }
   points.assign(moved);
 }
@@ -190,10 +193,8 @@ void Optimizer::move_curvature(const Manifold& manifold, Update update) const {
   for (const Slot& slot : slots_) {
     const Tensor& value = slot.parameter.value;
     if (value.manifold().get() != &manifold) continue;
-    // Rescaling rounds, and the errors could add up for a row that rests at the rim; adding the origin clamps
-    // it.
-    const Tensor origin = Tensor::zeros({value.width()}, value.dtype());
-    value.assign(manifold.add(origin, value * std::sqrt(old_c / new_c)));
+    // Rescaling rounds, and for a point at the boundary those errors could add up until it is outside.
+    value.assign(manifold.project(value * std::sqrt(old_c / new_c)));
   }
 }
 
@@ -216,7 +217,7 @@ void Optimizer::load(const Archive& archive) {
 }
 
 std::vector<Parameter> with_curvature(std::vector<Parameter> parameters, const ManifoldPtr& manifold) {
-  if (manifold->curvature().tracked()) parameters.push_back({"curvature", manifold->curvature(), manifold});
+  if (manifold->learns_curvature()) parameters.push_back({"curvature", manifold->curvature(), manifold});
   return parameters;
 }
 

@@ -55,9 +55,6 @@ TextRows summaries(const Registry& registry, const std::string& kind) {
   if (kind == "experiment") {
     for (const ShippedExperiment& shipped : shipped_experiments())
       rows.push_back({shipped.name, shipped.summary});
-  } else if (kind == "geometry") {
-    for (const char* name : {"euclidean", "poincare", "lorentz"})
-      rows.push_back({name, make_manifold(name)->description()});
   }
   for (const Registry::Entry& entry : registry.entries()) {
     if (entry.kind == kind) rows.push_back({entry.name, entry.help});
@@ -69,7 +66,7 @@ TextRows summaries(const Registry& registry, const std::string& kind) {
 
 std::string list_text(const Registry& registry, const std::string& kind) {
   std::vector<std::string> kinds = registry_kinds(registry);
-  kinds.insert(kinds.begin(), {"experiment", "geometry"});
+  kinds.insert(kinds.begin(), "experiment");
   std::string text;
   for (const std::string& known : kinds) {
     const std::string plural =
@@ -106,9 +103,6 @@ std::string describe_text(const Registry& registry, const std::string& name) {
     offer(option.name, "setting", option.help,
           is_component ? aligned(summaries(registry, option.type.component_kind), "  ")
                        : options_text({option}));
-    if (option.name != "geometry") continue;
-    for (const auto& row : summaries(registry, "geometry"))
-      offer(row[0], "geometry", row[1], options_text({option}));
   }
   if (text.empty())
     throw InputError("describe: received {}, expected a name from `horo list`.{}", excerpt(name),

@@ -6,8 +6,8 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
-#include <horo/framework/graph/graph.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/graph/named_graph.hpp>
 #include <horo/framework/io/arrays.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -99,7 +99,7 @@ TextRows table_facts(const TableDataset& table, Random& random) {
     rows.push_back({"classes", fmt::format("{} ({})", classes.size(), listed(classes, 10))});
   const std::vector<Node> sample = sample_of(all_nodes(features.rows()), 1000, random);
   add_hyperbolicity(
-      hyperbolicity(PointTable(gather_rows(features, std::vector<Index>(sample.begin(), sample.end()))),
+      hyperbolicity(PointSet(gather_rows(features, std::vector<Index>(sample.begin(), sample.end()))),
                     random),
       rows);
   return rows;

@@ -116,6 +116,10 @@ void warn_of_troubled_runs(const Arm& arm, const std::string& metric, std::vecto
   }
 }
 
+std::string space_of(const Arm& arm) {
+  return arm.chosen().front()->result.c > 0 ? "Hyperbolic" : "The geometry " + arm.geometry();
+}
+
 // The finding in words, and the settings under which it holds.
 std::pair<std::string, std::string> wording(const Comparison& comparison, const Contrast& contrast) {
   const Arm& arm = comparison.arms[contrast.arm];
@@ -131,7 +135,8 @@ std::pair<std::string, std::string> wording(const Comparison& comparison, const 
   const std::string rival = is_about_geometry ? "" : fmt::format(" [{}]", baseline.name());
   switch (contrast.finding) {
     case Contrast::Finding::better:
-      return {is_about_geometry ? "Hyperbolic is better" : "Better than" + rival, settings_text(context)};
+      return {is_about_geometry ? space_of(arm) + " is better" : "Better than" + rival,
+              settings_text(context)};
     case Contrast::Finding::worse:
       return {is_about_geometry ? "Euclidean is better" : "Worse than" + rival, settings_text(context)};
     case Contrast::Finding::unclear:

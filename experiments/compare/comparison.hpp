@@ -7,6 +7,15 @@
 
 namespace horo {
 
+/// The geometry that the others are compared with. Finished runs are read without a registry, so it is known
+/// by name.
+inline constexpr std::string_view flat_geometry = "euclidean";
+
+/// Whether this is one of the settings that flat space ignores.
+inline bool is_curvature_key(std::string_view key) {
+  return key == "geometry.c" || key == "geometry.learn_c";
+}
+
 /// One run of an arm, for one seed and one point of the search.
 struct ComparedRun {
   Path folder;
@@ -24,7 +33,7 @@ struct Arm {
 
   std::string name() const { return varied.empty() ? "all runs" : settings_text(varied); }
   const std::string& geometry() const { return runs.front().result.geometry; }
-  bool is_flat() const { return geometry() == "euclidean"; }
+  bool is_flat() const { return geometry() == flat_geometry; }
   std::vector<const ComparedRun*> chosen() const;
   /// Of the chosen runs that have it.
   std::vector<double> scores(const std::string& metric) const;

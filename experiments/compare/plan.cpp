@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <horo/experiments/compare/plan.hpp>
+#include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 
@@ -63,7 +64,15 @@ Plan Plan::read(const Path& path) {
     if (const int version = json.at("format_version"); version != plan_version)
       throw InputError("{}: received format version {}, expected {}; it needs a later Horo", path.string(),
                        version, plan_version);
-    return json.get<Plan>();
+    auto plan = json.get<Plan>();
+    for (PlannedArm& arm : plan.arms) {
+      for (Trial& trial : arm.trials) {
+        Config experiment = parse_yaml(trial.experiment, {});
+        upgrade_released_keys(experiment);
+        trial.experiment = to_yaml(experiment);
+      }
+    }
+    return plan;
   } catch (const nlohmann::json::exception& error) {
     throw InputError("{} is damaged, expected the plan of a comparison: {}", path.string(), error.what());
   }

@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <set>
 
+#include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/plan.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/training/built_model.hpp>
 #include <horo/experiments/training/training_loop.hpp>
+#include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometry_kind.hpp>
 
 namespace horo {
 
@@ -101,8 +104,9 @@ void require_sound_grids(const Config& vary, const Config& tune, Index seeds) {
 }
 
 std::optional<std::string> setting_of(const Options& experiment, const std::string& key) {
+  const std::string wanted = current_key(experiment.config(), key);
   for (const auto& [known, value] : flat_settings(experiment.config())) {
-    if (known == key) return value;
+    if (known == wanted) return value;
   }
   return std::nullopt;
 }
@@ -117,6 +121,18 @@ Config with_multiple_resolved(const Config& value, const std::string& key, const
     throw InputError("{}: {}: received {}, expected such a multiple only for a key that holds a number",
                      value.origin.text(), key, value.text);
   return Config::scalar(fmt::format("{:.12g}", *factor * *own), value.origin);
+}
+
+Config merged(Config config, const Choice& choice) {
+  for (const auto& [key, value] : choice) {
+    config.merge_at(key, value);
+    upgrade_released_keys(config);
+  }
+  return config;
+}
+
+bool is_flat(const Options& geometry, const Registry& registry) {
+  return registry.make<GeometryKind>(geometry)->is_flat();
 }
 
 class Planner {
@@ -140,23 +156,24 @@ class Planner {
 
  private:
   Config with(const Config& config, Choice choice, Settings& shown) const {
-    const auto merged = [&] {
-      Config result = config;
-      for (const auto& [key, value] : choice) result.merge_at(key, value);
-      return result;
-    };
-    const Options checked = check_experiment(merged(), registry_);
-    if (checked.section("geometry").text("type") == "euclidean")
-      std::erase_if(choice, [](const auto& part) {
-        return part.first == "geometry.c" || part.first == "geometry.learn_c";
-      });
+    drop_unused_curvature(config, choice);
+    const Config result = merged(config, choice);
+    const Options checked = check_experiment(result, registry_);
     for (const auto& [key, value] : choice) {
       const std::string typed = value.kind == Config::Kind::scalar ? value.text : to_inline_yaml(value);
       const std::string standard = setting_of(checked, key).value_or(typed);
       shown.emplace_back(key,
                          standard.starts_with('/') ? typed : standard);  // a path is shorter as it was typed
     }
-    return merged();
+    return result;
+  }
+
+  // One search serves all arms, so it may give a curvature to a geometry that has no use for one.
+  void drop_unused_curvature(const Config& config, Choice& choice) const {
+    Choice rest = choice;
+    if (std::erase_if(rest, [](const auto& part) { return is_curvature_key(part.first); }) == 0) return;
+    const Options geometry = check_experiment(merged(config, rest), registry_).section("geometry");
+    if (!geometry.has("c") || is_flat(geometry, registry_)) choice = std::move(rest);
   }
 
   Config base_;
@@ -229,10 +246,10 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   Config vary = request.vary.empty() ? own_grid(compare.section("vary").config(), fixed_keys)
                                      : grid_from_arguments(request.vary, "--vary");
   if (vary.keys.empty()) {
-    const bool is_on_hyperboloid =
-        check_experiment(base, registry).section("geometry").text("type") == "lorentz";
+    const Options own = check_experiment(base, registry).section("geometry");
     vary.set("geometry.type",
-             command_line_value(is_on_hyperboloid ? "[euclidean, lorentz]" : "[euclidean, poincare]"));
+             command_line_value(fmt::format("[{}, {}]", flat_geometry,
+                                            is_flat(own, registry) ? "poincare" : own.text("type"))));
   }
   fixed_keys.insert(fixed_keys.end(), vary.keys.begin(), vary.keys.end());
   const Config tune = request.tune.empty() && !request.skips_search

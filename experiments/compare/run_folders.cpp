@@ -31,9 +31,8 @@ FoundRun read_run(const Path& path) {
   found.run.seed = parse_integer(found.settings["seed"]).value_or(0);
   found.settings.erase("seed");
   std::erase_if(found.settings, [](const auto& setting) { return setting.first.starts_with("plugins"); });
-  if (found.run.result.geometry == "euclidean") {
-    for (const char* unused : {"geometry.c", "geometry.learn_c"}) found.settings.erase(unused);
-  }
+  if (found.run.result.geometry == flat_geometry)
+    std::erase_if(found.settings, [](const auto& setting) { return is_curvature_key(setting.first); });
   return found;
 }
 

@@ -2,7 +2,7 @@
 precision: float64
 geometry: {type: poincare, c: 1.0}
 data: {type: hierarchy, path: ../data/mammals.tsv}
-model: {type: graph_embedding, dim: 5, negatives: 23, rivals: 16, temperature: 0.3}
+model: {type: graph_embedding, dim: 5, negatives: 23, hard_pool: 16, temperature: 0.3}
 optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
 train:
   epochs: 150

@@ -3,7 +3,7 @@ extends: hierarchy
 model:
   start: random
   negatives: 50
-  near: 0
+  hard: 0
   popular: 0
   balance: 0
   temperature: 1

@@ -37,10 +37,14 @@ std::vector<PlanePoint> plane_points_of(const Tensor& rows) {
 class Projection {
  public:
   explicit Projection(const Tensor& rows)
-      : manifold_(rows.manifold()), is_disk_(manifold_ && !manifold_->is_flat()) {
+      : manifold_(rows.manifold()), is_disk_(manifold_ && manifold_->has(Ability::hyperbolic_coordinates)) {
     const Tensor vectors = as_vectors(rows);
     const Index dim = vectors.width();
     description_ = is_disk_ ? "The Poincaré disk." : "Flat space.";
+    if (!is_disk_ && is_curved())
+      description_ =
+          fmt::format("The tangent space at the origin of {}. Only distances from the origin are exact.",
+                      manifold_->description());
     axes_ = Tensor::zeros({2, dim}, DType::float64);
     for (Index i = 0; i < std::min<Index>(dim, 2); ++i) axes_.set(i * dim + i, 1);
     if (dim > 2) {
@@ -49,7 +53,7 @@ class Projection {
       description_ += fmt::format(
           " The {} dimensions are projected by {}, which keeps {:.0f}% of their variance, so distances here "
           "are not the model's.",
-          dim, is_disk_ ? "PCA in the tangent space at the origin" : "PCA", 100 * principal.variance_kept);
+          dim, is_curved() ? "PCA in the tangent space at the origin" : "PCA", 100 * principal.variance_kept);
     }
     if (is_disk_) return;
     const Tensor flat = linear(vectors, axes_);
@@ -67,7 +71,8 @@ class Projection {
   Tensor rows_at(const std::vector<PlanePoint>& points) const {
     const Tensor placed = tensor_of(points);
     if (is_disk_) return manifold_->from(Coordinates::ball, placed * unit());
-    return (placed * half_width_ + centre_).on(manifold_);
+    const Tensor vectors = placed * half_width_ + centre_;
+    return manifold_ ? manifold_->from_tangent(vectors) : vectors;
   }
 
   bool is_disk() const { return is_disk_; }
@@ -75,8 +80,11 @@ class Projection {
   const std::string& description() const { return description_; }
 
  private:
+  bool is_curved() const { return manifold_ && !manifold_->is_flat(); }
+
   Tensor as_vectors(const Tensor& rows) const {
-    return cast(is_disk_ ? manifold_->to_tangent(rows.detach()) : rows.detach().on(nullptr), DType::float64);
+    return cast(is_curved() ? manifold_->to_tangent(rows.detach()) : rows.detach().on(nullptr),
+                DType::float64);
   }
 
   ManifoldPtr manifold_;

@@ -14,7 +14,7 @@ namespace {
 // Training puts a node's ancestors nearer to it than anything else, with a margin. So they are the first run
 // of higher points, up to the widest jump in distance. Jumps are weighted by the pairs of points that they
 // part, since points crowd as distance grows.
-std::vector<std::vector<Node>> ancestors_by_geometry(const PointTable& points, std::span<const Node> nodes) {
+std::vector<std::vector<Node>> ancestors_by_geometry(const PointSet& points, std::span<const Node> nodes) {
   constexpr Index most_ancestors = 64;
   std::vector<std::vector<Node>> lists = nearest_points(points, points, nodes, most_ancestors);
   for (std::size_t i = 0; i < nodes.size(); ++i) {

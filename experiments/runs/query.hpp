@@ -1,7 +1,7 @@
 #pragma once
 
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/data/embedding_file.hpp>
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 
 namespace horo {
@@ -35,7 +35,7 @@ class Query {
   std::vector<Neighbour> seen_from(Node anchor, const std::vector<Node>& nodes) const;
 
   std::vector<std::string> names_;
-  PointTable points_;
+  PointSet points_;
 };
 
 }  // namespace horo

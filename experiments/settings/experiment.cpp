@@ -4,7 +4,9 @@
 #include <horo/experiments/runs/run_result.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/settings/shared_files.hpp>
+#include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometry_kind.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/models/model.hpp>
 
@@ -47,6 +49,7 @@ Config read_with_parents(const Path& file, std::vector<Path> children) {
                      origin.source,
                      own.kind == Config::Kind::null ? "an empty file" : excerpt(to_inline_yaml(own)));
   }
+  upgrade_released_keys(own);
   const Config* parent = own.find("extends");
   if (parent == nullptr) return own;
 
@@ -60,6 +63,7 @@ Config read_with_parents(const Path& file, std::vector<Path> children) {
   Config merged = read_with_parents(parent_file, std::move(children));
   own.erase("extends");
   merged.merge(own);
+  upgrade_released_keys(merged);
   return merged;
 }
 
@@ -109,7 +113,7 @@ void flatten_into(const Config& config, const std::string& key,
 
 Option plugins_option() {
   return {"plugins", type::list(type::path()), "[]",
-          "Libraries that add layers, losses, models or data sources. Their code runs with your rights."};
+          "Libraries that add layers, geometries, models and the like. Their code runs with your rights."};
 }
 
 // A run or a comparison names its plugins, but only the user may load them.
@@ -126,12 +130,8 @@ std::string plugin_advice(const Config& experiment, const Registry& registry) {
 }
 
 std::vector<Option> run_options() {
-  const OptionType geometry = type::section({
-      {"type", type::choice({"euclidean", "poincare", "lorentz"}), "poincare",
-       "Flat space, the Poincaré ball or the hyperboloid."},
-      {"c", type::number(), "1", "The curvature is -c, so c is above 0. Flat space does not use it."},
-      {"learn_c", type::flag(), "false", "Whether training changes c."},
-  });
+  OptionType geometry = type::component(GeometryKind::name);
+  geometry.default_type = "poincare";
   const OptionType train = type::section({
       {"epochs", type::integer(0), "30", "The most passes over the training data."},
       {"batch_size", type::integer(1), "64", "The examples in one step."},
@@ -152,7 +152,7 @@ std::vector<Option> run_options() {
        "Decides the split, the starting values and the order of training."},
       {"precision", type::choice({"float32", "float64"}), "float32",
        "The type of parameters and activations."},
-      {"geometry", geometry, "{}", "The space that points lie in."},
+      {"geometry", geometry, geometry.default_type, "The space that points lie in."},
       {"data", type::component(DataKind::name), Option::required, "The data, and how it is split."},
       {"model", type::component(ModelKind::name), Option::required, "What is trained."},
       {"optimizer", type::component(OptimizerKind::name), "adam", "How it is trained."},
@@ -165,7 +165,8 @@ std::vector<Option> run_options() {
 OptionType experiment_type() {
   const OptionType compare = type::section({
       {"vary", type::grid(), "{}",
-       "The arms: every combination of these values. Flat space and the ball if it is empty."},
+       "The arms: every combination of these values. If it is empty, flat space and the experiment's curved "
+       "geometry, or else the ball."},
       {"tune", type::grid(), "{}",
        "The search that each arm gets for each seed. A value such as 3x is a multiple of the arm's own."},
       {"seeds", type::integer(1, 1000), "5", "How many seeds each arm runs, counted up from `seed`."},
@@ -195,6 +196,7 @@ void apply_overrides(Config& experiment, const std::vector<std::string>& overrid
           excerpt(argument));
     }
     experiment.merge_at(argument.substr(0, equals), command_line_value(argument.substr(equals + 1)));
+    upgrade_released_keys(experiment);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <horo/framework/data/synthetic/generated_tables.hpp>
 #include <horo/framework/data/tables/point_dataset.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
+#include <horo/framework/geometry/geometry_kind.hpp>
 #include <horo/layers/branches.hpp>
 #include <horo/layers/euclidean/activation.hpp>
 #include <horo/layers/euclidean/batch_norm.hpp>
@@ -23,11 +24,14 @@
 #include <horo/layers/manifold/tangent.hpp>
 #include <horo/layers/sequential.hpp>
 #include <horo/models/classifier/classifier.hpp>
+#include <horo/models/common/class_loss.hpp>
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/embedding/walks/walk_embedding.hpp>
 #include <horo/models/graph/graph_model.hpp>
+#include <horo/models/pairs/pair_loss.hpp>
+#include <horo/models/vae/latent_family.hpp>
 #include <horo/models/vae/vae.hpp>
 #include <horo/optim/adam.hpp>
 #include <horo/optim/schedule.hpp>
@@ -36,6 +40,10 @@
 namespace horo {
 
 void register_models(Registry& registry) {
+  register_geometries(registry);
+  register_class_losses(registry);
+  register_pair_losses(registry);
+  register_latent_families(registry);
   register_classifier(registry);
   register_embedding(registry);
   register_walk_embedding(registry);

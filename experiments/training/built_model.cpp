@@ -1,21 +1,10 @@
 #include <horo/experiments/training/built_model.hpp>
+#include <horo/framework/geometry/geometry_kind.hpp>
 
 namespace horo {
-namespace {
-
-ManifoldPtr manifold_from(const Options& geometry) {
-  try {
-    return make_manifold(geometry.text("type"), geometry.number("c"),
-                         geometry.flag("learn_c") ? Curvature::learned : Curvature::fixed);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", geometry.where("c"), error.what());
-  }
-}
-
-}  // namespace
-
 BuiltModel::BuiltModel(Options checked_experiment, const Registry& registry, const Log& log)
-    : experiment(std::move(checked_experiment)), manifold(manifold_from(experiment.section("geometry"))) {
+    : experiment(std::move(checked_experiment)),
+      manifold(registry.make<GeometryKind>(experiment.section("geometry"))) {
   const DataContext data{.seed = static_cast<std::uint64_t>(experiment.integer("seed")),
                          .dtype = experiment.text("precision") == "float32" ? DType::float32 : DType::float64,
                          .log = log};
@@ -25,17 +14,17 @@ BuiltModel::BuiltModel(Options checked_experiment, const Registry& registry, con
 void BuiltModel::prepare() { dataset = &model->prepare(experiment.section("data")); }
 
 Index BuiltModel::parameter_count() const {
-  return model->parameter_count() + (manifold->curvature().tracked() ? 1 : 0);
+  return model->parameter_count() + (manifold->learns_curvature() ? 1 : 0);
 }
 
 Archive BuiltModel::save_state() const {
   Archive state = model->save_state();
-  state.put("curvature", manifold->curvature());
+  if (manifold->has(Ability::constant_curvature)) state.put("curvature", manifold->curvature());
   return state;
 }
 
 void BuiltModel::load_state(const Archive& state) const {
-  state.load("curvature", manifold->curvature());
+  if (manifold->has(Ability::constant_curvature)) state.load("curvature", manifold->curvature());
   model->load_state(state);
 }
 

@@ -70,8 +70,8 @@ void TrainingLoop::run_epoch() {
     if (observer_.stop != nullptr && *observer_.stop) throw Interrupted();
     if (share < 1) show_progress(share);
   });
-  Metrics row{{"lr", training_.optimizer->settings().lr * epoch.schedule_factor(0)},
-              {"c", built_.manifold->c()}};
+  Metrics row{{"lr", training_.optimizer->settings().lr * epoch.schedule_factor(0)}};
+  if (built_.manifold->has(Ability::constant_curvature)) row["c"] = built_.manifold->c();
   try {
     built_.model->train(epoch);
     row["loss"] = epoch.mean_loss();

@@ -14,39 +14,51 @@ std::vector<Node> all_nodes(Index count) {
   return nodes;
 }
 
-DistanceScan::DistanceScan(const PointTable& table) : DistanceScan(table, all_nodes(table.size())) {}
+DistanceScan::DistanceScan(const PointSet& set) : DistanceScan(set, all_nodes(set.size())) {}
 
-DistanceScan::DistanceScan(const PointTable& table, std::span<const Node> points)
-    : size_(std::ssize(points)),
-      dim_(table.dim()),
-      storage_(Tensor::zeros({tiles(), dim_ + 1, tile_size}, DType::float64)),
-      tiles_(storage_.data<double>()) {
-  for (Index i = 0; i < size_; ++i) {
-    double* column = &tiles_[i / tile_size * tile_size * (dim_ + 1) + i % tile_size];
-    for (Index k = 0; k < dim_; ++k) column[k * tile_size] = table.row(points[i])[k];
-    column[dim_ * tile_size] = 1 / table.gap(points[i]);
+DistanceScan::DistanceScan(const PointSet& set, std::span<const Node> points) : size_(std::ssize(points)) {
+  const PointTable* table = set.table();
+  if (table == nullptr) {
+    for (Index first = 0; first < size_; first += tile_size)
+      plain_tiles_.push_back(set.rows(points.subspan(first, std::min(tile_size, size_ - first))));
+    return;
   }
+  const Index dim = table->dim();
+  packed_ = Tensor::zeros({tiles(), dim + 1, tile_size}, DType::float64);
+  auto* values = packed_.data<double>();
+  for (Index i = 0; i < size_; ++i) {
+    double* column = &values[i / tile_size * tile_size * (dim + 1) + i % tile_size];
+    for (Index k = 0; k < dim; ++k) column[k * tile_size] = table->row(points[i])[k];
+    column[dim * tile_size] = 1 / table->gap(points[i]);
+  }
+  packed_values_ = values;
 }
 
-void DistanceScan::measure(const double* anchor, Index tile, double* keys) const {
-  const double* coordinates = &tiles_[tile * tile_size * (dim_ + 1)];
-  const double* inverse_gaps = coordinates + dim_ * tile_size;
-  kernels::pairwise_squares(anchor, coordinates, keys, 1, tile_size, dim_);
-  kernels::for_each_vector<double>(tile_size, [=]<class Value>(Index i) {
-    kernels::store(keys + i, kernels::load<Value>(keys + i) * kernels::load<Value>(inverse_gaps + i));
-  });
+void DistanceScan::measure(const PointSet& anchors, Index anchor, Index tile, double* keys) const {
+  if (const PointTable* table = anchors.table()) {
+    const Index dim = table->dim();
+    const double* coordinates = &packed_values_[tile * tile_size * (dim + 1)];
+    const double* inverse_gaps = coordinates + dim * tile_size;
+    kernels::pairwise_squares(table->row(anchor), coordinates, keys, 1, tile_size, dim);
+    kernels::for_each_vector<double>(tile_size, [=]<class Value>(Index i) {
+      kernels::store(keys + i, kernels::load<Value>(keys + i) * kernels::load<Value>(inverse_gaps + i));
+    });
+  } else {
+    const Tensor point = anchors.rows(std::array{static_cast<Node>(anchor)});
+    std::ranges::copy(point.manifold()->distance(point, plain_tiles_[tile]).to_vector(), keys);
+  }
   std::fill(keys + std::min(tile_size, size_ - tile * tile_size), keys + tile_size,
             std::numeric_limits<double>::infinity());
 }
 
-std::vector<std::vector<Node>> nearest_points(const PointTable& table, const PointTable& anchor_table,
+std::vector<std::vector<Node>> nearest_points(const PointSet& set, const PointSet& anchor_set,
                                               std::span<const Node> anchors, Index count,
                                               const std::function<bool(Node, Node)>& is_allowed) {
   using Heap = std::vector<std::pair<double, Node>>;
-  const DistanceScan scan(table);
+  const DistanceScan scan(set);
   const auto offer_tile = [&](Node anchor, Index tile, Heap& heap) {
     alignas(64) std::array<double, DistanceScan::tile_size> keys;
-    scan.measure(anchor_table.row(anchor), tile, keys.data());
+    scan.measure(anchor_set, anchor, tile, keys.data());
     const auto bar = [&] {
       return std::ssize(heap) < count ? std::numeric_limits<double>::infinity() : heap.front().first;
     };

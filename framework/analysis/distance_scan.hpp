@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 
 namespace horo {
 
-/// Measures points against all points of a table, a tile at a time, so that no N × N matrix is ever held. It
+/// Measures points against all points of a set, a tile at a time, so that no N × N matrix is ever held. It
 /// gives keys, which for one anchor rise with the distance and cost far less.
 class DistanceScan {
  public:
@@ -16,26 +16,27 @@ class DistanceScan {
   /// Anchors that share one pass over the tiles.
   static constexpr Index anchors_per_task = 64;
 
-  explicit DistanceScan(const PointTable& table);
+  explicit DistanceScan(const PointSet& set);
   /// Of these points alone, in this order.
-  DistanceScan(const PointTable& table, std::span<const Node> points);
+  DistanceScan(const PointSet& set, std::span<const Node> points);
 
   Index tiles() const { return divide_up(size_, tile_size); }
-  /// Fills `keys[tile_size]` for an anchor's row of a PointTable. Places past the last point get infinity.
-  void measure(const double* anchor, Index tile, double* keys) const;
+  /// Fills `keys[tile_size]` for the point `anchor` of `anchors`. Keys past the last point are infinite.
+  void measure(const PointSet& anchors, Index anchor, Index tile, double* keys) const;
 
  private:
   Index size_;
-  Index dim_;
-  /// Each tile is [dim + 1, tile_size]: the coordinates, then the inverse gaps.
-  Tensor storage_;
-  double* tiles_;
+  /// With fused kernels, [tiles, dim + 1, tile_size]: the ball coordinates, then the inverse gaps.
+  Tensor packed_;
+  const double* packed_values_ = nullptr;
+  /// Without them, the points of each tile.
+  std::vector<Tensor> plain_tiles_;
 };
 
-/// For each anchor, a row of `anchors`, its `count` nearest among `table`, nearest first and ties by number.
+/// For each anchor, a point of `anchor_set`, its `count` nearest in `set`, nearest first and ties by number.
 /// `is_allowed(anchor, point)` is asked only of points that would otherwise be taken.
 std::vector<std::vector<Node>> nearest_points(
-    const PointTable& table, const PointTable& anchor_table, std::span<const Node> anchors, Index count,
+    const PointSet& set, const PointSet& anchor_set, std::span<const Node> anchors, Index count,
     const std::function<bool(Node, Node)>& is_allowed = std::not_equal_to<>());
 
 /// 0 ... count - 1.

@@ -38,7 +38,7 @@ std::vector<Node> sample_of(std::vector<Node> nodes, Index count, Random& random
   return nodes;
 }
 
-double distortion(const PointTable& points, const Adjacency& neighbours, Random& random) {
+double distortion(const PointSet& points, const Adjacency& neighbours, Random& random) {
   constexpr Index targets_per_source = 1000;
   std::vector<Node> sources = all_nodes(neighbours.nodes());
   std::erase_if(sources, [&](Node node) { return neighbours.degree(node) == 0; });
@@ -80,7 +80,7 @@ Hyperbolicity hyperbolicity(const Adjacency& neighbours, Random& random) {
   return four_point_delta(distances, random);
 }
 
-Hyperbolicity hyperbolicity(const PointTable& points, Random& random) {
+Hyperbolicity hyperbolicity(const PointSet& points, Random& random) {
   const std::vector<Node> sample = sample_of(all_nodes(points.size()), sampled_nodes, random);
   std::vector<std::vector<double>> distances(sample.size());
   for (std::size_t i = 0; i < sample.size(); ++i) {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 
 namespace horo {
@@ -13,7 +13,7 @@ std::vector<Node> sample_of(std::vector<Node> nodes, Index count, Random& random
 
 /// The mean of |s·distance / hops - 1| over sampled pairs of connected nodes, at the scale s that makes it
 /// least.
-double distortion(const PointTable& points, const Adjacency& neighbours, Random& random);
+double distortion(const PointSet& points, const Adjacency& neighbours, Random& random);
 
 /// Gromov's four-point δ, which is 0 for a tree, over sampled quadruples.
 struct Hyperbolicity {
@@ -25,6 +25,6 @@ struct Hyperbolicity {
 
 /// Of hops within the largest component.
 Hyperbolicity hyperbolicity(const Adjacency& neighbours, Random& random);
-Hyperbolicity hyperbolicity(const PointTable& points, Random& random);
+Hyperbolicity hyperbolicity(const PointSet& points, Random& random);
 
 }  // namespace horo

@@ -59,7 +59,7 @@ void arrange_by_place(std::span<Index> numbers, const Tensor& rows, Random& rand
 }  // namespace
 
 std::vector<std::vector<Node>> exact_neighbours(const Tensor& rows, Index count) {
-  const PointTable table(rows.on(nullptr));
+  const PointSet table(rows.on(nullptr));
   return nearest_points(table, table, all_nodes(table.size()), count);
 }
 

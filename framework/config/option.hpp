@@ -24,6 +24,8 @@ struct OptionType {
   std::vector<std::string> choices;
   std::string component_kind;
   std::vector<Option> options;
+  /// For a component: the type of a map that names none. If empty, such a map is refused.
+  std::string default_type = {};
 };
 
 /// One key: the declaration that drives checking, defaults, `horo describe` and the reference in the docs.

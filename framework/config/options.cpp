@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include <horo/framework/config/registry.hpp>
+#include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 
@@ -125,6 +126,10 @@ class OptionChecker {
   Config check_component(const Config& value, const OptionType& type, const std::string& key_path) const {
     Config map = value.kind == Config::Kind::scalar ? Config::typed(value) : value;
     const std::vector<std::string> names = registry_.names(type.component_kind);
+    if (map.kind == Config::Kind::map && !type.default_type.empty() &&
+        (map.find("type") == nullptr || map.find("type")->kind == Config::Kind::null))
+      map.set("type", Config::scalar(type.default_type));
+    upgrade_released_keys(map, type.component_kind);
     Config* name = map.find("type");
     if (name == nullptr)
       refuse_value(value, key_path, fmt::format("a name, or a map with a type: {}", listed(names)));
@@ -133,8 +138,10 @@ class OptionChecker {
       refuse_value(*name, key_path, fmt::format("one of: {}", listed(names)), suggestion(name->text, names));
     }
     name->text = entry->name;
-    return check_map(map, std::vector<Option>{{"type", type::text(), Option::required, ""}} + entry->options,
-                     key_path);
+    Config checked = check_map(
+        map, std::vector<Option>{{"type", type::text(), Option::required, ""}} + entry->options, key_path);
+    checked.text = entry->name;  // so that Options::text gives a component's name
+    return checked;
   }
 
   Config check_map(const Config& given, const std::vector<Option>& options,

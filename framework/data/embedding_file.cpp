@@ -101,7 +101,8 @@ Embedding read_embedding(const Path& path, const ManifoldPtr& manifold) {
 void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& log) {
   const std::vector<std::string> names = as_single_words(embedding.names, log);
   Tensor values = cast(embedding.values, DType::float64);
-  if (values.manifold() && !values.manifold()->is_flat()) values = in_unit_ball(values, log);
+  if (values.manifold() && values.manifold()->has(Ability::hyperbolic_coordinates))
+    values = in_unit_ball(values, log);
   const Index dim = values.width();
   out << fmt::format("{} {}\n", values.rows(), dim);
   for (Index row = 0; row < values.rows(); ++row) {

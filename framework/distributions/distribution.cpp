@@ -23,7 +23,7 @@ Distribution::Distribution(std::string_view name, Tensor centre, const Shape& pa
 }
 
 Tensor Distribution::log_density(const Tensor& x) const {
-  return log_density_at(manifold().to_tangent(manifold().add(-centre_, x)));
+  return log_density_at(manifold().frame_log(centre_, x));
 }
 
 Tensor Distribution::log_density_in(Coordinates coordinates, const Tensor& x) const {
@@ -32,6 +32,7 @@ Tensor Distribution::log_density_in(Coordinates coordinates, const Tensor& x) co
 
 Tensor Distribution::log_volume_in(Coordinates coordinates, const Tensor& x) const {
   if (manifold().is_flat()) return Tensor::zeros(x.shape().without(-1), x.dtype());
+  manifold().require(Ability::hyperbolic_coordinates, "a density on coordinates");
   if (coordinates == Coordinates::klein)
     throw InputError("density: received Klein coordinates, expected those of the ball or the hyperboloid");
   const Tensor c = cast(manifold().curvature(), x.dtype());
@@ -41,9 +42,7 @@ Tensor Distribution::log_volume_in(Coordinates coordinates, const Tensor& x) con
   return -log(sqrt(c) * sum(slice(values, -1, 0, 1), -1));
 }
 
-Tensor Distribution::point_at(const Tensor& offsets) const {
-  return manifold().add(centre_, manifold().from_tangent(offsets));
-}
+Tensor Distribution::point_at(const Tensor& offsets) const { return manifold().frame_exp(centre_, offsets); }
 
 Tensor Distribution::sample_offsets(Index count, Random& random) const {
   Shape shape{count};
@@ -59,6 +58,7 @@ Tensor kl_divergence(const Distribution& p, const Distribution& q) {
 }
 
 Tensor log_expansion(const Manifold& manifold, const Tensor& vectors) {
+  if (!manifold.has(Ability::fused_kernels)) return manifold.log_expansion(vectors);
   return row_op("log_expansion", LogExpansion{static_cast<double>(vectors.width() - 1)}, {vectors},
                 {manifold.curvature()});
 }

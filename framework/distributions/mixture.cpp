@@ -8,12 +8,14 @@ namespace horo {
 
 std::unique_ptr<Distribution> isotropic_distribution(const Tensor& centre, const Tensor& s, Family family) {
   if (family == Family::bergman) return std::make_unique<Bergman>(centre, s);
-  if (!manifold_of("the centre of a law", centre).is_flat()) return std::make_unique<Moebius>(centre, s);
-  return std::make_unique<Normal>(centre, as_column(sqrt(2 / s)));
+  if (manifold_of("the centre of a distribution", centre).is_flat())
+    return std::make_unique<Normal>(centre, as_column(sqrt(2 / s)));
+  return std::make_unique<Moebius>(centre, s);
 }
 
 double least_concentration(const Manifold& manifold, Index dim, Family family) {
   if (manifold.is_flat()) return 0;
+  manifold.require(Ability::hyperbolic_coordinates, "a Möbius distribution");
   return family == Family::bergman ? 0.5 * static_cast<double>(dim) : static_cast<double>(dim - 1);
 }
 

@@ -35,9 +35,7 @@ struct OffsetOfDraws {
 
 CoshDistribution::CoshDistribution(std::string_view name, Tensor centre, const Tensor& s, double least_s)
     : Distribution(name, std::move(centre), s.shape()), s_(cast(s, DType::float64)), beta_(s_ - least_s) {
-  if (manifold().is_flat())
-    throw InputError(
-        "{}: received a centre in flat space, expected poincare or lorentz; Normal is the flat law", name);
+  manifold().require(Ability::hyperbolic_coordinates, name);
   for (const double value : s_.values<double>()) {
     if (!std::isfinite(value))
       throw NumericalError("{}: received s = {}, expected a finite one", name, value);

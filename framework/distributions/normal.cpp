@@ -96,8 +96,10 @@ Tensor Normal::entropy() const {
   const Tensor deviations = cast(along_each_axis(), DType::float64);
   const auto d = static_cast<double>(dim());
   Tensor result = sum(log(deviations), -1) + 0.5 * d * (1 + std::log(2 * std::numbers::pi));
-  if (!manifold().is_flat())
+  if (!manifold().is_flat()) {
+    manifold().require(Ability::hyperbolic_coordinates, "the entropy of a wrapped normal");
     result = result + (d - 1) * mean_log_sinh_ratio(manifold().curvature() * square(deviations));
+  }
   return broadcast_to(cast(result, centre().dtype()), batch_shape());
 }
 

@@ -18,15 +18,13 @@ struct RootOfSquare {
 // Flat space, with no cap on norms. Its maps at the origin only change how a tensor is marked.
 class Euclidean final : public Manifold {
  public:
-  Euclidean() : Manifold(0) {}
+  Euclidean() : Manifold(0.0) {}
 
   std::string_view name() const override { return "euclidean"; }
   std::string description() const override { return "flat space"; }
 
-  Tensor from_tangent(const Tensor& v) const override { return marked(vectors("exp0", v)); }
-  Tensor to_tangent(const Tensor& x) const override { return points("log0", x).on(nullptr); }
-  Tensor exp0(const Tensor& v) const override { return from_tangent(v); }
-  Tensor log0(const Tensor& x) const override { return to_tangent(x); }
+  Tensor exp0(const Tensor& v) const override { return marked(vectors("exp0", v)); }
+  Tensor log0(const Tensor& x) const override { return points("log0", x).on(nullptr); }
 
   Tensor exp(const Tensor& x, const Tensor& v) const override {
     return marked(points("exp", x) + vectors("exp", v));
@@ -80,12 +78,8 @@ class Euclidean final : public Manifold {
   Tensor to_frame(const Tensor& x, const Tensor& v) const override { return transport(x, x, v); }
   Tensor from_frame(const Tensor& x, const Tensor& u) const override { return transport(x, x, u); }
 
-  Tensor to(Coordinates /*coordinates*/, const Tensor& /*x*/) const override { refuse_coordinates(); }
-  Tensor from(Coordinates /*coordinates*/, const Tensor& /*values*/) const override { refuse_coordinates(); }
   Tensor to_spatial(const Tensor& x) const override { return to_tangent(x); }
   Tensor from_spatial(const Tensor& s) const override { return from_tangent(s); }
-  Tensor ambient(const Tensor& x) const override { return to_tangent(x); }
-  Tensor from_ambient(const Tensor& values) const override { return from_tangent(values); }
 
  private:
   Tensor weighted_midpoint(const Tensor& x, const Tensor& shares) const override {
@@ -96,11 +90,6 @@ class Euclidean final : public Manifold {
   Tensor for_each_pair(std::string_view op, const Tensor& x, const Tensor& y, const Tensor& v) const {
     return broadcast_to(
         v, broadcast(op, broadcast(op, points(op, x).shape(), points(op, y).shape()), v.shape()));
-  }
-
-  [[noreturn]] static void refuse_coordinates() {
-    throw InputError(
-        "ball, hyperboloid and Klein coordinates: received flat space, expected poincare or lorentz");
   }
 };
 

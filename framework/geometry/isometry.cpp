@@ -7,15 +7,8 @@
 
 namespace horo {
 
-const Manifold& manifold_of(std::string_view what, const Tensor& points) {
-  if (points.manifold()) return *points.manifold();
-  throw InputError(
-      "{}: received plain vectors, expected points; a manifold's from_tangent or from_ambient makes them",
-      what);
-}
-
 Isometry::Isometry(Tensor shift, Tensor rotation) : shift_(std::move(shift)), rotation_(std::move(rotation)) {
-  manifold_of("an isometry's shift", shift_);
+  manifold_of("an isometry's shift", shift_).require(Ability::gyro_operations, "isometry");
   if (shift_.rank() != 1 || rotation_.shape() != Shape{shift_.width(), shift_.width()}) {
     throw InputError("isometry: received a shift {} and a rotation {}, expected [d] and [d, d]",
                      to_string(shift_.shape()), to_string(rotation_.shape()));

@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// A map that keeps distances: x ↦ shift ⊕ (rotation · x). Every isometry of the three geometries has this
-/// form, and all of it is differentiable.
+/// A map that keeps distances: x ↦ shift ⊕ (rotation · x). Every isometry of flat or hyperbolic space has
+/// this form, and all of it is differentiable.
 ///
 ///     const Isometry centring = Isometry(point).inverse();
 ///     Tensor centred = centring(points);
@@ -32,8 +32,5 @@ class Isometry {
   Tensor shift_;
   Tensor rotation_;
 };
-
-/// The manifold that `points` are marked with. Throws, naming `what`, if they are plain vectors.
-const Manifold& manifold_of(std::string_view what, const Tensor& points);
 
 }  // namespace horo

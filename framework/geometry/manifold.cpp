@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/geometry/manifold.hpp>
@@ -8,10 +11,54 @@
 
 namespace horo {
 
+namespace {
+
+std::vector<Ability> abilities_at(double c) {
+  using enum Ability;
+  std::vector<Ability> all{constant_curvature, gyro_operations, hyperplanes};
+  if (c >= 0)
+    all.insert(all.end(), {lorentz_coordinates, distributions, fused_kernels,
+                           c == 0 ? vector_space : hyperbolic_coordinates});
+  return all;
+}
+
+const char* words_for(Ability ability) {
+  constexpr std::array words{
+      "a constant curvature",   "plain vectors for points", "gyro-operations", "hyperplanes",
+      "hyperbolic coordinates", "Lorentz coordinates",      "distributions",   "fused kernels"};
+  return words.at(static_cast<std::size_t>(ability));
+}
+
+}  // namespace
+
+Manifold::Manifold(const std::vector<Ability>& abilities, double c) : curvature_(Tensor::scalar(c)) {
+  for (const Ability ability : abilities) abilities_ |= 1U << static_cast<unsigned>(ability);
+}
+
+Manifold::Manifold(double c) : Manifold(abilities_at(c), c) {}
+
+void Manifold::refuse(Ability ability, std::string_view user) const {
+  if (has(ability))
+    throw Error("{}: the geometry '{}' declares {}, expected it to define this op", user, name(),
+                words_for(ability));
+  throw InputError("{}: received the geometry '{}', expected one with {}{}", user, name(), words_for(ability),
+                   ability == Ability::vector_space ? "" : ", such as poincare or lorentz");
+}
+
+double Manifold::max_radius(DType dtype) const {
+  if (!has(Ability::hyperbolic_coordinates)) return std::numeric_limits<double>::infinity();
+  return limits::scaled_radius(limits::smallest_gap(dtype)) / std::sqrt(c());
+}
+
 ManifoldPtr Manifold::with_c(double c, Curvature curvature) const {
-  ManifoldPtr other = make_manifold(name(), c, curvature);
+  require(Ability::constant_curvature, "with_c");
+  ManifoldPtr other = make_with_c(c, curvature);
   other->health_ = health_;
   return other;
+}
+
+ManifoldPtr Manifold::make_with_c(double c, Curvature curvature) const {
+  return make_manifold(name(), c, curvature);
 }
 
 Tensor Manifold::radius(const Tensor& x) const { return norm(to_tangent(x)); }
@@ -43,12 +90,53 @@ Tensor Manifold::inner(const Tensor& x, const Tensor& u, const Tensor& v) const 
   return dot(to_frame(x, u), to_frame(x, v));
 }
 
-// The map from the frame is a symmetric matrix, so it also pulls gradients back to the frame.
-Tensor Manifold::frame_gradient(const Tensor& x, const Tensor& grad) const { return from_frame(x, grad); }
+Tensor Manifold::frame_exp(const Tensor& x, const Tensor& u) const {
+  return has(Ability::gyro_operations) ? add(x, from_tangent(u)) : marked(project(exp(x, from_frame(x, u))));
+}
+
+Tensor Manifold::frame_log(const Tensor& x, const Tensor& y) const {
+  return has(Ability::gyro_operations) ? to_tangent(add(-x, y)) : to_frame(x, log(x, y));
+}
+
+Tensor Manifold::frame_transport(const Tensor& x, const Tensor& y, const Tensor& u) const {
+  return has(Ability::gyro_operations) ? gyration(y, -x, u) : to_frame(y, transport(x, y, from_frame(x, u)));
+}
+
+// In the coordinates of flat and hyperbolic space, from_frame is a symmetric matrix. So it is its own
+// transpose, and takes gradients into the frame.
+Tensor Manifold::frame_gradient(const Tensor& x, const Tensor& grad) const {
+  return has(Ability::fused_kernels) ? from_frame(x, grad) : to_frame(x, riemannian_gradient(x, grad));
+}
 
 Tensor Manifold::riemannian_gradient(const Tensor& x, const Tensor& grad) const {
+  if (!has(Ability::fused_kernels))
+    throw Error("the geometry '{}' does not define riemannian_gradient, expected every op of the base",
+                name());
   return from_frame(x, frame_gradient(x, grad));
 }
+
+Tensor Manifold::gyration(const Tensor& /*a*/, const Tensor& /*b*/, const Tensor& /*v*/) const {
+  refuse(Ability::gyro_operations, "gyration");
+}
+
+Tensor Manifold::hyperplane_logits(const Tensor& /*x*/, const Tensor& /*offsets*/,
+                                   const Tensor& /*normals*/) const {
+  refuse(Ability::hyperplanes, "hyperplane_logits");
+}
+
+Tensor Manifold::to(Coordinates /*coordinates*/, const Tensor& /*x*/) const {
+  refuse(Ability::hyperbolic_coordinates, "conversion");
+}
+
+Tensor Manifold::from(Coordinates /*coordinates*/, const Tensor& /*values*/) const {
+  refuse(Ability::hyperbolic_coordinates, "conversion");
+}
+
+Tensor Manifold::to_spatial(const Tensor& /*x*/) const { refuse(Ability::lorentz_coordinates, "to_spatial"); }
+Tensor Manifold::from_spatial(const Tensor& /*s*/) const {
+  refuse(Ability::lorentz_coordinates, "from_spatial");
+}
+Tensor Manifold::log_expansion(const Tensor& /*v*/) const { refuse(Ability::distributions, "log_expansion"); }
 
 const Tensor& Manifold::points(std::string_view op, const Tensor& x) const {
   if (x.manifold() && !same_space(*x.manifold(), *this)) {
@@ -74,14 +162,16 @@ void Manifold::require_hyperplanes(const Tensor& offsets, const Tensor& normals)
 }
 
 bool same_space(const Manifold& a, const Manifold& b) {
-  return &a == &b || (a.name() == b.name() && a.c() == b.c());
+  if (&a == &b) return true;
+  if (a.name() != b.name()) return false;
+  return a.has(Ability::constant_curvature) ? a.c() == b.c() : a.description() == b.description();
 }
 
-ManifoldPtr make_manifold(std::string_view name, double c, Curvature curvature) {
-  if (name == "euclidean") return euclidean();
-  if (name == "poincare") return poincare(c, curvature);
-  if (name == "lorentz") return lorentz(c, curvature);
-  throw InputError("received geometry '{}', expected euclidean, poincare or lorentz", name);
+const Manifold& manifold_of(std::string_view what, const Tensor& points) {
+  if (points.manifold()) return *points.manifold();
+  throw InputError(
+      "{}: received plain vectors, expected points; a manifold's from_tangent or from_ambient makes them",
+      what);
 }
 
 }  // namespace horo

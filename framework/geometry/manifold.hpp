@@ -1,139 +1,188 @@
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include <horo/framework/geometry/ability.hpp>
 #include <horo/framework/geometry/health.hpp>
 #include <horo/framework/tensor/tensor.hpp>
 
 namespace horo {
 
-/// Ways to write down a point of hyperbolic space. Hyperboloid coordinates have d + 1 entries, time first.
+/// Coordinate systems of hyperbolic space. Hyperboloid coordinates have d + 1 entries, time first.
 enum class Coordinates : std::uint8_t { ball, hyperboloid, klein };
 
 /// Whether the curvature is a constant or a parameter.
 enum class Curvature : std::uint8_t { fixed, learned };
 
-/// A space of constant curvature -c: flat space, the Poincaré ball or the hyperboloid.
+/// A Riemannian manifold. A geometry defines the base below with differentiable ops. Every other op either
+/// has a generic version that is built on the base, or belongs to an `Ability` and is refused without it.
 ///
-/// Points and tangent vectors are rows of d numbers in every geometry, and leading axes broadcast. The origin
-/// is the zero row, and -x is the point opposite x. The hyperboloid stores the spatial entries alone, because
-/// the time entry follows from them; so its points cannot drift off it. Every op is differentiable, by c too.
-/// Results that are points carry their manifold, and an op refuses points of another space.
+/// In every geometry, points and tangent vectors are rows of d numbers, leading axes broadcast, and the
+/// origin is the zero row. So the hyperboloid stores its spatial entries alone, a sphere uses a chart about
+/// its pole, and a product joins the rows of its factors. Results that are points carry their manifold, and
+/// an op refuses points of another space.
 ///
-/// The laws, which manifold_laws.hpp checks:
-///   - distance is a metric, and add(a, ·) is an isometry that takes the origin to a;
+/// The axioms, which `broken_axioms` checks:
+///   - distance is a metric;
 ///   - exp(x, log(x, y)) = y, and log(x, y) has length distance(x, y);
 ///   - transport keeps inner products, and takes log(x, y) to -log(y, x);
-///   - geodesic(x, y, t) lies at t times their distance from x.
+///   - the Riemannian gradient of distance(x, y)² at x is -2·log(x, y);
+///   - from_tangent(v) lies at distance |v| from the origin, for a short v.
 class Manifold : public std::enable_shared_from_this<Manifold> {
  public:
   virtual ~Manifold() = default;
 
-  /// "euclidean", "poincare" or "lorentz".
+  // The base.
+
+  /// Its name in the registry, such as "poincare".
   virtual std::string_view name() const = 0;
-  /// For messages: "the Poincaré ball with c = 1".
+  /// For messages: "the Poincaré ball with c = 1". It must show every option that changes the space.
   virtual std::string description() const = 0;
-
-  /// c as a float64 scalar; it is tracked if it is learned, and 0 in flat space.
-  const Tensor& curvature() const { return curvature_; }
-  double c() const { return curvature_.item(); }
-  bool is_flat() const { return c() == 0; }
-  Health& health() const { return *health_; }
-  /// The same geometry with another curvature. What happens there counts in this one's health.
-  ManifoldPtr with_c(double c, Curvature curvature = Curvature::fixed) const;
-
-  /// The exponential and logarithmic maps at the origin, in orthonormal coordinates: from_tangent(v) lies at
-  /// distance |v| in every geometry. Layers use these, so that the ball and the hyperboloid give the same
-  /// network.
-  virtual Tensor from_tangent(const Tensor& v) const = 0;
-  virtual Tensor to_tangent(const Tensor& x) const = 0;
-  /// The same maps as papers write them. On the ball, exp0(v) lies at distance 2|v|.
-  virtual Tensor exp0(const Tensor& v) const = 0;
-  virtual Tensor log0(const Tensor& x) const = 0;
-
   /// Where the geodesic from x with velocity v ends, and the velocity that takes x to y.
   virtual Tensor exp(const Tensor& x, const Tensor& v) const = 0;
   virtual Tensor log(const Tensor& x, const Tensor& y) const = 0;
-  /// Parallel transport of v from x to y.
-  virtual Tensor transport(const Tensor& x, const Tensor& y, const Tensor& v) const = 0;
-  /// The point a share t of the way from x to y. `t` is one number, or one for each row.
-  virtual Tensor geodesic(const Tensor& x, const Tensor& y, const Tensor& t) const = 0;
-
   /// Its gradient at x = y is zero.
   virtual Tensor distance(const Tensor& x, const Tensor& y) const = 0;
-  virtual Tensor squared_distance(const Tensor& x, const Tensor& y) const = 0;
+  /// Parallel transport of v from x to y.
+  virtual Tensor transport(const Tensor& x, const Tensor& y, const Tensor& v) const = 0;
+  /// The tape's gradient at x as a tangent vector. Only a geometry with `fused_kernels` need not define it.
+  virtual Tensor riemannian_gradient(const Tensor& x, const Tensor& grad) const;
+  /// Brings rows that rounding or a step has taken out of the space back into it. The default suits a
+  /// geometry in which every row is a point.
+  virtual Tensor project(const Tensor& x) const;
+
+  // What it can do.
+
+  bool has(Ability ability) const { return (abilities_ >> static_cast<unsigned>(ability) & 1U) != 0; }
+  /// Throws unless it has the ability. The message names `user`, this geometry and the ability.
+  void require(Ability ability, std::string_view user) const {
+    if (!has(ability)) refuse(ability, user);
+  }
+  bool is_flat() const { return has(Ability::vector_space); }
+  Health& health() const { return *health_; }
+  /// The greatest distance from the origin at which a point can be stored; infinite if there is none.
+  virtual double max_radius(DType dtype) const;
+
+  // Ops with a generic version. A geometry overrides them for speed or accuracy.
+
+  /// The exponential and logarithmic maps at the origin, in orthonormal coordinates: from_tangent(v) lies at
+  /// distance |v|. Layers use these, so that the ball and the hyperboloid give the same network. The generic
+  /// versions assume that the metric at the origin is the identity.
+  virtual Tensor from_tangent(const Tensor& v) const;
+  virtual Tensor to_tangent(const Tensor& x) const;
+  /// The same maps as papers write them. On the ball, exp0(v) lies at distance 2|v|.
+  virtual Tensor exp0(const Tensor& v) const;
+  virtual Tensor log0(const Tensor& x) const;
+  /// The point a fraction t of the way from x to y. `t` is one number, or one for each row.
+  virtual Tensor geodesic(const Tensor& x, const Tensor& y, const Tensor& t) const;
+  virtual Tensor squared_distance(const Tensor& x, const Tensor& y) const;
   /// Every row of x[n, d] against every row of y[m, d], as [n, m].
-  virtual Tensor pairwise_distance(const Tensor& x, const Tensor& y) const = 0;
-  virtual Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const = 0;
+  virtual Tensor pairwise_distance(const Tensor& x, const Tensor& y) const;
+  virtual Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const;
+  /// x ⊕ y: the step from the origin to y, transported to x and taken there. In hyperbolic space this is
+  /// Möbius addition.
+  virtual Tensor add(const Tensor& x, const Tensor& y) const;
+  /// to_tangent(from_tangent(v) ⊕ y). In hyperbolic space it is one op, and is never clamped at the boundary.
+  virtual Tensor add_to_tangent(const Tensor& v, const Tensor& y) const;
+  /// r ⊗ x. `r` is one number, or one for each row.
+  virtual Tensor scalar_mul(const Tensor& r, const Tensor& x) const;
+  /// Between tangent vectors at x and their coordinates in the frame at x, which is the orthonormal basis at
+  /// the origin after transport to x. In the frame, lengths and angles are Euclidean.
+  virtual Tensor to_frame(const Tensor& x, const Tensor& v) const;
+  virtual Tensor from_frame(const Tensor& x, const Tensor& u) const;
+  /// Points as files hold them, and back. The hyperboloid adds its time entry, first.
+  virtual Tensor ambient(const Tensor& x) const;
+  virtual Tensor from_ambient(const Tensor& values) const;
+
+  // Ops that follow from those.
+
   /// The distance from the origin.
   Tensor radius(const Tensor& x) const;
-
-  /// Möbius addition, x ⊕ y.
-  virtual Tensor add(const Tensor& x, const Tensor& y) const = 0;
-  /// to_tangent(from_tangent(v) ⊕ y) in one op. It stores no point, so the rim of a precision does not bind
-  /// it.
-  virtual Tensor add_to_tangent(const Tensor& v, const Tensor& y) const = 0;
-  /// r ⊗ x. `r` is one number, or one for each row.
-  virtual Tensor scalar_mul(const Tensor& r, const Tensor& x) const = 0;
   /// M ⊗ x, for a matrix [out, d].
   Tensor matvec(const Tensor& matrix, const Tensor& x) const;
-  /// The rotation gyr[a, b], applied to a point or a vector at the origin.
-  virtual Tensor gyration(const Tensor& a, const Tensor& b, const Tensor& v) const = 0;
-
   /// The midpoint of points[n, d] under weights [n], or one for each row of weights [m, n]. Weights are not
   /// negative, and need not sum to 1.
   Tensor midpoint(const Tensor& points, const Tensor& weights) const;
+  /// The inner product of two tangent vectors at x.
+  Tensor inner(const Tensor& x, const Tensor& u, const Tensor& v) const;
+  /// exp, log, transport and the Riemannian gradient, with each vector in the frame at its point.
+  Tensor frame_exp(const Tensor& x, const Tensor& u) const;
+  Tensor frame_log(const Tensor& x, const Tensor& y) const;
+  Tensor frame_transport(const Tensor& x, const Tensor& y, const Tensor& u) const;
+  Tensor frame_gradient(const Tensor& x, const Tensor& grad) const;
 
+  // Ops that need an ability.
+
+  /// c as a float64 scalar. It is tracked if it is learned, and 0 in flat space.
+  const Tensor& curvature() const {
+    require(Ability::constant_curvature, "the curvature c");
+    return curvature_;
+  }
+  double c() const { return curvature().item(); }
+  /// False in a geometry without a constant curvature.
+  bool learns_curvature() const { return curvature_.tracked(); }
+  /// The same geometry with another curvature. The two count into one `health`.
+  ManifoldPtr with_c(double c, Curvature curvature = Curvature::fixed) const;
+  /// The rotation gyr[a, b], applied to a point or a vector at the origin.
+  virtual Tensor gyration(const Tensor& a, const Tensor& b, const Tensor& v) const;
   /// The signed distance of each row of x[n, d] from k hyperplanes, as [n, k]. Hyperplane j passes through
   /// offsets[j]; its normal is normals[j], given at the origin.
   Tensor hyperplane_distance(const Tensor& x, const Tensor& offsets, const Tensor& normals) const;
   /// That distance times the length of the normal: the logits of logistic regression.
-  virtual Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const = 0;
-
-  /// Between tangent vectors at x and their coordinates in the orthonormal frame that is carried there from
-  /// the origin. In the frame, lengths and angles are Euclidean.
-  virtual Tensor to_frame(const Tensor& x, const Tensor& v) const = 0;
-  virtual Tensor from_frame(const Tensor& x, const Tensor& u) const = 0;
-  /// The inner product of two tangent vectors at x.
-  Tensor inner(const Tensor& x, const Tensor& u, const Tensor& v) const;
-  /// The Riemannian gradient for the tape's gradient at x: in the frame, and as a tangent vector.
-  Tensor frame_gradient(const Tensor& x, const Tensor& grad) const;
-  Tensor riemannian_gradient(const Tensor& x, const Tensor& grad) const;
-
-  /// Points in other coordinates, and back. Flat space has none of these, and refuses.
-  virtual Tensor to(Coordinates coordinates, const Tensor& x) const = 0;
-  virtual Tensor from(Coordinates coordinates, const Tensor& values) const = 0;
+  virtual Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const;
+  /// Points in other hyperbolic coordinates, and back.
+  virtual Tensor to(Coordinates coordinates, const Tensor& x) const;
+  virtual Tensor from(Coordinates coordinates, const Tensor& values) const;
   /// The spatial entries on the hyperboloid, which may be any vector, and back. In flat space they are x.
-  virtual Tensor to_spatial(const Tensor& x) const = 0;
-  virtual Tensor from_spatial(const Tensor& s) const = 0;
-  /// Points as files hold them, and back: the hyperboloid adds its time entry, first.
-  virtual Tensor ambient(const Tensor& x) const = 0;
-  virtual Tensor from_ambient(const Tensor& values) const = 0;
+  virtual Tensor to_spatial(const Tensor& x) const;
+  virtual Tensor from_spatial(const Tensor& s) const;
+  /// ln of the Jacobian determinant of from_tangent, for each row of v. Call `horo::log_expansion`, which
+  /// also has the formula for geometries with `fused_kernels`.
+  virtual Tensor log_expansion(const Tensor& v) const;
 
  protected:
-  explicit Manifold(double c) : curvature_(Tensor::scalar(c)) {}
+  /// A geometry with the base alone.
+  Manifold() = default;
+  /// A geometry with these abilities. `c` is used with `constant_curvature`.
+  explicit Manifold(const std::vector<Ability>& abilities, double c = 0);
+  /// Flat space at c = 0 or hyperbolic space above, with every ability that such a space has.
+  explicit Manifold(double c);
 
-  virtual Tensor weighted_midpoint(const Tensor& points, const Tensor& shares) const = 0;
+  /// For weights that sum to 1, in float64. The generic version iterates to the Fréchet mean.
+  virtual Tensor weighted_midpoint(const Tensor& points, const Tensor& weights) const;
+  /// What `with_c` calls. The default serves the built-in geometries.
+  virtual ManifoldPtr make_with_c(double c, Curvature curvature) const;
 
   /// These return their argument, after checking what it is marked as.
   const Tensor& points(std::string_view op, const Tensor& x) const;
   static const Tensor& vectors(std::string_view op, const Tensor& v);
   static void require_hyperplanes(const Tensor& offsets, const Tensor& normals);
+  /// Marks a result as points of this manifold.
   Tensor marked(const Tensor& x) const { return x.on(shared_from_this()); }
 
  private:
-  Tensor curvature_;
+  [[noreturn]] void refuse(Ability ability, std::string_view user) const;
+  /// One row, as wide as those of `like`.
+  Tensor origin_for(const Tensor& like) const;
+
+  unsigned abilities_ = 0;
+  Tensor curvature_ = Tensor::scalar(0);
   mutable std::shared_ptr<Health> health_ = std::make_shared<Health>();
 };
 
 /// Whether points of one are points of the other.
 bool same_space(const Manifold& a, const Manifold& b);
+/// The manifold that `points` are marked with. Throws, naming `what`, if they are plain vectors.
+const Manifold& manifold_of(std::string_view what, const Tensor& points);
 
-/// The three geometries. c is above 0, and the curvature is -c.
+/// The built-in geometries. c is above 0, and the curvature is -c.
 ManifoldPtr euclidean();
 ManifoldPtr poincare(double c = 1, Curvature curvature = Curvature::fixed);
 ManifoldPtr lorentz(double c = 1, Curvature curvature = Curvature::fixed);
-/// By its name. Flat space has no use for the other two arguments.
+/// One of those by its name. Flat space ignores the other two arguments.
 ManifoldPtr make_manifold(std::string_view name, double c = 1, Curvature curvature = Curvature::fixed);
 
 }  // namespace horo

@@ -10,6 +10,19 @@
 
 namespace horo {
 
+namespace {
+
+// By x. A learned curvature is left without a gradient.
+Tensor gradient_of_squared_distance(const Manifold& manifold, const Tensor& x, const Tensor& y) {
+  const Tensor leaf = x.clone().track();
+  Tape tape;
+  tape.backward(sum(manifold.squared_distance(leaf, y)));
+  if (manifold.learns_curvature()) manifold.curvature().clear_grad();
+  return leaf.grad();
+}
+
+}  // namespace
+
 Tensor random_points(const Manifold& manifold, Index count, Index dim, double radius, Random& random,
                      DType dtype) {
   const Tensor directions = Tensor::normal({count, dim}, 1, random, dtype);
@@ -75,21 +88,31 @@ std::vector<std::string> broken_axioms(const Manifold& manifold, const AxiomTria
   equal("a geodesic is a shortest path", m.distance(between, y), (1 - t) * d);
 
   same_point("the origin is the identity", m.add(x, origin), x);
-  same_point("-x cancels x on the left", m.add(-x, m.add(x, y)), y);
-  equal("adding on the left is an isometry", m.distance(m.add(z, x), m.add(z, y)), d);
-  same_point("addition commutes up to gyration", m.gyration(x, y, m.add(y, x)), m.add(x, y));
-  same_point("2 ⊗ x is x ⊕ x", m.scalar_mul(Tensor::scalar(2), x), m.add(x, x));
-
   const Tensor pair = slice(z, 0, 0, 2);
   same_point("the midpoint of two points is half way", m.midpoint(pair, Tensor::full({2}, 3, trial.dtype)),
              m.geodesic(slice(pair, 0, 0, 1), slice(pair, 0, 1, 2), Tensor::scalar(0.5)));
-  const Tensor offset = slice(z, 0, 3, 4);
-  const Tensor normal = Tensor::normal({1, trial.dim}, 1, random, trial.dtype);
-  const Tensor heights = as_column(t - 0.5);
-  const Tensor above = m.add(offset, m.from_tangent(heights * normal / norm(normal, Axis::keep)));
-  equal("hyperplane_distance is the height along the normal", m.hyperplane_distance(above, offset, normal),
-        heights);
   same_point("from_ambient undoes ambient", m.from_ambient(m.ambient(x)), x);
+  same_point("project leaves points where they are", m.project(x), x);
+  if (m.exp(x, u).manifold().get() != &m)
+    broken.emplace_back("exp gives plain vectors, expected marked points");
+  equal("the gradient of a squared distance is -2·log",
+        m.to_frame(x, m.riemannian_gradient(x, gradient_of_squared_distance(m, x, y))),
+        -2 * m.to_frame(x, towards));
+
+  if (m.has(Ability::gyro_operations)) {
+    same_point("-x cancels x on the left", m.add(-x, m.add(x, y)), y);
+    equal("adding on the left is an isometry", m.distance(m.add(z, x), m.add(z, y)), d);
+    same_point("addition commutes up to gyration", m.gyration(x, y, m.add(y, x)), m.add(x, y));
+    same_point("2 ⊗ x is x ⊕ x", m.scalar_mul(Tensor::scalar(2), x), m.add(x, x));
+  }
+  if (m.has(Ability::hyperplanes)) {
+    const Tensor offset = slice(z, 0, 3, 4);
+    const Tensor normal = Tensor::normal({1, trial.dim}, 1, random, trial.dtype);
+    const Tensor heights = as_column(t - 0.5);
+    const Tensor above = m.add(offset, m.from_tangent(heights * normal / norm(normal, Axis::keep)));
+    equal("hyperplane_distance is the height along the normal", m.hyperplane_distance(above, offset, normal),
+          heights);
+  }
   return broken;
 }
 

@@ -80,7 +80,7 @@ double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& que
   const LabelledPoints asked =
       queries.at(Random(0, "voted rows").subset(queries.points.rows(), most_queries));
   const Index count = asked.points.rows();
-  const auto nearest = nearest_points(PointTable(known.points), PointTable(asked.points), all_nodes(count),
+  const auto nearest = nearest_points(PointSet(known.points), PointSet(asked.points), all_nodes(count),
                                       voters, [](Node, Node) { return true; });
   const auto label_of = [&](Node node) -> const std::string& { return known.labels[node]; };
   double right = 0;
@@ -99,8 +99,7 @@ double linear_accuracy(const LabelledPoints& known, const LabelledPoints& querie
   const Tensor points = cast(known.points, DType::float64);
   const Tensor asked = cast(queries.points, DType::float64);
   const Tensor spreads =
-      sqrt(mean(square(manifold.to_tangent(manifold.add(-conformal_barycentre(points), points))), 0)) +
-      1e-300;
+      sqrt(mean(square(manifold.frame_log(conformal_barycentre(points), points)), 0)) + 1e-300;
   const auto classes = rows_by_class(known.labels);
   const Tensor votes = Tensor::zeros({std::ssize(classes), asked.rows()}, DType::float64);
   for (Index a = 0; a < std::ssize(classes); ++a) {

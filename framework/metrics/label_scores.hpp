@@ -23,7 +23,7 @@ double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& que
 
 /// The same share for linear support vector machines, one for each pair of classes, with C = 1 on
 /// standardised coordinates. In a curved space those are Klein coordinates, whose straight lines are
-/// geodesics.
+/// geodesics. This and `kmeans_accuracy` need a geometry with fused kernels.
 double linear_accuracy(const LabelledPoints& known, const LabelledPoints& queries);
 
 /// Either of those over 5 folds, each with its share of every class.

@@ -18,7 +18,7 @@ namespace {
 
 double softplus_of(double x) { return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))); }
 
-double is_a_of_nearest_senses(const PointTable& points, const GradedPair& pair) {
+double is_a_of_nearest_senses(const PointSet& points, const GradedPair& pair) {
   std::vector<Edge> senses;
   for (const Node u : pair.specific) {
     for (const Node v : pair.general) senses.push_back({u, v});
@@ -72,17 +72,9 @@ FermiDirac FermiDirac::fit(std::span<const double> link_distances, std::span<con
   return slope != 0 ? FermiDirac{offset / slope, 1 / slope} : FermiDirac{mean_of(link_distances), 1};
 }
 
-double is_a_score(const PointTable& points, Node u, Node v) {
+double is_a_score(const PointSet& points, Node u, Node v) {
   constexpr double weight_of_level = 1000;
   return -(1 + weight_of_level * (points.norm(v) - points.norm(u))) * points.distance(u, v);
-}
-
-std::vector<double> distances_of(const PointTable& points, std::span<const Edge> pairs) {
-  std::vector<double> distances(pairs.size());
-  parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) distances[i] = points.distance(pairs[i].from, pairs[i].to);
-  });
-  return distances;
 }
 
 LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::uint64_t seed,
@@ -105,24 +97,24 @@ LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::ui
   non_links_ = draw_non_edges(related, std::min(pairs, 10 * links.size()), random);
 }
 
-Metrics LinkScorer::operator()(const PointTable& points) const {
+Metrics LinkScorer::operator()(const PointSet& points) const {
   if (non_links_.empty()) return {};
   Metrics metrics = rank_targets(points, links_, related_, anchors_);
   metrics.merge(auc_alone(points));
   return metrics;
 }
 
-Metrics LinkScorer::auc_alone(const PointTable& points) const {
+Metrics LinkScorer::auc_alone(const PointSet& points) const {
   if (non_links_.empty()) return {};
-  return {{"auc", auc(distances_of(points, sampled_links_), distances_of(points, non_links_))}};
+  return {{"auc", auc(points.distances(sampled_links_), points.distances(non_links_))}};
 }
 
-FermiDirac LinkScorer::fit(const PointTable& points) const {
-  return FermiDirac::fit(distances_of(points, sampled_links_), distances_of(points, non_links_));
+FermiDirac LinkScorer::fit(const PointSet& points) const {
+  return FermiDirac::fit(points.distances(sampled_links_), points.distances(non_links_));
 }
 
-double LinkScorer::loss(const PointTable& points, const FermiDirac& decoder) const {
-  return decoder.loss(distances_of(points, sampled_links_), distances_of(points, non_links_));
+double LinkScorer::loss(const PointSet& points, const FermiDirac& decoder) const {
+  return decoder.loss(points.distances(sampled_links_), points.distances(non_links_));
 }
 
 LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context) {
@@ -132,7 +124,7 @@ LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const 
   return scorer;
 }
 
-Metrics held_out_scores(const PointTable& points, const GraphDataset& data, const DataContext& context) {
+Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const DataContext& context) {
   if (data.test.size() + data.validation.size() == 0) return {};
   const Adjacency seen_in_validation = data.graph.pairs.with(data.validation);
   const Adjacency all = seen_in_validation.with(data.test);
@@ -140,8 +132,7 @@ Metrics held_out_scores(const PointTable& points, const GraphDataset& data, cons
   const LinkScorer on_validation = final_scorer(data.validation, seen_in_validation, context);
   Metrics metrics = prefixed("test_", on_test(points));
   if (!data.test_non_links.empty())
-    metrics["test_auc"] =
-        auc(distances_of(points, data.test.edges()), distances_of(points, data.test_non_links));
+    metrics["test_auc"] = auc(points.distances(data.test.edges()), points.distances(data.test_non_links));
   metrics.merge(prefixed("val_", on_validation(points)));
   if (!metrics.contains("val_auc")) return metrics;
   const FermiDirac decoder = on_validation.fit(points);
@@ -151,7 +142,7 @@ Metrics held_out_scores(const PointTable& points, const GraphDataset& data, cons
   return metrics;
 }
 
-Metrics shape_scores(const PointTable& points, const GraphDataset& data, std::uint64_t seed) {
+Metrics shape_scores(const PointSet& points, const GraphDataset& data, std::uint64_t seed) {
   Random random(seed, "distortion");
   Metrics metrics{{"distortion", distortion(points, data.graph.neighbours(), random)}};
   const auto correlate = [&](const char* name, const std::vector<double>& x, const std::vector<double>& y) {

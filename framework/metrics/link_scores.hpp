@@ -1,7 +1,7 @@
 #pragma once
 
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/data/graphs/graph_dataset.hpp>
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/metrics/metrics.hpp>
 
 namespace horo {
@@ -19,9 +19,7 @@ struct FermiDirac {
 };
 
 /// How far u is a kind of v, by Nickel and Kiela (2017): higher for near pairs where v is nearer the origin.
-double is_a_score(const PointTable& points, Node u, Node v);
-
-std::vector<double> distances_of(const PointTable& points, std::span<const Edge> pairs);
+double is_a_score(const PointSet& points, Node u, Node v);
 
 /// Scores points on some links of a graph. The samples that it takes depend on the seed and the graph alone.
 class LinkScorer {
@@ -31,11 +29,11 @@ class LinkScorer {
   LinkScorer(const Adjacency& links, const Adjacency& related, std::uint64_t seed, double most_distances);
 
   /// `mean_rank`, `map` and `auc`; none if there are no links.
-  Metrics operator()(const PointTable& points) const;
+  Metrics operator()(const PointSet& points) const;
   /// That `auc` alone, which is quick; none likewise.
-  Metrics auc_alone(const PointTable& points) const;
-  FermiDirac fit(const PointTable& points) const;
-  double loss(const PointTable& points, const FermiDirac& decoder) const;
+  Metrics auc_alone(const PointSet& points) const;
+  FermiDirac fit(const PointSet& points) const;
+  double loss(const PointSet& points, const FermiDirac& decoder) const;
 
   Index ranked_anchors() const { return std::ssize(anchors_); }
   bool samples_anchors() const { return samples_anchors_; }
@@ -57,9 +55,9 @@ inline constexpr double final_distances = 1e10;
 LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context);
 
 /// The `val_` and `test_` scores of the held-out links, and the Fermi–Dirac decoder that fits the former.
-Metrics held_out_scores(const PointTable& points, const GraphDataset& data, const DataContext& context);
+Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const DataContext& context);
 
 /// `distortion`; for a hierarchy, `radius_depth_spearman`; and with graded pairs, `is_a_spearman`.
-Metrics shape_scores(const PointTable& points, const GraphDataset& data, std::uint64_t seed);
+Metrics shape_scores(const PointSet& points, const GraphDataset& data, std::uint64_t seed);
 
 }  // namespace horo

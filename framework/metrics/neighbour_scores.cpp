@@ -13,7 +13,7 @@ constexpr Index scored_neighbours = 10;
 
 // One less the scaled sum, over each point's neighbours in `by`, of how far their ranks in `among` lie past
 // `count`.
-double rank_agreement(const PointTable& by, const PointTable& among, Index count) {
+double rank_agreement(const PointSet& by, const PointSet& among, Index count) {
   const Index size = by.size();
   const auto nearest = nearest_points(by, by, all_nodes(size), count);
   const DistanceScan scan(among);
@@ -22,8 +22,7 @@ double rank_agreement(const PointTable& by, const PointTable& among, Index count
     std::vector<double> all_keys((end - begin) * width);
     for (Index tile = 0; tile < scan.tiles(); ++tile) {
       for (Index point = begin; point < end; ++point)
-        scan.measure(among.row(point), tile,
-                     &all_keys[(point - begin) * width + tile * DistanceScan::tile_size]);
+        scan.measure(among, point, tile, &all_keys[(point - begin) * width + tile * DistanceScan::tile_size]);
     }
     Index total = 0;
     for (Index point = begin; point < end; ++point) {
@@ -66,8 +65,8 @@ std::vector<Node> shortest_paths(const PointTable& table, const Adjacency& graph
 Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points) {
   const Index count = std::min(scored_neighbours, (rows.rows() - 1) / 2);
   if (count < 1) return {};
-  const PointTable before(rows);
-  const PointTable after(points);
+  const PointSet before(rows);
+  const PointSet after(points);
   return {{"trustworthiness", rank_agreement(after, before, count)},
           {"continuity", rank_agreement(before, after, count)}};
 }
@@ -75,7 +74,7 @@ Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points) {
 std::optional<double> local_curvature(const Tensor& rows, const Tensor& points) {
   constexpr int sources = 16;
   constexpr int paths_from_each = 64;
-  const PointTable table(rows);
+  const PointSet table(rows);
   std::vector<Edge> edges;
   const auto nearest = nearest_points(table, table, all_nodes(table.size()), scored_neighbours);
   for (Node node = 0; node < table.size(); ++node) {
@@ -86,7 +85,7 @@ std::optional<double> local_curvature(const Tensor& rows, const Tensor& points) 
   std::array<std::vector<Index>, 3> corners;
   for (int source = 0; source < sources; ++source) {
     const std::vector<Node> previous =
-        shortest_paths(table, graph, static_cast<Node>(random.below(table.size())));
+        shortest_paths(*table.table(), graph, static_cast<Node>(random.below(table.size())));
     for (int path = 0; path < paths_from_each; ++path) {
       for (Index node = random.below(table.size());
            previous[node] != no_node && previous[previous[node]] != no_node; node = previous[node]) {
@@ -111,7 +110,7 @@ std::optional<double> local_curvature(const Tensor& rows, const Tensor& points) 
 double distance_correlation(const Tensor& points, std::span<const Index> rows,
                             const std::function<double(Index, Index)>& true_distance) {
   constexpr int pairs = 100'000;
-  const PointTable table(points);
+  const PointSet table(points);
   Random random(0, "distance correlation");
   std::vector<double> found;
   std::vector<double> truth;

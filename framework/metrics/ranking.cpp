@@ -13,14 +13,13 @@ constexpr Index tile_size = DistanceScan::tile_size;
 // Counts, for one anchor, the unrelated nodes that come before each of its targets.
 class RankTally {
  public:
-  RankTally(const PointTable& points, Node anchor, std::span<const Node> targets,
-            std::span<const Node> related)
-      : anchor_(anchor), row_(points.row(anchor)), related_(related), half_steps_(targets.size() + 1) {
+  RankTally(const PointSet& points, Node anchor, std::span<const Node> targets, std::span<const Node> related)
+      : points_(&points), anchor_(anchor), related_(related), half_steps_(targets.size() + 1) {
     // Through the same kernel as the others, so that equal points give equal keys.
     const DistanceScan scan(points, targets);
     target_keys_.resize(scan.tiles() * tile_size);
     for (Index tile = 0; tile < scan.tiles(); ++tile)
-      scan.measure(row_, tile, &target_keys_[tile * tile_size]);
+      scan.measure(*points_, anchor_, tile, &target_keys_[tile * tile_size]);
     target_keys_.resize(targets.size());
     std::ranges::sort(target_keys_);
   }
@@ -28,7 +27,7 @@ class RankTally {
   // The tiles must come in order.
   void count(const DistanceScan& scan, Index tile) {
     alignas(64) std::array<double, tile_size> keys;
-    scan.measure(row_, tile, keys.data());
+    scan.measure(*points_, anchor_, tile, keys.data());
     constexpr double never = std::numeric_limits<double>::infinity();
     if (anchor_ / tile_size == tile) keys[anchor_ % tile_size] = never;
     for (; !related_.empty() && related_.front() / tile_size == tile; related_ = related_.subspan(1))
@@ -80,8 +79,8 @@ class RankTally {
     }
   }
 
+  const PointSet* points_;
   Node anchor_;
-  const double* row_;
   std::span<const Node> related_;
   std::vector<double> target_keys_;
   // Twice the number of nodes that are ahead of target k but not of target k - 1.
@@ -90,7 +89,7 @@ class RankTally {
 
 }  // namespace
 
-Metrics rank_targets(const PointTable& points, const Adjacency& targets, const Adjacency& related,
+Metrics rank_targets(const PointSet& points, const Adjacency& targets, const Adjacency& related,
                      std::span<const Node> anchors) {
   const DistanceScan scan(points);
   std::vector<std::array<double, 2>> scores(anchors.size());

@@ -19,7 +19,7 @@ Tensor GyroBatchNorm::forward(const Tensor& x, const Pass& pass) {
   const bool uses_batch = pass.training() && x.rows() > 1;
   const Tensor midpoint = uses_batch ? manifold.midpoint(x, Tensor::full({x.rows()}, 1, x.dtype()))
                                      : manifold.from_tangent(running_midpoint_);
-  const Tensor offsets = manifold.to_tangent(manifold.add(-midpoint, x));
+  const Tensor offsets = manifold.frame_log(midpoint, x);
   const Tensor variance = uses_batch ? mean(dot(offsets, offsets)) : running_variance_;
   if (uses_batch) {
     const PauseTape pause;
@@ -28,7 +28,7 @@ Tensor GyroBatchNorm::forward(const Tensor& x, const Pass& pass) {
         manifold.geodesic(manifold.from_tangent(running_midpoint_), midpoint, Tensor::scalar(momentum_))));
     running_variance_.assign((1 - momentum_) * running_variance_ + momentum_ * rows / (rows - 1) * variance);
   }
-  return manifold.add(shift_, manifold.from_tangent(offsets * (scale_ / sqrt(variance + eps_))));
+  return manifold.frame_exp(shift_, offsets * (scale_ / sqrt(variance + eps_)));
 }
 
 void register_gyro_batch_norm(Registry& registry) {

@@ -5,7 +5,7 @@
 namespace horo {
 
 Gyroplanes::Gyroplanes(const LayerContext& context, Index planes) : Layer(context) {
-  takes_points();
+  takes_points(Ability::lorentz_coordinates);
   gives({planes});
   normals_ = add_parameter("normals", starting_weights(planes, context));
   distances_ = add_parameter("distances", starting_bias(planes, context));

@@ -3,8 +3,9 @@
 namespace horo {
 
 LogisticRegression::LogisticRegression(const LayerContext& context, Index classes) : Layer(context) {
-  offsets_ = add_parameter("offsets",
-                           takes_points().from_tangent(Tensor::zeros({classes, input().dim}, context.dtype)));
+  offsets_ = add_parameter(
+      "offsets",
+      takes_points(Ability::hyperplanes).from_tangent(Tensor::zeros({classes, input().dim}, context.dtype)));
   normals_ = add_parameter("normals", starting_weights(classes, context));
   gives({classes});
 }

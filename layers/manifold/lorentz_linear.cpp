@@ -5,7 +5,7 @@ namespace horo {
 
 LorentzLinear::LorentzLinear(const LayerContext& context, Index dim, const AddLayers& activation)
     : Layer(context) {
-  takes_points();
+  takes_points(Ability::lorentz_coordinates);
   weight_ = add_parameter("weight", starting_weights(dim, context));
   time_weight_ = add_parameter("time_weight", Tensor::zeros({dim}, context.dtype));
   bias_ = add_parameter("bias", starting_bias(dim, context));

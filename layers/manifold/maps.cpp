@@ -15,7 +15,7 @@ LogMap::LogMap(const LayerContext& context) : TangentLayer(context) {
 
 ChangeCurvature::ChangeCurvature(const LayerContext& context, double c, Curvature curvature)
     : TangentLayer(context) {
-  const Manifold& manifold = takes_points();
+  const Manifold& manifold = takes_points(Ability::constant_curvature);
   try {
     gives({input().dim, manifold.with_c(c, curvature)});
   } catch (const InputError& error) {
@@ -38,6 +38,7 @@ void register_maps(Registry& registry) {
        {"learn_c", type::flag(), "true", "Whether training changes it."}},
       [](const Options& options, const LayerContext& context) {
         const Manifold& before = context.input.manifold ? *context.input.manifold : *context.manifold;
+        before.require(Ability::constant_curvature, context.where);
         return std::make_unique<ChangeCurvature>(
             context, options.has("c") ? options.number("c") : before.c(),
             options.flag("learn_c") ? Curvature::learned : Curvature::fixed);

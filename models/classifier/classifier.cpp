@@ -114,7 +114,6 @@ class Classifier final : public TableModel {
 }  // namespace
 
 void register_classifier(Registry& registry) {
-  register_class_losses(registry);
   Option dim = dim_option("The dimension of layers that are given none.");
   dim.fallback = "64";
   registry.add<ModelKind>("classifier", "A network that predicts a table's labels.",

@@ -2,12 +2,15 @@
 
 #include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/softmax.hpp>
+#include <horo/layers/manifold/maps.hpp>
 #include <horo/models/common/class_head.hpp>
 
 namespace horo {
 
 void add_class_head(Sequential& network, Index classes, const Registry& registry) {
   if (network.gives_scores() && network.output().dim == classes) return;
+  const ManifoldPtr manifold = network.output().manifold;
+  if (manifold && !manifold->has(Ability::hyperplanes)) network.add<LogMap>();
   const std::string head = network.output().manifold ? "mlr" : "linear";
   network.add(registry.parse<LayerKind>(fmt::format("{{type: {}, dim: {}}}", head, classes), "the head"));
 }

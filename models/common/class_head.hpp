@@ -6,7 +6,8 @@
 
 namespace horo {
 
-/// Ends a network with an mlr or a linear layer, unless it gives one score for each class already.
+/// Ends a network with an mlr or a linear layer, unless it gives one score for each class already. In a
+/// geometry without hyperplanes, the linear layer follows a log map.
 void add_class_head(Sequential& network, Index classes, const Registry& registry);
 
 /// Writes `name, prediction` and the probability of each class, as TSV.

@@ -13,7 +13,8 @@ constexpr Index points_per_batch = 4096;
 
 DensityModel::DensityModel(Options options, ModelContext context, Family family)
     : options_(std::move(options)), context_(std::move(context)), family_(family) {
-  if (context_.manifold->curvature().tracked()) {
+  context_.manifold->require(Ability::fused_kernels, options_.where("type"));
+  if (context_.manifold->learns_curvature()) {
     throw InputError(
         "geometry.learn_c: received true, expected false for the model {}: c says what the coordinates mean. "
         "`horo compare --vary geometry.c=...` tries several",

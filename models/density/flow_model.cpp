@@ -81,9 +81,7 @@ class FlowModel final : public DensityModel {
     unit_ = std::sqrt(mean(square(training_offsets_)).item());
   }
 
-  Tensor offsets_of(const Tensor& points) const {
-    return manifold().to_tangent(manifold().add(-centre_, points));
-  }
+  Tensor offsets_of(const Tensor& points) const { return manifold().frame_log(centre_, points); }
 
   std::unique_ptr<Distribution> base() const {
     return isotropic_distribution(

@@ -1,3 +1,5 @@
+#include <optional>
+
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/pairwise.hpp>
 #include <horo/framework/backend/cpu/special.hpp>
@@ -47,17 +49,33 @@ struct StudentKernel {
   T power;
 };
 
-// What the rows of one call share. Points are in ball coordinates with their gaps, as in PointTable.
+// The embedded points in ball coordinates with their gaps, as in PointTable, for geometries with fused
+// kernels.
+struct BallPoints {
+  explicit BallPoints(const Tensor& z)
+      : curvature(z.manifold()->curvature()),
+        points(to_ball_form(*z.manifold(), z)),
+        gaps(1 - cast(curvature, z.dtype()) * dot(points, points)),
+        points_by_axis(transpose(points.detach())),
+        by_points(Tensor::empty(points.shape(), z.dtype())),
+        by_gaps(Tensor::empty(gaps.shape(), z.dtype())),
+        by_c(Tensor::empty(gaps.shape(), DType::float64)) {}
+
+  Tensor curvature, points, gaps, points_by_axis;
+  // Each row's derivatives by its point, by its gap and by c. Its pairs count once, not both ways round.
+  Tensor by_points, by_gaps, by_c;
+};
+
+// What the rows of one call have in common.
 struct LossCall {
   DlmeLoss loss;
   Index half;
-  double c;
   double squared_scale;
-  Tensor points, points_by_axis, gaps;
-  // Squared distances of y, the loss's slopes by them, and each row's least to another.
-  Tensor y_pairs, y_slopes, y_nearest;
-  // Each row's slopes by its point, by its gap and by c. Its pairs count once, not both ways round.
-  Tensor by_points, by_gaps, by_c;
+  // Squared distances of y, the loss's derivatives by them, and each row's least distance to another.
+  Tensor y_pairs = {}, y_slopes = {}, y_nearest = {};
+  std::optional<BallPoints> ball = std::nullopt;
+  // In any other geometry: the squared distances of z, and the loss's derivatives by them.
+  Tensor z_pairs = {}, z_slopes = {};
 };
 
 // Sums the loss of one row against all, with the slopes. Its arrays stay in the first-level cache.
@@ -78,10 +96,11 @@ class LossRows {
 
   double operator()(Index row) {
     find_p(row);
-    find_q(row);
+    call_.ball ? measure_in_ball(*call_.ball, row) : copy_z_squares(row);
+    of_z_.apply(squares_, count_, q_, q_slopes_);
     const double total = cross_entropy(row);
     send_to_y(row);
-    send_to_z(row);
+    call_.ball ? send_to_ball(*call_.ball, row) : send_to_z_pairs(row);
     return total;
   }
 
@@ -115,13 +134,13 @@ class LossRows {
 
   // The squared distance is 4·spread·(asinh t / t)², for t² = c·spread. `stretches_` is its slope by the
   // spread.
-  void find_q(Index row) {
-    const Index dim = call_.points.width();
-    const T* gaps = call_.gaps.data<T>();
-    const auto c = T(call_.c);
+  void measure_in_ball(const BallPoints& z, Index row) {
+    const Index dim = z.points.width();
+    const T* gaps = z.gaps.data<T>();
+    const auto c = T(z.curvature.item());
     const auto unit = T(4 * call_.squared_scale);
-    kernels::pairwise_squares(call_.points.data<T>() + row * dim, call_.points_by_axis.data<T>(), spreads_, 1,
-                              count_, dim);
+    kernels::pairwise_squares(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), spreads_, 1, count_,
+                              dim);
     if (c == 0) {
       for (Index j = 0; j < count_; ++j) squares_[j] = unit * spreads_[j];
       std::fill_n(stretches_, count_, unit);
@@ -136,7 +155,16 @@ class LossRows {
         place.store(stretches_, unit * ratio / arc.hypotenuse);
       });
     }
-    of_z_.apply(squares_, count_, q_, q_slopes_);
+  }
+
+  void copy_z_squares(Index row) {
+    const T* given = call_.z_pairs.data<T>() + row * count_;
+    for (Index j = 0; j < count_; ++j) squares_[j] = T(call_.squared_scale) * given[j];
+  }
+
+  void send_to_z_pairs(Index row) {
+    T* out = call_.z_slopes.data<T>() + row * count_;
+    for (Index j = 0; j < count_; ++j) out[j] = T(call_.squared_scale) * q_slopes_[j];
   }
 
   // Turns the slopes of p and q into those of the loss.
@@ -166,17 +194,18 @@ class LossRows {
     }
   }
 
-  void send_to_z(Index row) {
-    const Index dim = call_.points.width();
-    const T* gaps = call_.gaps.data<T>();
+  void send_to_ball(const BallPoints& z, Index row) {
+    const double c = z.curvature.item();
+    const Index dim = z.points.width();
+    const T* gaps = z.gaps.data<T>();
     const double by_squares = kernels::dot(q_slopes_, squares_, count_);
     for (Index j = 0; j < count_; ++j) q_slopes_[j] *= stretches_[j];
     const double by_spreads = kernels::dot(q_slopes_, spreads_, count_);
-    call_.by_gaps.set(row, -by_spreads / gaps[row]);
-    call_.by_c.set(row, call_.c > 0 ? (by_spreads - by_squares) / call_.c : 0);
-    for (Index j = 0; j < count_ && call_.c > 0; ++j) q_slopes_[j] /= gaps[row] * gaps[j];
-    kernels::pairwise_pull(call_.points.data<T>() + row * dim, call_.points_by_axis.data<T>(), q_slopes_,
-                           call_.by_points.data<T>() + row * dim, 1, count_, dim);
+    z.by_gaps.set(row, -by_spreads / gaps[row]);
+    z.by_c.set(row, c > 0 ? (by_spreads - by_squares) / c : 0);
+    for (Index j = 0; j < count_ && c > 0; ++j) q_slopes_[j] /= gaps[row] * gaps[j];
+    kernels::pairwise_pull(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), q_slopes_,
+                           z.by_points.data<T>() + row * dim, 1, count_, dim);
   }
 
   const LossCall& call_;
@@ -238,26 +267,18 @@ Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) cons
     throw InputError("dlme loss: received shapes {} and {}, expected [2B, k] and [2B, d]",
                      to_string(y.shape()), to_string(z.shape()));
   const Manifold& manifold = manifold_of("dlme loss", z);
-  const Tensor& c = manifold.curvature();
   const Index half = y.rows() / 2;
   const DType dtype = y.dtype();
-  const Tensor points = to_ball_form(manifold, z);
-  const Tensor gaps = 1 - cast(c, dtype) * dot(points, points);
+  LossCall call{*this, half, scale * scale};
+  if (manifold.has(Ability::fused_kernels)) {
+    call.ball.emplace(z);
+  } else {
+    call.z_pairs = manifold.pairwise_squared_distance(z, z);
+    call.z_slopes = Tensor::empty(call.z_pairs.shape(), dtype);
+  }
   const Tensor used = slice(y, 0, 0, form == Form::released ? half : form == Form::published ? 2 * half : 0);
-
-  LossCall call{*this,
-                half,
-                manifold.c(),
-                scale * scale,
-                points.detach(),
-                transpose(points.detach()),
-                gaps.detach(),
-                pairwise_squares(used.detach(), used.detach()),
-                Tensor::zeros({used.rows(), used.rows()}, dtype),
-                {},
-                Tensor::empty(points.shape(), dtype),
-                Tensor::empty(gaps.shape(), dtype),
-                Tensor::empty(gaps.shape(), DType::float64)};
+  call.y_pairs = pairwise_squares(used.detach(), used.detach());
+  call.y_slopes = Tensor::zeros(call.y_pairs.shape(), dtype);
   if (form == Form::released) call.y_nearest = least_to_another(call.y_pairs);
   const double total = dispatch(dtype, [&]<class T>() {
     // A row and its copy share a row of `y_slopes`, so one task takes both.
@@ -273,12 +294,18 @@ Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) cons
   });
 
   const auto pairs = static_cast<double>(2 * half * (2 * half - (form == Form::released ? 0 : 1)));
-  return record(Tensor::scalar(total / pairs, dtype), {used, points, gaps, c}, [=](const Tensor& grad) {
+  const auto inputs = call.ball ? std::vector{used, call.ball->points, call.ball->curvature}
+                                : std::vector{used, call.z_pairs};
+  return record(Tensor::scalar(total / pairs, dtype), inputs, [=](const Tensor& grad) {
     // The loss is symmetric, so a row's slopes as the second of each pair equal those as the first.
     const double both_ways = 2 * grad.item() / pairs;
-    points.add_grad(call.by_points * both_ways);
-    gaps.add_grad(call.by_gaps * both_ways);
-    c.add_grad(sum(call.by_c) * (both_ways / 2));
+    if (const auto& ball = call.ball) {
+      ball->points.add_grad(ball->by_points * both_ways);
+      ball->gaps.add_grad(ball->by_gaps * both_ways);
+      ball->curvature.add_grad(sum(ball->by_c) * (both_ways / 2));
+    } else {
+      call.z_pairs.add_grad(call.z_slopes * (both_ways / 2));
+    }
     if (used.rows() == 0) return;
     // Σ w·2(yᵢ - yⱼ) as one product, about the mean so that it does not cancel.
     const Tensor centred = used - mean(used, 0);

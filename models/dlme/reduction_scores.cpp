@@ -35,9 +35,14 @@ Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& ro
                          most_scored_classes));
   if (classes < 2 || classes > most_scored_classes) return metrics;
   const LabelledPoints some = embedded.at(some_rows(count, most_classified_rows));
-  metrics["kmeans_accuracy"] = kmeans_accuracy(some);
+
   metrics["knn_accuracy"] =
       known != nullptr ? neighbour_accuracy(*known, embedded) : cross_validated(neighbour_accuracy, some);
+  if (!embedded.points.manifold()->has(Ability::fused_kernels)) {
+    log.note("kmeans_accuracy and linear_accuracy are left out, since they need flat or hyperbolic space");
+    return metrics;
+  }
+  metrics["kmeans_accuracy"] = kmeans_accuracy(some);
   metrics["linear_accuracy"] =
       known != nullptr
           ? linear_accuracy(known->at(some_rows(known->points.rows(), most_classified_rows)), embedded)

@@ -59,12 +59,12 @@ class GraphEmbedding final : public PointModel {
   }
 
   Metrics validate() override {
-    return validator_ ? prefixed("val_", (*validator_)(PointTable(points()))) : Metrics();
+    return validator_ ? prefixed("val_", (*validator_)(PointSet(points()))) : Metrics();
   }
   std::string monitored_metric() const override { return "val_map"; }
 
   Metrics evaluate() override {
-    const PointTable table(points());
+    const PointSet table(points());
     const Adjacency& trained = data().graph.pairs;
     Metrics metrics = shape_scores(table, data(), context().data.seed);
     metrics.merge(final_scorer(trained, trained, context().data)(table));
@@ -110,7 +110,7 @@ class GraphEmbedding final : public PointModel {
     const Adjacency unseen(graph.nodes(), unseen_and_seen[0]);
     const Adjacency seen(graph.nodes(), unseen_and_seen[1]);
     const Adjacency all = graph.pairs.with(unseen);
-    const PointTable table(points());
+    const PointSet table(points());
     Metrics metrics = final_scorer(seen, all, context().data)(table);
     metrics.merge(prefixed("test_", final_scorer(unseen, all, context().data)(table)));
     return metrics;

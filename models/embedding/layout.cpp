@@ -126,15 +126,14 @@ void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>&
       choose_direction(std::span(coordinates).subspan(i * dim, dim), branches[level[i]].turn, random, step);
       for (double& entry : step) entry *= branches[level[i]].length;
     }
-    scatter_rows(points, level,
-                 manifold.add(starts, manifold.from_tangent(Tensor(starts.shape(), steps, points.dtype()))));
+    scatter_rows(points, level, manifold.frame_exp(starts, Tensor(starts.shape(), steps, points.dtype())));
   }
 }
 
 double largest_start_radius(const Manifold& manifold, DType dtype) {
   // Training needs room to spread the points further.
   constexpr double share_of_space = 0.7;
-  return share_of_space * limits::scaled_radius(limits::smallest_gap(dtype)) / std::sqrt(manifold.c());
+  return share_of_space * manifold.max_radius(dtype);
 }
 
 // Each node's squared hops to a few pivots, [nodes, pivots]; 0 where there is no path. They lie in the
@@ -188,7 +187,7 @@ Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, 
   // Nodes that have the same hops to every pivot must not start on top of each other.
   const double jitter = 0.01 / std::sqrt(dim);
   const Index width = places.width();
-  const double mean_length = mean_of(distances_of(PointTable(places.on(euclidean())), neighbours.edges()));
+  const double mean_length = mean_of(PointSet(places.on(euclidean())).distances(neighbours.edges()));
   // A mesh that has to grow in training buckles, so its links start as long as the longer steps of a forest.
   constexpr double link_length = 2;
   if (mean_length > 0) places = places * (link_length / mean_length);

@@ -2,7 +2,7 @@
 
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/geometry/manifold.hpp>
-#include <horo/framework/graph/graph.hpp>
+#include <horo/framework/graph/named_graph.hpp>
 
 namespace horo {
 

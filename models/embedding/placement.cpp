@@ -1,9 +1,37 @@
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/ops/ops.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/embedding/layout.hpp>
 #include <horo/models/embedding/placement.hpp>
 #include <horo/models/pairs/fused_trainer.hpp>
 
 namespace horo {
+
+namespace {
+
+// As FusedTrainer::descend, for any loss and geometry: a step for each example, of the rows from `first_free`
+// on.
+void descend_on_tape(const Tensor& points, Node first_free, const PairLoss& loss, const Examples& examples,
+                     double rate) {
+  const Manifold& manifold = *points.manifold();
+  const Tensor tracked = points.detach().track();
+  for (Index i = 0; i < examples.size(); ++i) {
+    {
+      Tape tape;
+      tape.backward(examples.loss(loss, tracked, i, i + 1));
+    }
+    const auto [rows, gradient] = tracked.sparse_grad();
+    tracked.clear_grad();
+    const auto first = std::ranges::lower_bound(rows, first_free);
+    const std::span<const Index> free_rows(first, rows.end());
+    const Tensor x = gather_rows(points, free_rows);
+    const Tensor step =
+        -rate * manifold.frame_gradient(x, slice(gradient, 0, first - rows.begin(), gradient.rows()));
+    scatter_rows(points, free_rows, manifold.frame_exp(x, step));
+  }
+}
+
+}  // namespace
 
 Graph extended(const Graph& graph, const Options& data, const Log& log) {
   EdgeList list = read_edge_list(data, log, graph.names);
@@ -17,12 +45,12 @@ Graph extended(const Graph& graph, const Options& data, const Log& log) {
   return Graph::from(std::move(list), kind, log);
 }
 
-Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLoss& loss,
+Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairTraining& training,
                           const PairSampling& sampling, std::uint64_t seed) {
   // Against fixed points the problem is small and well behaved, so these need no setting.
   constexpr int epochs = 200;
   constexpr Index block_size = 256;
-  const double first_rate = 0.1 * loss.temperature;
+  const double first_rate = 0.1 * training.temperature();
 
   const auto first_new = static_cast<Node>(placed.rows());
   Random random(seed, "placement");
@@ -31,17 +59,24 @@ Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLo
   std::erase_if(pairs, [&](Edge pair) { return std::max(pair.from, pair.to) < first_new; });
   GraphPairs source(graph, std::move(pairs), {}, sampling, random);
 
-  const PointTable table(points);
-  const FusedTrainer trainer(table, loss, points.dtype(), first_new);
+  const DistanceLoss* fused_loss = FusedTrainer::fused_form(training.loss(), *points.manifold());
+  PointSet set(points);
   Examples examples;
   for (int epoch = 0; epoch < epochs; ++epoch) {
-    const Index blocks = source.start_epoch(table, block_size, false, random, nullptr);
+    const double rate = first_rate * (epochs - epoch) / epochs;
+    if (fused_loss == nullptr) set = PointSet(points);
+    const Index blocks = source.start_epoch(set, block_size, false, random, nullptr);
     for (Index block = 0; block < blocks; ++block) {
       source.draw(block, random, examples);
-      trainer.descend(examples, first_rate * (epochs - epoch) / epochs);
+      if (fused_loss != nullptr) {
+        FusedTrainer(*set.table(), *fused_loss, points.dtype(), first_new).descend(examples, rate);
+      } else {
+        descend_on_tape(points, first_new, training.loss(), examples, rate);
+      }
     }
   }
-  table.write_to(points, first_new);
+  if (fused_loss != nullptr) set.table()->write_to(points, first_new);
+
   const std::vector<std::string>& names = graph.names.all();
   return {{names.begin() + first_new, names.end()}, slice(points, 0, first_new, graph.nodes())};
 }

@@ -2,6 +2,7 @@
 
 #include <horo/models/model.hpp>
 #include <horo/models/pairs/graph_pairs.hpp>
+#include <horo/models/pairs/pair_training.hpp>
 
 namespace horo {
 
@@ -9,7 +10,7 @@ namespace horo {
 Graph extended(const Graph& graph, const Options& data, const Log& log);
 
 /// Points for the nodes of `graph` that come after those in `placed`, which stay as they are.
-Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairLoss& loss,
+Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairTraining& training,
                           const PairSampling& sampling, std::uint64_t seed);
 
 }  // namespace horo

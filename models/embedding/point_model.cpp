@@ -18,7 +18,10 @@ std::vector<Option> PointModel::common_options() {
 }
 
 PointModel::PointModel(Options options, ModelContext context, const PairSampling& placing)
-    : options_(std::move(options)), context_(std::move(context)), trainer_(options_), placing_(placing) {}
+    : options_(std::move(options)),
+      context_(std::move(context)),
+      trainer_(options_, *context_.registry),
+      placing_(placing) {}
 
 void PointModel::read_data(const Options& source, std::string_view expected) {
   data_ = context_.read<GraphDataset>(source, expected);
@@ -60,7 +63,7 @@ Tensor PointModel::structured_start(Random& random) const {
   if (start == "forest" || graph.kind.is_hierarchy) return forest;
   const Tensor by_hops = made_by(lay_out_by_hops);
   const LinkScorer on_training(graph.pairs, graph.pairs, context_.data.seed, quick_distances);
-  const auto map_of = [&](const Tensor& points) { return on_training(PointTable(points)).at("map"); };
+  const auto map_of = [&](const Tensor& points) { return on_training(PointSet(points)).at("map"); };
   return map_of(by_hops) > map_of(forest) ? by_hops : forest;
 }
 
@@ -69,7 +72,7 @@ void PointModel::apply(const Options& source, std::ostream& out) {
   if (graph.nodes() == points_.rows())
     throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
                      source.text("path"));
-  write_embedding(out, place_newcomers(graph, points_, trainer_.loss(), placing_, context_.data.seed));
+  write_embedding(out, place_newcomers(graph, points_, trainer_, placing_, context_.data.seed));
 }
 
 }  // namespace horo

@@ -39,7 +39,10 @@ Uncertainty::Uncertainty(const Options& options, Tensor points, Index pairs)
     : points_(std::move(points)),
       log_gains_(Tensor::zeros({points_.rows()}, points_.dtype()).track()),
       prior_deviation_(options.number("prior_radius") / std::sqrt(points_.width())),
-      pairs_(pairs) {}
+      pairs_(pairs) {
+  if (const Manifold& manifold = *points_.manifold(); !manifold.is_flat())
+    manifold.require(Ability::hyperbolic_coordinates, options.where("uncertainty"));
+}
 
 Tensor Uncertainty::s_of(const Tensor& log_gains) const {
   return concentration_for(prior_deviation_ * prior_deviation_ * exp(-log_gains), *points_.manifold(),
@@ -70,7 +73,7 @@ Tensor Uncertainty::loss(const PairLoss& pair_loss, const Examples& examples, In
   const Tensor origin = Tensor::zeros({points_.width()}, points_.dtype()).on(points_.manifold());
   const Tensor kl = kl_divergence(*isotropic_distribution(origin, s_of(gather_rows(log_gains_, charged))),
                                   *isotropic_distribution(origin, s_of(Tensor::scalar(0))));
-  return pair_loss(draws, local, 0, end - begin) + share * mean(kl);
+  return local.loss(pair_loss, draws, 0, end - begin) + share * mean(kl);
 }
 
 Metrics Uncertainty::scores(const Graph& graph) const {

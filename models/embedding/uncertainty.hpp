@@ -1,9 +1,9 @@
 #pragma once
 
 #include <horo/framework/distributions/mixture.hpp>
-#include <horo/framework/graph/graph.hpp>
+#include <horo/framework/graph/named_graph.hpp>
 #include <horo/framework/metrics/metrics.hpp>
-#include <horo/models/pairs/pair_loss.hpp>
+#include <horo/models/pairs/examples.hpp>
 #include <horo/models/picture.hpp>
 
 namespace horo {

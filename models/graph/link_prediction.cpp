@@ -65,13 +65,13 @@ class LinkPrediction final : public GraphModel {
 
   Metrics validate() override {
     return data().validation.size() == 0 ? Metrics()
-                                         : prefixed("val_", validator_->auc_alone(PointTable(encode_own())));
+                                         : prefixed("val_", validator_->auc_alone(PointSet(encode_own())));
   }
   std::string monitored_metric() const override { return "val_auc"; }
   std::vector<std::string> headline_metrics() const override { return {"test_auc", "val_auc", "auc"}; }
 
   Metrics evaluate() override {
-    const PointTable points(encode_own());
+    const PointSet points(encode_own());
     const Adjacency& trained = data().graph.pairs;
     Metrics metrics = held_out_scores(points, data(), context().data);
     metrics.merge(LinkScorer(trained, trained, context().data.seed, final_distances).auc_alone(points));
@@ -84,7 +84,7 @@ class LinkPrediction final : public GraphModel {
       throw InputError(
           "{}: received no links to test, expected data.test_path, or a data.holdout that takes at least one",
           source.where("holdout"));
-    return held_out_scores(PointTable(encode_other(other)), other, context().data);
+    return held_out_scores(PointSet(encode_other(other)), other, context().data);
   }
 
   Embedding embedding() override { return {data().graph.names.all(), encode_own()}; }

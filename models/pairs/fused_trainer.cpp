@@ -46,7 +46,8 @@ class FusedTrainer::Pass {
 
   [[gnu::flatten]] double step(const Node* example) {
     measure(example);
-    const double loss = loss_.kind == PairLoss::Kind::softmax ? share_by_softmax() : share_by_fermi_dirac();
+    const double loss =
+        loss_.kind == DistanceLoss::Kind::softmax ? share_by_softmax() : share_by_fermi_dirac();
     shares_[0] -= 1;
     if (const Index movers = choose_movers(); movers > 0) {
       move_candidates(example + 1, movers);
@@ -107,14 +108,14 @@ class FusedTrainer::Pass {
       (c_ > 0 ? ball::exp_of_distance<Lanes>(spread(k), c_) : sqrt(spread(k))).store(shares_ + k);
     if (c_ > 0) kernels::log(shares_, shares_, padded_);
     const double unit = c_ > 0 ? 1 / std::sqrt(c_) : 2;
-    const double coldness = 1 / loss_.temperature;
+    const double coldness = 1 / loss_.logits.temperature;
     for (Index k = 0; k < padded_; k += Lanes::count) {
       const Lanes distance = unit * Lanes::load(shares_ + k);
-      Lanes lower_power = loss_.power == 2 ? distance : 1.0;
-      if (loss_.power != 1 && loss_.power != 2)
-        lower_power = exp((loss_.power - 1) * log(select(distance > 0.0, distance, 1.0)));
+      Lanes lower_power = loss_.logits.power == 2 ? distance : 1.0;
+      if (loss_.logits.power != 1 && loss_.logits.power != 2)
+        lower_power = exp((loss_.logits.power - 1) * log(select(distance > 0.0, distance, 1.0)));
       (-coldness * distance * lower_power).store(shares_ + k);
-      (coldness * loss_.power * lower_power).store(slopes_ + k);
+      (coldness * loss_.logits.power * lower_power).store(slopes_ + k);
     }
   }
 
@@ -145,7 +146,7 @@ class FusedTrainer::Pass {
 
   double share_by_fermi_dirac() {
     find_logits();
-    const double offset = loss_.radius / loss_.temperature;
+    const double offset = loss_.logits.radius / loss_.logits.temperature;
     const double of_positive = offset + shares_[0];
     Vector totals{};
     for (Index k = 0; k < padded_; k += Lanes::count) {
@@ -253,7 +254,7 @@ class FusedTrainer::Pass {
   const PointTable& table_;
   double* const rows_;
   const Index dim_;
-  const PairLoss loss_;
+  const DistanceLoss loss_;
   const Node first_free_;
   RowMarks* const moved_;
   const double c_;

@@ -20,9 +20,9 @@ std::vector<double> balanced_weights(const Adjacency& related, std::span<const E
 std::vector<Option> PairSampling::options() {
   return {
       {"negatives", type::integer(1, 10'000), "23", "The unrelated nodes that each pair is set against."},
-      {"near", type::fraction(), "0.3", "The share of them drawn from the node's rivals."},
-      {"rivals", type::integer(1, 1000), "32",
-       "How many of the nearest unrelated nodes are tracked for each node."},
+      {"hard", type::fraction(), "0.3",
+       "The fraction of them that are hard negatives: unrelated nodes that lie near the node."},
+      {"hard_pool", type::integer(1, 1000), "32", "How many hard negatives are tracked for each node."},
       {"popular", type::fraction(), "0.2",
        "The share of the negatives drawn by how many relatives they have. The rest are uniform."},
       {"balance", type::non_negative(), "0.5",
@@ -35,11 +35,11 @@ std::vector<Option> PairSampling::options() {
 }
 
 PairSampling PairSampling::from(const Options& options) {
-  const PairSampling sampling{options.integer("negatives"), options.number("near"),
-                              options.integer("rivals"),    options.number("popular"),
+  const PairSampling sampling{options.integer("negatives"), options.number("hard"),
+                              options.integer("hard_pool"), options.number("popular"),
                               options.number("two_step"),   options.number("balance")};
-  if (const double sum = sampling.near + sampling.popular; sum > 1)
-    throw InputError("{}: near and popular add up to {}, expected at most 1", options.where("popular"), sum);
+  if (const double sum = sampling.hard + sampling.popular; sum > 1)
+    throw InputError("{}: hard and popular add up to {}, expected at most 1", options.where("popular"), sum);
   return sampling;
 }
 
@@ -64,14 +64,15 @@ GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<
   for (double& count : popularity) count = std::pow(count, 0.75);
   popular_ = WeightedDraw(popularity);
 
-  if (sampling.near == 0) return;
+  if (sampling.hard == 0) return;
   std::vector<Node> anchors;
   for (const Edge& pair : pairs_) {
     if (anchors.empty() || anchors.back() != pair.from) anchors.push_back(pair.from);
   }
-  hard_negatives_.emplace(graph, std::move(anchors), sampling.rivals, random);
+  hard_negatives_.emplace(graph, std::move(anchors), sampling.hard_pool, random);
 }
 
+// The entry has its name from format 1.
 Archive GraphPairs::save() const {
   Archive archive;
   if (hard_negatives_) archive.put("rivals", hard_negatives_->save());
@@ -82,7 +83,7 @@ void GraphPairs::load(const Archive& archive) {
   if (hard_negatives_) hard_negatives_->load(archive.tensor("rivals"));
 }
 
-Index GraphPairs::start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+Index GraphPairs::start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                               DataParallel* parallel) {
   block_size_ = block_size;
   burn_in_ = burn_in;
@@ -122,12 +123,12 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
     const auto first_of = [&, rounding = random.uniform()](double share) {
       return std::min(count, static_cast<Index>(share * static_cast<double>(count) + rounding));
     };
-    const Index near = burn_in_ ? 0 : first_of(sampling_.near);
-    const Index popular = burn_in_ ? count : first_of(sampling_.near + sampling_.popular);
-    for (Index k = 0; k < near; ++k) next[k] = (*hard_negatives_)[anchor][random.below(sampling_.rivals)];
-    for (Index k = near; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
+    const Index hard = burn_in_ ? 0 : first_of(sampling_.hard);
+    const Index popular = burn_in_ ? count : first_of(sampling_.hard + sampling_.popular);
+    for (Index k = 0; k < hard; ++k) next[k] = (*hard_negatives_)[anchor][random.below(sampling_.hard_pool)];
+    for (Index k = hard; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
     for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
-    replace_relatives(anchor, {next + near, next + count}, marks, random);
+    replace_relatives(anchor, {next + hard, next + count}, marks, random);
     next += count;
   }
 }

@@ -7,12 +7,12 @@
 
 namespace horo {
 
-/// How examples are made from a graph's pairs. Negatives that are neither near nor popular are uniform.
+/// How examples are made from a graph's pairs. Negatives that are neither hard nor popular are uniform.
 struct PairSampling {
   Index negatives = 0;
   /// The share of the negatives that are drawn from the anchor's `rivals`.
-  double near = 0;
-  Index rivals = 0;
+  double hard = 0;
+  Index hard_pool = 0;
   /// The share drawn in proportion to (how often a node is a positive)^0.75.
   double popular = 0;
   /// The share of the positives that are replaced by one of their own relatives.
@@ -32,7 +32,7 @@ class GraphPairs final : public PairSource {
   GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
              const PairSampling& sampling, Random& random);
 
-  Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+  Index start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                     DataParallel* parallel) override;
   void draw(Index block, Random& random, Examples& examples) const override;
 

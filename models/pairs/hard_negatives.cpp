@@ -18,18 +18,6 @@ Adjacency onward_steps(const Graph& graph) {
 
 Node any_of(std::span<const Node> nodes, Random& random) { return nodes[random.below(std::ssize(nodes))]; }
 
-// Numbers that rise with the distance from the anchor.
-void measure_keys(const PointTable& points, Node anchor, std::span<const Node> nodes,
-                  std::vector<double>& keys) {
-  keys.resize(nodes.size());
-  for (const Node node : nodes) {
-    __builtin_prefetch(points.row(node));
-    __builtin_prefetch(points.row(node) + points.dim());
-  }
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    keys[i] = points.squared_offset(anchor, nodes[i]) / points.gap(nodes[i]);
-}
-
 }  // namespace
 
 HardNegatives::HardNegatives(const Graph& graph, std::vector<Node> anchors, Index count, Random& random)
@@ -64,7 +52,7 @@ void HardNegatives::suggest(Node anchor, const WeightedDraw& popular, Random& ra
   for (Node& node : parts(4, 5)) node = any_of(onward_[node], random);
 }
 
-void HardNegatives::refresh(const PointTable& points, const WeightedDraw& popular, Random& random,
+void HardNegatives::refresh(const PointSet& points, const WeightedDraw& popular, Random& random,
                             DataParallel* parallel) {
   constexpr Index anchors_per_task = 256;
   const std::uint64_t seed = random.bits();
@@ -83,8 +71,8 @@ void HardNegatives::refresh(const PointTable& points, const WeightedDraw& popula
     for (const Node anchor : anchors.subspan(begin, end - begin)) {
       const std::span list = std::span(improved).subspan(anchor * count_, count_);
       suggest(anchor, popular, own, suggestions);
-      measure_keys(points, anchor, list, keys);
-      measure_keys(points, anchor, suggestions, suggested_keys);
+      points.distance_keys(anchor, list, keys);
+      points.distance_keys(anchor, suggestions, suggested_keys);
       auto furthest = std::ranges::max_element(keys);
       for (std::size_t i = 0; i < suggestions.size(); ++i) {
         const Node node = suggestions[i];

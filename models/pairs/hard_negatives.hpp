@@ -1,8 +1,8 @@
 #pragma once
 
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/core/weighted_draw.hpp>
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
-#include <horo/framework/graph/graph.hpp>
+#include <horo/framework/graph/named_graph.hpp>
 #include <horo/models/data_parallel.hpp>
 
 namespace horo {
@@ -18,7 +18,7 @@ class HardNegatives {
 
   /// One round of improvement. `popular` suggests further nodes to try. With `parallel`, each part improves
   /// some of the lists.
-  void refresh(const PointTable& points, const WeightedDraw& popular, Random& random, DataParallel* parallel);
+  void refresh(const PointSet& points, const WeightedDraw& popular, Random& random, DataParallel* parallel);
 
   std::span<const Node> operator[](Index node) const {
     return std::span(lists_).subspan(node * count_, count_);

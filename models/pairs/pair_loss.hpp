@@ -1,39 +1,33 @@
 #pragma once
 
-#include <horo/framework/config/options.hpp>
+#include <functional>
+
+#include <horo/framework/config/registry.hpp>
 #include <horo/framework/geometry/manifold.hpp>
-#include <horo/framework/graph/adjacency.hpp>
 
 namespace horo {
 
-/// Training examples, one after another. Each is an anchor, its positive, and then its negatives.
-struct Examples {
-  Index negatives = 0;
-  std::vector<Node> nodes;
+/// The summed loss of a batch of n examples, in differentiable ops. `anchors` is [n, 1, d], and `candidates`
+/// is [n, 1 + negatives, d], with each example's positive first. Both are marked with their manifold.
+using PairLoss = std::function<Tensor(const Tensor& anchors, const Tensor& candidates)>;
 
-  Index width() const { return negatives + 2; }
-  Index size() const { return std::ssize(nodes) / width(); }
-};
-
-/// What an example costs, through the energy distance^power / temperature of each pair.
-struct PairLoss {
-  enum class Kind : std::uint8_t {
-    /// The positive is to be picked from among the negatives (Nickel and Kiela 2017).
-    softmax,
-    /// Each pair is an edge with probability sigmoid(radius / temperature - energy) (Krioukov et al. 2010).
-    fermi_dirac
-  };
-
-  Kind kind = Kind::softmax;
+/// The model's settings for turning a distance into a logit: (radius - distance^power) / temperature.
+struct PairLogits {
   double power = 1;
   double temperature = 1;
   double radius = 2;
 
-  static std::vector<Option> options();
-  static PairLoss from(const Options& options);
-
-  /// The summed loss of examples begin ... end - 1, in differentiable ops: what the fused trainer must match.
-  Tensor operator()(const Tensor& points, const Examples& examples, Index begin, Index end) const;
+  /// As [n, 1 + negatives], for the arguments of a PairLoss.
+  Tensor operator()(const Tensor& anchors, const Tensor& candidates) const;
 };
+
+/// The registry's kind for what an embedding's `model.loss` names.
+struct PairLossKind {
+  static constexpr const char* name = "pair_loss";
+  using Factory = std::function<PairLoss(const Options&, const PairLogits&)>;
+};
+
+/// Part of `standard_registry`.
+void register_pair_losses(Registry& registry);
 
 }  // namespace horo

@@ -23,23 +23,30 @@ constexpr Index blocks_per_round = 256;
 }  // namespace
 
 std::vector<Option> PairTraining::options() {
-  return PairLoss::options() +
-         std::vector<Option>{
-             {"burn_in", type::integer(0), "0",
-              "The first epochs, at a lower rate and with popular negatives alone."},
-             {"burn_in_rate", type::positive(), "0.01", "What the rate is multiplied by during burn-in."},
-             {"fused", type::flag(), "true",
-              "Whether to use the fused trainer where it can be: for plain sgd with a fixed curvature."},
-             {"lock_free", type::flag(), "true",
-              "Whether it may use several threads on 4,096 nodes or more. The bits of the result then differ "
-              "from run to run."},
-             {"merge_every", type::integer(1), "4096",
-              "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
-         };
+  return {
+      {"loss", type::component(PairLossKind::name), "softmax",
+       "What training minimises for a pair and its negatives."},
+      {"power", type::positive(), "1", "The power of the distance in the loss."},
+      {"temperature", type::positive(), "1", "What that is divided by."},
+      {"radius", type::number(), "2",
+       "For fermi_dirac: the distance, to that power, at which an edge is as likely as not."},
+      {"burn_in", type::integer(0), "0",
+       "The first epochs, at a lower rate and with popular negatives alone."},
+      {"burn_in_rate", type::positive(), "0.01", "What the rate is multiplied by during burn-in."},
+      {"fused", type::flag(), "true",
+       "Whether to use the fused trainer where it can be: for plain sgd and a built-in loss, with a fixed "
+       "curvature."},
+      {"lock_free", type::flag(), "true",
+       "Whether it may use several threads on 4,096 nodes or more. The bits of the result then differ "
+       "from run to run."},
+      {"merge_every", type::integer(1), "4096",
+       "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
+  };
 }
 
-PairTraining::PairTraining(const Options& options)
-    : loss_(PairLoss::from(options)),
+PairTraining::PairTraining(const Options& options, const Registry& registry)
+    : logits_{options.number("power"), options.number("temperature"), options.number("radius")},
+      loss_(registry.make<PairLossKind>(options.section("loss"), logits_)),
       burn_in_epochs_(options.integer("burn_in")),
       burn_in_rate_(options.number("burn_in_rate")),
       fused_(options.flag("fused")),
@@ -47,11 +54,14 @@ PairTraining::PairTraining(const Options& options)
       merge_every_(options.integer("merge_every")) {}
 
 void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch) const {
-  if (fused_ && epoch.training().optimizer->is_plain_descent() && !points.manifold()->curvature().tracked()) {
-    train_fused(points, source, epoch);
+  const Manifold& manifold = *points.manifold();
+  const DistanceLoss* fused_loss = fused_ ? FusedTrainer::fused_form(loss_, manifold) : nullptr;
+  if (fused_loss != nullptr && epoch.training().optimizer->is_plain_descent() &&
+      !manifold.learns_curvature()) {
+    train_fused(points, *fused_loss, source, epoch);
   } else {
     train_on_tape(points, source, epoch, [&](const Examples& examples, Index begin, Index end, Random&) {
-      return loss_(points, examples, begin, end);
+      return examples.loss(loss_, points, begin, end);
     });
   }
 }
@@ -60,11 +70,13 @@ double PairTraining::rate_factor(const Epoch& epoch, double share) const {
   return epoch.schedule_factor(share) * (burns_in(epoch) ? burn_in_rate_ : 1);
 }
 
-void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& epoch) const {
+void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_loss, PairSource& source,
+                               Epoch& epoch) const {
   Training& training = epoch.training();
-  const PointTable table(points);
+  const PointSet set(points);
+  const PointTable& table = *set.table();
   const Index blocks =
-      source.start_epoch(table, examples_per_block, burns_in(epoch), training.random, training.parallel());
+      source.start_epoch(set, examples_per_block, burns_in(epoch), training.random, training.parallel());
   const auto share = [&](double done) { return done / static_cast<double>(blocks); };
   const std::uint64_t seed = training.random.bits();
   const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
@@ -73,7 +85,7 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
   DataParallel* parallel = training.parallel();
   std::optional<RowMerger> merger;
   if (parallel != nullptr) merger.emplace(table, *parallel);
-  const FusedTrainer trainer(table, loss_, points.dtype(), 0, merger ? &merger->moved() : nullptr);
+  const FusedTrainer trainer(table, fused_loss, points.dtype(), 0, merger ? &merger->moved() : nullptr);
   const Index round = parallel != nullptr ? parallel->parts() * divide_up(merge_every_, examples_per_block)
                                           : blocks_per_round;
   for (Index first = 0; first < blocks; first += round) {
@@ -105,9 +117,8 @@ void PairTraining::train_fused(const Tensor& points, PairSource& source, Epoch& 
 void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
                                  const BatchLoss& batch_loss) const {
   Training& training = epoch.training();
-  const Index blocks =
-      source.start_epoch(PointTable(points), round_up(examples_per_block, training.batch_size),
-                         burns_in(epoch), training.random, training.parallel());
+  const Index blocks = source.start_epoch(PointSet(points), round_up(examples_per_block, training.batch_size),
+                                          burns_in(epoch), training.random, training.parallel());
   Examples examples;
   for (Index block = 0; block < blocks; ++block) {
     source.draw(block, training.random, examples);

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/models/epoch.hpp>
-#include <horo/models/pairs/pair_loss.hpp>
+#include <horo/models/pairs/distance_loss.hpp>
+#include <horo/models/pairs/examples.hpp>
 
 namespace horo {
 
@@ -11,7 +12,7 @@ class PairSource {
  public:
   virtual ~PairSource() = default;
   /// Decides the order of an epoch, and returns its number of blocks. A block should hold about `block_size`.
-  virtual Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+  virtual Index start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                             DataParallel* parallel) = 0;
   virtual void draw(Index block, Random& random, Examples& examples) const = 0;
 };
@@ -21,7 +22,7 @@ class PairSource {
 class PairTraining {
  public:
   static std::vector<Option> options();
-  explicit PairTraining(const Options& options);
+  PairTraining(const Options& options, const Registry& registry);
 
   void train(const Tensor& points, PairSource& source, Epoch& epoch) const;
   /// Through the tape, with a loss of the caller's for examples begin ... end - 1.
@@ -29,12 +30,15 @@ class PairTraining {
   void train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
                      const BatchLoss& batch_loss) const;
   const PairLoss& loss() const { return loss_; }
+  double temperature() const { return logits_.temperature; }
 
  private:
-  void train_fused(const Tensor& points, PairSource& source, Epoch& epoch) const;
+  void train_fused(const Tensor& points, const DistanceLoss& fused_loss, PairSource& source,
+                   Epoch& epoch) const;
   bool burns_in(const Epoch& epoch) const { return epoch.training().epochs_done < burn_in_epochs_; }
   double rate_factor(const Epoch& epoch, double share) const;
 
+  PairLogits logits_;
   PairLoss loss_;
   Index burn_in_epochs_;
   double burn_in_rate_;

@@ -2,6 +2,7 @@
 
 #include <horo/framework/distributions/mixture.hpp>
 #include <horo/layers/euclidean/linear.hpp>
+#include <horo/models/vae/latent_family.hpp>
 
 namespace horo {
 
@@ -22,23 +23,19 @@ class Latent final : public Layer {
   Tensor kl(const Distribution& posterior, const Tensor& offsets, const Tensor& points) const;
   Tensor sample_prior(Index count, Random& random) const;
 
-  /// How unsure a posterior is, as columns of a table, with their names.
-  std::vector<std::string> uncertainty_names() const;
-  Tensor uncertainty(const Distribution& posterior) const;
+  /// The spread of each row's posterior, as columns of a table, and their names.
+  Tensor uncertainty(const Tensor& encoded);
+  std::vector<std::string> uncertainty_names() const { return family_->uncertainty_names(output().dim); }
 
  private:
+  Tensor deviations(const Tensor& features, const Pass& pass);
   std::unique_ptr<Distribution> single_prior() const;
   Mixture mixture_prior() const;
-  Tensor prior_s() const;
 
-  /// Whether the laws have one concentration, and not a deviation along each axis.
-  bool is_isotropic_;
-  double prior_deviation_;
-  std::optional<double> prior_s_;
+  std::unique_ptr<LatentFamily> family_;
+  PriorWidth prior_width_;
   Layer* centre_head_;
   Layer* spread_head_;
-  /// ln of how many times wider than at the start the prior is; one number for each component of a mixture.
-  Tensor log_widths_;
   /// Undefined unless the prior is a mixture.
   Tensor centres_;
   Tensor weight_logits_;

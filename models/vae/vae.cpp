@@ -104,8 +104,8 @@ class Vae final : public TableModel {
   void apply(const Options& source, std::ostream& out) override {
     const Samples samples = read_other(source, Labels::ignored);
     const Tensor columns = in_batches(samples.features, [&](const Tensor& rows) {
-      const auto posterior = posterior_of(rows, {});
-      return concatenate({ambient_values(posterior->centre()), latent_->uncertainty(*posterior)}, 1);
+      const Tensor encoded = encoder_->forward(rows, {});
+      return concatenate({ambient_values(latent_->forward(encoded, {})), latent_->uncertainty(encoded)}, 1);
     });
     const std::vector<std::string> names = latent_->uncertainty_names();
     const Index coordinates = columns.width() - std::ssize(names);

@@ -30,7 +30,8 @@ Gallery latent_map(const VaeViews& views, const Tensor& points) {
   const Index dim = vectors.width();
   const Tensor axes = dim > 2 ? principal_axes(vectors - mean(vectors, 0), 2).axes
                               : slice(Tensor::identity(2, DType::float64), 1, 0, dim);
-  Gallery gallery{.image = views.image, .columns = side, .in_disk = !manifold.is_flat()};
+  Gallery gallery{
+      .image = views.image, .columns = side, .in_disk = manifold.has(Ability::hyperbolic_coordinates)};
   for (int row = 0; row < side; ++row) {
     for (int column = 0; column < side; ++column) {
       const double x = (2 * column + 1.0) / side - 1;

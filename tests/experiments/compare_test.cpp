@@ -16,6 +16,7 @@ ComparedRun run_with(const std::string& geometry, Index seed, Metrics metrics, S
   ComparedRun run{fmt::format("{}{}", geometry, seed), seed, std::move(tuned), {}};
   run.result.status = "completed";
   run.result.geometry = geometry;
+  run.result.c = run.result.geometry == "euclidean" ? 0 : 1;
   run.result.metrics = std::move(metrics);
   return run;
 }

@@ -297,7 +297,7 @@ TEST_CASE("bad parameters of a law are refused, and a heavy tail stays inside") 
   const Tensor a = one_point(*ball, 3, 1, f32);
   CHECK_REFUSED(Moebius(a, 2), "received s = 2, expected s > 2 at d = 3");
   CHECK_REFUSED(Moebius(a.on(nullptr), 5), "plain vectors");
-  CHECK_REFUSED(Moebius(a.on(euclidean()), 5), "flat space");
+  CHECK_REFUSED(Moebius(a.on(euclidean()), 5), "'euclidean', expected one with hyperbolic coordinates");
   CHECK_REFUSED(Bergman(a, 5), "even number");
   CHECK_REFUSED(Normal(a, Tensor::scalar(0)), "above 0");
   CHECK_REFUSED(Moebius(a, 5).radial_quantile(Tensor::scalar(1.5)), "from 0 to 1");

@@ -14,7 +14,7 @@ Metrics reconstruction_of(const Tensor& points, const std::vector<Edge>& edges) 
   const Adjacency pairs(points.rows(), edges);
   std::vector<Node> anchors = all_nodes(points.rows());
   std::erase_if(anchors, [&](Node node) { return pairs.degree(node) == 0; });
-  return rank_targets(PointTable(points), pairs, pairs, anchors);
+  return rank_targets(PointSet(points), pairs, pairs, anchors);
 }
 
 TEST_CASE("mean rank and MAP match the reference") {
@@ -40,7 +40,7 @@ TEST_CASE("tiled ranks and neighbours agree with the full matrix of distances") 
   // The anchor itself takes the first place.
   CHECK(reconstruction_of(distinct, {{0, 611}}).at("mean_rank") == places[611] - 1);
 
-  const PointTable table(distinct);
+  const PointSet table(distinct);
   const std::vector<Node> nearest = nearest_points(table, table, std::vector<Node>{0}, 5).front();
   for (int k = 0; k < 5; ++k) CHECK(places[nearest.at(k)] == k + 2);
   CHECK_CLOSE(Tensor::scalar(table.distance(0, 611)), Tensor::scalar(distances.at(611)), 1e-12);
@@ -77,8 +77,8 @@ TEST_CASE("a tree has no δ, a grid has much, and a grid drawn as a line is dist
     line.set(node, 3.0 * node);
     if (node > 0) path.push_back({node, node - 1});
   }
-  CHECK(distortion(PointTable(line), Adjacency::undirected(400, path), test_random()) < 1e-12);
-  CHECK(distortion(PointTable(line), generated("grid"), test_random()) > 0.3);
+  CHECK(distortion(PointSet(line), Adjacency::undirected(400, path), test_random()) < 1e-12);
+  CHECK(distortion(PointSet(line), generated("grid"), test_random()) > 0.3);
 }
 
 TEST_CASE("principal axes find the directions that were planted, exactly or by iteration") {

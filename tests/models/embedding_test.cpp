@@ -16,9 +16,10 @@ RunResult train_embedding(const Scratch& scratch, const std::string& name,
 TEST_CASE("the softmax loss and its gradient match the reference") {
   for (const ReferenceCase& row : reference_table("softmax_loss")) {
     const Tensor points = row.matrix("points", 2).on(poincare()).track();
-    const PairLoss loss{.power = row.number("power"), .temperature = 1 / row.number("factor")};
+    const DistanceLoss loss{
+        .logits = {.power = row.number("power"), .temperature = 1 / row.number("factor")}};
     Tape tape;
-    const Tensor value = loss(points, {3, {0, 1, 2, 3, 4}}, 0, 1);
+    const Tensor value = Examples{3, {0, 1, 2, 3, 4}}.loss(loss, points, 0, 1);
     tape.backward(value);
     CHECK_CLOSE(value, row.numbers("loss"), 1e-12);
     CHECK_CLOSE(points.grad(), row.numbers("dloss_dpoints"), 1e-12);
@@ -27,9 +28,10 @@ TEST_CASE("the softmax loss and its gradient match the reference") {
 
 TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
   const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2));
-  const PairLoss loss = GENERATE(PairLoss{.temperature = 2}, PairLoss{.power = 2, .temperature = 4},
-                                 PairLoss{.power = 1.5, .temperature = 3},
-                                 PairLoss{.kind = PairLoss::Kind::fermi_dirac, .temperature = 2});
+  const DistanceLoss loss = GENERATE(DistanceLoss{.logits = {.temperature = 2}},
+                                     DistanceLoss{.logits = {.power = 2, .temperature = 4}},
+                                     DistanceLoss{.logits = {.power = 1.5, .temperature = 3}},
+                                     DistanceLoss{DistanceLoss::Kind::fermi_dirac, {.temperature = 2}});
   const Index dim = GENERATE(2, 10, 19);
   constexpr double rate = 0.3;
   // Near enough to each other that no negative is negligible.
@@ -39,7 +41,7 @@ TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
   const Tensor plain = start.clone().track();
   Sgd sgd({{"points", plain}}, {.lr = rate});
   Tape tape;
-  const Tensor plain_loss = loss(plain, example, 0, 1);
+  const Tensor plain_loss = example.loss(loss, plain, 0, 1);
   tape.backward(plain_loss);
   sgd.step();
 
@@ -55,8 +57,8 @@ TEST_CASE("negatives of every kind are strangers to their anchor") {
   built.prepare();
   const Graph& graph = dynamic_cast<const GraphDataset&>(*built.dataset).graph;
   GraphPairs source(graph, graph.pairs.edges(), {},
-                    {.negatives = 20, .near = 0.3, .rivals = 8, .popular = 0.4}, test_random());
-  source.start_epoch(PointTable(built.parameters().front().value), 2000, false, test_random(), nullptr);
+                    {.negatives = 20, .hard = 0.3, .hard_pool = 8, .popular = 0.4}, test_random());
+  source.start_epoch(PointSet(built.parameters().front().value), 2000, false, test_random(), nullptr);
   Examples examples;
   source.draw(0, test_random(), examples);
   REQUIRE(examples.size() == 2000);

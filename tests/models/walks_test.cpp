@@ -107,7 +107,7 @@ TEST_CASE("a negative is never the anchor, its neighbour or its positive") {
   WalkPairs source(walk_options("{walks: 1, length: 10, window: 2, negatives: 6, same_type: 0.5}"),
                    data->graph.pairs, data->types);
   const Index blocks =
-      source.start_epoch(PointTable(random_tensor({1, 2})), 256, false, test_random(), nullptr);
+      source.start_epoch(PointSet(random_tensor({1, 2})), 256, false, test_random(), nullptr);
   Examples examples;
   Index faults = 0;
   Index count = 0;
@@ -168,7 +168,7 @@ TEST_CASE("the links of a test file never reach training, and its other pairs ar
   const Tensor places = Tensor::zeros({data->graph.nodes(), 1}, f64);
   for (const auto& [name, place] : {std::pair{"v0", 1.0}, {"v1", 2.0}, {"p1", 9.0}})
     places.set(node(name), place);
-  CHECK(relation_aucs(PointTable(places), data->types, data->test.edges(), data->graph.pairs, 1000,
+  CHECK(relation_aucs(PointSet(places), data->types, data->test.edges(), data->graph.pairs, 1000,
                       data->test_non_links) == Metrics{{"auc", 0.5}, {"p_v_auc", 0.5}});
   for (const auto& odd : {std::pair{"P0,V0\np1,v1\n", "odd.csv:1: received 'P0'"},
                           {"p1,v1,1\np0,v0,0\n", "the graph has this edge"},

@@ -2,7 +2,7 @@
 
 #include <horo/framework/data/dataset.hpp>
 #include <horo/framework/data/graphs/graded_pairs.hpp>
-#include <horo/framework/graph/graph.hpp>
+#include <horo/framework/graph/named_graph.hpp>
 #include <horo/framework/graph/node_types.hpp>
 
 namespace horo {

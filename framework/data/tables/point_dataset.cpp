@@ -11,7 +11,7 @@
 namespace horo {
 namespace {
 
-Samples three_laws(Index count, Random& random) {
+Samples three_components(Index count, Random& random) {
   const Mixture mixture{log(Tensor({3}, {0.5, 0.3, 0.2})),
                         poincare()->from_ambient(Tensor({3, 2}, {0.55, 0.1, -0.35, 0.55, -0.3, -0.65})),
                         Tensor({3}, {8, 15, 30})};
@@ -70,7 +70,7 @@ std::unique_ptr<Dataset> load_points(const Options& data, DataContext context) {
   TableDataset& table = *dataset;
   if (data.has("generate")) {
     Random random(0, "generated points");
-    const auto generate = data.text("generate") == "pinwheel" ? pinwheel : three_laws;
+    const auto generate = data.text("generate") == "pinwheel" ? pinwheel : three_components;
     table =
         std::move(*make_table_dataset(generate(data.integer("rows"), random), {"x1", "x2"}, data, context));
   } else {
@@ -129,7 +129,7 @@ void register_point_source(Registry& registry) {
   const std::vector<Option> own{
       {"coordinates", type::choice({"auto", "ball", "hyperboloid"}), "auto",
        "What the columns are. auto is the hyperboloid if the first is named x0 and is the rows' time entry."},
-      {"generate", type::choice({"three_laws", "pinwheel"}), Option::unset,
+      {"generate", type::choice({"three_components", "pinwheel"}), Option::unset,
        "In place of a file: points in the unit disk, from three Möbius laws or in five curved arms."},
       {"rows", type::integer(1, 100'000'000), "20000", "How many points are generated."},
   };

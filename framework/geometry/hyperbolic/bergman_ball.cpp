@@ -53,7 +53,7 @@ struct OffsetOfSpread {
 }  // namespace
 
 void require_bergman_ball(std::string_view what, const Manifold& manifold, Index dim) {
-  if (manifold.is_flat()) throw InputError("{}: received flat space, expected poincare or lorentz", what);
+  manifold.require(Ability::hyperbolic_coordinates, what);
   if (dim % 2 != 0)
     throw InputError("{}: received {} coordinates, expected an even number: real and imaginary parts in turn",
                      what, dim);

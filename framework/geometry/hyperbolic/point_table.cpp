@@ -10,6 +10,7 @@
 namespace horo {
 
 Tensor to_ball_form(const Manifold& manifold, const Tensor& points) {
+  manifold.require(Ability::fused_kernels, "ball coordinates");
   return manifold.is_flat() ? points * 0.5 : manifold.to(Coordinates::ball, points);
 }
 

@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// Points of any geometry as ball coordinates, and back. Flat space is the ball with c = 0, whose distances
-/// are twice those of its coordinates.
+/// Points of flat or hyperbolic space as ball coordinates, and back. Flat space is the ball with c = 0, whose
+/// distances are twice those of its coordinates.
 Tensor to_ball_form(const Manifold& manifold, const Tensor& points);
 Tensor from_ball_form(const Manifold& manifold, const Tensor& ball);
 

@@ -23,11 +23,13 @@ struct CurvedFunction {
 }  // namespace
 
 Tensor curved_sinh(const Tensor& lengths, const Manifold& manifold) {
+  manifold.require(Ability::lorentz_coordinates, "curved_sinh");
   if (manifold.is_flat()) return lengths;
   return row_op("curved_sinh", CurvedFunction<true>{}, {}, {lengths, manifold.curvature()});
 }
 
 Tensor curved_cosh(const Tensor& lengths, const Manifold& manifold) {
+  manifold.require(Ability::lorentz_coordinates, "curved_cosh");
   return row_op("curved_cosh", CurvedFunction<false>{}, {}, {lengths, manifold.curvature()});
 }
 

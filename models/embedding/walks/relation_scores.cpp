@@ -22,7 +22,7 @@ std::vector<Edge> unlinked_pairs(const std::vector<Node>& from, const std::vecto
 
 }  // namespace
 
-Metrics relation_aucs(const PointTable& points, const NodeTypes& types, const std::vector<Edge>& links,
+Metrics relation_aucs(const PointSet& points, const NodeTypes& types, const std::vector<Edge>& links,
                       const Adjacency& known, Index draws, const std::vector<Edge>& non_links) {
   // With very many relations, each gets fewer draws, so that the work stays in proportion to the links.
   constexpr Index most_draws_per_link = 500;
@@ -36,7 +36,7 @@ Metrics relation_aucs(const PointTable& points, const NodeTypes& types, const st
             : unlinked_pairs(types.members(relation.first), types.members(relation.second), known,
                              std::min(draws, most_draws_per_link * std::ssize(edges)));
     if (others.empty()) continue;
-    scores.push_back(auc(distances_of(points, edges), distances_of(points, others)));
+    scores.push_back(auc(points.distances(edges), points.distances(others)));
     metrics[types.name_of(relation) + "_auc"] = scores.back();
   }
   if (!scores.empty()) metrics["auc"] = mean_of(scores);

@@ -39,7 +39,7 @@ class WalkEmbedding final : public PointModel {
   std::vector<std::string> headline_metrics() const override { return {"test_auc", "auc"}; }
 
   Metrics evaluate() override {
-    const PointTable table(points());
+    const PointSet table(points());
     const Adjacency known = graph().pairs.with(data().validation).with(data().test);
     Metrics metrics = relation_aucs(table, types(), graph().links(), known, final_draws);
     metrics.merge(validation_scores(final_draws));
@@ -66,7 +66,7 @@ class WalkEmbedding final : public PointModel {
     for (const Edge& link : one_way(given))
       unseen_and_seen.at(graph().pairs.contains(link) ? 1 : 0).push_back(link);
     const auto scores = [&](const std::vector<Edge>& links) {
-      return relation_aucs(PointTable(points()), types(), links, graph().pairs.with(given), final_draws,
+      return relation_aucs(PointSet(points()), types(), links, graph().pairs.with(given), final_draws,
                            pairs.non_links);
     };
     Metrics metrics = scores(unseen_and_seen[1]);
@@ -86,7 +86,7 @@ class WalkEmbedding final : public PointModel {
 
   Metrics validation_scores(Index draws) const {
     if (data().validation.size() == 0) return {};
-    return prefixed("val_", relation_aucs(PointTable(points()), types(), one_way(data().validation),
+    return prefixed("val_", relation_aucs(PointSet(points()), types(), one_way(data().validation),
                                           graph().pairs.with(data().validation), draws));
   }
 

@@ -64,7 +64,7 @@ WalkPairs::WalkPairs(const Options& options, const Adjacency& graph, const NodeT
   frequent_.emplace_back(weights);
 }
 
-Index WalkPairs::start_epoch(const PointTable& /*points*/, Index block_size, bool /*burn_in*/, Random& random,
+Index WalkPairs::start_epoch(const PointSet& /*points*/, Index block_size, bool /*burn_in*/, Random& random,
                              DataParallel* /*parallel*/) {
   order_ = starts_;
   random.shuffle(order_);

@@ -17,7 +17,7 @@ class WalkPairs final : public PairSource {
   /// The graph and its types must outlive this object. Throws if no pair has a negative.
   WalkPairs(const Options& options, const Adjacency& graph, const NodeTypes& types);
 
-  Index start_epoch(const PointTable& points, Index block_size, bool burn_in, Random& random,
+  Index start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                     DataParallel* parallel) override;
   void draw(Index block, Random& random, Examples& examples) const override;
 

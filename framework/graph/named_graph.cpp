@@ -1,7 +1,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/graph/graph.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/graph/named_graph.hpp>
 
 namespace horo {
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// The settings of release 0.1.0 that have since changed. framework/config/released_keys.cpp applies these.
+
+namespace horo::released {
+
+/// In the options of the registry's entry with this kind and name.
+struct RenamedKey {
+  std::string_view kind, name, old_key, key;
+};
+
+struct RenamedValue {
+  std::string_view kind, name, key, old_value, value;
+};
+
+/// A key that held a word, and now holds a component with that word for its type.
+struct ChoiceBecameComponent {
+  std::string_view kind, name, key;
+};
+
+inline constexpr std::array renamed_keys{
+    RenamedKey{"model", "graph_embedding", "near", "hard"},
+    RenamedKey{"model", "graph_embedding", "rivals", "hard_pool"},
+};
+
+inline constexpr std::array renamed_values{
+    RenamedValue{"data", "points", "generate", "three_laws", "three_components"},
+};
+
+inline constexpr std::array new_components{
+    ChoiceBecameComponent{"model", "graph_embedding", "loss"},
+    ChoiceBecameComponent{"model", "walk_embedding", "loss"},
+    ChoiceBecameComponent{"model", "vae", "latent"},
+};
+
+}  // namespace horo::released

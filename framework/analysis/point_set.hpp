@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <horo/framework/geometry/hyperbolic/point_table.hpp>
+#include <horo/framework/graph/adjacency.hpp>
+
+namespace horo {
+
+/// A float64 copy of some points of any geometry, for measuring distances. It uses the fused kernels where
+/// the geometry has them, and the manifold's own ops otherwise. Plain vectors count as points of flat space.
+class PointSet {
+ public:
+  /// A coordinate that is not finite is an error.
+  explicit PointSet(const Tensor& points);
+
+  Index size() const { return table_ ? table_->size() : points_.rows(); }
+  /// The form that the fused kernels use; null if the geometry has none.
+  const PointTable* table() const { return table_ ? &*table_ : nullptr; }
+  /// Some of the points, as rows. Only for a set without a table.
+  Tensor rows(std::span<const Node> points) const;
+
+  double distance(Index a, Index b) const;
+  std::vector<double> distances(std::span<const Edge> pairs) const;
+  /// The distance from the origin.
+  double radius(Index point) const;
+  /// What is-a scores take for depth: the norm in the unit ball for hyperbolic points, and otherwise the
+  /// radius.
+  double norm(Index point) const { return table_ ? table_->norm(point) : radius(point); }
+  /// Fills `keys` with one number for each of `points` that rises with its distance from `anchor`.
+  void distance_keys(Node anchor, std::span<const Node> points, std::vector<double>& keys) const;
+
+ private:
+  Tensor row(Index point) const;
+
+  std::optional<PointTable> table_;
+  /// Undefined if there is a table.
+  Tensor points_;
+};
+
+}  // namespace horo

@@ -1,0 +1,73 @@
+// The ops of Manifold that any geometry gets from its base.
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+
+Tensor Manifold::origin_for(const Tensor& like) const {
+  return marked(Tensor::zeros({like.width()}, like.dtype()));
+}
+
+// Hyperbolic ops clamp their results at the boundary, so adding the origin projects.
+Tensor Manifold::project(const Tensor& x) const {
+  return has(Ability::hyperbolic_coordinates) ? add(origin_for(x), x) : marked(x);
+}
+
+Tensor Manifold::from_tangent(const Tensor& v) const { return exp0(v); }
+Tensor Manifold::to_tangent(const Tensor& x) const { return log0(x); }
+Tensor Manifold::exp0(const Tensor& v) const { return marked(exp(origin_for(v), vectors("exp0", v))); }
+Tensor Manifold::log0(const Tensor& x) const { return log(origin_for(x), points("log0", x)).on(nullptr); }
+
+Tensor Manifold::geodesic(const Tensor& x, const Tensor& y, const Tensor& t) const {
+  return marked(exp(x, as_column(cast(t, x.dtype())) * log(x, y)));
+}
+
+Tensor Manifold::squared_distance(const Tensor& x, const Tensor& y) const { return square(distance(x, y)); }
+
+Tensor Manifold::pairwise_distance(const Tensor& x, const Tensor& y) const {
+  return distance(reshape(x, {x.rows(), 1, x.width()}), y);
+}
+
+Tensor Manifold::pairwise_squared_distance(const Tensor& x, const Tensor& y) const {
+  return squared_distance(reshape(x, {x.rows(), 1, x.width()}), y);
+}
+
+Tensor Manifold::add(const Tensor& x, const Tensor& y) const {
+  return marked(exp(points("add", x), from_frame(x, to_tangent(y))));
+}
+
+Tensor Manifold::add_to_tangent(const Tensor& v, const Tensor& y) const {
+  return to_tangent(add(from_tangent(v), y));
+}
+
+Tensor Manifold::scalar_mul(const Tensor& r, const Tensor& x) const {
+  return from_tangent(as_column(cast(r, x.dtype())) * to_tangent(x));
+}
+
+Tensor Manifold::to_frame(const Tensor& x, const Tensor& v) const {
+  return transport(points("to_frame", x), origin_for(x), vectors("to_frame", v));
+}
+
+Tensor Manifold::from_frame(const Tensor& x, const Tensor& u) const {
+  return transport(origin_for(x), points("from_frame", x), vectors("from_frame", u));
+}
+
+Tensor Manifold::ambient(const Tensor& x) const { return points("ambient", x).on(nullptr); }
+Tensor Manifold::from_ambient(const Tensor& values) const { return marked(values); }
+
+// Karcher's iteration, from the heaviest point. The tape follows its steps.
+Tensor Manifold::weighted_midpoint(const Tensor& points, const Tensor& weights) const {
+  constexpr int most_steps = 100;
+  constexpr double tolerance = 1e-12;
+  const Tensor wide = cast(points, DType::float64);
+  const Shape shape = weights.shape().with(-1, points.width());
+  Tensor centre = reshape(gather_rows(wide, argmax(weights)), shape.with(-1, 1).appended(points.width()));
+  for (int count = 0; count < most_steps; ++count) {
+    const Tensor step = sum(as_column(weights) * log(centre, wide), -2, Axis::keep);
+    centre = exp(centre, step);
+    if (largest_magnitude(step) < tolerance) break;
+  }
+  return marked(cast(reshape(centre, shape), points.dtype()));
+}
+
+}  // namespace horo

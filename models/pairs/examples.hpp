@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include <horo/framework/graph/adjacency.hpp>
+#include <horo/framework/ops/shape.hpp>
+#include <horo/models/pairs/pair_loss.hpp>
+
+namespace horo {
+
+/// Training examples, one after another. Each is an anchor, its positive, and then its negatives.
+struct Examples {
+  Index negatives = 0;
+  std::vector<Node> nodes;
+
+  Index width() const { return negatives + 2; }
+  Index size() const { return std::ssize(nodes) / width(); }
+
+  /// The summed loss of examples begin ... end - 1, whose nodes are rows of `points`.
+  Tensor loss(const PairLoss& pair_loss, const Tensor& points, Index begin, Index end) const {
+    const std::vector<Index> used(nodes.begin() + begin * width(), nodes.begin() + end * width());
+    const Tensor rows = reshape(gather_rows(points, used), {end - begin, width(), points.width()});
+    const Tensor anchors = slice(rows, 1, 0, 1);
+    return pair_loss(anchors, slice(rows, 1, 1, width()));
+  }
+};
+
+}  // namespace horo
