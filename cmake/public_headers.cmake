@@ -5,12 +5,14 @@ set(horo_api_headers
   experiments/cli/command_line
   experiments/compare/comparison experiments/compare/execution experiments/compare/plan
   experiments/runs/query experiments/runs/run_folder experiments/runs/run_result
-  experiments/session/run experiments/session/saved_run
+  experiments/session/input experiments/session/run experiments/session/saved_run experiments/session/session
   experiments/settings/experiment experiments/settings/plugin experiments/settings/standard_registry
   experiments/training/built_model experiments/training/observer
 
   models/data_parallel models/epoch models/model models/picture
-  models/common/class_loss
+  models/common/batches models/common/class_loss models/common/network_model models/common/table_model
+  models/pairs/pair_loss
+  models/vae/latent models/vae/latent_family models/vae/likelihood
 
   layers/branches layers/layer layers/layer_check layers/sequential
   layers/euclidean/activation layers/euclidean/batch_norm layers/euclidean/convolution
@@ -25,12 +27,13 @@ set(horo_api_headers
   framework/config/config framework/config/option framework/config/options framework/config/registry
   framework/core/error framework/core/index framework/core/log framework/core/parallel framework/core/random
   framework/core/text
-  framework/data/dataset framework/data/embedding_file framework/data/image_shape framework/data/split
+  framework/data/dataset framework/data/embedding_file framework/data/frame framework/data/image_shape framework/data/split
   framework/data/graphs/attributed_graph framework/data/graphs/graph_dataset
   framework/data/tables/scaler framework/data/tables/table_dataset framework/data/tables/table_schema
   framework/distributions/bergman framework/distributions/distribution framework/distributions/fitting
   framework/distributions/mixture framework/distributions/moebius framework/distributions/normal
-  framework/geometry/health framework/geometry/isometry framework/geometry/manifold
+  framework/geometry/ability framework/geometry/geometry_kind framework/geometry/health
+  framework/geometry/isometry framework/geometry/manifold
   framework/geometry/manifold_axioms
   framework/geometry/hyperbolic/bergman_ball framework/geometry/hyperbolic/trigonometry
   framework/graph/adjacency framework/graph/edge_list framework/graph/named_graph framework/graph/node_names
@@ -45,6 +48,7 @@ set(horo_api_headers
 # Installed because those include them, or because release 0.1.0 did. The manual leaves them out.
 set(horo_support_headers
   compat/names compat/simd_names
+  framework/analysis/point_set
   framework/autodiff/dual framework/autodiff/lanes
   framework/backend/cpu/simd framework/backend/cpu/simd_math framework/backend/cpu/vector_math
   framework/data/graphs/edge_list_file framework/data/graphs/graded_pairs framework/data/graphs/wordnet

@@ -12,6 +12,12 @@
 
 namespace horo {
 
+/// A model was asked for something that it does not offer.
+class Unsupported : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// What a model is built with.
 struct ModelContext {
   const Registry* registry = nullptr;
@@ -66,8 +72,10 @@ class Model : public released::ModelMembers<Model> {
   virtual Metrics validate() = 0;
   /// The score from `validate` that chooses the best epoch, unless train.monitor names another.
   virtual std::string monitored_metric() const = 0;
-  /// With data: the final scores. Name them so that `lower_is_better` knows their direction.
+  /// With data: the final scores.
   virtual Metrics evaluate() = 0;
+  /// Whether lower or higher is better, for each score that can choose an epoch or be compared.
+  virtual MetricDirections metric_directions() const { return {}; }
   /// The scores that say most about a run, best first. Reports and comparisons take the first that it has.
   virtual std::vector<std::string> headline_metrics() const = 0;
   /// With data: the learned representation of each input.
@@ -77,17 +85,27 @@ class Model : public released::ModelMembers<Model> {
     return {{"embedding", "Embedding", "", Scatter{points}}};
   }
 
-  /// With data: further tables for the run folder, as the text of each by the name of its file.
-  virtual std::map<std::string, std::string> tables() { return {}; }
+  /// With data: further tables of the result, by the name of their file in a run folder.
+  virtual std::map<std::string, Frame> result_frames() { return {}; }
 
-  /// The data source that reads the files of `horo eval` and `horo apply`.
+  // On new data, which `data` gives as a file or in memory. By default these throw Unsupported.
+
+  /// The data source whose options `data` has.
   virtual std::string file_source() const { return "table"; }
-  /// Scores on all of another file. By default, this, `apply` and `sample` refuse.
+  /// The scores on all of it.
   virtual Metrics evaluate_on(const Options& data);
-  /// Writes what the model makes of each row of another file, as TSV with a header.
+  /// The learned representation of each row or node.
+  virtual Embedding transform(const Options& data);
+  /// What `horo apply` gives for each. By default, the columns of `transform`.
+  virtual Frame predict(const Options& data);
+  /// `count` draws from a generative model.
+  virtual Frame draw(Index count, Random& random);
+
+  // The same as TSV. A model written for release 0.1.0 overrides these, and Session parses its text.
+
   virtual void apply(const Options& data, std::ostream& out);
-  /// Writes `count` draws from a generative model, likewise.
   virtual void sample(Index count, Random& random, std::ostream& out);
+  virtual std::map<std::string, std::string> tables();
 };
 
 /// The first of the model's headline metrics that is among these; empty if none is.

@@ -22,6 +22,7 @@ foreach(variant sound outdated empty)
 endforeach()
 target_compile_definitions(horo_tests PRIVATE HORO_TEST_PLUGINS="$<TARGET_FILE_DIR:sound_plugin>")
 
+add_test(NAME structure COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.cmake)
 add_test(NAME unit COMMAND horo_tests "~[learns]")
 add_test(NAME learning COMMAND horo_tests "[learns]")
 if(HORO_INSTALL)

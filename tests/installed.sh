@@ -18,3 +18,9 @@ cd mine
 build_project
 prints 'reach: a number' horo describe gate --plugin build/libgate.so
 follow_tutorial
+
+prints 'predictions: inner, outer' build/session
+test ! -e runs/classifier-1
+prints 'map +0\.[3-9]' horo run grid geometry.type=torus train.epochs=10 --plugin build/libtorus.so --out runs/torus --quiet
+prints '^[0-9]+\s[0-9.]+$' horo query runs/torus nearest 0 --plugin build/libtorus.so
+prints 'gate passes' horo check-layer gate --plugin build/libgate.so --plugin build/libtorus.so

@@ -8,6 +8,7 @@
 #include <horo/experiments/cli/command_line.hpp>
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/cli/worker.hpp>
+#include <horo/experiments/distributed/ranks.hpp>
 #include <horo/experiments/settings/plugin.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
@@ -251,7 +252,7 @@ int carry_out_as_rank(int argc, const char* const* argv, const Registry& registr
       status = carry_out_command(argc, argv, registry, &ranks);
     } else {
       Terminal terminal(true, &ranks);
-      follow_orders(registry, terminal.observer());
+      run_worker(registry, terminal.observer());
     }
   } catch (...) {
     error = std::current_exception();

@@ -4,11 +4,10 @@
 #include <horo/experiments/cli/catalogue.hpp>
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/compare/execution.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/session/run.hpp>
-#include <horo/experiments/session/saved_run.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/settings/plugin.hpp>
-#include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/io/text/text_table.hpp>
@@ -68,6 +67,10 @@ Config read_experiment_and_plugins(const Invocation& call) {
   return experiment;
 }
 
+Session load_session(const Invocation& call) {
+  return Session::load(call.arguments.subject, call.registry, {.log = call.terminal.log()});
+}
+
 std::string resume_command(const Path& folder, const Registry& registry) {
   std::string command = "horo resume " + shell_word(folder.string());
   for (const Path& plugin : registry.plugins) command += " --plugin " + shell_word(plugin.string());
@@ -78,10 +81,9 @@ ExitStatus run(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Options experiment = check_experiment(read_experiment_and_plugins(call), call.registry);
   if (arguments.dry_run) {
-    BuiltModel built(experiment, call.registry, call.terminal.log());
-    built.prepare();
-    const TrainingLoop checks_the_rest(built, call.registry, {});
-    std::cout << dry_run_text(built);
+    Session session(experiment, call.registry, {.log = call.terminal.log()});
+    session.prepare();
+    std::cout << dry_run_text(session.model());
     return success;
   }
   if (!arguments.out.empty() && exists(ComparisonFolder{arguments.out}.plan()))
@@ -107,23 +109,25 @@ ExitStatus resume(const Invocation& call) {
 }
 
 ExitStatus eval(const Invocation& call) {
-  std::cout << to_json(SavedRun(call.arguments.subject, call.registry, call.terminal.log())
-                           .evaluate(call.arguments.overrides));
+  std::cout << to_json(load_session(call).evaluate(Input().with(call.arguments.overrides)));
   return success;
 }
 
 ExitStatus apply(const Invocation& call) {
   const Arguments& arguments = call.arguments;
-  const SavedRun saved(arguments.subject, call.registry, call.terminal.log());
-  write_output(arguments, [&](std::ostream& out) { saved.apply(arguments.file, out, arguments.overrides); });
+  const Session session = load_session(call);
+  write_output(arguments, [&](std::ostream& out) {
+    session.write_predictions(Input(Path(arguments.file)).with(arguments.overrides), out);
+  });
   return success;
 }
 
 ExitStatus sample(const Invocation& call) {
   const Arguments& arguments = call.arguments;
-  const SavedRun saved(arguments.subject, call.registry, call.terminal.log());
-  write_output(arguments,
-               [&](std::ostream& out) { saved.sample(arguments.count.value_or(1000), arguments.seed, out); });
+  const Session session = load_session(call);
+  write_output(arguments, [&](std::ostream& out) {
+    session.write_sample(arguments.count.value_or(1000), arguments.seed, out);
+  });
   return success;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <horo/experiments/cli/terminal.hpp>
+#include <horo/experiments/session/session.hpp>
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/io/files.hpp>
 
@@ -48,6 +49,9 @@ void write_output(const Arguments& arguments, const std::function<void(std::ostr
 
 /// The experiment on the command line with its overrides, unchecked. The plugins that it lists are loaded.
 Config read_experiment_and_plugins(const Invocation& call);
+
+/// The run in the folder that the first argument names.
+Session load_session(const Invocation& call);
 
 /// The command that continues the run or the comparison in `folder`.
 std::string resume_command(const Path& folder, const Registry& registry);

@@ -4,7 +4,6 @@
 #include <horo/experiments/cli/inspection.hpp>
 #include <horo/experiments/runs/query.hpp>
 #include <horo/experiments/runs/run_result.hpp>
-#include <horo/experiments/session/saved_run.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/io/arrays.hpp>
 #include <horo/framework/io/text/table_writer.hpp>
@@ -21,7 +20,7 @@ Embedding open_source(const Invocation& call) {
       throw InputError(
           "--flat: received the run {}, expected a word2vec file, since a run knows its geometry",
           arguments.subject);
-    return SavedRun(arguments.subject, call.registry, call.terminal.log()).embedding();
+    return load_session(call).embedding();
   }
   Embedding embedding = read_word2vec(arguments.subject);
   if (arguments.flat) return embedding;
@@ -39,9 +38,10 @@ std::function<bool(Node)> wanted_nodes(const Invocation& call) {
   if (arguments.node_type.empty()) return nullptr;
   if (arguments.question != "nearest")
     throw InputError("--type: received the question {}, expected nearest", arguments.question);
-  const Archive saved = std::filesystem::is_directory(arguments.subject)
-                            ? SavedRun(arguments.subject, call.registry).checkpoint().under("setup.types.")
-                            : Archive();
+  const Archive saved =
+      std::filesystem::is_directory(arguments.subject)
+          ? Session::load(arguments.subject, call.registry).checkpoint().under("setup.types.")
+          : Archive();
   if (saved.empty())
     throw InputError("--type: {} has no types of nodes, expected a heterogeneous run", arguments.subject);
   const NodeTypes types = NodeTypes::load(saved);
@@ -92,8 +92,7 @@ ExitStatus query(const Invocation& call) {
 }
 
 ExitStatus export_embedding(const Invocation& call) {
-  const Embedding embedding =
-      SavedRun(call.arguments.subject, call.registry, call.terminal.log()).embedding();
+  const Embedding embedding = load_session(call).embedding();
   write_output(call.arguments, [&](std::ostream& out) {
     if (call.arguments.format == "npy") return write_npy(out, ambient_values(embedding.values));
     write_word2vec(out, embedding, call.terminal.log());

@@ -85,7 +85,7 @@ Contrast contrast_between(std::size_t arm, std::size_t baseline, Comparison& com
   if (contrast.pairs > 0) contrast.difference = mean_of(differences);
   if (contrast.pairs < 2) return contrast;
   contrast.margin = margin_of_mean(differences);
-  const bool is_gain = (contrast.difference < 0) == lower_is_better(metric);
+  const bool is_gain = (contrast.difference < 0) == comparison.prefers_lower();
   // Where both arms are all but perfect, a steady difference in the fifth digit decides nothing.
   const double negligible = 1e-4 * std::abs(mean_of(comparison.arms[baseline].scores(metric)));
   // Scores that count rows often differ by just the same amount twice, which would make the interval a point.
@@ -188,6 +188,15 @@ Comparison::Comparison(std::string title, std::vector<Arm> all_arms, std::string
 const Contrast* Comparison::contrast_of(std::size_t arm) const {
   const auto found = std::ranges::find(contrasts, arm, &Contrast::arm);
   return found == contrasts.end() ? nullptr : &*found;
+}
+
+bool Comparison::prefers_lower() const {
+  MetricDirections declared;
+  for (const Arm& arm : arms) {
+    for (const ComparedRun& run : arm.runs)
+      declared.insert(run.result.directions.begin(), run.result.directions.end());
+  }
+  return lower_is_better(metric, declared);
 }
 
 bool Comparison::has_search() const {

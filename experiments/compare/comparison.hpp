@@ -71,6 +71,8 @@ struct Comparison {
 
   const Contrast* contrast_of(std::size_t arm) const;
   bool has_search() const;
+  /// The direction of `metric`.
+  bool prefers_lower() const;
   /// In sentences.
   std::vector<std::string> verdict() const;
 };

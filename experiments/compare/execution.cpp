@@ -1,9 +1,10 @@
 #include <algorithm>
 
-#include <horo/experiments/cli/worker.hpp>
 #include <horo/experiments/compare/comparison_page.hpp>
 #include <horo/experiments/compare/execution.hpp>
+#include <horo/experiments/compare/jobs.hpp>
 #include <horo/experiments/compare/summary.hpp>
+#include <horo/experiments/distributed/ranks.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 
@@ -115,7 +116,7 @@ Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, c
                                 plan.metric, counted(plan.seeds, "seed"), counted(plan.runs(), "run"),
                                 done > 0 ? fmt::format(", of which {} are done", done) : "",
                                 folder.path.string()));
-  order_jobs(jobs, registry, observer);
+  if (observer.ranks != nullptr) observer.ranks->send_command(jobs.save(), registry);
   std::vector<RunResult> results = jobs.carry_out(registry, observer);
   for (std::size_t i = 0; i < undone.size(); ++i) {
     // A run that failed before it began has not said which arm's geometry it has.

@@ -3,12 +3,10 @@
 
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/session/session.hpp>
 #include <horo/experiments/settings/experiment.hpp>
-#include <horo/experiments/training/built_model.hpp>
-#include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/geometry/geometry_kind.hpp>
 
 namespace horo {
 
@@ -131,10 +129,6 @@ Config merged(Config config, const Choice& choice) {
   return config;
 }
 
-bool is_flat(const Options& geometry, const Registry& registry) {
-  return registry.make<GeometryKind>(geometry)->is_flat();
-}
-
 class Planner {
  public:
   Planner(Config base, const Registry& registry) : base_(std::move(base)), registry_(registry) {}
@@ -172,8 +166,9 @@ class Planner {
   void drop_unused_curvature(const Config& config, Choice& choice) const {
     Choice rest = choice;
     if (std::erase_if(rest, [](const auto& part) { return is_curvature_key(part.first); }) == 0) return;
-    const Options geometry = check_experiment(merged(config, rest), registry_).section("geometry");
-    if (!geometry.has("c") || is_flat(geometry, registry_)) choice = std::move(rest);
+    const Options checked = check_experiment(merged(config, rest), registry_);
+    if (!checked.section("geometry").has("c") || geometry_of(checked.config(), registry_)->is_flat())
+      choice = std::move(rest);
   }
 
   Config base_;
@@ -216,16 +211,22 @@ void choose_metrics(Plan& plan, const Metrics& scores, const Model& model, const
       selection_metric_for(plan.metric, scores, model, plan.runs() > std::ssize(plan.arms) * plan.seeds);
 }
 
+// Reads the trial's data and checks all of its settings, without training.
+Session prepared(const Trial& trial, const Registry& registry, const Log& log = {}) {
+  Session session(experiment_from_yaml(trial.experiment, registry), registry, {.log = log});
+  session.prepare();
+  return session;
+}
+
 // A search over splits would pick the easiest one.
-void require_one_split(const PlannedArm& arm, const Dataset& first, const Registry& registry) {
+void require_one_split(const PlannedArm& arm, const RunResult& first, const Registry& registry) {
   std::set<Settings> tried;
   for (const Trial& trial : arm.trials) {
     Settings of_data = trial.tuned;
     std::erase_if(of_data, [](const auto& setting) { return !setting.first.starts_with("data"); });
     if (!tried.insert(of_data).second || tried.size() == 1) continue;
-    BuiltModel built(experiment_from_yaml(trial.experiment, registry), registry, {});
-    built.prepare();
-    if (built.dataset->digest == first.digest && built.dataset->split_digest == first.split_digest) continue;
+    const RunResult other = prepared(trial, registry).result();
+    if (other.data_digest == first.data_digest && other.split_digest == first.split_digest) continue;
     throw InputError(
         "compare: received {} to tune, which changes the data or its split; expected it in --vary",
         settings_text(of_data));
@@ -246,10 +247,9 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   Config vary = request.vary.empty() ? own_grid(compare.section("vary").config(), fixed_keys)
                                      : grid_from_arguments(request.vary, "--vary");
   if (vary.keys.empty()) {
-    const Options own = check_experiment(base, registry).section("geometry");
-    vary.set("geometry.type",
-             command_line_value(fmt::format("[{}, {}]", flat_geometry,
-                                            is_flat(own, registry) ? "poincare" : own.text("type"))));
+    const ManifoldPtr own = geometry_of(check_experiment(base, registry).config(), registry);
+    vary.set("geometry.type", command_line_value(fmt::format("[{}, {}]", flat_geometry,
+                                                             own->is_flat() ? "poincare" : own->name())));
   }
   fixed_keys.insert(fixed_keys.end(), vary.keys.begin(), vary.keys.end());
   const Config tune = request.tune.empty() && !request.skips_search
@@ -273,17 +273,14 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   for (PlannedArm& arm : plan.arms) {
     for (const Trial& trial : arm.trials)
       BuiltModel(experiment_from_yaml(trial.experiment, registry), registry, {});
-    BuiltModel built(experiment_from_yaml(arm.trials.front().experiment, registry), registry,
-                     {once(log.note), once(log.warn)});
-    built.prepare();
-    const TrainingLoop checks_the_rest(built, registry, {});
-    arm.data_digest = built.dataset->digest;
-    plan.first_seed = built.experiment.integer("seed");
-    require_one_split(arm, *built.dataset, registry);
+    const Session session = prepared(arm.trials.front(), registry, {once(log.note), once(log.warn)});
+    arm.data_digest = session.result().data_digest;
+    plan.first_seed = session.experiment().integer("seed");
+    require_one_split(arm, session.result(), registry);
     // An untrained model tells which scores there will be. The first arm's choose, and every arm must have
     // them.
-    const Metrics scores = built.model->evaluate();
-    if (plan.metric.empty()) choose_metrics(plan, scores, *built.model, compare);
+    const Metrics scores = session.evaluate();
+    if (plan.metric.empty()) choose_metrics(plan, scores, *session.model().model, compare);
     require_metrics(plan, arm, scores);
   }
   return plan;
@@ -291,11 +288,10 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
 
 void require_same_data(const Plan& plan, const Registry& registry) {
   for (const PlannedArm& arm : plan.arms) {
-    BuiltModel built(experiment_from_yaml(arm.trials.front().experiment, registry), registry, {});
-    built.prepare();
-    if (built.dataset->digest == arm.data_digest) continue;
+    const std::string digest = prepared(arm.trials.front(), registry).result().data_digest;
+    if (digest == arm.data_digest) continue;
     throw InputError("[{}] the data has changed since the comparison began: received digest {}, expected {}",
-                     settings_text(arm.varied), built.dataset->digest, arm.data_digest);
+                     settings_text(arm.varied), digest, arm.data_digest);
   }
   if (registry.plugin_builds != plan.plugin_builds)
     throw InputError(

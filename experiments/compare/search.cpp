@@ -14,7 +14,7 @@ namespace {
 double cost_of(const ComparedRun& run, const std::string& metric) {
   const auto score = run.result.metrics.find(metric);
   if (score == run.result.metrics.end()) return INFINITY;
-  return lower_is_better(metric) ? score->second : -score->second;
+  return lower_is_better(metric, run.result.directions) ? score->second : -score->second;
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ TextRows run_rows(const Comparison& comparison) {
 
 std::string method_text(const Comparison& comparison) {
   std::string text = fmt::format("{} {} is better; ± is the standard deviation over seeds.",
-                                 lower_is_better(comparison.metric) ? "Lower" : "Higher", comparison.metric);
+                                 comparison.prefers_lower() ? "Lower" : "Higher", comparison.metric);
   if (!comparison.contrasts.empty()) {
     const Contrast& first = comparison.contrasts.front();
     const bool is_about_geometry =

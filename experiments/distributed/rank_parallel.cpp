@@ -1,21 +1,8 @@
+#include <map>
+
 #include <horo/experiments/distributed/rank_parallel.hpp>
 
 namespace horo {
-namespace {
-
-void pool_health(Ranks& ranks, Health& health) {
-  Archive own;
-  own.put_number("clamped", static_cast<double>(health.clamped_points.exchange(0)));
-  own.put_number("radius", health.largest_radius);
-  for (const std::string& bytes : ranks.gather(own.bytes())) {
-    const Archive other = Archive::from_bytes(bytes, "a rank's health");
-    if (ranks.leads()) health.clamped_points += other.integer("clamped");
-    health.note_radius(other.number("radius"));
-  }
-}
-
-}  // namespace
-
 double RankParallel::total(double number) {
   const Tensor sum = Tensor::scalar(number);
   ranks_.sum(sum);
@@ -78,22 +65,6 @@ std::vector<SparseRows> RankParallel::exchange(const SparseRows& own) {
     parts.push_back({std::move(rows), values});
   }
   return parts;
-}
-
-Metrics conclude_shared_epoch(Ranks& ranks, const BuiltModel& built) {
-  const Archive own_state = built.save_state();
-  const std::vector<std::string> digests = ranks.gather(own_state.digest());
-  if (std::ranges::count(digests, digests.front()) < ranks.count())
-    built.load_state(ranks.from_leader(own_state));
-  Archive scores;
-  if (ranks.leads()) {
-    for (const auto& [name, value] : built.model->validate()) scores.put(name, Tensor::scalar(value));
-  }
-  scores = ranks.from_leader(scores);
-  pool_health(ranks, built.manifold->health());
-  Metrics validation;
-  for (const auto& [name, value] : scores.tensors()) validation[name] = value.item();
-  return validation;
 }
 
 }  // namespace horo

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <horo/experiments/distributed/ranks.hpp>
-#include <horo/experiments/training/built_model.hpp>
+#include <horo/framework/autodiff/parameter.hpp>
+#include <horo/models/data_parallel.hpp>
 
 namespace horo {
 
@@ -23,9 +24,5 @@ class RankParallel final : public DataParallel {
   Ranks& ranks_;
   std::vector<Parameter> parameters_;
 };
-
-/// Ends a shared epoch. Every rank takes the leader's state, such as batch norm's estimates, and its
-/// validation scores, so that all stop together. The leader takes their health counts.
-Metrics conclude_shared_epoch(Ranks& ranks, const BuiltModel& built);
 
 }  // namespace horo

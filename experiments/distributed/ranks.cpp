@@ -102,6 +102,12 @@ std::vector<std::string> Ranks::gather(std::string_view bytes) {
   return transport_->gather(bytes);
 }
 
+void Ranks::send_command(Archive command, const Registry& registry) {
+  command.put_texts("plugins", {registry.plugins.begin(), registry.plugins.end()});
+  command.put_number("threads", thread_count());
+  from_leader(command);
+}
+
 Archive Ranks::from_leader(const Archive& archive) {
   const std::vector<std::string> all = gather(leads() ? archive.bytes() : "");
   return leads() ? archive : Archive::from_bytes(all.front(), "what rank 0 sent");

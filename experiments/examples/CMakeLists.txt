@@ -9,6 +9,10 @@ endif()
 horo_add_plugin(gate gate.cpp)
 horo_add_plugin(squash squash.cpp)
 horo_add_plugin(prototypes prototypes.cpp)
+horo_add_plugin(torus torus.cpp)
+
+add_executable(session session.cpp)
+target_link_libraries(session PRIVATE horo::horo)
 
 add_executable(train train.cpp)
 target_link_libraries(train PRIVATE horo::horo)

@@ -39,6 +39,7 @@ class Prototypes : public Model {
     scores.merge(score("test_loss", data_->split.test));
     return scores;
   }
+  MetricDirections metric_directions() const override { return {{"loss", Direction::minimise}}; }
   std::vector<std::string> headline_metrics() const override { return {"test_loss"}; }
 
   Embedding embedding() override {

@@ -76,6 +76,8 @@ std::string RunResult::to_json() const {
   Json json{{"format_version", result_version}};
   for_each_field(*this,
                  [&](const char* place, const auto& value) { json[Json::json_pointer(place)] = value; });
+  for (const auto& [name, direction] : directions)
+    json["directions"][name] = direction == Direction::minimise ? "minimise" : "maximise";
   // An error may quote a file name that is not UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
@@ -93,6 +95,9 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
     RunResult result;
     for_each_field(result,
                    [&](const char* place, auto& value) { json.at(Json::json_pointer(place)).get_to(value); });
+    const Json directions = json.value("directions", Json::object());
+    for (const auto& [name, direction] : directions.items())
+      result.directions[name] = direction == "minimise" ? Direction::minimise : Direction::maximise;
     return result;
   } catch (const Json::exception& error) {
     throw InputError("{} is damaged, expected the result of a run: {}", path.string(), error.what());

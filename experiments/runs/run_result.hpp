@@ -44,6 +44,8 @@ struct RunResult {
   std::string data_digest;
   std::string split_digest;
   std::set<std::string> plugin_builds;
+  /// What the model declares. Runs of release 0.1.0 have none.
+  MetricDirections directions = {};
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;

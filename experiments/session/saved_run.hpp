@@ -1,11 +1,12 @@
 #pragma once
 
 #include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/session/session.hpp>
 #include <horo/experiments/training/built_model.hpp>
 
 namespace horo {
 
-/// A run folder, opened for use. The registry must outlive it.
+/// A run folder, opened for use. The registry must outlive it. `Session::load` does the same and more.
 class SavedRun {
  public:
   SavedRun(const Path& folder, const Registry& registry, Log log = {});
@@ -31,9 +32,7 @@ class SavedRun {
   const Archive& checkpoint() const { return checkpoint_; }
 
  private:
-  void warn_if_unfinished() const;
-  Options other_data(const BuiltModel& trained, const Path& file,
-                     const std::vector<std::string>& overrides) const;
+  Session session() const;
 
   RunFolder folder_;
   const Registry* registry_;

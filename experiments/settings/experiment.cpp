@@ -72,7 +72,9 @@ void forget_shipped_data(Config& experiment) {
   Config* data = experiment.find("data");
   if (data == nullptr) return;
   const bool has_own_file = std::ranges::any_of(std::array{"path", "relations"}, [&](const char* key) {
-    return data->find(key) != nullptr && !data->find(key)->origin.shipped;
+    const Config* value = data->find(key);
+    return value != nullptr && !value->origin.shipped &&
+           (value->kind == Config::Kind::scalar || !value->items.empty());
   });
   for (const std::string& key : std::vector(data->keys)) {
     const Config& value = *data->find(key);
@@ -129,9 +131,13 @@ std::string plugin_advice(const Config& experiment, const Registry& registry) {
                              flags;
 }
 
-std::vector<Option> run_options() {
+Option geometry_option() {
   OptionType geometry = type::component(GeometryKind::name);
   geometry.default_type = "poincare";
+  return {"geometry", geometry, geometry.default_type, "The space that points lie in."};
+}
+
+std::vector<Option> run_options() {
   const OptionType train = type::section({
       {"epochs", type::integer(0), "30", "The most passes over the training data."},
       {"batch_size", type::integer(1), "64", "The examples in one step."},
@@ -152,7 +158,7 @@ std::vector<Option> run_options() {
        "Decides the split, the starting values and the order of training."},
       {"precision", type::choice({"float32", "float64"}), "float32",
        "The type of parameters and activations."},
-      {"geometry", geometry, geometry.default_type, "The space that points lie in."},
+      geometry_option(),
       {"data", type::component(DataKind::name), Option::required, "The data, and how it is split."},
       {"model", type::component(ModelKind::name), Option::required, "What is trained."},
       {"optimizer", type::component(OptimizerKind::name), "adam", "How it is trained."},
@@ -237,6 +243,21 @@ Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
   Config experiment = parse_yaml(yaml, {});
   apply_overrides(experiment, overrides);
   return check_experiment(std::move(experiment), registry);
+}
+
+ManifoldPtr geometry_of(const Config& experiment, const Registry& registry) {
+  Config alone = Config::map();
+  if (const Config* given = experiment.find("geometry")) alone.set("geometry", *given).erase("learn_c");
+  // A registry without models has no geometries either, and still opens embeddings in the built-in ones.
+  Registry built_in;
+  register_geometries(built_in);
+  const Registry& known = registry.names(GeometryKind::name).empty() ? built_in : registry;
+  try {
+    return known.make<GeometryKind>(
+        Options::check(alone, type::section({geometry_option()}), known).section("geometry"));
+  } catch (const InputError& error) {
+    throw InputError("{}{}", error.what(), plugin_advice(experiment, registry));
+  }
 }
 
 Options comparison_settings(const Config& experiment, const Registry& registry) {

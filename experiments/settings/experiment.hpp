@@ -2,6 +2,7 @@
 
 #include <horo/experiments/settings/standard_registry.hpp>
 #include <horo/framework/config/registry.hpp>
+#include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/io/files.hpp>
 
 namespace horo {
@@ -31,6 +32,10 @@ Options load_experiment(const std::string& name_or_path, const std::vector<std::
 /// The same for the text of a checked experiment, which has no `extends` and no relative paths.
 Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
                              const std::vector<std::string>& overrides = {});
+
+/// The geometry of an unchecked experiment, with a fixed curvature. The other sections are not read, so their
+/// plugins are not needed.
+ManifoldPtr geometry_of(const Config& experiment, const Registry& registry);
 
 /// The section `compare`, checked by itself, since the rest may be incomplete until an arm fills it in.
 Options comparison_settings(const Config& experiment, const Registry& registry);

@@ -24,13 +24,15 @@ struct Progress {
 
 /// How a run keeps in touch with whoever started it. The default hears nothing.
 struct Observer {
-  Log log;
+  Log log = {};
   /// Called after every step, so it must be quick.
   std::function<void(const Progress&)> progress = [](const Progress&) {};
   /// If this becomes true, the run saves its last whole epoch and ends as interrupted.
   const std::atomic<bool>* stop = nullptr;
   /// Set by `run_command_line` in an MPI job of several ranks.
   Ranks* ranks = nullptr;
+  /// Called after each epoch, once the session's result, history and checkpoint include it.
+  std::function<void()> epoch_done = [] {};
 };
 
 }  // namespace horo

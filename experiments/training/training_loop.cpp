@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <horo/experiments/distributed/rank_parallel.hpp>
+#include <horo/experiments/training/parallel_training.hpp>
 #include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
 
@@ -29,6 +30,12 @@ TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer
                        names.empty() ? "but nothing is held out for validation" : listed(names),
                        suggestion(monitor_, names));
     }
+  }
+  if (const MetricDirections declared = built.model->metric_directions();
+      !declared.empty() && monitor_ != "last" && !monitor_.empty() && !direction_of(monitor_, declared)) {
+    throw InputError(
+        "{}: received the score {} to monitor, expected one that the model's metric_directions declares",
+        settings_.where("monitor"), excerpt(monitor_));
   }
   best_state_ = latest_state_ = built.save_state();
   take_snapshot();
@@ -75,7 +82,7 @@ void TrainingLoop::run_epoch() {
   try {
     built_.model->train(epoch);
     row["loss"] = epoch.mean_loss();
-    const Metrics validation = observer_.ranks != nullptr ? conclude_shared_epoch(*observer_.ranks, built_)
+    const Metrics validation = observer_.ranks != nullptr ? conclude_parallel_epoch(built_, *observer_.ranks)
                                                           : built_.model->validate();
     row.insert(validation.begin(), validation.end());
     for (const auto& [name, value] : row) {
@@ -95,7 +102,7 @@ void TrainingLoop::run_epoch() {
 void TrainingLoop::choose_best(const Metrics& validation) {
   if (validation.contains(monitor_) && best_epoch_ > 0) {
     const double gain = validation.at(monitor_) - history_.epochs.at(best_epoch_ - 1).at(monitor_);
-    if (lower_is_better(monitor_) ? gain >= 0 : gain <= 0) return;
+    if (lower_is_better(monitor_, built_.model->metric_directions()) ? gain >= 0 : gain <= 0) return;
   }
   best_epoch_ = training_.epochs_done;
   best_state_ = latest_state_;

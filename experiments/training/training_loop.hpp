@@ -24,6 +24,7 @@ class TrainingLoop {
   Archive checkpoint() const;
   const History& history() const { return history_; }
   const Training& training() const { return training_; }
+  const Archive& best_state() const { return best_state_; }
   Index best_epoch() const { return best_epoch_; }
 
  private:

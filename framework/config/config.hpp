@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -7,6 +8,9 @@
 #include <vector>
 
 namespace horo {
+
+/// What a path reads as, in settings and messages, when its data was given in memory.
+inline constexpr std::string_view memory_path = "<memory>";
 
 /// Where a setting was written.
 struct Origin {
@@ -36,6 +40,8 @@ struct Config {
   Origin origin;
   /// Set on keys that were written for another `type`. If the new type has no such key, they are dropped.
   bool left_over = false;
+  /// Data in memory that stands in for the file of a path. `text` is then `memory_path`.
+  std::any in_memory = {};
 
   static Config scalar(std::string text, const Origin& origin = {});
   static Config map(const Origin& origin = {});

@@ -113,6 +113,7 @@ class OptionChecker {
         return check_map(Config::typed(value), type.options, key_path);
       if (value.kind == Config::Kind::map) return check_map(value, type.options, key_path);
     } else if (value.kind == Config::Kind::scalar) {
+      if (type.kind == OptionType::Kind::path && value.text == memory_path) return value;
       if (const auto text = normalised(value, type)) return Config::scalar(*text, value.origin);
     }
     const bool too_large = type.kind == OptionType::Kind::integer &&

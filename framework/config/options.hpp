@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include <horo/framework/config/config.hpp>
 #include <horo/framework/config/option.hpp>
 
@@ -24,6 +26,12 @@ class Options {
   const std::string& text(std::string_view key) const;
   std::filesystem::path path(std::string_view key) const { return text(key); }
   std::vector<std::string> texts(std::string_view key) const;
+  /// The data of this type that stands in for a path's file; null if there is none.
+  template <class Data>
+  const Data* in_memory(std::string_view key) const {
+    const auto* held = has(key) ? std::any_cast<std::shared_ptr<const Data>>(&value(key).in_memory) : nullptr;
+    return held == nullptr ? nullptr : held->get();
+  }
   /// A section or a component, and a list of them.
   Options section(std::string_view key) const;
   std::vector<Options> sections(std::string_view key) const;

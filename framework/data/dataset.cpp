@@ -9,7 +9,14 @@ Option package_option(std::string fallback) {
 }
 
 void require_data_file(const Options& data, std::string_view key) {
-  if (!data.has(key) || std::filesystem::exists(data.path(key))) return;
+  if (!data.has(key) || data.config().find(key)->in_memory.has_value() ||
+      std::filesystem::exists(data.path(key)))
+    return;
+  if (data.text(key) == memory_path) {
+    throw InputError(
+        "{}: this data was given in memory, expected the same data again, or a file: data.{}=FILE",
+        data.where(key), key);
+  }
   const std::string advice =
       data.has("package")
           ? fmt::format("; it comes with a Debian package: sudo apt-get install {}", data.text("package"))

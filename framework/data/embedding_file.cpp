@@ -11,7 +11,6 @@
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/io/text/records.hpp>
-#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -70,15 +69,18 @@ Tensor ambient_values(const Tensor& values) {
   return values.manifold() ? values.manifold()->ambient(values) : values;
 }
 
-void write_embedding(std::ostream& out, const Embedding& embedding) {
-  const Tensor values = ambient_values(embedding.values);
-  TableWriter table(out);
-  table.text("name")
-      .numbered("x", values.width() > embedding.values.width() ? 0 : 1, values.width())
-      .end_row();
-  for (Index row = 0; row < values.rows(); ++row)
-    table.text(embedding.names[row]).numbers(values, row).end_row();
+std::vector<std::string> coordinate_names(Index dim, Index ambient_width) {
+  return numbered_names("x", ambient_width > dim ? 0 : 1, ambient_width);
 }
+
+Frame frame_of(const Embedding& embedding) {
+  const Tensor values = ambient_values(embedding.values);
+  Frame frame{.row_names = embedding.names};
+  frame.add_matrix(coordinate_names(embedding.values.width(), values.width()), values);
+  return frame;
+}
+
+void write_embedding(std::ostream& out, const Embedding& embedding) { write_frame(out, frame_of(embedding)); }
 
 Embedding read_embedding(const Path& path, const ManifoldPtr& manifold) {
   RecordReader reader(path, read_file(path), {'\t', true, false, false});

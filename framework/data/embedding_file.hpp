@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <horo/framework/core/log.hpp>
+#include <horo/framework/data/frame.hpp>
 #include <horo/framework/io/files.hpp>
 #include <horo/framework/tensor/tensor.hpp>
 
@@ -19,7 +20,11 @@ struct Embedding {
 /// The rows as files hold them: the hyperboloid adds its time entry, first.
 Tensor ambient_values(const Tensor& values);
 
-/// Writes `name, x1 ... xd`, with x0 first on the hyperboloid.
+/// The headings of those: x1 ... xd, or x0 ... xd if files add a coordinate.
+std::vector<std::string> coordinate_names(Index dim, Index ambient_width);
+/// The same as a frame, with the names as its row names.
+Frame frame_of(const Embedding& embedding);
+/// Writes that frame.
 void write_embedding(std::ostream& out, const Embedding& embedding);
 /// Reads that back, as points of `manifold`, or as plain vectors if it is null.
 Embedding read_embedding(const Path& path, const ManifoldPtr& manifold);

@@ -38,7 +38,7 @@ Tensor Distribution::log_volume_in(Coordinates coordinates, const Tensor& x) con
   const Tensor c = cast(manifold().curvature(), x.dtype());
   const Tensor values = manifold().to(coordinates, x);
   if (coordinates == Coordinates::ball)
-    return static_cast<double>(dim()) * log(2 / (1 - c * dot(values, values)));
+    return static_cast<double>(dim()) * log(2 / ball::gap_of(dot(values, values), c));
   return -log(sqrt(c) * sum(slice(values, -1, 0, 1), -1));
 }
 

@@ -52,7 +52,7 @@ PointCloud::PointCloud(const Tensor& points, Family family)
   if (family == Family::bergman) require_bergman_ball("a Bergman law", *manifold_, dim_);
   const Tensor ball = ball_form(*manifold_, points).detach();
   axes_ = transpose(ball);
-  gaps_ = 1 - c_ * dot(ball, ball);
+  gaps_ = ball::gap_of(dot(ball, ball), c_);
   const std::span<double> gaps = gaps_.values<double>();
   if (const auto bad = std::ranges::find_if(gaps, [](double gap) { return !(gap > 0); }); bad != gaps.end()) {
     throw InputError(
@@ -101,7 +101,7 @@ void PointCloud::complex_images(const Point& centre, double centre_gap, const Co
 void PointCloud::look(const Point& centre, const Columns& points, double* energies, double* images) const {
   const auto [axes, stride, gaps, count] = points;
   const double c = c_;
-  const double centre_gap = 1 - c * squared_length_of(centre);
+  const double centre_gap = ball::gap_of(squared_length_of(centre), c);
   const bool is_complex = family_ == Family::bergman;
   // With w = point - centre: |w|², and the two parts of c times the Hermitian product of w and the centre.
   BlockValues squares{};

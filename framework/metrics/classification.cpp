@@ -31,4 +31,9 @@ Metrics classification_metrics(const Tensor& logits, std::span<const Index> labe
           {"loss", loss}};
 }
 
+MetricDirections classification_directions() {
+  return {
+      {"loss", Direction::minimise}, {"accuracy", Direction::maximise}, {"macro_f1", Direction::maximise}};
+}
+
 }  // namespace horo

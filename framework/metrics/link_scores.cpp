@@ -164,4 +164,10 @@ Metrics shape_scores(const PointSet& points, const GraphDataset& data, std::uint
   return metrics;
 }
 
+MetricDirections link_score_directions() {
+  return {{"mean_rank", Direction::minimise},  {"link_loss", Direction::minimise},
+          {"distortion", Direction::minimise}, {"map", Direction::maximise},
+          {"auc", Direction::maximise},        {"spearman", Direction::maximise}};
+}
+
 }  // namespace horo

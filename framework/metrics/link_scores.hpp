@@ -60,4 +60,7 @@ Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const 
 /// `distortion`; for a hierarchy, `radius_depth_spearman`; and with graded pairs, `is_a_spearman`.
 Metrics shape_scores(const PointSet& points, const GraphDataset& data, std::uint64_t seed);
 
+/// Of all the scores above.
+MetricDirections link_score_directions();
+
 }  // namespace horo

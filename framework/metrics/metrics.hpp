@@ -2,19 +2,42 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace horo {
 
 /// Scores by name. The prefixes `val_` and `test_` mean held-out data.
 using Metrics = std::map<std::string, double>;
 
-/// The end of a score's name says which way is better: these should be low, and all others high.
+enum class Direction : std::uint8_t { minimise, maximise };
+
+/// The direction of each metric, by its name or the last words of its name: "loss" also stands for "val_loss"
+/// and "test_link_loss".
+using MetricDirections = std::map<std::string, Direction>;
+
+/// That of the longest declared name that matches.
+inline std::optional<Direction> direction_of(std::string_view metric, const MetricDirections& declared) {
+  for (;; metric.remove_prefix(metric.find('_') + 1)) {
+    if (const auto found = declared.find(std::string(metric)); found != declared.end()) return found->second;
+    if (metric.find('_') == std::string_view::npos) return std::nullopt;
+  }
+}
+
+/// For a metric without a declared direction, as in models and runs of release 0.1.0: its name's ending
+/// decides.
 inline bool lower_is_better(const std::string& name) {
   return std::ranges::any_of(std::array{"loss", "rank", "error", "distortion", "mse", "mae", "nll", "kl",
                                         "perplexity", "curvature", "bic"},
                              [&](const char* ending) { return name.ends_with(ending); });
+}
+
+inline bool lower_is_better(const std::string& metric, const MetricDirections& declared) {
+  const std::optional<Direction> direction = direction_of(metric, declared);
+  return direction ? *direction == Direction::minimise : lower_is_better(metric);
 }
 
 /// With `prefix` before each name.

@@ -21,6 +21,9 @@ class SparseMatrix {
   /// It costs nothing.
   SparseMatrix transposed() const { return {by_columns_, by_rows_}; }
 
+  /// As a float64 tensor. Throws if that does not fit in memory.
+  Tensor to_dense() const;
+
   friend Tensor matmul(const SparseMatrix& a, const Tensor& b);
 
  private:

@@ -55,12 +55,9 @@ class Classifier final : public TableModel {
     return metrics;
   }
 
-  Embedding embedding() override {
-    const Samples& samples = data().samples;
-    return {samples.all_names(),
-            infer(network_->size() - 1, samples.features, indices(samples.features.rows()))};
-  }
+  Embedding embedding() override { return embedding_of(data().samples); }
 
+  MetricDirections metric_directions() const override { return classification_directions(); }
   std::vector<std::string> headline_metrics() const override {
     return {"test_accuracy", "val_accuracy", "train_accuracy"};
   }
@@ -75,9 +72,13 @@ class Classifier final : public TableModel {
     return prefixed("test_", score_file(read_other(source, Labels::required)));
   }
 
-  void apply(const Options& source, std::ostream& out) override {
+  Embedding transform(const Options& source) override {
+    return embedding_of(read_other(source, Labels::ignored));
+  }
+
+  Frame predict(const Options& source) override {
     const Samples samples = read_other(source, Labels::ignored);
-    write_predictions(out, samples.all_names(), encoding().classes, logits_of(samples));
+    return class_predictions(samples.all_names(), encoding().classes, logits_of(samples));
   }
 
  private:
@@ -91,6 +92,11 @@ class Classifier final : public TableModel {
   Tensor infer(Index layers, const Tensor& features, std::span<const Index> rows) {
     return in_batches(features, rows,
                       [&](const Tensor& batch) { return network_->forward_through(layers, batch, {}); });
+  }
+
+  Embedding embedding_of(const Samples& samples) {
+    return {samples.all_names(),
+            infer(network_->size() - 1, samples.features, indices(samples.features.rows()))};
   }
 
   Tensor logits_of(const Samples& samples) {

@@ -22,4 +22,12 @@ inline Tensor in_batches(const Tensor& table, const std::function<Tensor(const T
   return in_batches(table, indices(table.rows()), function, batch_rows);
 }
 
+/// `count` rows, made by calls of make(size) for at most `batch_rows` at a time.
+inline Tensor in_batches_of(Index count, Index batch_rows, const std::function<Tensor(Index)>& make) {
+  std::vector<Tensor> parts;
+  for (Index first = 0; first < count; first += batch_rows)
+    parts.push_back(make(std::min(batch_rows, count - first)));
+  return concatenate(parts, 0);
+}
+
 }  // namespace horo

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/softmax.hpp>
 #include <horo/layers/manifold/maps.hpp>
 #include <horo/models/common/class_head.hpp>
@@ -15,16 +14,14 @@ void add_class_head(Sequential& network, Index classes, const Registry& registry
   network.add(registry.parse<LayerKind>(fmt::format("{{type: {}, dim: {}}}", head, classes), "the head"));
 }
 
-void write_predictions(std::ostream& out, const std::vector<std::string>& names,
-                       const std::vector<std::string>& classes, const Tensor& scores) {
+Frame class_predictions(std::vector<std::string> names, const std::vector<std::string>& classes,
+                        const Tensor& scores) {
   const Tensor probabilities = softmax(scores);
-  const std::vector<Index> predictions = argmax(probabilities);
-  TableWriter table(out);
-  table.text("name").text("prediction");
-  for (const std::string& name : classes) table.text("p_" + name);
-  table.end_row();
-  for (Index row = 0; row < probabilities.rows(); ++row)
-    table.text(names[row]).text(classes[predictions[row]]).numbers(probabilities, row).end_row();
+  std::vector<std::string> headings = classes;
+  for (std::string& heading : headings) heading.insert(0, "p_");
+  Frame frame{.row_names = std::move(names)};
+  frame.add_texts("prediction", picked(classes, argmax(probabilities))).add_matrix(headings, probabilities);
+  return frame;
 }
 
 }  // namespace horo

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <iosfwd>
-
+#include <horo/framework/data/frame.hpp>
 #include <horo/layers/sequential.hpp>
 
 namespace horo {
@@ -10,8 +9,8 @@ namespace horo {
 /// geometry without hyperplanes, the linear layer follows a log map.
 void add_class_head(Sequential& network, Index classes, const Registry& registry);
 
-/// Writes `name, prediction` and the probability of each class, as TSV.
-void write_predictions(std::ostream& out, const std::vector<std::string>& names,
-                       const std::vector<std::string>& classes, const Tensor& scores);
+/// The column `prediction`, and the probability of each class as `p_CLASS`.
+Frame class_predictions(std::vector<std::string> names, const std::vector<std::string>& classes,
+                        const Tensor& scores);
 
 }  // namespace horo

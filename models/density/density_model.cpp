@@ -1,5 +1,4 @@
 #include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
-#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/density/density_model.hpp>
@@ -8,6 +7,11 @@ namespace horo {
 namespace {
 
 constexpr Index points_per_batch = 4096;
+
+// Numbered from 1.
+std::vector<std::string> likeliest_components(const Tensor& memberships) {
+  return picked(numbered_names("", 1, memberships.width()), argmax(memberships));
+}
 
 }  // namespace
 
@@ -91,40 +95,35 @@ Metrics DensityModel::evaluate_on(const Options& data) {
   return prefixed("test_", scores(read_points(read_other(data))));
 }
 
-void DensityModel::apply(const Options& data, std::ostream& out) {
+Embedding DensityModel::transform(const Options& data) {
   const Samples samples = read_other(data);
-  const Tensor points = read_points(samples);
-  TableWriter table(out);
-  for (Index first = 0; first < points.rows(); first += points_per_batch) {
-    const Tensor some = slice(points, 0, first, std::min(points.rows(), first + points_per_batch));
-    const Tensor densities = log_likelihoods(some);
-    const std::optional<Tensor> chances = memberships(some);
-    const std::vector<Index> likeliest = chances ? argmax(*chances) : std::vector<Index>();
-    if (first == 0) {
-      table.text("name");
-      if (chances) table.text("component").numbered("p_", 1, chances->width());
-      table.text("log_density").end_row();
-    }
-    for (Index row = 0; row < some.rows(); ++row) {
-      table.text(samples.name(first + row));
-      if (chances) table.text(std::to_string(likeliest[row] + 1)).numbers(*chances, row);
-      table.number(densities.at(row)).end_row();
-    }
-  }
+  return {samples.all_names(), read_points(samples)};
 }
 
-// In the columns of the training file, so that the draws can be read wherever that can.
-void DensityModel::sample(Index count, Random& random, std::ostream& out) {
+std::optional<Tensor> DensityModel::all_memberships(const Tensor& points) {
+  if (!memberships(slice(points, 0, 0, 1))) return std::nullopt;
+  return in_batches(points, [&](const Tensor& some) { return *memberships(some); }, points_per_batch);
+}
+
+Frame DensityModel::predict(const Options& data) {
+  const auto [names, points] = transform(data);
+  Frame frame{.row_names = names};
+  if (const std::optional<Tensor> chances = all_memberships(points))
+    frame.add_texts("component", likeliest_components(*chances))
+        .add_matrix(numbered_names("p_", 1, chances->width()), *chances);
+  frame.add_numbers("log_density", log_likelihoods(points).to_vector());
+  return frame;
+}
+
+// In the columns of the training file, so that the draws can be read as that file is.
+Frame DensityModel::draw(Index count, Random& random) {
   const Manifold& manifold = *context_.manifold;
-  TableWriter table(out);
-  encoding_.schema.write_header(table);
-  for (Index first = 0; first < count; first += points_per_batch) {
-    const Tensor points = draw(std::min(points_per_batch, count - first), random);
-    Tensor values = manifold.is_flat() ? points : manifold.to(coordinates_, points);
-    if (manifold.is_flat() && coordinates_ == Coordinates::hyperboloid)
-      values = concatenate({sqrt(time_excess_ + dot(points, points, Axis::keep)), points.on(nullptr)}, 1);
-    for (Index row = 0; row < values.rows(); ++row) table.numbers(values, row).end_row();
-  }
+  const Tensor points =
+      in_batches_of(count, points_per_batch, [&](Index size) { return draw_points(size, random); });
+  Tensor values = manifold.is_flat() ? points : manifold.to(coordinates_, points);
+  if (manifold.is_flat() && coordinates_ == Coordinates::hyperboloid)
+    values = concatenate({sqrt(time_excess_ + dot(points, points, Axis::keep)), points.on(nullptr)}, 1);
+  return encoding_.schema.decode(values);
 }
 
 std::vector<Picture> DensityModel::pictures(const Embedding& points) {
@@ -132,17 +131,14 @@ std::vector<Picture> DensityModel::pictures(const Embedding& points) {
   Scatter scatter{points, data_->samples.labels};
   std::string caption =
       scatter.labels.empty() ? "" : "Colours are the file's labels, which the fit never saw.";
-  if (memberships(slice(points_, 0, 0, 1))) {
-    const auto chances = [&](const Tensor& some) { return *memberships(some); };
-    scatter.labels.clear();
-    for (const Index component : argmax(in_batches(points_, chances, points_per_batch)))
-      scatter.labels.push_back(std::to_string(component + 1));
+  if (const std::optional<Tensor> chances = all_memberships(points_)) {
+    scatter.labels = likeliest_components(*chances);
     caption = "Colours mark each point's likeliest component.";
   }
   Random random(0, "contours");
   std::vector<Tensor> parts;
   for (Index first = 0; first < draws; first += points_per_batch)
-    parts.push_back(draw(points_per_batch, random));
+    parts.push_back(draw_points(points_per_batch, random));
   scatter.density = {concatenate(parts, 0), [this](const Tensor& places) {
                        return in_batches(
                            places, [&](const Tensor& some) { return log_density(some); }, points_per_batch);

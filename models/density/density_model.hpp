@@ -7,7 +7,7 @@
 
 namespace horo {
 
-/// What models of the density of points have in common: reading, scores, `apply`, `sample` and the picture.
+/// What models of the density of points have in common: reading, scores, predictions, draws and the picture.
 /// Scores are on the Lebesgue measure of the file's coordinates, so they compare across geometries and
 /// families.
 class DensityModel : public Model {
@@ -18,14 +18,18 @@ class DensityModel : public Model {
 
   Metrics validate() final { return prefixed("val_", scores(rows(data_->split.validation))); }
   Metrics evaluate() override;
+  MetricDirections metric_directions() const override {
+    return {{"bic", Direction::minimise}, {"log_likelihood", Direction::maximise}};
+  }
   std::vector<std::string> headline_metrics() const final {
     return {"test_log_likelihood", "val_log_likelihood", "train_log_likelihood"};
   }
   Embedding embedding() final { return {data_->samples.all_names(), points_}; }
   std::vector<Picture> pictures(const Embedding& points) override;
   Metrics evaluate_on(const Options& data) final;
-  void apply(const Options& data, std::ostream& out) final;
-  void sample(Index count, Random& random, std::ostream& out) final;
+  Embedding transform(const Options& data) final;
+  Frame predict(const Options& data) final;
+  Frame draw(Index count, Random& random) final;
 
  protected:
   DensityModel(Options options, ModelContext context, Family family);
@@ -35,7 +39,7 @@ class DensityModel : public Model {
   virtual void start(const Tensor& training_points) = 0;
   /// These take and give float64 points. The density is on the volume that the family's laws use.
   virtual Tensor log_density(const Tensor& points) = 0;
-  virtual Tensor draw(Index count, Random& random) = 0;
+  virtual Tensor draw_points(Index count, Random& random) = 0;
   /// For a model that has components: the chance of each, as [points, components].
   virtual std::optional<Tensor> memberships(const Tensor& /*points*/) { return std::nullopt; }
 
@@ -54,6 +58,7 @@ class DensityModel : public Model {
   }
   Samples read_other(const Options& data) const;
   Tensor log_likelihoods(const Tensor& points);
+  std::optional<Tensor> all_memberships(const Tensor& points);
   Metrics scores(const Tensor& points);
 
   Options options_;

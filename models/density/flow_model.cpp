@@ -97,7 +97,7 @@ class FlowModel final : public DensityModel {
 
   Tensor log_density(const Tensor& points) override { return log_density_at(offsets_of(points), {}); }
 
-  Tensor draw(Index count, Random& random) override {
+  Tensor draw_points(Index count, Random& random) override {
     const std::unique_ptr<Distribution> law = base();
     const Tensor source = cast(law->sample_offsets(count, random) / unit_, context().data.dtype);
     return law->point_at(cast(flow_->forward(source, {}), DType::float64) * unit_);

@@ -1,8 +1,6 @@
-#include <sstream>
 
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/distributions/point_cloud.hpp>
-#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/density/density_model.hpp>
 
@@ -71,15 +69,16 @@ class MixtureModel final : public DensityModel {
     return metrics;
   }
 
-  std::map<std::string, std::string> tables() override {
+  std::map<std::string, Frame> result_frames() override {
     warn_of_doubts();
+    std::vector<double> weights(mixture_.size());
+    for (Index k = 0; k < mixture_.size(); ++k) weights[k] = weight(k);
     const Tensor centres = ambient_values(mixture_.centres);
-    std::ostringstream text;
-    TableWriter table(text);
-    table.text("weight").text("s").numbered("x", centres.width() > dim() ? 0 : 1, centres.width()).end_row();
-    for (Index k = 0; k < mixture_.size(); ++k)
-      table.number(weight(k)).number(mixture_.s.at(k)).numbers(centres, k).end_row();
-    return {{"components.tsv", text.str()}};
+    Frame frame;
+    frame.add_numbers("weight", weights)
+        .add_numbers("s", mixture_.s.to_vector())
+        .add_matrix(coordinate_names(dim(), centres.width()), centres);
+    return {{"components.tsv", frame}};
   }
 
   std::vector<Picture> pictures(const Embedding& points) override {
@@ -170,7 +169,7 @@ class MixtureModel final : public DensityModel {
   }
 
   Tensor log_density(const Tensor& points) override { return mixture_.log_density(points); }
-  Tensor draw(Index count, Random& random) override { return mixture_.sample(count, random); }
+  Tensor draw_points(Index count, Random& random) override { return mixture_.sample(count, random); }
   std::optional<Tensor> memberships(const Tensor& points) override { return mixture_.memberships(points); }
 
   Mixture mixture_;

@@ -133,6 +133,13 @@ class Dlme final : public TableModel {
   // The loss learns its own targets, so its value on held-out rows says nothing about when to stop.
   Metrics validate() override { return {}; }
   std::string monitored_metric() const override { return "last"; }
+  MetricDirections metric_directions() const override {
+    return {{"local_curvature", Direction::minimise},
+            {"accuracy", Direction::maximise},
+            {"trustworthiness", Direction::maximise},
+            {"continuity", Direction::maximise},
+            {"distance_correlation", Direction::maximise}};
+  }
   std::vector<std::string> headline_metrics() const override {
     return {"test_linear_accuracy", "linear_accuracy", "test_trustworthiness", "trustworthiness",
             "local_curvature"};
@@ -177,8 +184,8 @@ class Dlme final : public TableModel {
   Metrics evaluate_on(const Options& source) override {
     return prefixed("test_", scores(read_other(source, Labels::optional), nullptr));
   }
-  void apply(const Options& source, std::ostream& out) override {
-    write_embedding(out, embedding_of(read_other(source, Labels::ignored)));
+  Embedding transform(const Options& source) override {
+    return embedding_of(read_other(source, Labels::ignored));
   }
 
  private:

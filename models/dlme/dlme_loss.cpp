@@ -4,6 +4,7 @@
 #include <horo/framework/backend/cpu/pairwise.hpp>
 #include <horo/framework/backend/cpu/special.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/geometry/isometry.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -55,7 +56,7 @@ struct BallPoints {
   explicit BallPoints(const Tensor& z)
       : curvature(z.manifold()->curvature()),
         points(to_ball_form(*z.manifold(), z)),
-        gaps(1 - cast(curvature, z.dtype()) * dot(points, points)),
+        gaps(ball::gap_of(dot(points, points), cast(curvature, z.dtype()))),
         points_by_axis(transpose(points.detach())),
         by_points(Tensor::empty(points.shape(), z.dtype())),
         by_gaps(Tensor::empty(gaps.shape(), z.dtype())),

@@ -73,6 +73,7 @@ class GraphEmbedding final : public PointModel {
     return metrics;
   }
 
+  MetricDirections metric_directions() const override { return link_score_directions(); }
   std::vector<std::string> headline_metrics() const override { return {"test_map", "map"}; }
 
   std::vector<Picture> pictures(const Embedding& points) override {
@@ -86,7 +87,7 @@ class GraphEmbedding final : public PointModel {
     return all;
   }
 
-  std::map<std::string, std::string> tables() override {
+  std::map<std::string, Frame> result_frames() override {
     if (!uncertainty_) return {};
     return {{"uncertainty.tsv", uncertainty_->table(data().graph)}};
   }

@@ -67,12 +67,12 @@ Tensor PointModel::structured_start(Random& random) const {
   return map_of(by_hops) > map_of(forest) ? by_hops : forest;
 }
 
-void PointModel::apply(const Options& source, std::ostream& out) {
+Embedding PointModel::transform(const Options& source) {
   const Graph graph = extended(data_->graph, source, context_.data.log);
   if (graph.nodes() == points_.rows())
     throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
                      source.text("path"));
-  write_embedding(out, place_newcomers(graph, points_, trainer_, placing_, context_.data.seed));
+  return place_newcomers(graph, points_, trainer_, placing_, context_.data.seed);
 }
 
 }  // namespace horo

@@ -21,7 +21,8 @@ class PointModel : public Model {
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
   }
-  void apply(const Options& source, std::ostream& out) override;
+  /// Places the nodes that are new, and gives those alone.
+  Embedding transform(const Options& source) override;
 
  protected:
   /// New nodes are placed with the negatives of `placing`.

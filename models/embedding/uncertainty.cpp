@@ -1,10 +1,8 @@
-#include <sstream>
 
 #include <fmt/format.h>
 
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
-#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/embedding/uncertainty.hpp>
 
@@ -115,16 +113,12 @@ std::vector<double> Uncertainty::radii(double share) const {
       .to_vector();
 }
 
-std::string Uncertainty::table(const Graph& graph) const {
-  const Tensor s = s_of(log_gains_);
-  const std::vector<double> half = radii(0.5);
-  const std::vector<double> most = radii(0.95);
-  std::ostringstream text;
-  TableWriter table(text);
-  table.text("name").text("s").text("radius_50").text("radius_95").end_row();
-  for (Index node = 0; node < graph.nodes(); ++node)
-    table.text(graph.names[node]).number(s.at(node)).number(half[node]).number(most[node]).end_row();
-  return text.str();
+Frame Uncertainty::table(const Graph& graph) const {
+  Frame frame{.row_names = graph.names.all()};
+  frame.add_numbers("s", s_of(log_gains_).to_vector())
+      .add_numbers("radius_50", radii(0.5))
+      .add_numbers("radius_95", radii(0.95));
+  return frame;
 }
 
 }  // namespace horo

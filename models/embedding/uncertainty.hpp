@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/data/frame.hpp>
 #include <horo/framework/distributions/mixture.hpp>
 #include <horo/framework/graph/named_graph.hpp>
 #include <horo/framework/metrics/metrics.hpp>
@@ -27,8 +28,8 @@ class Uncertainty {
   std::vector<Picture> charts(const Graph& graph) const;
   /// The radius about each point that holds this share of its law.
   std::vector<double> radii(double share) const;
-  /// The text of uncertainty.tsv.
-  std::string table(const Graph& graph) const;
+  /// What uncertainty.tsv holds.
+  Frame table(const Graph& graph) const;
 
  private:
   Tensor s_of(const Tensor& log_gains) const;

@@ -59,9 +59,9 @@ AttributedGraph GraphModel::read_other(const Options& source, GraphTest test) co
   return read_other_graph(source, encoding_, test, context().data);
 }
 
-Tensor GraphModel::encode_other(const AttributedGraph& other) const {
+Tensor GraphModel::encode_other(const AttributedGraph& other, Index left_out) const {
   const Links all(other);
-  return encode(other.features, seeing(other.graph.nodes(), all.edges, all.weights), nullptr);
+  return encode(other.features, seeing(other.graph.nodes(), all.edges, all.weights), nullptr, left_out);
 }
 
 void GraphModel::take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss) {

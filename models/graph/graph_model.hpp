@@ -41,7 +41,7 @@ class GraphModel : public NetworkModel {
     return encode(data_->features, *seen_, random, left_out);
   }
   /// The same for a graph from other files.
-  Tensor encode_other(const AttributedGraph& other) const;
+  Tensor encode_other(const AttributedGraph& other, Index left_out = 0) const;
   AttributedGraph read_other(const Options& source, GraphTest test = GraphTest::none) const;
   /// One optimizer step, which is a whole epoch.
   static void take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss);

@@ -68,6 +68,7 @@ class LinkPrediction final : public GraphModel {
                                          : prefixed("val_", validator_->auc_alone(PointSet(encode_own())));
   }
   std::string monitored_metric() const override { return "val_auc"; }
+  MetricDirections metric_directions() const override { return link_score_directions(); }
   std::vector<std::string> headline_metrics() const override { return {"test_auc", "val_auc", "auc"}; }
 
   Metrics evaluate() override {
@@ -88,9 +89,9 @@ class LinkPrediction final : public GraphModel {
   }
 
   Embedding embedding() override { return {data().graph.names.all(), encode_own()}; }
-  void apply(const Options& source, std::ostream& out) override {
+  Embedding transform(const Options& source) override {
     const AttributedGraph other = read_other(source);
-    write_embedding(out, {other.graph.names.all(), encode_other(other)});
+    return {other.graph.names.all(), encode_other(other)};
   }
 
  private:

@@ -1,4 +1,3 @@
-#include <sstream>
 
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/shape.hpp>
@@ -28,6 +27,7 @@ class NodeClassification final : public GraphModel {
                : prefixed("val_", score_nodes(encode_own(), data(), data().labelled.validation));
   }
   std::string monitored_metric() const override { return "val_loss"; }
+  MetricDirections metric_directions() const override { return classification_directions(); }
   std::vector<std::string> headline_metrics() const override {
     return {"test_accuracy", "val_accuracy", "train_accuracy"};
   }
@@ -47,15 +47,19 @@ class NodeClassification final : public GraphModel {
 
   Embedding embedding() override { return {data().graph.names.all(), encode_own(nullptr, 1)}; }
 
-  std::map<std::string, std::string> tables() override {
-    std::ostringstream out;
-    write_predictions(out, data().graph.names.all(), encoding().classes, encode_own());
-    return {{"predictions.tsv", out.str()}};
+  std::map<std::string, Frame> result_frames() override {
+    return {
+        {"predictions.tsv", class_predictions(data().graph.names.all(), encoding().classes, encode_own())}};
   }
 
-  void apply(const Options& source, std::ostream& out) override {
+  Embedding transform(const Options& source) override {
     const AttributedGraph other = read_other(source);
-    write_predictions(out, other.graph.names.all(), encoding().classes, encode_other(other));
+    return {other.graph.names.all(), encode_other(other, 1)};
+  }
+
+  Frame predict(const Options& source) override {
+    const AttributedGraph other = read_other(source);
+    return class_predictions(other.graph.names.all(), encoding().classes, encode_other(other));
   }
 
  private:

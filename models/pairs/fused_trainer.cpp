@@ -238,7 +238,7 @@ class FusedTrainer::Pass {
       kernels::store(vector + j, moved);
       return moved * moved;
     }));
-    double gap = 1 - c_ * square;
+    double gap = ball::gap_of(square, c_);
     double pull = 1;
     if (gap < smallest_gap_) [[unlikely]] {
       pull = std::sqrt((1 - smallest_gap_) / (c_ * square));

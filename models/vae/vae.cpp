@@ -1,4 +1,3 @@
-#include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -45,6 +44,14 @@ class Vae final : public TableModel {
     return prefixed("val_", bounds(samples_at(data().split.validation).features));
   }
   std::string monitored_metric() const override { return "val_elbo"; }
+  MetricDirections metric_directions() const override {
+    return {{"kl", Direction::minimise},
+            {"elbo", Direction::maximise},
+            {"reconstruction", Direction::maximise},
+            {"log_likelihood", Direction::maximise},
+            {"accuracy", Direction::maximise},
+            {"distance_correlation", Direction::maximise}};
+  }
   std::vector<std::string> headline_metrics() const override {
     return {"test_elbo", "val_elbo", "train_elbo"};
   }
@@ -70,10 +77,7 @@ class Vae final : public TableModel {
     return metrics;
   }
 
-  Embedding embedding() override {
-    const Samples& samples = data().samples;
-    return {samples.all_names(), centres_of(samples.features, indices(samples.features.rows()))};
-  }
+  Embedding embedding() override { return embedding_of(data().samples); }
 
   std::vector<Picture> pictures(const Embedding& points) override {
     constexpr Index shown = 12;
@@ -101,31 +105,30 @@ class Vae final : public TableModel {
     return prefixed("test_", scores(samples));
   }
 
-  void apply(const Options& source, std::ostream& out) override {
+  Embedding transform(const Options& source) override {
+    return embedding_of(read_other(source, Labels::ignored));
+  }
+
+  Frame predict(const Options& source) override {
     const Samples samples = read_other(source, Labels::ignored);
     const Tensor columns = in_batches(samples.features, [&](const Tensor& rows) {
       const Tensor encoded = encoder_->forward(rows, {});
       return concatenate({ambient_values(latent_->forward(encoded, {})), latent_->uncertainty(encoded)}, 1);
     });
     const std::vector<std::string> names = latent_->uncertainty_names();
-    const Index coordinates = columns.width() - std::ssize(names);
-    TableWriter table(out);
-    table.text("name").numbered("x", coordinates > latent_->output().dim ? 0 : 1, coordinates);
-    for (const std::string& name : names) table.text(name);
-    table.end_row();
-    for (Index row = 0; row < columns.rows(); ++row)
-      table.text(samples.name(row)).numbers(columns, row).end_row();
+    std::vector<std::string> headings =
+        coordinate_names(latent_->output().dim, columns.width() - std::ssize(names));
+    headings.insert(headings.end(), names.begin(), names.end());
+    Frame frame{.row_names = samples.all_names()};
+    frame.add_matrix(headings, columns);
+    return frame;
   }
 
-  void sample(Index count, Random& random, std::ostream& out) override {
-    constexpr Index batch_rows = 512;
-    TableWriter table(out);
-    encoding().schema.write_header(table);
-    for (Index first = 0; first < count; first += batch_rows) {
-      const Tensor latent = latent_->sample_prior(std::min(batch_rows, count - first), random);
-      const Tensor rows = likelihood_->sample(decoder_->forward(latent, {}), random);
-      for (Index row = 0; row < rows.rows(); ++row) encoding().schema.write_row(table, rows, row);
-    }
+  Frame draw(Index count, Random& random) override {
+    const Tensor rows = in_batches_of(count, 512, [&](Index size) {
+      return likelihood_->sample(decoder_->forward(latent_->sample_prior(size, random), {}), random);
+    });
+    return encoding().schema.decode(rows);
   }
 
  private:
@@ -151,6 +154,10 @@ class Vae final : public TableModel {
 
   Tensor centres_of(const Tensor& features, std::span<const Index> rows) {
     return in_batches(features, rows, [&](const Tensor& batch) { return posterior_of(batch, {})->centre(); });
+  }
+
+  Embedding embedding_of(const Samples& samples) {
+    return {samples.all_names(), centres_of(samples.features, indices(samples.features.rows()))};
   }
 
   Terms terms_of(const Tensor& rows, const Pass& pass, Random& random) {

@@ -82,7 +82,7 @@ TEST_CASE("the values of nodes are found in any order of columns") {
   for (const char* name : {"0", "1", "2"}) names.add(name);
   const Scratch scratch;
   const auto read = [&](const char* text) {
-    return read_node_values(scratch.write("labels.csv", text), "label", names, {});
+    return read_node_values(TextInput::of_file(scratch.write("labels.csv", text)), "label", names, {});
   };
   for (const char* text : {"2,0\n1,1\n0,1\n", "0,2\n1,1\n1,0\n", "Label;Node\n0;2\n1;1\n1;0\n",
                            ",paper,topic\n0,2,0\n1,1,1\n2,0,1\n", "index,paper,label\n0,2,0\n1,1,1\n2,0,1\n",
@@ -95,7 +95,7 @@ TEST_CASE("the values of nodes are found in any order of columns") {
   std::string warning;
   Log log;
   log.warn = [&](const std::string& text) { warning = text; };
-  read_node_values(scratch.write("labels.csv", "2x,a\n1,a\n0,b\n"), "label", names, log);
+  read_node_values(TextInput::of_file(scratch.write("labels.csv", "2x,a\n1,a\n0,b\n")), "label", names, log);
   CHECK_HAS(warning, "left out: 2x");
   CHECK_REFUSED(read("0\n1\n"), "received 1 column");
 }

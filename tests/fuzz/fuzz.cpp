@@ -64,8 +64,8 @@ void edges(std::string_view bytes) {
   const Graph known =
       Graph::from({"known", NodeNames({"a", "b", "c", "1", "2"}), {{0, 1}, {3, 4}}, {}}, {}, {});
   for (const char* type : {"hierarchy", "network", "typed_network"}) refusal_or([&] { dataset(type, path); });
-  refusal_or([&] { read_node_values(path, "label", known.names, {}); });
-  refusal_or([&] { read_marked_pairs(path, {}, known, {}); });
+  refusal_or([&] { read_node_values(TextInput::of_file(path), "label", known.names, {}); });
+  refusal_or([&] { read_marked_pairs(TextInput::of_file(path), known, {}); });
   read_graded_pairs(path, senses_from_names(known.names), {});
 }
 

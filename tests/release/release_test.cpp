@@ -53,6 +53,23 @@ TEST_CASE("every released key takes its released values") {
   CHECK(checked > 400);
 }
 
+TEST_CASE("a renamed key sets its new one, whichever of a file and the command line comes last") {
+  const Scratch scratch;
+  const std::string file = scratch.write("old.yaml", "extends: hierarchy\nmodel: {rivals: 7, near: 0.25}");
+  const auto model_of = [&](const std::vector<std::string>& overrides) {
+    return load_experiment(file, overrides, registry()).section("model");
+  };
+  CHECK(model_of({}).integer("hard_pool") == 7);
+  CHECK(model_of({}).number("hard") == 0.25);
+  CHECK(model_of({}).text("loss") == "softmax");
+  CHECK(model_of({"model.hard_pool=9"}).integer("hard_pool") == 9);
+  CHECK(model_of({"model.hard_pool=9", "model.rivals=11"}).integer("hard_pool") == 11);
+  CHECK_REFUSED(
+      load_experiment(scratch.write("both.yaml", "extends: hierarchy\nmodel: {rivals: 7, hard_pool: 8}"), {},
+                      registry()),
+      "received both hard_pool and its earlier name rivals");
+}
+
 TEST_CASE("every released starter is still shipped, and its released file is accepted") {
   for (const auto& entry : std::filesystem::directory_iterator(released("configs"))) {
     INFO(entry.path().string());

@@ -65,7 +65,7 @@ GraphFiles read_graph_files(const Options& data, const std::function<Samples(con
 
 Samples read_training_features(const Options& data, const EdgeList& edges, TableSchema& schema,
                                const Log& log) {
-  const auto file = open_table(data.path("features"), format_of_features(data), data);
+  const auto file = open_table(data, "features", format_of_features(data));
   Samples nodes;
   std::tie(schema, nodes) = TableSchema::infer(*file, data, Labels::partial, log);
   if (!data.has("names")) refuse_nodes_among_features(nodes, schema, edges);
@@ -88,7 +88,8 @@ Scaler::Method scaling_of_features(const Options& data, const Tensor& features) 
 }
 
 Split split_in_file(const Path& path, const AttributedGraph& dataset, const Log& log) {
-  const std::vector<std::string> parts = read_node_values(path, "split", dataset.graph.names, log);
+  const std::vector<std::string> parts =
+      read_node_values(TextInput::of_file(path), "split", dataset.graph.names, log);
   Split split;
   for (Index node = 0; node < std::ssize(parts); ++node) {
     const std::string& part = parts[node];
@@ -116,7 +117,8 @@ void refuse_option(const Options& data, const char* key, const char* reason) {
 
 void settle_labels(AttributedGraph& dataset, const Options& data, const Log& log) {
   if (data.has("labels"))
-    dataset.labels = read_node_values(data.path("labels"), "label", dataset.graph.names, log);
+    dataset.labels =
+        read_node_values(TextInput::of_setting(data, "labels"), "label", dataset.graph.names, log);
   respell_whole_numbers(dataset.labels);
 }
 
@@ -267,9 +269,8 @@ AttributedGraph read_other_graph(const Options& data, const TableEncoding& encod
                      has_features ? "data.features=FILE too" : "edges alone");
   }
   const auto read_features = [&](const EdgeList& /*edges*/) {
-    Samples nodes =
-        encoding.schema.read(data.path("features"), format_of_features(data),
-                             test == GraphTest::labels ? Labels::partial : Labels::ignored, context.log);
+    Samples nodes = read_rows(encoding.schema, data, "features", format_of_features(data),
+                              test == GraphTest::labels ? Labels::partial : Labels::ignored, context.log);
     if (nodes.names.empty() && encoding.schema.names_rows())
       throw InputError("{}: received no column of node names, expected one headed as in training",
                        nodes.path.string());

@@ -4,7 +4,9 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/data/graphs/text_input.hpp>
 #include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
 
@@ -34,13 +36,13 @@ bool is_weight_heading(std::string_view cell) {
 
 class EdgeListReader {
  public:
-  EdgeListReader(const Path& path, const Options& data, const Log& log)
-      : data_(data), log_(log), format_(TextFormat::from(data)), reader_(path, read_file(path), format_) {
+  EdgeListReader(TextInput input, const Options& data, const Log& log)
+      : data_(data), log_(log), format_(input.format), reader_(input.path, std::move(input.bytes), format_) {
     if (reader_.width() < 2) {
-      throw InputError("{}:{}: received one column, {}, expected two nodes in each row", path.string(),
+      throw InputError("{}:{}: received one column, {}, expected two nodes in each row", input.path.string(),
                        first().line, excerpt(first().cells[0]));
     }
-    if (format_.header ? *format_.header : has_plain_header()) {
+    if (format_.header ? *format_.header : first_row().is_header()) {
       Record header;
       reader_.next(header);
       headings_ = header.cells;
@@ -86,36 +88,31 @@ class EdgeListReader {
  private:
   const Record& first() const { return reader_.sample().front(); }
 
-  // Then a word beside them is a bad weight, and not a heading.
-  bool first_row_has_nodes() const {
+  FirstRow first_row() const {
     const std::vector<std::string>& cells = first().cells;
-    const auto comes_again = [&](const std::string& name) {
-      return !name.empty() &&
-             std::ranges::any_of(std::span(reader_.sample()).subspan(1), [&](const Record& record) {
-               return record.cells[0] == name || record.cells[1] == name;
-             });
-    };
-    return (reader_.number(cells[0]) && reader_.number(cells[1])) || comes_again(cells[0]) ||
-           comes_again(cells[1]);
-  }
-
-  bool has_plain_header() const {
-    const std::vector<std::string>& cells = first().cells;
-    if (std::ranges::count_if(cells, is_node_heading) >= 2) return true;
+    FirstRow row;
+    row.has_heading(std::ranges::count_if(cells, is_node_heading) >= 2);
     for (const char* key : {"from", "to", "weight"}) {
-      if (data_.has(key) && !parse_integer(data_.text(key)) &&
-          find_column(cells, reader_.path(), data_.text(key)))
-        return true;
+      row.has_heading(!row.is_header() && data_.has(key) && !parse_integer(data_.text(key)) &&
+                      find_column(cells, reader_.path(), data_.text(key)));
     }
-    if (reader_.sample().size() == 1) return false;
-    const auto is_word_above_numbers = [&](Index column) {
-      return !cells[column].empty() && !reader_.number(cells[column]) && reader_.looks_numeric(column);
+    if (reader_.sample().size() == 1) return row;
+
+    const auto is_word = [&](Index column) {
+      return !cells[column].empty() && is_word_above_numbers(reader_, column);
     };
-    // One word among numbered nodes may be a node too, so a column of nodes alone does not tell.
-    if (reader_.width() > 2 && cells[0].empty() && reader_.looks_numeric(0)) return true;
-    if (reader_.width() > 2 && is_word_above_numbers(2))
-      return is_weight_heading(cells[2]) || !first_row_has_nodes();
-    return is_word_above_numbers(0) && is_word_above_numbers(1);
+    const bool is_wide = reader_.width() > 2;
+    row.has_heading(is_wide && cells[0].empty() && reader_.looks_numeric(0));  // above pandas' row numbers
+    // One word among numbered nodes may be a node too, so both columns must fail.
+    if (!is_wide || !is_word(2)) return row.expect(!is_word(0)).expect(!is_word(1));
+    // A word where a weight belongs is a bad weight if the row's nodes look like the others.
+    const auto is_node_below = [&](const std::string& name) {
+      return !name.empty() && (comes_below(reader_, name, 0) || comes_below(reader_, name, 1));
+    };
+    return row.has_heading(is_weight_heading(cells[2]))
+        .expect(reader_.number(cells[0]) && reader_.number(cells[1]))
+        .expect(is_node_below(cells[0]))
+        .expect(is_node_below(cells[1]));
   }
 
   // pandas writes the ids of a column as 7.0 once one of its cells, such as a root's parent, is empty.
@@ -213,6 +210,13 @@ class EdgeListReader {
   Index half_rows_ = 0;
 };
 
+EdgeList numbered_after(const EdgeList& given, NodeNames known) {
+  EdgeList list{std::string(memory_path), std::move(known), {}, given.weights, given.headings};
+  for (const std::string& name : given.names.all()) list.names.add(name);
+  for (const auto& [from, to] : given.edges) list.add(given.names[from], given.names[to]);
+  return list;
+}
+
 }  // namespace
 
 bool is_node_heading(std::string_view cell) {
@@ -234,11 +238,13 @@ std::vector<Option> edge_list_options(const std::string& path_help) {
 }
 
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
-  return read_edge_list(data.path("path"), data, log, std::move(known));
+  if (const auto* given = data.in_memory<EdgeList>("path")) return numbered_after(*given, std::move(known));
+  return EdgeListReader(TextInput::of_setting(data, "path", TextFormat::from(data)), data, log)
+      .read(std::move(known));
 }
 
 EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known) {
-  return EdgeListReader(path, data, log).read(std::move(known));
+  return EdgeListReader(TextInput::of_file(path, TextFormat::from(data)), data, log).read(std::move(known));
 }
 
 }  // namespace horo

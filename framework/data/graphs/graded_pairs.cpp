@@ -3,6 +3,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/graded_pairs.hpp>
+#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
 
@@ -32,10 +33,14 @@ std::vector<GradedPair> read_graded_pairs(const Path& path, const Senses& senses
   }
   std::vector<GradedPair> pairs;
   std::vector<std::string> unknown;
-  for (Record record; reader.next(record);) {
-    const double rating = reader.number(record.cells[rating_column]).value_or(NAN);
+  const auto rating_in = [&](const Record& row) {
+    return reader.number(row.cells[rating_column]).value_or(NAN);
+  };
+  Record record;
+  if (FirstRow().expect(std::isfinite(rating_in(reader.sample().front()))).is_header()) reader.next(record);
+  while (reader.next(record)) {
+    const double rating = rating_in(record);
     if (!std::isfinite(rating)) {
-      if (record.line == reader.sample().front().line) continue;  // the header
       throw InputError("{}:{}: column {}: received {}, expected a rating", path.string(), record.line,
                        rating_column + 1, excerpt(record.cells[rating_column]));
     }

@@ -36,7 +36,8 @@ std::unique_ptr<GraphDataset> make_graph_dataset(EdgeList list, const GraphKind&
   dataset->weights = weights_of_pairs(graph, weighted_edges, weights);
   require_data_file(data, "labels");
   if (data.has("labels"))
-    dataset->labels = read_node_values(data.path("labels"), "label", graph.names, context.log);
+    dataset->labels =
+        read_node_values(TextInput::of_setting(data, "labels"), "label", graph.names, context.log);
   return dataset;
 }
 

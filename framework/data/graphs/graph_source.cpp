@@ -107,7 +107,7 @@ std::string types_in_name(const Path& file) {
 
 std::vector<Edge> take_test_links(GraphDataset& dataset, std::vector<Edge>& links, const Path& path,
                                   const Log& log, const std::string& bare_types) {
-  MarkedPairs given = read_marked_pairs(path, {}, dataset.graph, log, bare_types);
+  MarkedPairs given = read_marked_pairs(TextInput::of_file(path), dataset.graph, log, bare_types);
   const Adjacency held_out = dataset.graph.as_pairs(given.links);
   std::erase_if(links, [&](Edge edge) { return held_out.contains(edge); });
   dataset.test_non_links = std::move(given.non_links);

@@ -2,6 +2,7 @@
 
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/data/graphs/graph_dataset.hpp>
+#include <horo/framework/data/graphs/text_input.hpp>
 #include <horo/framework/graph/link_split.hpp>
 
 // Internal: the steps that the sources of graphs share.
@@ -40,7 +41,7 @@ struct MarkedPairs {
 
 /// Reads `node, node` or `node, node, 1 or 0` rows. Where nodes are named type:id, bare ids are those of the
 /// types `bare_types`, or else of the two that name the file. A pair marked 0 must not be one of `graph`'s.
-MarkedPairs read_marked_pairs(const Path& path, const TextFormat& format, const Graph& graph, const Log& log,
+MarkedPairs read_marked_pairs(TextInput input, const Graph& graph, const Log& log,
                               const std::string& bare_types = "");
 
 /// Reads such a file, takes its links out of `links` and returns them, and gives the dataset its non-links.

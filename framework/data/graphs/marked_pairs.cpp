@@ -5,21 +5,27 @@
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/data/graphs/node_values.hpp>
 #include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
 namespace {
 
 class MarkedPairReader {
  public:
-  MarkedPairReader(const Path& path, const TextFormat& format, const Graph& graph,
-                   const std::string& bare_types)
-      : reader_(path, read_file(path), format), graph_(graph), types_(two_types(bare_types)) {
+  MarkedPairReader(TextInput input, const Graph& graph, const std::string& bare_types)
+      : reader_(input.path, std::move(input.bytes), input.format),
+        graph_(graph),
+        types_(two_types(bare_types)) {
     if (reader_.width() < 2) {
-      throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0", path.string(),
-                       reader_.description());
+      throw InputError("{} ({}): received one column, expected two nodes, and perhaps 1 or 0",
+                       input.path.string(), reader_.description());
     }
     first_column_ = is_row_index(reader_, 0) ? 1 : 0;
-    has_header_ = format.header.value_or(first_column_ > 0 || (is_heading(0) && is_heading(1)));
+    has_header_ = FirstRow(input.format.header)
+                      .has_heading(first_column_ > 0)
+                      .expect(may_be_node(0))
+                      .expect(may_be_node(1))
+                      .is_header();
   }
 
   MarkedPairs read(const Log& log) {
@@ -47,12 +53,12 @@ class MarkedPairReader {
                                       : graph_.names.find(types_->at(column) + ":" + cell(record, column));
   }
 
-  // A header has no node, and unlike a mistyped row it has no digit either, or else words that head nodes.
-  bool is_heading(int column) const {
+  // An unknown name with a digit is more likely a mistyped node than a heading.
+  bool may_be_node(int column) const {
     const Record& first = reader_.sample().front();
-    return node_in(first, column) == no_node &&
-           (is_node_heading(cell(first, column)) ||
-            cell(first, column).find_first_of("0123456789") == std::string::npos);
+    return node_in(first, column) != no_node ||
+           (!is_node_heading(cell(first, column)) &&
+            cell(first, column).find_first_of("0123456789") != std::string::npos);
   }
 
   bool marks_link(const Record& record) const {
@@ -101,10 +107,10 @@ class MarkedPairReader {
 
 }  // namespace
 
-MarkedPairs read_marked_pairs(const Path& path, const TextFormat& format, const Graph& graph, const Log& log,
+MarkedPairs read_marked_pairs(TextInput input, const Graph& graph, const Log& log,
                               const std::string& bare_types) {
-  return MarkedPairReader(path, format, graph, bare_types.empty() ? types_in_name(path) : bare_types)
-      .read(log);
+  const std::string types = bare_types.empty() ? types_in_name(input.path) : bare_types;
+  return MarkedPairReader(std::move(input), graph, types).read(log);
 }
 
 }  // namespace horo

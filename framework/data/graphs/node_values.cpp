@@ -6,6 +6,7 @@
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/data/graphs/node_values.hpp>
 #include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
 namespace {
@@ -43,11 +44,15 @@ Index column_of_values(const RecordReader& reader, Index of_nodes, const std::st
                    heading);
 }
 
-// A mistyped node has a value that comes again, and a header does not.
-bool starts_with_header(const RecordReader& reader, Index of_values) {
-  const std::string& first = reader.sample().front().cells[of_values];
-  return std::ranges::count(reader.sample(), first,
-                            [&](const Record& record) { return record.cells[of_values]; }) == 1;
+// A row of data has a known node or, if that is mistyped, a value that other rows have too.
+bool starts_with_header(const RecordReader& reader, std::optional<bool> setting, Index of_nodes,
+                        Index of_values, const NodeNames& names) {
+  const std::vector<std::string>& first = reader.sample().front().cells;
+  return FirstRow(setting)
+      .has_heading(first[of_nodes].empty())
+      .expect(names.find(node_name_in(first[of_nodes], names)) != no_node)
+      .expect(comes_below(reader, first[of_values], of_values))
+      .is_header();
 }
 
 }  // namespace
@@ -60,9 +65,10 @@ std::string node_name_in(const std::string& cell, const NodeNames& names) {
   return names.find(cell) != no_node ? cell : respelled_if_whole(cell);
 }
 
-std::vector<std::string> read_node_values(const Path& path, const std::string& heading,
-                                          const NodeNames& names, const Log& log) {
-  RecordReader reader(path, read_file(path), {});
+std::vector<std::string> read_node_values(TextInput input, const std::string& heading, const NodeNames& names,
+                                          const Log& log) {
+  const Path& path = input.path;
+  RecordReader reader(path, std::move(input.bytes), input.format);
   const Index of_nodes = column_of_nodes(reader, names);
   const Index of_values = column_of_values(reader, of_nodes, heading);
   if (reader.width() > 2 || of_nodes > 0)
@@ -70,14 +76,14 @@ std::vector<std::string> read_node_values(const Path& path, const std::string& h
                          path.filename().string(), of_nodes + 1, heading, of_values + 1));
   std::vector<std::string> values(names.size());
   std::vector<std::string> unknown;
-  for (Record record; reader.next(record);) {
+  Record record;
+  if (starts_with_header(reader, input.format.header, of_nodes, of_values, names)) reader.next(record);
+  while (reader.next(record)) {
     const std::string& name = record.cells[of_nodes];
     const std::string& value = record.cells[of_values];
     const Node node = names.find(node_name_in(name, names));
     if (node == no_node) {
-      if (record.line != reader.sample().front().line ||
-          !(name.empty() || starts_with_header(reader, of_values)))
-        unknown.push_back(name);
+      unknown.push_back(name);
     } else if (values[node].empty() || values[node] == value) {
       values[node] = value;
     } else {

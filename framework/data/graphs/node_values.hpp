@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/framework/core/log.hpp>
+#include <horo/framework/data/graphs/text_input.hpp>
 #include <horo/framework/graph/node_names.hpp>
 #include <horo/framework/io/text/records.hpp>
 
@@ -14,7 +15,7 @@ std::string node_name_in(const std::string& cell, const NodeNames& names);
 
 /// The rows of a `node, value` file: one value for each of `names`, empty for a node that it does not list.
 /// Among more columns, the values are those under `heading`, which is in lower case.
-std::vector<std::string> read_node_values(const Path& path, const std::string& heading,
-                                          const NodeNames& names, const Log& log);
+std::vector<std::string> read_node_values(TextInput input, const std::string& heading, const NodeNames& names,
+                                          const Log& log);
 
 }  // namespace horo

@@ -32,7 +32,7 @@ TypedEdges read_one_list(const Options& data, const Log& log) {
     }
   } else {
     require_data_file(data, "node_types");
-    read.types = read_node_values(data.path("node_types"), "type", names, log);
+    read.types = read_node_values(TextInput::of_setting(data, "node_types"), "type", names, log);
   }
   if (const auto first = std::ranges::find(read.types, ""); first != read.types.end()) {
     throw InputError(

@@ -4,6 +4,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
+#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
 namespace {
@@ -45,8 +46,8 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
         path.string(), excerpt(labels.front()), samples.path.string());
   }
   // pandas heads an unnamed column with 0.
-  if (std::ssize(labels) == rows + 1 &&
-      (starts_with_lone_word || (columns.size() == 1 && labels.front() == "0"))) {
+  const bool may_be_heading = starts_with_lone_word || (columns.size() == 1 && labels.front() == "0");
+  if (FirstRow().expect(std::ssize(labels) != rows + 1).expect(!may_be_heading).is_header()) {
     (starts_with_lone_word ? log.note : log.warn)(
         fmt::format("{}: {} is taken for a header", path.filename().string(), excerpt(labels.front())));
     for (std::vector<std::string>& column : columns) column.erase(column.begin());

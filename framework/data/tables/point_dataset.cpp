@@ -6,6 +6,7 @@
 #include <horo/framework/data/tables/point_dataset.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
 #include <horo/framework/distributions/mixture.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -93,7 +94,7 @@ std::unique_ptr<Dataset> load_points(const Options& data, DataContext context) {
 
 void require_inside_ball(const Manifold& manifold, const Samples& samples) {
   const std::vector<double> squares = dot(samples.features, samples.features).to_vector();
-  const auto is_outside = [c = manifold.c()](double squared) { return !(1 - c * squared > 0); };
+  const auto is_outside = [c = manifold.c()](double squared) { return !(ball::gap_of(squared, c) > 0); };
   const auto first = std::ranges::find_if(squares, is_outside);
   if (first == squares.end()) return;
   const Index row = first - squares.begin();

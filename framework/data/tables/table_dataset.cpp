@@ -31,9 +31,9 @@ Samples read_unscaled(const TableEncoding& encoding, const Options& data,
                       std::array<std::string_view, 2> keys, Labels labels, const DataContext& context) {
   const auto [rows_key, labels_key] = keys;
   const bool labels_apart = data.has(labels_key) && labels != Labels::ignored;
-  Samples samples = encoding.schema.read(data.path(rows_key), TextFormat::from(data),
-                                         labels_apart ? Labels::ignored : labels, context.log);
-  if (labels_apart) samples.labels = read_label_file(data.path(labels_key), samples, context.log);
+  Samples samples = read_rows(encoding.schema, data, rows_key, TextFormat::from(data),
+                              labels_apart ? Labels::ignored : labels, context.log);
+  if (labels_apart) samples.labels = read_labels(data, labels_key, samples, context.log);
   respell_whole_numbers(samples.labels);
   if (labels == Labels::ignored) {
     require_labels_in_place(samples, encoding.classes);
@@ -90,7 +90,7 @@ ImageShape image_shape_of(const TableFile& file, const Options& data, Index feat
 
 // The file's bytes are let go before anything else is read.
 void read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
-  const std::unique_ptr<TableFile> file = open_table(data.path("path"), TextFormat::from(data), data);
+  const std::unique_ptr<TableFile> file = open_table(data, "path", TextFormat::from(data));
   const Labels labels = context.needs_labels && !data.has("labels") ? Labels::required : Labels::optional;
   std::tie(dataset.encoding.schema, dataset.samples) = TableSchema::infer(*file, data, labels, context.log);
   Samples& samples = dataset.samples;
@@ -98,7 +98,7 @@ void read_training_file(TableDataset& dataset, const Options& data, const DataCo
                                counted(samples.features.rows(), "row"),
                                counted(samples.features.width(), "feature"), file->description()));
   warn_of_row_numbers(samples.features, dataset.encoding.schema.feature_names(), context.log);
-  if (data.has("labels")) samples.labels = read_label_file(data.path("labels"), samples, context.log);
+  if (data.has("labels")) samples.labels = read_labels(data, "labels", samples, context.log);
   respell_whole_numbers(samples.labels);
   dataset.encoding.image = image_shape_of(*file, data, samples.features.width());
 }

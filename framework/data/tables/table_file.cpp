@@ -6,6 +6,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_file.hpp>
 #include <horo/framework/io/arrays.hpp>
+#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
 namespace {
@@ -83,33 +84,30 @@ class TextTable final : public TableFile {
 
   bool has_header(const std::vector<std::string>& expected_names, const TextFormat& format) const {
     const Record& first = reader_.sample().front();
-    Index over_numbers = 0;
-    std::vector<Index> words_over_numbers;
+    FirstRow row;
+    row.has_heading(counts_columns(first.cells));
+    std::vector<Index> numeric_columns;
     for (Index column = 0; column < width(); ++column) {
       const std::string& cell = first.cells[column];
-      const bool is_word = !reader_.number(cell);
       const auto is_expected = [&](const std::string& name) { return lowercase(name) == lowercase(cell); };
-      if (is_word && !cell.empty() && std::ranges::any_of(expected_names, is_expected)) return true;
-      if (!looks_numeric(column)) continue;
-      ++over_numbers;
-      if (is_word) words_over_numbers.push_back(column);
+      row.has_heading(!cell.empty() && !reader_.number(cell) &&
+                      std::ranges::any_of(expected_names, is_expected));
+      if (looks_numeric(column)) numeric_columns.push_back(column);
     }
-    if (counts_columns(first.cells)) return true;
-    if (words_over_numbers.empty()) return over_numbers == 0 && is_unlike_the_rest(first);
-    if (std::ssize(words_over_numbers) == over_numbers) return true;
-    throw InputError(
-        "{}:{}: {} stands above numbers, but so do other numbers, so this row may be a header or data; {}",
-        path().string(), first.line, excerpt(first.cells[words_over_numbers.front()]),
-        format.advice("header", "remove it, or name every column with a word"));
-  }
-
-  // In a table of words alone, the names of the columns are the cells that never come again.
-  bool is_unlike_the_rest(const Record& first) const {
-    const std::vector<Record>& sample = reader_.sample();
-    return sample.size() > 1 && std::none_of(sample.begin() + 1, sample.end(), [&](const Record& record) {
-             return std::ranges::mismatch(record.cells, first.cells, std::not_equal_to{}).in1 !=
-                    record.cells.end();
-           });
+    const auto is_word = [&](Index column) { return is_word_above_numbers(reader_, column); };
+    for (const Index column : numeric_columns) row.expect(!is_word(column));
+    if (row.is_mixed()) {
+      throw InputError(
+          "{}:{}: {} stands above numbers, but so do other numbers, so this row may be a header or data; {}",
+          path().string(), first.line, excerpt(first.cells[*std::ranges::find_if(numeric_columns, is_word)]),
+          format.advice("header", "remove it, or name every column with a word"));
+    }
+    // In a table of words alone, data repeats and headings do not.
+    if (numeric_columns.empty() && reader_.sample().size() > 1) {
+      for (Index column = 0; column < width(); ++column)
+        row.expect(comes_below(reader_, first.cells[column], column));
+    }
+    return row.is_header();
   }
 
   RecordReader reader_;
@@ -170,6 +168,14 @@ std::unique_ptr<TableFile> TableFile::open(const Path& path, const TextFormat& f
   std::string bytes = read_file(path);
   if (auto array = decode_array(bytes, path)) return std::make_unique<ArrayTable>(path, std::move(*array));
   return std::make_unique<TextTable>(path, std::move(bytes), format, expected_names);
+}
+
+std::unique_ptr<TableFile> TableFile::of(const Tensor& array) {
+  if (array.rank() == 0 || array.size() == 0)
+    throw InputError("{}: received shape {}, expected an array with rows and columns", memory_path,
+                     to_string(array.shape()));
+  // A copy, because scaling works in place.
+  return std::make_unique<ArrayTable>(memory_path, StoredArray{array.clone().on(nullptr), "an"});
 }
 
 std::string TableFile::column_title(Index column) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/data/frame.hpp>
 #include <horo/framework/io/text/columns.hpp>
 #include <horo/framework/io/text/records.hpp>
 #include <horo/framework/tensor/tensor.hpp>
@@ -23,6 +24,9 @@ class TableFile {
   /// A first row that holds one of `expected_names` is the header, whatever else it holds.
   static std::unique_ptr<TableFile> open(const Path& path, const TextFormat& format,
                                          const std::vector<std::string>& expected_names = {});
+  /// The same view of data in memory, which must outlive it. A tensor is read as a .npy file is.
+  static std::unique_ptr<TableFile> of(const Frame& frame);
+  static std::unique_ptr<TableFile> of(const Tensor& array);
   virtual ~TableFile() = default;
 
   virtual Index width() const = 0;
@@ -32,6 +36,8 @@ class TableFile {
   /// The shape of a row if the file says that it is an image; else empty.
   virtual std::vector<Index> row_shape() const = 0;
   virtual std::string description() const = 0;
+  /// Names of the rows that are not one of its columns; usually none.
+  virtual std::vector<std::string> row_names() const { return {}; }
   /// Can be called once. Only the text column `with_gaps` may have empty cells.
   virtual TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
                           std::optional<Index> with_gaps) = 0;

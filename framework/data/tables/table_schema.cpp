@@ -6,6 +6,8 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
+#include <horo/framework/io/text/first_row.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 namespace {
@@ -58,6 +60,9 @@ std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Option
                      file.description());
   }
   Samples samples = schema.assemble(file, places, std::move(cells));
+  // A frame's row names are written under `name`, so later files may have that column.
+  if (!file.row_names().empty() && !schema.names_rows() && !file.find("name"))
+    schema.columns_.push_back({"name", Role::row_name, {}});
   return {std::move(schema), std::move(samples)};
 }
 
@@ -167,22 +172,26 @@ Samples TableSchema::read(const Path& path, const TextFormat& format, Labels lab
     with_header.header = true;
     auto named = TableFile::open(path, with_header);
     const std::set<std::string> found(named->names().begin(), named->names().end());
-    if (std::ranges::all_of(columns_, [&](const Column& column) {
-          return !column.is_feature() || found.contains(column.name);
-        }))
-      file = std::move(named);
+    const bool names_all_features = std::ranges::all_of(
+        columns_, [&](const Column& column) { return !column.is_feature() || found.contains(column.name); });
+    if (FirstRow().has_heading(names_all_features).is_header()) file = std::move(named);
   }
-  const bool by_name = has_header_ && !file->names().empty();
-  Places places = by_name ? match_by_name(*file, log) : match_by_position(*file);
+  return read(*file, labels, log);
+}
+
+Samples TableSchema::read(TableFile& file, Labels labels, const Log& log) const {
+  const Path& path = file.path();
+  const bool by_name = has_header_ && !file.names().empty();
+  Places places = by_name ? match_by_name(file, log) : match_by_position(file);
   const Index label = find(Role::label);
   if (labels == Labels::required && (label == absent || places[label] == absent)) {
     throw InputError("{} has no labels, expected {}data.labels to name a file of them", path.string(),
                      label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
   }
   if (labels == Labels::ignored && label != absent && by_name) places[label] = absent;
-  Samples samples = assemble(*file, places, read_cells(*file, places, labels));
+  Samples samples = assemble(file, places, read_cells(file, places, labels));
   log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
-                       file->description()));
+                       file.description()));
   return samples;
 }
 
@@ -284,6 +293,7 @@ Samples TableSchema::assemble(const TableFile& file, const Places& places, Table
     }
     first_feature += std::ssize(column.categories);
   }
+  if (std::vector<std::string> names = file.row_names(); !names.empty()) samples.names = std::move(names);
   return samples;
 }
 
@@ -303,6 +313,23 @@ std::vector<std::string> TableSchema::feature_names() const {
 bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }
 bool TableSchema::has_categories() const { return find(Role::category) != absent; }
 
+Frame TableSchema::decode(const Tensor& features) const {
+  Frame encoded;
+  encoded.add_matrix(feature_names(), cast(features, DType::float64));
+  auto number = encoded.columns.begin();
+  Index category = std::ranges::count(columns_, Role::number, &Column::role);
+  Frame frame;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    const Column& column = columns_[j];
+    if (column.role == Role::number) frame.columns.push_back(std::move(*number++));
+    if (column.role != Role::category) continue;
+    const Index end = category + std::ssize(column.categories);
+    frame.add_texts(name_of_column(j), picked(column.categories, argmax(slice(features, 1, category, end))));
+    category = end;
+  }
+  return frame;
+}
+
 void TableSchema::write_header(TableWriter& table) const {
   for (std::size_t j = 0; j < columns_.size(); ++j) {
     if (columns_[j].is_feature()) table.text(name_of_column(j));
@@ -311,15 +338,10 @@ void TableSchema::write_header(TableWriter& table) const {
 }
 
 void TableSchema::write_row(TableWriter& table, const Tensor& features, Index row) const {
-  Index number = row * features.width();
-  Index category = number + std::ranges::count(columns_, Role::number, &Column::role);
-  for (const Column& column : columns_) {
-    if (column.role == Role::number) table.number(features.at(number++));
-    if (column.role != Role::category) continue;
-    const Index count = std::ssize(column.categories);
-    table.text(column.categories[std::ranges::max(indices(count), {},
-                                                  [&](Index k) { return features.at(category + k); })]);
-    category += count;
+  for (const auto& [name, cells] : decode(slice(features, 0, row, row + 1)).columns) {
+    const auto* numbers = std::get_if<Tensor>(&cells);
+    numbers != nullptr ? table.number(numbers->item())
+                       : table.text(std::get<std::vector<std::string>>(cells).front());
   }
   table.end_row();
 }

@@ -35,13 +35,15 @@ class TableSchema {
   /// Reads another file, matching its columns by name, or by position if either file has no header. In the
   /// second case, labels are given even if they are to be ignored, so that the match can be checked.
   Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
+  Samples read(TableFile& file, Labels labels, const Log& log) const;
 
   std::vector<std::string> feature_names() const;
   bool names_rows() const;
   bool has_categories() const;
 
-  /// The way back: the columns that give features, and a row of features as their cells. A column of words
-  /// gets the one whose feature is largest.
+  /// Rows of features as the columns that gave them. A column of words gets the one whose feature is largest.
+  Frame decode(const Tensor& features) const;
+  /// The same as text: the header, and one row.
   void write_header(TableWriter& table) const;
   void write_row(TableWriter& table, const Tensor& features, Index row) const;
   Archive save() const;

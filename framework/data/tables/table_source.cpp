@@ -67,12 +67,47 @@ void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>&
   }
 }
 
-std::unique_ptr<TableFile> open_table(const Path& path, const TextFormat& format, const Options& data) {
+namespace {
+
+// Null if the setting names a file.
+std::unique_ptr<TableFile> table_in_memory(const Options& data, std::string_view key) {
+  if (const auto* frame = data.in_memory<Frame>(key)) return TableFile::of(*frame);
+  if (const auto* array = data.in_memory<Tensor>(key)) return TableFile::of(*array);
+  if (data.text(key) != memory_path) return nullptr;
+  require_data_file(data, key);
+  throw InputError(
+      "{}: received a graph, expected a table for this model: a Frame, a Tensor or a SparseMatrix",
+      data.where(key));
+}
+
+}  // namespace
+
+std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const TextFormat& format) {
+  if (auto table = table_in_memory(data, key)) return table;
   std::vector<std::string> expected_names = data.texts("ignore");
-  for (const char* key : {"label", "names"}) {
-    if (data.has(key)) expected_names.push_back(data.text(key));
+  for (const char* column : {"label", "names"}) {
+    if (data.has(column)) expected_names.push_back(data.text(column));
   }
-  return TableFile::open(path, format, expected_names);
+  return TableFile::open(data.path(key), format, expected_names);
+}
+
+Samples read_rows(const TableSchema& schema, const Options& data, std::string_view key,
+                  const TextFormat& format, Labels labels, const Log& log) {
+  const std::unique_ptr<TableFile> table = table_in_memory(data, key);
+  return table ? schema.read(*table, labels, log) : schema.read(data.path(key), format, labels, log);
+}
+
+std::vector<std::string> read_labels(const Options& data, std::string_view key, const Samples& samples,
+                                     const Log& log) {
+  const auto* labels = data.in_memory<std::vector<std::string>>(key);
+  if (labels == nullptr) return read_label_file(data.path(key), samples, log);
+  if (std::ssize(*labels) != samples.features.rows())
+    throw InputError("{}: received {}, expected one for each of {}", data.where(key),
+                     counted(std::ssize(*labels), "label"), counted(samples.features.rows(), "row"));
+  if (const auto missing = std::ranges::find(*labels, ""); missing != labels->end())
+    throw InputError("{}: row {}: received an empty label, expected a value", data.where(key),
+                     missing - labels->begin() + 1);
+  return *labels;
 }
 
 }  // namespace horo

@@ -14,8 +14,18 @@ std::vector<Option> scaling_options();
 /// The distinct labels, numbers by value and then words, with warnings of those that look mistyped.
 std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log);
 void respell_whole_numbers(std::vector<std::string>& labels);
-/// Opens a file whose columns the options `label`, `names` and `ignore` may name.
-std::unique_ptr<TableFile> open_table(const Path& path, const TextFormat& format, const Options& data);
+
+// Each of these reads what the setting `key` gives: a file, or data in memory.
+
+/// A training table, whose columns the options `label`, `names` and `ignore` may name.
+std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const TextFormat& format);
+/// New rows, in the columns of the training table. They are not scaled.
+Samples read_rows(const TableSchema& schema, const Options& data, std::string_view key,
+                  const TextFormat& format, Labels labels, const Log& log);
+/// One label for each of `samples`.
+std::vector<std::string> read_labels(const Options& data, std::string_view key, const Samples& samples,
+                                     const Log& log);
+
 /// Scales rows as the training rows were, and refuses a value that is far beyond those.
 void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype);
 void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log);

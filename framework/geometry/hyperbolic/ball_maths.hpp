@@ -7,6 +7,12 @@
 // ball coordinates p and its gap, 1 - c|p|². Arguments are squares, so no root is differentiated at zero.
 namespace horo::inline HORO_SIMD_NAMESPACE::ball {
 
+/// The gap, 1 - c|p|², of numbers, lanes, duals or tensors.
+template <class Square, class C>
+[[gnu::always_inline]] inline auto gap_of(const Square& squared_norm, const C& c) {
+  return 1.0 - c * squared_norm;
+}
+
 /// f(square) from its Taylor coefficients where the square is small, and from `closed_form` elsewhere.
 template <class T, std::size_t Terms, class ClosedForm>
 T series_or(const T& square, const std::array<double, Terms>& coefficients, const ClosedForm& closed_form) {

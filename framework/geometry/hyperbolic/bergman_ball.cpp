@@ -20,11 +20,11 @@ struct ComplexPair {
     a = manifold.to(Coordinates::ball, from);
     const Tensor z = manifold.to(Coordinates::ball, to);
     w = z - a;
-    a_gap = 1 - c * dot(a, a, Axis::keep);
+    a_gap = ball::gap_of(dot(a, a, Axis::keep), c);
     real = dot(w, a, Axis::keep);
     imaginary = dot(w, times_i(a), Axis::keep);
     spread = (dot(w, w, Axis::keep) + c * (square(real) + square(imaginary)) / a_gap) /
-             (1 - c * dot(z, z, Axis::keep));
+             ball::gap_of(dot(z, z, Axis::keep), c);
   }
 
   const Manifold& manifold;

@@ -23,7 +23,7 @@ struct BallChart {
 
   template <class T>
   static ball::Scaled<double, T> read(const T& xx, const T& c) {
-    return {1.0, 1.0 - c * xx};
+    return {1.0, ball::gap_of(xx, c)};
   }
   static double from_ball(const auto& /*gap*/) { return 1.0; }
 
@@ -65,7 +65,7 @@ struct KleinChart {
 
   template <class T>
   static ball::Scaled<T> read(const T& xx, const T& c) {
-    return from_own_gap(1.0 - c * xx);
+    return from_own_gap(ball::gap_of(xx, c));
   }
   template <class T>
   static ball::Scaled<T> from_own_gap(const T& own_gap) {

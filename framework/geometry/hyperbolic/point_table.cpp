@@ -44,7 +44,7 @@ Tensor PointTable::coordinates(std::span<const Index> points) const {
 
 void PointTable::set(Index point, const double* coordinates) const {
   std::copy_n(coordinates, dim_, row(point));
-  row(point)[dim_] = 1 - c_ * std::inner_product(coordinates, coordinates + dim_, coordinates, 0.0);
+  row(point)[dim_] = ball::gap_of(std::inner_product(coordinates, coordinates + dim_, coordinates, 0.0), c_);
 }
 
 double PointTable::squared_length(Index point) const {

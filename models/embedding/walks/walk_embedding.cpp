@@ -36,6 +36,7 @@ class WalkEmbedding final : public PointModel {
 
   Metrics validate() override { return validation_scores(epoch_draws); }
   std::string monitored_metric() const override { return "val_auc"; }
+  MetricDirections metric_directions() const override { return link_score_directions(); }
   std::vector<std::string> headline_metrics() const override { return {"test_auc", "auc"}; }
 
   Metrics evaluate() override {
@@ -59,8 +60,8 @@ class WalkEmbedding final : public PointModel {
 
   // Links that the run was trained on are not held out, so they are scored apart.
   Metrics evaluate_on(const Options& source) override {
-    const MarkedPairs pairs =
-        read_marked_pairs(source.path("path"), TextFormat::from(source), graph(), context().data.log);
+    const MarkedPairs pairs = read_marked_pairs(
+        TextInput::of_setting(source, "path", TextFormat::from(source)), graph(), context().data.log);
     const Adjacency given = graph().as_pairs(pairs.links);
     std::array<std::vector<Edge>, 2> unseen_and_seen;
     for (const Edge& link : one_way(given))

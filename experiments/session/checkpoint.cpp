@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <array>
+
+#include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/session/checkpoint.hpp>
+#include <horo/experiments/settings/experiment.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+// The data may move, because its digest is checked. So may plugins.
+bool may_change_after_start(const std::string& key, const std::array<std::string, 2>& values) {
+  const bool is_location = std::ranges::all_of(
+      values, [](const std::string& value) { return value.starts_with('/') || value == memory_path; });
+  return key == "train.epochs" || key == "train.patience" || key == "train.checkpoint_seconds" ||
+         key.starts_with("plugins") || (key.starts_with("data.") && is_location);
+}
+
+}  // namespace
+
+Archive read_checkpoint(const RunFolder& folder, const Registry& registry, const Log& log) {
+  if (!exists(folder.checkpoint())) {
+    throw InputError("{} {}, expected a run folder", folder.path.string(),
+                     exists(folder.path) ? "has no checkpoint.safetensors" : "does not exist");
+  }
+  Archive checkpoint = Archive::read(folder.checkpoint());
+  if (!registry.plugins.empty() && exists(folder.result()) &&
+      !std::ranges::includes(registry.plugin_builds, RunResult::read(folder.result()).plugin_builds))
+    log.warn(fmt::format("the plugins are not the builds that {} was trained with", folder.path.string()));
+  return checkpoint;
+}
+
+void warn_if_unfinished(const RunFolder& folder, const Log& log) {
+  if (!exists(folder.result())) return;
+  const RunResult result = RunResult::read(folder.result());
+  if (result.status == "completed") return;
+  log.warn(fmt::format("{} has the status '{}', so this is the model of epoch {}", folder.path.string(),
+                       result.status, result.best_epoch));
+}
+
+Config settings_in(const Archive& checkpoint, const std::string& source) {
+  return parse_yaml(checkpoint.text("config"), {source, 0, {}, false, true});
+}
+
+Options continued_experiment(Config settings, const Archive& checkpoint, const Registry& registry,
+                             const std::string& source) {
+  Options now = check_experiment(std::move(settings), registry);
+  const Options before = check_experiment(settings_in(checkpoint, source), registry);
+  std::map<std::string, std::array<std::string, 2>> values;
+  for (const auto& [key, value] : flat_settings(now.config())) values[key][0] = value;
+  for (const auto& [key, value] : flat_settings(before.config())) values[key][1] = value;
+  for (const auto& [key, pair] : values) {
+    if (pair[0] == pair[1] || may_change_after_start(key, pair)) continue;
+    throw InputError(
+        "{}: {}: received {}, expected {}, which the run was trained with; only train.epochs, train.patience "
+        "and the location of the data can change",
+        source, key, excerpt(pair[0]), excerpt(pair[1]));
+  }
+  return now;
+}
+
+void restore_without_data(const BuiltModel& built, const Archive& checkpoint) {
+  built.model->load_setup(checkpoint.under("setup."));
+  built.load_state(checkpoint.under("model."));
+}
+
+void restore_with_data(const BuiltModel& built, const Archive& checkpoint, const std::string& source) {
+  if (built.dataset->digest != checkpoint.text("digest.data") ||
+      built.dataset->split_digest != checkpoint.text("digest.split")) {
+    throw InputError("{}: the data has changed since this run was trained: received digest {}, expected {}",
+                     source, built.dataset->digest, checkpoint.text("digest.data"));
+  }
+  built.load_state(checkpoint.under("model."));
+}
+
+Embedding read_run_embedding(const RunFolder& folder, const Archive& checkpoint, const Registry& registry) {
+  if (!exists(folder.embedding()))
+    throw InputError("{} has no embedding.tsv, expected a run that has completed", folder.path.string());
+  const RunResult result = RunResult::read(folder.result());
+  if (!result.embeds_points) return read_embedding(folder.embedding(), nullptr);
+  const ManifoldPtr manifold = geometry_of(settings_in(checkpoint, folder.path.string()), registry);
+  // Training or a layer may have changed the curvature.
+  const bool has_other_c = manifold->has(Ability::constant_curvature) && manifold->c() != result.embedding_c;
+  return read_embedding(folder.embedding(), has_other_c ? manifold->with_c(result.embedding_c) : manifold);
+}
+
+}  // namespace horo

@@ -1,0 +1,78 @@
+#include <horo/experiments/report/run_page.hpp>
+#include <horo/experiments/session/run_writer.hpp>
+#include <horo/experiments/session/session_state.hpp>
+
+namespace horo {
+
+RunWriter::RunWriter(const Session& session, RunFolder folder, Existing existing)
+    : session_(*session.state_), folder_(std::move(folder)) {
+  if (existing != Existing::resume) {
+    lock_.emplace(folder_.path);
+    if (existing == Existing::refuse) require_unused(folder_.path);
+    folder_.clear();
+  }
+  write_file(folder_.config(), to_yaml(session_.built->experiment.config()));
+  write_checkpoint();
+  RunResult running = session_.result;
+  running.status = "running";
+  write_file(folder_.result(), running.to_json());
+  folder_.clear_conclusions();
+}
+
+void RunWriter::write_checkpoint() {
+  if (saved_epochs_ == session_.result.epochs) return;
+  session_.loop->checkpoint().write(folder_.checkpoint());
+  write_file(folder_.history(), session_.loop->history().to_csv());
+  saved_epochs_ = session_.result.epochs;
+  since_checkpoint_ = {};
+}
+
+void RunWriter::epoch_done() {
+  const double interval = session_.built->experiment.section("train").number("checkpoint_seconds");
+  if (since_checkpoint_.seconds() < interval && !session_.loop->finished()) return;
+  write_checkpoint();
+  write_file(folder_.result(), session_.result.to_json());
+}
+
+std::vector<Picture> RunWriter::write_conclusions() const {
+  Model& model = *session_.built->model;
+  write_file(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, *session_.embedding); });
+  for (const auto& table : session_.frames)
+    write_file(folder_.path / table.first, [&](std::ostream& out) { write_frame(out, table.second); });
+  if (session_.frames.empty()) {
+    for (const auto& [name, text] : model.tables()) write_file(folder_.path / name, text);
+  }
+  // Points that are drawn only for a picture, such as a distribution's far tail, say nothing about the run.
+  Health& health = session_.built->manifold->health();
+  const std::pair<Index, double> before{health.clamped_points, health.largest_radius};
+  std::vector<Picture> pictures = model.pictures(*session_.embedding);
+  std::tie(health.clamped_points, health.largest_radius) = before;
+  return pictures;
+}
+
+RunResult RunWriter::finish() {
+  const Stopwatch watch;
+  RunResult result = session_.result;
+  std::vector<Picture> pictures;
+  try {
+    if (result.status == "completed") pictures = write_conclusions();
+  } catch (const std::exception& error) {
+    result.status = "failed";
+    result.error = error.what();
+  }
+  // The result comes last, so that a run which says that it is completed has all of its files.
+  try {
+    write_checkpoint();
+    result.total_seconds += watch.seconds();
+    const Page page = run_page(folder_name(folder_.path), session_.built->experiment, result,
+                               session_.loop->history(), pictures);
+    page.save_plots(folder_.plots());
+    write_file(folder_.report(), page.html());
+    write_file(folder_.result(), result.to_json());
+  } catch (const Error& error) {
+    throw Error("{}. The last good checkpoint is kept, and `horo resume` goes on from it", error.what());
+  }
+  return result;
+}
+
+}  // namespace horo

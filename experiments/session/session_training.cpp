@@ -1,0 +1,186 @@
+// The members of Session that train.
+#include <horo/experiments/session/checkpoint.hpp>
+#include <horo/experiments/session/input_settings.hpp>
+#include <horo/experiments/session/session_state.hpp>
+#include <horo/experiments/settings/experiment.hpp>
+#include <horo/experiments/training/parallel_training.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/stopwatch.hpp>
+#include <horo/framework/core/text.hpp>
+
+namespace horo {
+namespace {
+
+void require_epochs_not_done(const Options& train, Index done) {
+  if (train.integer("epochs") >= done) return;
+  throw InputError("{}: received {}, expected at least the {} that are done", train.where("epochs"),
+                   train.integer("epochs"), done);
+}
+
+// The fields that training does not change.
+RunResult result_at_start(const BuiltModel& built, const Registry& registry, const Ranks* ranks) {
+  RunResult result;
+  result.model = built.experiment.section("model").text("type");
+  result.geometry = built.manifold->name();
+  result.threads = thread_count();
+  result.ranks = ranks == nullptr ? 1 : ranks->count();
+  result.data_digest = built.dataset->digest;
+  result.split_digest = built.dataset->split_digest;
+  result.plugin_builds = registry.plugin_builds;
+  result.directions = built.model->metric_directions();
+  return result;
+}
+
+double c_or_zero(const Manifold& manifold) {
+  return manifold.has(Ability::constant_curvature) ? manifold.c() : 0;
+}
+
+}  // namespace
+
+Options Session::State::continued(const Input& input, const Archive& checkpoint) const {
+  Config now = built ? built->experiment.config() : settings;
+  apply_input(now, input, registry);
+  return continued_experiment(std::move(now), checkpoint, registry, source());
+}
+
+// Nothing is replaced until all checks have passed, so a refusal leaves the session as it was.
+void Session::State::prepare(const Input& input, const std::optional<Archive>& from) {
+  const Stopwatch watch;
+  Config fresh = settings;
+  if (!from) apply_input(fresh, input, registry);
+  auto new_built = std::make_unique<BuiltModel>(
+      from ? continued(input, *from) : check_experiment(std::move(fresh), registry), registry, observer.log);
+  if (observer.ranks != nullptr && observer.ranks->leads())
+    announce_training(*new_built, registry, *observer.ranks);
+  new_built->prepare();
+  if (from) restore_with_data(*new_built, *from, source());
+  auto new_loop = std::make_unique<TrainingLoop>(*new_built, registry, observer);
+  if (from) {
+    new_loop->restore(*from);
+    require_epochs_not_done(new_built->experiment.section("train"), new_loop->training().epochs_done);
+  }
+  if (observer.ranks != nullptr) start_from_leader(*new_loop, *new_built, *observer.ranks);
+
+  if (from) {
+    observer.log.note(new_loop->finished()
+                          ? "no training is left; a larger train.epochs or train.patience would add some"
+                          : fmt::format("continuing after epoch {}", new_loop->training().epochs_done));
+  }
+
+  const RunResult earlier = from ? result : RunResult();
+  loop = std::move(new_loop);
+  built = std::move(new_built);
+  ready_to_train = true;
+  loaded.reset();
+  if (!from) folder.reset();
+  embedding.reset();
+  frames.clear();
+  result = result_at_start(*built, registry, observer.ranks);
+  result.train_seconds = earlier.train_seconds;
+  result.total_seconds = earlier.total_seconds + watch.seconds();
+  update_result();
+}
+
+void Session::State::update_result() {
+  const Health& health = built->manifold->health();
+  const Training& training = loop->training();
+  result.epochs = std::ssize(loop->history().epochs);
+  result.parameters = built->parameter_count();
+  result.c = c_or_zero(*built->manifold);
+  result.best_epoch = loop->best_epoch();
+  result.lock_free = training.lock_free;
+  result.clamped_points = health.clamped_points;
+  result.c_hit_bound = health.curvature_hit_bound;
+  result.largest_radius = std::max(result.largest_radius, health.largest_radius.load());
+  if (result.train_seconds > 0)
+    result.examples_per_second = static_cast<double>(training.examples_done) / result.train_seconds;
+}
+
+void Session::State::run_epochs() {
+  const Stopwatch since_start;
+  const double seconds_before = result.total_seconds;
+  while (!loop->finished()) {
+    const Stopwatch watch;
+    loop->run_epoch();
+    result.train_seconds += watch.seconds();
+    result.total_seconds = seconds_before + since_start.seconds();
+    update_result();
+    observer.epoch_done();
+  }
+  if (loop->stopped_early()) {
+    observer.log.note(
+        fmt::format("stopped after epoch {}, with no better validation score since epoch {} (train.patience)",
+                    loop->training().epochs_done, loop->best_epoch()));
+  }
+}
+
+void Session::State::conclude() {
+  built->load_state(loop->best_state());
+  result.metrics = built->model->evaluate();
+  result.headline = headline_among(*built->model, result.metrics);
+  const Embedding points = built->model->embedding();
+  if (const ManifoldPtr& manifold = points.values.manifold()) {
+    result.embeds_points = true;
+    result.embedding_c = c_or_zero(*manifold);
+    result.largest_radius = largest_magnitude(manifold->radius(points.values));
+  }
+  frames = built->model->result_frames();
+  embedding = points;
+}
+
+void Session::prepare(const Input& data) { state_->prepare(data, state_->checkpoint()); }
+
+RunResult Session::train() {
+  State& state = *state_;
+  if (!state.ready_to_train) prepare();
+  state.ready_to_train = false;
+  // The leader alone scores the model.
+  if (state.observer.ranks != nullptr && !state.observer.ranks->leads()) {
+    state.run_epochs();
+    return state.result;
+  }
+
+  RunResult& result = state.result;
+  const Log& log = state.observer.log;
+  log.note(fmt::format("training {} in {}, on {}", counted(result.parameters, "parameter"),
+                       state.built->manifold->description(), result.workers()));
+  const Stopwatch watch;
+  const double seconds_before = result.total_seconds;
+  const auto end_as = [&](const char* status) {
+    if (!state.embedding) state.built->load_state(state.loop->best_state());
+    result.status = status;
+    result.total_seconds = seconds_before + watch.seconds();
+    state.update_result();
+    for (const std::string& warning : result.health_warnings(experiment().text("precision")))
+      log.warn(warning);
+  };
+  try {
+    state.run_epochs();
+    state.conclude();
+  } catch (const Interrupted&) {
+    end_as("interrupted");
+    return result;
+  } catch (const std::exception& error) {
+    result.error = error.what();
+    end_as("failed");
+    throw;
+  }
+  end_as("completed");
+  return result;
+}
+
+RunResult Session::fit(const Input& data) {
+  state_->prepare(data, std::nullopt);
+  return train();
+}
+
+RunResult Session::resume(const Input& data, Index epochs) {
+  if (!state_->loop && !state_->loaded)
+    throw InputError("resume: received a session without a model, expected fit or load first");
+  Input longer = data;
+  longer.settings.push_back(fmt::format("train.epochs={}", epochs));
+  prepare(longer);
+  return train();
+}
+
+}  // namespace horo

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <horo/framework/io/text/records.hpp>
+
+namespace horo {
+
+/// Delimited text for one of the readers of graphs.
+struct TextInput {
+  /// Names it in messages.
+  Path path;
+  std::string bytes;
+  TextFormat format = {};
+
+  static TextInput of_file(const Path& path, const TextFormat& format = {}) {
+    return {path, read_file(path), format};
+  }
+  /// What the setting `key` gives. Data in memory is written as TSV, so that it is read as the same file
+  /// would be.
+  static TextInput of_setting(const Options& data, std::string_view key, const TextFormat& format = {});
+};
+
+}  // namespace horo
