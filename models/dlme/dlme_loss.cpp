@@ -133,28 +133,28 @@ class LossRows {
     if (call_.loss.form == Form::published) p_slopes_[partner(row)] *= alpha * alpha;
   }
 
-  // The squared distance is 4·spread·(asinh t / t)², for t² = c·spread. `stretches_` is its slope by the
-  // spread.
+  // Fills `squares_`, and `stretches_` with their derivatives by the spreads. In flat space the spread is a
+  // quarter of the squared distance.
   void measure_in_ball(const BallPoints& z, Index row) {
     const Index dim = z.points.width();
     const T* gaps = z.gaps.data<T>();
-    const auto c = T(z.curvature.item());
-    const auto unit = T(4 * call_.squared_scale);
+    const double c = z.curvature.item();
+    const auto scale = T(call_.squared_scale);
     kernels::pairwise_squares(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), spreads_, 1, count_,
                               dim);
     if (c == 0) {
-      for (Index j = 0; j < count_; ++j) squares_[j] = unit * spreads_[j];
-      std::fill_n(stretches_, count_, unit);
+      for (Index j = 0; j < count_; ++j) squares_[j] = 4 * scale * spreads_[j];
+      std::fill_n(stretches_, count_, 4 * scale);
     } else {
-      kernels::for_each_whole_vector<T>(count_, [&, own_gap = gaps[row]](const auto& place) {
-        // The zeros past the end give NaN, which is not stored.
-        const kernels::Vector<T> spread = place.load(spreads_) / (own_gap * place.load(gaps));
-        const kernels::PairArc<T> arc(c * spread);
-        const kernels::Vector<T> ratio = arc.ratio();
-        place.store(spreads_, spread);
-        place.store(squares_, unit * spread * ratio * ratio);
-        place.store(stretches_, unit * ratio / arc.hypotenuse);
-      });
+      kernels::for_each_whole_vector<T>(
+          count_, [&, own_gap = gaps[row], distance_at = ball::Distance<T>(c)](const auto& place) {
+            // The zeros past the end give NaN, which is not stored.
+            const kernels::Vector<T> spread = place.load(spreads_) / (own_gap * place.load(gaps));
+            const auto distance = distance_at(spread);
+            place.store(spreads_, spread);
+            place.store(squares_, scale * distance.value * distance.value);
+            place.store(stretches_, scale * distance.derivative_of_square());
+          });
     }
   }
 

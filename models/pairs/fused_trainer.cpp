@@ -19,23 +19,24 @@ class FusedTrainer::Pass {
         first_free_(trainer.first_free_),
         moved_(trainer.moved_),
         c_(table_.c()),
+        distance_at_(c_),
         rate_(rate),
         smallest_gap_(limits::smallest_gap(trainer.dtype_)),
         candidates_(candidates),
         padded_(round_up(candidates, Lanes::count)),
-        storage_(Tensor::zeros({(padded_ + 4) * stride() + 8 * padded_}, DType::float64)),
+        storage_(Tensor::zeros({(padded_ + 4) * stride() + 10 * padded_}, DType::float64)),
         movers_(padded_ + 1) {
     auto* next = storage_.data<double>();
     for (double** row : {&coordinate_mask_, &gap_mask_, &anchor_, &anchor_step_})
       *row = std::exchange(next, next + stride());
-    for (double** column :
-         {&is_real_, &squares_, &gaps_, &shares_, &slopes_, &mover_squares_, &mover_gaps_, &mover_steps_})
+    for (double** column : {&is_real_, &squares_, &gaps_, &shares_, &slopes_, &roots_, &mover_squares_,
+                            &mover_gaps_, &mover_roots_, &mover_steps_})
       *column = std::exchange(next, next + padded_);
     differences_ = next;
     std::fill_n(coordinate_mask_, dim_, 1.0);
     gap_mask_[dim_] = 1;
     std::fill_n(is_real_, candidates, 1.0);
-    for (double* column : {mover_squares_, mover_gaps_}) std::fill_n(column, padded_, 1.0);
+    for (double* column : {mover_squares_, mover_gaps_, mover_roots_}) std::fill_n(column, padded_, 1.0);
   }
 
   void prefetch(const Node* example) const {
@@ -104,13 +105,11 @@ class FusedTrainer::Pass {
 
   // Puts minus the energies in `shares_`, and the energies' slopes by distance in `slopes_`.
   void find_logits() {
-    for (Index k = 0; k < padded_; k += Lanes::count)
-      (c_ > 0 ? ball::exp_of_distance<Lanes>(spread(k), c_) : sqrt(spread(k))).store(shares_ + k);
-    if (c_ > 0) kernels::log(shares_, shares_, padded_);
-    const double unit = c_ > 0 ? 1 / std::sqrt(c_) : 2;
     const double coldness = 1 / loss_.logits.temperature;
     for (Index k = 0; k < padded_; k += Lanes::count) {
-      const Lanes distance = unit * Lanes::load(shares_ + k);
+      const auto measured = distance_at_(spread(k).lanes);
+      kernels::store(roots_ + k, measured.inverse_derivative);
+      const Lanes distance = measured.value;
       Lanes lower_power = loss_.logits.power == 2 ? distance : 1.0;
       if (loss_.logits.power != 1 && loss_.logits.power != 2)
         lower_power = exp((loss_.logits.power - 1) * log(select(distance > 0.0, distance, 1.0)));
@@ -169,6 +168,7 @@ class FusedTrainer::Pass {
       const Index k = movers_[m];
       mover_squares_[m] = squares_[k];
       mover_gaps_[m] = gaps_[k];
+      mover_roots_[m] = roots_[k];
       mover_steps_[m] = -rate_ * shares_[k] * slopes_[k];
     }
     return count;
@@ -200,7 +200,8 @@ class FusedTrainer::Pass {
       const Lanes gap = Lanes::load(mover_gaps_ + first);
       const Lanes length = select(square > 0.0, Lanes::load(mover_steps_ + first), 0.0);
       const Lanes bend = c_ * square;
-      const Lanes weight = select(square > 0.0, length / sqrt(square * (bend + gap * anchor_gap_)), 0.0);
+      const Lanes weight =
+          select(square > 0.0, length / (gap * anchor_gap_ * Lanes::load(mover_roots_ + first)), 0.0);
       const Move move = plan_move(gap, length * length,
                                   weight * (0.5 * gap * (gap - anchor_gap_ - bend) - bend * (1.0 - gap)));
       const Lanes along_difference = move.along_step * weight * gap;
@@ -258,6 +259,7 @@ class FusedTrainer::Pass {
   const Node first_free_;
   RowMarks* const moved_;
   const double c_;
+  const ball::Distance<double> distance_at_;
   const double rate_;
   const double smallest_gap_;
   const Index candidates_;
@@ -267,10 +269,10 @@ class FusedTrainer::Pass {
   // Rows like the table's, but for the gap. `differences_` holds anchor - candidate for each candidate.
   double *coordinate_mask_, *gap_mask_, *anchor_, *anchor_step_, *differences_;
   double anchor_gap_ = 1;
-  // One number for each candidate.
-  double *is_real_, *squares_, *gaps_, *shares_, *slopes_;
+  // One number for each candidate. `roots_` holds the inverse derivatives of the distances by the spreads.
+  double *is_real_, *squares_, *gaps_, *shares_, *slopes_, *roots_;
   // The same for the candidates that move. A step is a signed length towards the anchor.
-  double *mover_squares_, *mover_gaps_, *mover_steps_;
+  double *mover_squares_, *mover_gaps_, *mover_roots_, *mover_steps_;
   std::vector<std::int32_t> movers_;
 
   double least_gap_ = 1;

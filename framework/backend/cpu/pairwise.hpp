@@ -1,7 +1,6 @@
 #pragma once
 
 #include <horo/framework/backend/cpu/matrix_product.hpp>
-#include <horo/framework/backend/cpu/simd_math.hpp>
 
 // Every row of one set against every row of another, from the differences themselves: |x|² + |y|² - 2<x,y>
 // would lose near pairs. The second set comes transposed, so that SIMD runs along its rows.
@@ -20,20 +19,5 @@ void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, 
 template <class T>
 void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
                               Index width);
-
-/// For t² = c·spread, the parts of a distance on the ball, 2·angle / √c, and of its slope by the spread,
-/// √c / (t·hypotenuse). It is ball::distance in the precision of T.
-template <class T>
-struct PairArc {
-  [[gnu::always_inline]] explicit PairArc(const Vector<T>& square)
-      : t(VectorMath<T>::sqrt(square)),
-        hypotenuse(VectorMath<T>::sqrt(1 + square)),
-        angle(VectorMath<T>::log1p(t + square / (1 + hypotenuse))) {}
-
-  /// asinh(t) / t.
-  Vector<T> ratio() const { return t == 0 ? 1 : angle / t; }
-
-  Vector<T> t, hypotenuse, angle;
-};
 
 }  // namespace horo::kernels

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <horo/framework/autodiff/dual.hpp>
 #include <horo/framework/geometry/limits.hpp>
 
@@ -12,6 +14,70 @@ template <class Square, class C>
 [[gnu::always_inline]] inline auto gap_of(const Square& squared_norm, const C& c) {
   return 1.0 - c * squared_norm;
 }
+
+/// The Taylor coefficients of asinh(t) / t, in powers of t².
+inline constexpr std::array asinh_series{1.0,           -1.0 / 6,       3.0 / 40,
+                                         -5.0 / 112,    35.0 / 1152,    -63.0 / 2816,
+                                         231.0 / 13312, -143.0 / 10240, 6435.0 / 557056};
+
+/// asinh(t), given t², on SIMD vectors of T. Every hyperbolic distance comes from this, and its derivative by
+/// t is 1 / hypotenuse.
+template <class T>
+struct Asinh {
+  using Vector = kernels::Vector<T>;
+  using Math = kernels::VectorMath<T>;
+
+  [[gnu::always_inline]] explicit Asinh(const Vector& given)
+      : square(given), t(Math::sqrt(square)), hypotenuse(Math::sqrt(1 + square)) {}
+
+  /// It loses digits below limits::series_below.
+  [[gnu::always_inline]] Vector closed_form() const { return Math::log(t + hypotenuse); }
+
+  [[gnu::always_inline]] Vector value() const {
+    constexpr std::size_t terms = sizeof(T) == 4 ? 4 : asinh_series.size();
+    Vector ratio = T(asinh_series[terms - 1]) - Vector();
+#pragma GCC unroll 8
+    for (std::size_t k = terms - 1; k > 0; --k) ratio = ratio * square + T(asinh_series[k - 1]);
+    return square > T(limits::series_below) ? closed_form() : t * ratio;
+  }
+
+  Vector square, t, hypotenuse;
+};
+
+/// The distance of two points, with its derivative, as a function of their spread: |p - q|² divided by the
+/// product of their gaps. It is 2·asinh(√(c·spread)) / √c, or its limit at c = 0. This is the form for fused
+/// loops.
+template <class T>
+class Distance {
+  using Vector = kernels::Vector<T>;
+
+ public:
+  struct Result {
+    Vector value;
+    /// 1 / (the derivative by the spread). It is 0 where the points are equal.
+    Vector inverse_derivative;
+
+    /// Taken as 0 where the points are equal.
+    Vector derivative() const { return inverse_derivative == 0 ? 0 : 1 / inverse_derivative; }
+    Vector derivative_of_square() const {
+      return inverse_derivative == 0 ? 4 : 2 * value / inverse_derivative;
+    }
+  };
+
+  explicit Distance(double c) : c_(T(c)), inverse_root_c_(c > 0 ? T(1 / std::sqrt(c)) : 0) {}
+
+  [[gnu::always_inline]] Result operator()(const Vector& spread) const {
+    if (c_ == 0) {
+      const Vector root = kernels::VectorMath<T>::sqrt(spread);
+      return {2 * root, root};
+    }
+    const Asinh<T> asinh(c_ * spread);
+    return {2 * inverse_root_c_ * asinh.value(), inverse_root_c_ * asinh.t * asinh.hypotenuse};
+  }
+
+ private:
+  T c_, inverse_root_c_;
+};
 
 /// f(square) from its Taylor coefficients where the square is small, and from `closed_form` elsewhere.
 template <class T, std::size_t Terms, class ClosedForm>
@@ -48,13 +114,10 @@ T sinh_ratio(const T& square) {
 /// asinh(t) / t, given t².
 template <class T>
 T asinh_ratio(const T& square) {
-  constexpr std::array series{1.0,          -1.0 / 6,      3.0 / 40,       -5.0 / 112,     35.0 / 1152,
-                              -63.0 / 2816, 231.0 / 13312, -143.0 / 10240, 6435.0 / 557056};
-  return series_or(square, series, [](const Lanes& s) {
-    const Lanes t = sqrt(s);
-    const Lanes hypotenuse = sqrt(1.0 + s);
-    const Lanes ratio = log(t + hypotenuse) / t;
-    return std::array{ratio, (1.0 / hypotenuse - ratio) / (2.0 * s)};
+  return series_or(square, asinh_series, [](const Lanes& s) {
+    const Asinh<double> asinh(s.lanes);
+    const Lanes ratio = asinh.closed_form() / asinh.t;
+    return std::array{ratio, (1.0 / asinh.hypotenuse - ratio) / (2.0 * s)};
   });
 }
 
@@ -112,17 +175,10 @@ T log0_factor(const T& pp, const T& gap, const T& c) {
   return 2.0 * asinh_ratio(c * pp * inverse_gap) * sqrt(inverse_gap);
 }
 
-/// The distance of two points, given `spread` = |p - q|² / (the product of their gaps).
+/// The same distance for row formulas. Through `asinh_ratio`, its derivative by c does not cancel.
 template <class T>
 T distance(const T& spread, const T& c) {
   return 2.0 * sqrt(spread) * asinh_ratio(c * spread);
-}
-
-/// exp(√c·distance), which needs only a root.
-template <class T>
-T exp_of_distance(const T& spread, const T& c) {
-  const T s = c * spread;
-  return 1.0 + 2.0 * (s + sqrt(s * (s + 1.0)));
 }
 
 template <class T>

@@ -1,6 +1,6 @@
 #include <horo/framework/autodiff/tape.hpp>
-#include <horo/framework/backend/cpu/pairwise.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/geometry/hyperbolic/pair_distances.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/reduction.hpp>
@@ -19,8 +19,7 @@ struct PairTables {
 template <class T, bool Squared>
 void fill_distances(const PairTables& tables, double curvature, const Tensor& distances) {
   const Index columns = distances.width();
-  const auto c = static_cast<T>(curvature);
-  const auto root = static_cast<T>(std::sqrt(curvature));
+  const ball::Distance<T> distance_at(curvature);
   const T* of_columns = tables.inverse_column_gaps.data<T>();
   parallel_evenly(distances.rows(), rows_per_task(4 * columns), [&](Index begin, Index end) {
     for (Index row = begin; row < end; ++row) {
@@ -28,17 +27,13 @@ void fill_distances(const PairTables& tables, double curvature, const Tensor& di
       const T* squares = tables.squares.data<T>() + row * columns;
       T* out = distances.data<T>() + row * columns;
       T* slopes = tables.slopes.defined() ? tables.slopes.data<T>() + row * columns : nullptr;
-      kernels::for_each_whole_vector<T>(columns, [=, unit = 2 / root](const auto& place) {
-        const kernels::Vector<T> inverse_gaps = of_row * place.load(of_columns);
-        const kernels::PairArc<T> arc(c * (place.load(squares) * inverse_gaps));
-        const kernels::Vector<T> distance = unit * arc.angle;
-        place.store(out, Squared ? distance * distance : distance);
-        if (slopes == nullptr) return;
-        if constexpr (Squared) {
-          place.store(slopes, inverse_gaps * 4 * arc.ratio() / arc.hypotenuse);
-        } else {
-          place.store(slopes, arc.t == 0 ? 0 : inverse_gaps * (root / (arc.t * arc.hypotenuse)));
-        }
+      kernels::for_each_whole_vector<T>(columns, [=](const auto& slot) {
+        const kernels::Vector<T> inverse_gaps = of_row * slot.load(of_columns);
+        const auto distance = distance_at(slot.load(squares) * inverse_gaps);
+        slot.store(out, Squared ? distance.value * distance.value : distance.value);
+        if (slopes != nullptr)
+          slot.store(slopes,
+                     inverse_gaps * (Squared ? distance.derivative_of_square() : distance.derivative()));
       });
     }
   });
