@@ -38,7 +38,7 @@ class Isometry {
 
   /** @param {Point} z */
   apply(z) {
-    // Written with the sum, so that it does not cancel for points beside a centre near the rim.
+    // Written in terms of z + shift, to avoid cancellation close to a centre near the boundary.
     const sum = plus(z, this.shift);
     const gap = 1 - this.c * squaredLength(this.shift);
     return times(this.turn, over(sum, plus([gap, 0], scaled(times(conjugate(this.shift), sum), this.c))));
@@ -61,7 +61,7 @@ class Isometry {
   }
 }
 
-/** Draws a plane on a canvas, as an isometry and a zoom show it. */
+/** Draws a plane on a canvas, after an isometry and a zoom. */
 class Drawing {
   /** @param {Plane} plane @param {HTMLCanvasElement} canvas */
   constructor(plane, canvas) {
@@ -69,9 +69,9 @@ class Drawing {
     this.count = plane.names.length;
     this.view = new Isometry(plane.isDisk ? 1 : 0);
     this.zoom = 1;
-    /** The point that is ringed, and the legend entry that alone has its colour; -1 for none. */
+    /** The highlighted point, and the only legend entry that is drawn in colour; -1 for none. */
     this.chosen = -1;
-    this.stressed = -1;
+    this.isolated = -1;
     this.x = new Float64Array(this.count);
     this.y = new Float64Array(this.count);
     canvas.width = canvas.height = SIDE * devicePixelRatio;
@@ -129,7 +129,7 @@ class Drawing {
   /** @param {number} index */
   colour(index) {
     const entry = this.plane.entries[index];
-    return this.stressed < 0 || this.stressed === entry ? this.plane.legend[entry].colour : "#e3e6ea";
+    return this.isolated < 0 || this.isolated === entry ? this.plane.legend[entry].colour : "#e3e6ea";
   }
 
   /** @param {number} index */
@@ -143,7 +143,7 @@ class Drawing {
     const p = this.fromPixel([x[from], y[from]]);
     const q = this.fromPixel([x[to], y[to]]);
     const twiceCross = 2 * times(conjugate(p), q)[1];
-    // The centre of the circle through p and q that meets the rim at right angles.
+    // The centre of the circle through p and q that meets the boundary at right angles.
     const [a, b] = [1 + squaredLength(p), 1 + squaredLength(q)];
     const centreX = SIDE / 2 + RADIUS * this.zoom * (a * q[1] - b * p[1]) / twiceCross;
     const centreY = SIDE / 2 - RADIUS * this.zoom * (b * p[0] - a * q[0]) / twiceCross;
@@ -191,16 +191,16 @@ class Drawing {
     this.pen.stroke();
   }
 
-  // A hyperbolic circle is a Euclidean one too, whose middle lies nearer the origin.
+  // A hyperbolic circle is also a Euclidean circle, whose centre lies nearer the origin.
   drawRadii() {
     const { c } = this.view;
     for (let i = 0, drawn = 0; i < this.plane.radii.length && (drawn < MOST_CIRCLES || i <= this.chosen); i++) {
       const point = this.fromPixel([this.x[i], this.y[i]]);
-      const reach = c > 0 ? Math.tanh(this.plane.radii[i] / 2) : this.plane.radii[i];
-      const shrink = 1 / (1 - c * reach ** 2 * squaredLength(point));
-      const radius = RADIUS * this.zoom * reach * (1 - c * squaredLength(point)) * shrink;
+      const atOrigin = c > 0 ? Math.tanh(this.plane.radii[i] / 2) : this.plane.radii[i];
+      const shrink = 1 / (1 - c * atOrigin ** 2 * squaredLength(point));
+      const radius = RADIUS * this.zoom * atOrigin * (1 - c * squaredLength(point)) * shrink;
       if (radius < 3 || !this.isInFrame(i) || (drawn++ >= MOST_CIRCLES && i !== this.chosen)) continue;
-      const [x, y] = this.toPixel(scaled(point, (1 - c * reach ** 2) * shrink));
+      const [x, y] = this.toPixel(scaled(point, (1 - c * atOrigin ** 2) * shrink));
       this.drawCircle(x, y, radius, this.colour(i) + "14", this.colour(i) + "99");
     }
   }
@@ -210,13 +210,13 @@ class Drawing {
     const visible = [];
     for (let i = 0; i < this.count; i++) {
       const pixel = Math.floor(this.y[i]) * SIDE + Math.floor(this.x[i]);
-      const isStressed = this.plane.entries[i] === this.stressed;
-      if (!this.isInFrame(i) || isPainted[pixel] > Number(isStressed)) continue;
-      isPainted[pixel] = 1 + Number(isStressed);
+      const isIsolated = this.plane.entries[i] === this.isolated;
+      if (!this.isInFrame(i) || isPainted[pixel] > Number(isIsolated)) continue;
+      isPainted[pixel] = 1 + Number(isIsolated);
       visible.push(i);
     }
-    const isOnTop = (/** @type {number} */ i) => Number(this.plane.entries[i] === this.stressed);
-    if (this.stressed >= 0) visible.sort((a, b) => isOnTop(a) - isOnTop(b));
+    const isOnTop = (/** @type {number} */ i) => Number(this.plane.entries[i] === this.isolated);
+    if (this.isolated >= 0) visible.sort((a, b) => isOnTop(a) - isOnTop(b));
     const radius = clamp(100 / Math.sqrt(visible.length), 0.9, 3.5);
     this.pen.globalAlpha = 0.85;
     for (const i of visible) {
@@ -231,13 +231,13 @@ class Drawing {
     }
   }
 
-  // The points come most prominent first. Those away from the rim have the first claim.
+  // The points are sorted by prominence. Those away from the boundary are named first.
   *nameCandidates() {
     if (this.chosen >= 0) yield this.chosen;
     if (!this.plane.writesNames) return;
-    for (const reach of this.plane.isDisk ? [0.97, 2] : [Infinity]) {
+    for (const limit of this.plane.isDisk ? [0.97, 2] : [Infinity]) {
       for (let i = 0, tried = 0; i < this.count && tried < 1000; i++) {
-        if (!this.isInFrame(i) || squaredLength(this.fromPixel([this.x[i], this.y[i]])) > reach ** 2) continue;
+        if (!this.isInFrame(i) || squaredLength(this.fromPixel([this.x[i], this.y[i]])) > limit ** 2) continue;
         tried++;
         yield i;
       }
@@ -312,12 +312,12 @@ class Viewer {
     const { turn } = start.followedBy(scaled(seen, -1));
     const began = performance.now();
     const glide = () => {
-      const share = (performance.now() - began) / 350;
-      if (share >= 1 || distance === 0) {
+      const fraction = (performance.now() - began) / 350;
+      if (fraction >= 1 || distance === 0) {
         drawing.view = new Isometry(start.c, scaled(target, -1), turn);
         return this.redraw();
       }
-      const length = this.plane.isDisk ? Math.tanh(share * distance / 2) : share * distance;
+      const length = this.plane.isDisk ? Math.tanh(fraction * distance / 2) : fraction * distance;
       drawing.view = start.followedBy(scaled(seen, -length / Math.sqrt(squaredLength(seen))));
       drawing.draw(true);
       this.frame = requestAnimationFrame(glide);
@@ -338,7 +338,7 @@ class Viewer {
       list.replaceChildren();
       const typed = box.value.trim().toLowerCase();
       if (!typed) return;
-      /** @type {number[][]} Exact matches, then those that start so, then the rest. */
+      /** @type {number[][]} Exact matches, then prefix matches, then the rest. */
       const ranks = [[], [], []];
       lowered.forEach((name, i) => {
         if (name.includes(typed)) ranks[name === typed ? 0 : name.startsWith(typed) ? 1 : 2].push(i);
@@ -362,8 +362,8 @@ class Viewer {
       addElement(button, "span", { className: "swatch" }).style.background = colour;
       button.append(name);
       button.onclick = () => {
-        this.drawing.stressed = this.drawing.stressed === entry ? -1 : entry;
-        for (const other of parent.children) other.ariaPressed = String(other === button && this.drawing.stressed >= 0);
+        this.drawing.isolated = this.drawing.isolated === entry ? -1 : entry;
+        for (const other of parent.children) other.ariaPressed = String(other === button && this.drawing.isolated >= 0);
         this.redraw();
       };
     });
@@ -389,7 +389,7 @@ class Viewer {
     const { canvas, drawing } = this;
     /** @type {(event: PointerEvent) => Point} */
     const pixelOf = (event) => scaled([event.offsetX, event.offsetY], SIDE / canvas.clientWidth);
-    // The rim is infinitely far away, so a drag holds the disk a little inside it.
+    // The boundary is infinitely far away, so the dragged point is clamped to just inside it.
     const grip = (/** @type {Point} */ pixel) => {
       const point = drawing.fromPixel(pixel);
       return this.plane.isDisk ? scaled(point, Math.min(1, 0.98 / Math.sqrt(squaredLength(point)))) : point;

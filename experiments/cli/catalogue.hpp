@@ -2,7 +2,7 @@
 
 #include <horo/experiments/training/built_model.hpp>
 
-// What exists, in words: the texts of `horo list`, `horo describe` and `horo run --dry-run`.
+// The output of `horo list`, `horo describe` and `horo run --dry-run`.
 namespace horo {
 
 /// The names of one kind, or of all kinds if `kind` is empty, each with its summary.

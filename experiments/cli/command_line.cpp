@@ -1,4 +1,4 @@
-// The grammar of the command line: the one place that knows CLI11.
+// The grammar of the command line. This is the only file that uses CLI11.
 #include <csignal>
 #include <iostream>
 
@@ -64,7 +64,7 @@ class Grammar {
     return added;
   }
 
-  // A command that computes, on the thing that its first argument names.
+  // A command that takes --threads and --quiet, and works on what its first argument names.
   CLI::App* add_work(const std::string& name, const std::string& help, Command action,
                      const std::string& subject, const std::string& subject_help) {
     constexpr int most_threads = 1024;
@@ -96,7 +96,7 @@ class Grammar {
 
   void add_jobs(CLI::App* to) {
     to->add_option("--jobs", arguments.jobs,
-                   "How many runs of a comparison go on at once; one for each thread by default")
+                   "How many runs of a comparison execute at once; one for each thread by default")
         ->check(CLI::Range(1, 1024));
   }
 
@@ -109,8 +109,9 @@ class Grammar {
         ->allow_extra_args(false);
     auto* tune =
         compare
-            ->add_option("--tune", arguments.tune,
-                         "KEY=A,B: each arm's search, in place of the experiment's own; 3x is a multiple")
+            ->add_option(
+                "--tune", arguments.tune,
+                "KEY=A,B: each arm's search, in place of the experiment's own; 3x is 3 times its value")
             ->allow_extra_args(false);
     compare->add_flag("--no-tune", arguments.no_tune, "Run no search")->excludes(tune);
     compare->add_option("--seeds", arguments.count, "How many seeds; 5 by default");
@@ -137,7 +138,7 @@ class Grammar {
                   "data.path=FILE scores all of another file");
 
     CLI::App* apply =
-        add_work("apply", "Predict, encode or place new data, as TSV", cli::apply, "RUN", "A run folder");
+        add_work("apply", "Predict, encode or embed new data, as TSV", cli::apply, "RUN", "A run folder");
     apply->add_option("FILE", arguments.file, "The new data")->required();
     add_overrides(apply, "how to read the file, such as data.header=false");
     apply->add_option("--out", arguments.out, "The file to write; standard output by default");
@@ -146,7 +147,7 @@ class Grammar {
                                 "A run folder");
     sample->add_option("-n", arguments.count, "How many draws; 1000 by default")
         ->check(CLI::Range(1, 1 << 30));
-    sample->add_option("--seed", arguments.seed, "Decides the draws; 0 by default")
+    sample->add_option("--seed", arguments.seed, "The random seed; 0 by default")
         ->check(CLI::NonNegativeNumber);
     sample->add_option("--out", arguments.out, "The file to write; standard output by default");
   }
@@ -162,7 +163,7 @@ class Grammar {
                                   CLI::ignore_case));
     query->add_option("NAMES", arguments.names, "Names of points; put -- before one that starts with a dash")
         ->required();
-    query->add_option("-k", arguments.count, "The most lines to give; 10 by default, and all ancestors")
+    query->add_option("-k", arguments.count, "The most lines to print; by default 10, or all for ancestors")
         ->check(CLI::Range(1, 1 << 30));
     query->add_option("--type", arguments.node_type,
                       "For nearest, in a heterogeneous network: only nodes of this type");
@@ -222,7 +223,7 @@ int report_error(const std::exception_ptr& thrown) {
   }
 }
 
-int carry_out_command(int argc, const char* const* argv, const Registry& registry, Ranks* ranks) {
+int run_command(int argc, const char* const* argv, const Registry& registry, Ranks* ranks) {
   Grammar grammar;
   if (const auto status = grammar.parse(argc, argv)) return *status;
   Terminal terminal(grammar.arguments.quiet, ranks);
@@ -236,8 +237,8 @@ int carry_out_command(int argc, const char* const* argv, const Registry& registr
   return status;
 }
 
-// The leader alone prints and gives a status, so that a launcher ends no rank before the run is saved.
-int carry_out_as_rank(int argc, const char* const* argv, const Registry& registry, Ranks& ranks) {
+// Only the leader prints or fails, so that the launcher kills no rank before the run is saved.
+int run_as_rank(int argc, const char* const* argv, const Registry& registry, Ranks& ranks) {
   int status = cli::success;
   std::exception_ptr error;
   try {
@@ -249,7 +250,7 @@ int carry_out_as_rank(int argc, const char* const* argv, const Registry& registr
           excerpt(other[0]), excerpt(other[1]));
     }
     if (ranks.leads()) {
-      status = carry_out_command(argc, argv, registry, &ranks);
+      status = run_command(argc, argv, registry, &ranks);
     } else {
       Terminal terminal(true, &ranks);
       run_worker(registry, terminal.observer());
@@ -257,8 +258,8 @@ int carry_out_as_rank(int argc, const char* const* argv, const Registry& registr
   } catch (...) {
     error = std::current_exception();
   }
-  const std::exception_ptr of_another = ranks.leave(error);
-  if (!error && status == cli::success) error = of_another;
+  const std::exception_ptr remote_error = ranks.leave(error);
+  if (!error && status == cli::success) error = remote_error;
   return error && ranks.leads() ? report_error(error) : status;
 }
 
@@ -268,8 +269,7 @@ int run_command_line(int argc, const char* const* argv, const Registry& registry
   // Past `ulimit -f`, a write should fail as on a full disk, and not kill the process.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   const std::unique_ptr<Ranks> ranks = Ranks::join();
-  return ranks ? carry_out_as_rank(argc, argv, registry, *ranks)
-               : carry_out_command(argc, argv, registry, nullptr);
+  return ranks ? run_as_rank(argc, argv, registry, *ranks) : run_command(argc, argv, registry, nullptr);
 } catch (...) {
   return report_error(std::current_exception());
 }

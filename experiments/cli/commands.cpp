@@ -96,7 +96,7 @@ ExitStatus run(const Invocation& call) {
 ExitStatus resume(const Invocation& call) {
   if (exists(ComparisonFolder{call.arguments.subject}.plan())) return resume_comparison(call);
   const Arguments& arguments = call.arguments;
-  // A run that kept to one thread for the sake of its bits must not go on lock-free unasked.
+  // A run may have used one thread to be reproducible, so it must not resume lock-free unless asked to.
   const Path earlier = RunFolder{arguments.subject}.result();
   const int threads = arguments.threads == 0 && exists(earlier)
                           ? std::min(RunResult::read(earlier).threads, thread_count())

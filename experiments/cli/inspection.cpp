@@ -16,7 +16,7 @@ namespace horo {
 
 namespace {
 
-// Nodes are names or whole numbers, and come again from row to row; measurements have fractions.
+// Nodes are names or whole numbers that recur from row to row; measurements have fractional parts.
 bool looks_like_edge_list(const Path& file, const TextFormat& format) {
   std::string bytes = read_file(file);
   if (decode_array(bytes, file)) return false;
@@ -52,12 +52,12 @@ bool add_hierarchy_shape(const Adjacency& edges, const NodeNames& names, TextRow
     rows.push_back({"roots, depth", "none, since it has the cycle " + named(cycle, " → ")});
     return false;
   }
-  const std::vector<Node> tops = roots(edges);
+  const std::vector<Node> root_nodes = roots(edges);
   const Index leaves = std::ssize(roots(edges.reversed()));
-  rows.push_back({"roots", fmt::format("{} ({})", tops.size(), named(tops, ", "))});
+  rows.push_back({"roots", fmt::format("{} ({})", root_nodes.size(), named(root_nodes, ", "))});
   rows.push_back(
       {"leaves", fmt::format("{}{}", leaves,
-                             std::ssize(tops) > leaves
+                             std::ssize(root_nodes) > leaves
                                  ? "; fewer than the roots, so a hierarchy would need data.reverse=true"
                                  : "")});
   rows.push_back({"depth", std::to_string(std::ranges::max(depths(edges)))});
@@ -74,7 +74,7 @@ TextRows edge_list_facts(const Options& data, const Log& log, Random& random) {
                 {"edges", fmt::format("{} ({} if undirected)", graph.pairs.size(), neighbours.size() / 2)},
                 {"components", fmt::format("{} (the largest has {})", parts.size(),
                                            counted(std::ssize(parts.front()), "node"))}};
-  // In a closure everything is two hops from everything, through the root, which would hide the shape.
+  // In a closure all nodes are within two hops through the root, so δ is measured on its direct edges.
   constexpr Index most_pairs = 20'000'000;
   const bool is_acyclic = add_hierarchy_shape(graph.pairs, graph.names, rows);
   const std::optional<Closure> closure =

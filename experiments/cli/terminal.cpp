@@ -15,7 +15,7 @@ namespace {
 
 std::atomic<bool> stop_requested = false;
 
-// Some tools, such as timeout, send one signal twice, so a repeat within a second is not yet insistence.
+// Some tools, such as timeout, send one signal twice, so a repeat within a second does not force an exit.
 extern "C" void request_stop(int signal) {
   static std::atomic<std::time_t> first_request = 0;
   const std::time_t now = std::time(nullptr);
@@ -79,7 +79,7 @@ void Terminal::show(const Progress& progress) {
   const double done = progress.done;
   const auto total = static_cast<double>(progress.last);
   const double quiet_for = std::chrono::duration<double>(now - last_shown_).count();
-  // A log gets a line at the end of an epoch, ever more rarely, and now and then during a long one.
+  // A log file gets a line after an epoch, at growing intervals, and every 30 s within a long epoch.
   const double elapsed = std::chrono::duration<double>(now - started_).count();
   const bool epoch_ended = done == std::floor(done);
   const bool is_first_or_last = done == static_cast<double>(progress.first + 1) || done == total;
@@ -88,9 +88,9 @@ void Terminal::show(const Progress& progress) {
     return;
   last_shown_ = now;
 
-  const double pace = elapsed / (done - done_at_start_);
-  const std::string left = std::isfinite(pace) && done < total
-                               ? fmt::format("  {} left", duration_text(pace * (total - done)))
+  const double seconds_per_unit = elapsed / (done - done_at_start_);
+  const std::string left = std::isfinite(seconds_per_unit) && done < total
+                               ? fmt::format("  {} left", duration_text(seconds_per_unit * (total - done)))
                                : "";
   const std::string status = fmt::format("{} {:.0f}/{}{}{}", progress.unit, std::ceil(done), progress.last,
                                          left, scores_text(progress.latest));

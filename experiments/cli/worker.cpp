@@ -17,7 +17,7 @@ void run_worker(Registry registry, const Observer& observer) {
       silent.log = {};  // the leader reports on the data
       Session(experiment_from_yaml(command.text("experiment"), registry), registry, silent).fit();
     } else {
-      Jobs::load(command).carry_out(registry, observer);
+      Jobs::load(command).run(registry, observer);
     }
   });
 }

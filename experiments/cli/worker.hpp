@@ -5,7 +5,7 @@
 
 namespace horo {
 
-/// What every rank but the leader does: waits for a command, then trains or takes its part of a comparison.
+/// Runs on every rank but the leader: waits for a command, then trains or does its shard of a comparison.
 void run_worker(Registry registry, const Observer& observer);
 
 }  // namespace horo

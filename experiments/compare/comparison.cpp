@@ -12,7 +12,7 @@
 namespace horo {
 namespace {
 
-// Those that one arm has and the other lacks, from both sides.
+// The symmetric difference of the two arms' varied settings.
 Settings differing_settings(const Arm& a, const Arm& b) {
   Settings found;
   for (const auto& [from, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
@@ -23,8 +23,8 @@ Settings differing_settings(const Arm& a, const Arm& b) {
   return found;
 }
 
-// Where there are both kinds, each curved arm meets the flat one that is most like it. Otherwise all meet the
-// first.
+// With both flat and curved arms, each curved arm's baseline is the most similar flat one. Otherwise the
+// first arm is the baseline of all.
 std::optional<std::size_t> baseline_of(const std::vector<Arm>& arms, std::size_t arm) {
   const Index flat_arms = std::ranges::count_if(arms, &Arm::is_flat);
   if (flat_arms == 0 || flat_arms == std::ssize(arms))
@@ -86,11 +86,12 @@ Contrast contrast_between(std::size_t arm, std::size_t baseline, Comparison& com
   if (contrast.pairs < 2) return contrast;
   contrast.margin = margin_of_mean(differences);
   const bool is_gain = (contrast.difference < 0) == comparison.prefers_lower();
-  // Where both arms are all but perfect, a steady difference in the fifth digit decides nothing.
+  // When both arms are nearly perfect, a consistent difference in the fifth digit means nothing.
   const double negligible = 1e-4 * std::abs(mean_of(comparison.arms[baseline].scores(metric)));
-  // Scores that count rows often differ by just the same amount twice, which would make the interval a point.
-  const bool is_fluke = contrast.pairs == 2 && contrast.margin < 1e-9 * std::abs(contrast.difference);
-  const bool is_clear = !is_fluke && std::abs(contrast.difference) > std::max(contrast.margin, negligible);
+  // With two seeds, scores that count rows often give equal differences, and so an interval of zero width.
+  const bool is_degenerate = contrast.pairs == 2 && contrast.margin < 1e-9 * std::abs(contrast.difference);
+  const bool is_clear =
+      !is_degenerate && std::abs(contrast.difference) > std::max(contrast.margin, negligible);
   using enum Contrast::Finding;
   contrast.finding = !is_clear ? unclear : is_gain ? better : worse;
   return contrast;
@@ -132,15 +133,17 @@ std::pair<std::string, std::string> wording(const Comparison& comparison, const 
   std::erase_if(context, [&](const auto& setting) {
     return is_about_geometry && has_one_curved_model && setting.first == "geometry.type";
   });
-  const std::string rival = is_about_geometry ? "" : fmt::format(" [{}]", baseline.name());
+  const std::string baseline_text = is_about_geometry ? "" : fmt::format(" [{}]", baseline.name());
   switch (contrast.finding) {
     case Contrast::Finding::better:
-      return {is_about_geometry ? space_of(arm) + " is better" : "Better than" + rival,
+      return {is_about_geometry ? space_of(arm) + " is better" : "Better than" + baseline_text,
               settings_text(context)};
     case Contrast::Finding::worse:
-      return {is_about_geometry ? "Euclidean is better" : "Worse than" + rival, settings_text(context)};
+      return {is_about_geometry ? "Euclidean is better" : "Worse than" + baseline_text,
+              settings_text(context)};
     case Contrast::Finding::unclear:
-      return {"No clear difference" + (is_about_geometry ? "" : " from" + rival), settings_text(context)};
+      return {"No clear difference" + (is_about_geometry ? "" : " from" + baseline_text),
+              settings_text(context)};
     default:
       return {"No verdict, for want of two seeds with the same data and split", settings_text(context)};
   }

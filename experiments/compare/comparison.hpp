@@ -7,8 +7,7 @@
 
 namespace horo {
 
-/// The geometry that the others are compared with. Finished runs are read without a registry, so it is known
-/// by name.
+/// The baseline geometry. It is identified by name, because finished runs are read without a registry.
 inline constexpr std::string_view flat_geometry = "euclidean";
 
 /// Whether this is one of the settings that flat space ignores.
@@ -22,7 +21,7 @@ struct ComparedRun {
   Index seed = 0;
   Settings tuned;
   RunResult result;
-  /// Whether it stands for its arm and seed.
+  /// Whether it is the run selected for its arm and seed.
   bool is_chosen = false;
 };
 
@@ -47,15 +46,15 @@ struct Contrast {
   std::size_t arm = 0;
   std::size_t baseline = 0;
   Index pairs = 0;
-  /// The mean of the arm's score less the baseline's, and half the width of its 95% interval.
+  /// The mean of the arm's score minus the baseline's, and half the width of its 95% interval.
   double difference = 0;
   double margin = 0;
   Finding finding = Finding::too_few_pairs;
-  /// Whether a curved arm meets a flat one that is otherwise the same.
+  /// Whether the arm is curved, the baseline is flat, and they are otherwise the same.
   bool is_about_geometry = false;
 };
 
-/// Finished runs, and what can be said of them.
+/// Finished runs, and the conclusions drawn from them.
 struct Comparison {
   /// Chooses each arm's run for each seed by `selection`, and pairs the arms.
   Comparison(std::string title, std::vector<Arm> all_arms, std::string compared_metric,

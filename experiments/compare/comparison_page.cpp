@@ -17,7 +17,7 @@ void add_mean_with_band(Series& series, double x, const std::vector<double>& val
   series.high.push_back(std::ranges::max(values));
 }
 
-// Short enough for a legend: a key's last part, or no key before a word.
+// Short enough for a legend: a number or flag follows its key's last part, and a word stands alone.
 std::string legend_name(const Settings& settings) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : settings) {
@@ -29,15 +29,15 @@ std::string legend_name(const Settings& settings) {
 
 // One line for each combination of the other settings.
 void add_scores_against(Page& page, const Comparison& comparison, const std::string& key) {
-  std::vector<std::pair<double, const Arm*>> placed;
+  std::vector<std::pair<double, const Arm*>> arms_by_x;
   for (const Arm& arm : comparison.arms) {
     const std::optional<double> x = parse_number(value_of_key(arm.varied, key));
-    if (x && !arm.chosen().empty()) placed.emplace_back(*x, &arm);
+    if (x && !arm.chosen().empty()) arms_by_x.emplace_back(*x, &arm);
   }
-  std::ranges::stable_sort(placed, {}, [](const auto& item) { return item.first; });
-  if (placed.empty() || placed.front().first == placed.back().first) return;
+  std::ranges::stable_sort(arms_by_x, {}, [](const auto& item) { return item.first; });
+  if (arms_by_x.empty() || arms_by_x.front().first == arms_by_x.back().first) return;
   Chart chart{key, comparison.metric, {}, true};
-  for (const auto& [x, arm] : placed) {
+  for (const auto& [x, arm] : arms_by_x) {
     Settings others = arm->varied;
     std::erase_if(others, [&](const auto& setting) { return setting.first == key; });
     auto series = std::ranges::find(chart.series, legend_name(others), &Series::name);
@@ -63,7 +63,7 @@ void add_scores_by_seed(Page& page, const Comparison& comparison) {
   page.picture({"score-by-seed", comparison.metric + " for each seed", "", chart});
 }
 
-// The mean over seeds, as far as all of them ran.
+// The mean over seeds, up to the last epoch that all of them reached.
 Series mean_curve(const std::vector<History>& histories, const std::string& column, const std::string& name) {
   Series series{name, {}, {}};
   for (std::size_t epoch = 0; !histories.empty(); ++epoch) {
@@ -94,7 +94,7 @@ void add_mean_curves(Page& page, const Comparison& comparison) {
       chart.series.push_back(mean_curve(histories[i], column, legend_name(comparison.arms[i].varied)));
     if (std::ranges::all_of(chart.series, [](const Series& series) { return series.x.empty(); })) continue;
     page.picture({column, column == "loss" ? "Training loss" : column,
-                  "Bands span the seeds, as far as all of them ran.", chart});
+                  "Bands span the seeds, up to the last epoch that all of them reached.", chart});
   }
 }
 

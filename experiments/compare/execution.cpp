@@ -50,7 +50,7 @@ void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) 
   write_file(folder.plan(), plan.to_json());
 }
 
-// A run that was resumed by itself, say for more epochs, would have an unfair lead.
+// A run that was resumed separately, say for more epochs, would have an unfair advantage.
 void require_as_planned(const ComparedRun& run, const Trial& trial) {
   const Settings found = flat_settings(read_experiment(RunFolder{run.folder}.config().string()));
   for (const auto& [key, planned] : flat_settings(parse_yaml(trial.experiment, {}))) {
@@ -98,7 +98,7 @@ Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, c
 
   std::vector<Arm> arms = arms_so_far(plan, folder.path, registry);
   remove_summaries(folder);
-  std::vector<ComparedRun*> undone;
+  std::vector<ComparedRun*> pending;
   Jobs jobs{{}, folder.plan(), plan.runs(), settings.jobs};
   for (Index seed = 0; seed < plan.seeds; ++seed) {
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
@@ -106,22 +106,22 @@ Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, c
       for (std::size_t trial = 0; trial < trials.size(); ++trial) {
         ComparedRun& run = arms[arm].runs[seed * trials.size() + trial];
         if (run.result.status == "completed" || run.result.status == "failed") continue;
-        undone.push_back(&run);
+        pending.push_back(&run);
         jobs.list.push_back({run.folder, trials[trial].experiment, run.seed});
       }
     }
   }
-  const Index done = plan.runs() - std::ssize(undone);
+  const Index done = plan.runs() - std::ssize(pending);
   observer.log.note(fmt::format("comparing {} on {} over {}: {}{}, in {}", counted(std::ssize(arms), "arm"),
                                 plan.metric, counted(plan.seeds, "seed"), counted(plan.runs(), "run"),
                                 done > 0 ? fmt::format(", of which {} are done", done) : "",
                                 folder.path.string()));
   if (observer.ranks != nullptr) observer.ranks->send_command(jobs.save(), registry);
-  std::vector<RunResult> results = jobs.carry_out(registry, observer);
-  for (std::size_t i = 0; i < undone.size(); ++i) {
-    // A run that failed before it began has not said which arm's geometry it has.
-    results[i].geometry = undone[i]->result.geometry;
-    undone[i]->result = std::move(results[i]);
+  std::vector<RunResult> results = jobs.run(registry, observer);
+  for (std::size_t i = 0; i < pending.size(); ++i) {
+    // The result of a run that failed before starting has no geometry.
+    results[i].geometry = pending[i]->result.geometry;
+    pending[i]->result = std::move(results[i]);
   }
 
   Comparison comparison(plan.name, std::move(arms), plan.metric, plan.selection_metric);

@@ -21,12 +21,12 @@ struct ExecutionSettings {
   Path folder;
   /// Whether another plan's runs in that folder may be replaced.
   bool force = false;
-  /// How many runs go on at once, sharing the threads; 0 is one for each thread.
+  /// How many runs execute at once, sharing the threads; 0 is one for each thread.
   int jobs = 0;
 };
 
-/// Does those runs of the plan that the folder does not hold yet, and writes the summaries and the report. A
-/// failed run is counted, and the rest go on. Throws Interrupted once the runs in progress are saved.
+/// Executes the runs of the plan that the folder does not hold yet, and writes the summaries and the report.
+/// A failed run is counted, and the rest continue. Throws Interrupted once the runs in progress are saved.
 Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, const Registry& registry,
                           const Observer& observer = {});
 

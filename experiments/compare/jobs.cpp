@@ -13,8 +13,7 @@
 namespace horo {
 namespace {
 
-// What is thrown here, such as a full disk, is not on record in the run's folder, so the next sitting tries
-// again.
+// An exception, such as a full disk, is not recorded in the run's folder, so the next invocation retries.
 RunResult result_of(const Jobs::Job& job, const Registry& registry, const Observer& observer) {
   Observer silent;
   silent.stop = observer.stop;
@@ -32,21 +31,21 @@ RunResult result_of(const Jobs::Job& job, const Registry& registry, const Observ
   }
 }
 
-// Dealt in turn, with each round starting one rank on, so that no rank gets all of the slower arm.
+// Round-robin, with each round shifted by one rank, so that no rank gets all runs of the slower arm.
 std::vector<Index> jobs_of_rank(Index jobs, int rank, int ranks) {
   std::vector<Index> own = indices(jobs);
   std::erase_if(own, [&](Index job) { return (job + job / ranks) % ranks != rank; });
   return own;
 }
 
-void meet_with_same_data(Ranks& ranks, const Path& plan_file, const Registry& registry) {
+void check_data_on_all_ranks(Ranks& ranks, const Path& plan_file, const Registry& registry) {
   if (!exists(plan_file))
     throw InputError("{} is not there, expected a folder that every rank sees", plan_file.string());
   if (!ranks.leads()) require_same_data(Plan::read(plan_file), registry);
-  ranks.meet();
+  ranks.barrier();
 }
 
-void pool_results(Ranks& ranks, const std::vector<Index>& own, std::vector<RunResult>& results) {
+void gather_results(Ranks& ranks, const std::vector<Index>& own, std::vector<RunResult>& results) {
   Archive sent;
   for (const Index job : own) sent.put_text(std::to_string(job), results[job].to_json());
   const std::vector<std::string> all = ranks.gather(sent.bytes());
@@ -60,14 +59,13 @@ void pool_results(Ranks& ranks, const std::vector<Index>& own, std::vector<RunRe
 
 }  // namespace
 
-std::vector<RunResult> Jobs::carry_out(const Registry& registry, const Observer& observer) const {
+std::vector<RunResult> Jobs::run(const Registry& registry, const Observer& observer) const {
   Ranks* ranks = observer.ranks;
   const int rank_count = ranks != nullptr ? ranks->count() : 1;
-  if (ranks != nullptr) meet_with_same_data(*ranks, plan_file, registry);
+  if (ranks != nullptr) check_data_on_all_ranks(*ranks, plan_file, registry);
   const std::vector<Index> own =
       jobs_of_rank(std::ssize(list), ranks != nullptr ? ranks->rank() : 0, rank_count);
-  // Sized by the whole plan, so that a run has the same threads, bits and speed in whichever sitting it
-  // comes.
+  // Sized by the whole plan, so that a run has the same threads, bits and speed in any invocation.
   const Index workers = std::min(at_once > 0 ? at_once : thread_count(), divide_up(planned, rank_count));
   const int threads = std::max(1, thread_count() / static_cast<int>(workers));
 
@@ -77,7 +75,7 @@ std::vector<RunResult> Jobs::carry_out(const Registry& registry, const Observer&
   const auto show_progress = [&](Index more) {
     const std::scoped_lock lock(progress_mutex);
     own_done += more;
-    // The other ranks are taken to keep pace.
+    // The other ranks are assumed to progress at the same rate.
     const Index done = done_before + own_done * std::ssize(list) / std::ssize(own);
     observer.progress({static_cast<double>(done), done_before, planned, nullptr, "run"});
   };
@@ -96,7 +94,7 @@ std::vector<RunResult> Jobs::carry_out(const Registry& registry, const Observer&
     for (std::jthread& worker : team) worker = std::jthread([&] { with_threads(threads, work); });
   }
   if (is_stopped()) throw Interrupted();
-  if (ranks != nullptr) pool_results(*ranks, own, results);
+  if (ranks != nullptr) gather_results(*ranks, own, results);
   return results;
 }
 

@@ -19,12 +19,12 @@ struct Jobs {
   Path plan_file;
   /// How many runs the whole plan has.
   Index planned = 0;
-  /// How many go on at once in a process, sharing its threads; 0 is one for each thread.
+  /// How many execute at once in a process, sharing its threads; 0 is one for each thread.
   Index at_once = 0;
 
-  /// The result of each job. Under MPI every rank calls this, and does its share. Throws Interrupted once the
-  /// runs in progress are saved.
-  std::vector<RunResult> carry_out(const Registry& registry, const Observer& observer) const;
+  /// Returns the result of each job. Under MPI every rank calls this, and runs its shard. Throws Interrupted
+  /// once the runs in progress are saved.
+  std::vector<RunResult> run(const Registry& registry, const Observer& observer) const;
 
   Archive save() const;
   static Jobs load(const Archive& archive);

@@ -25,7 +25,7 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
-/// One contestant.
+/// One arm: a combination of the varied settings, with its search.
 struct PlannedArm {
   Settings varied;
   std::vector<Trial> trials;

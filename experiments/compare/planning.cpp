@@ -45,7 +45,8 @@ Config grid_from_arguments(const std::vector<std::string>& arguments, std::strin
   return grid;
 }
 
-// A shipped plan is only a default: any key of the user's replaces it, and so does a setting of its key.
+// A shipped grid is only a default. Any key from the user replaces all of it, and a key that is in
+// `fixed_keys` is dropped from it.
 Config own_grid(const Config& written, const std::vector<std::string>& fixed_keys) {
   const bool has_users_key =
       std::ranges::any_of(written.items, [](const Config& list) { return !list.origin.shipped; });
@@ -72,7 +73,7 @@ std::vector<Choice> cells_of_grid(const Config& grid) {
   return cells;
 }
 
-void require_sound_grids(const Config& vary, const Config& tune, Index seeds) {
+void require_valid_grids(const Config& vary, const Config& tune, Index seeds) {
   auto runs = static_cast<double>(seeds);
   for (const Config* grid : {&vary, &tune}) {
     for (std::size_t i = 0; i < grid->keys.size(); ++i) {
@@ -133,7 +134,7 @@ class Planner {
  public:
   Planner(Config base, const Registry& registry) : base_(std::move(base)), registry_(registry) {}
 
-  // Choices that come to the same experiment, as flat space does with any c, give one arm or trial.
+  // Choices that give the same experiment, such as flat space with any c, become one arm or trial.
   void add_arm(const Choice& varied, const std::vector<Choice>& search, std::vector<PlannedArm>& arms) const {
     PlannedArm arm;
     const Config config = with(base_, varied, arm.varied);
@@ -156,8 +157,8 @@ class Planner {
     for (const auto& [key, value] : choice) {
       const std::string typed = value.kind == Config::Kind::scalar ? value.text : to_inline_yaml(value);
       const std::string standard = setting_of(checked, key).value_or(typed);
-      shown.emplace_back(key,
-                         standard.starts_with('/') ? typed : standard);  // a path is shorter as it was typed
+      // A path is shorter as it was typed.
+      shown.emplace_back(key, standard.starts_with('/') ? typed : standard);
     }
     return result;
   }
@@ -259,7 +260,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   plan.name = Path(request.experiment).stem().string();
   plan.seeds = compare.integer("seeds");
   plan.plugin_builds = registry.plugin_builds;
-  require_sound_grids(vary, tune, plan.seeds);
+  require_valid_grids(vary, tune, plan.seeds);
   const Planner planner(base, registry);
   const std::vector<Choice> search = cells_of_grid(tune);
   for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, plan.arms);
@@ -277,8 +278,8 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
     arm.data_digest = session.result().data_digest;
     plan.first_seed = session.experiment().integer("seed");
     require_one_split(arm, session.result(), registry);
-    // An untrained model tells which scores there will be. The first arm's choose, and every arm must have
-    // them.
+    // An untrained model shows which scores there will be. The metrics are chosen from those of the first
+    // arm, and every arm must have them.
     const Metrics scores = session.evaluate();
     if (plan.metric.empty()) choose_metrics(plan, scores, *session.model().model, compare);
     require_metrics(plan, arm, scores);

@@ -26,8 +26,8 @@ void choose_runs(Arm& arm, const std::string& metric, const std::string& selecti
   std::map<Index, ComparedRun*> best;
   for (ComparedRun& run : arm.runs) {
     if (run.result.status != "completed" || !run.result.metrics.contains(metric)) continue;
-    ComparedRun*& leader = best[run.seed];
-    if (leader == nullptr || cost(run) < cost(*leader)) leader = &run;
+    ComparedRun*& best_run = best[run.seed];
+    if (best_run == nullptr || cost(run) < cost(*best_run)) best_run = &run;
   }
   for (const auto& [seed, run] : best) run->is_chosen = true;
 }

@@ -4,8 +4,8 @@
 
 namespace horo {
 
-// What a search over settings has found. Each seed chooses for itself, because one seed's validation data is
-// another's test data.
+// The results of a search over settings. Each seed selects separately, because one seed's validation data is
+// another seed's test data.
 
 /// For each seed, marks the completed run with the best `selection` score. The lower validation loss decides
 /// a tie, and then the order.
@@ -14,7 +14,7 @@ void choose_runs(Arm& arm, const std::string& metric, const std::string& selecti
 /// For each tuned key, the value that the most seeds chose.
 Settings usual_choice(const Arm& arm);
 
-/// One for each numeric key whose lowest or highest value beat all others for most seeds.
+/// A warning for each numeric key whose lowest or highest value beat all others for most seeds.
 std::vector<std::string> search_edge_warnings(const Arm& arm, const std::string& selection);
 
 }  // namespace horo

@@ -23,11 +23,11 @@ double mean_over_chosen(const Arm& arm, Field RunResult::* field) {
   return mean_of(values);
 }
 
-// An arm's row of the JSON and CSV files. What it does not have is null.
-Figures figures_of(const Comparison& comparison, std::size_t place) {
-  const Arm& arm = comparison.arms[place];
+// An arm's row of the JSON and CSV files. Missing values are null.
+Figures figures_of(const Comparison& comparison, std::size_t index) {
+  const Arm& arm = comparison.arms[index];
   const std::vector<double> scores = arm.scores(comparison.metric);
-  const Contrast* found = comparison.contrast_of(place);
+  const Contrast* found = comparison.contrast_of(index);
   const Contrast contrast = found == nullptr ? Contrast() : *found;
   const auto if_known = [](bool is_known, const auto& value) {
     return is_known ? Figures(value) : Figures();
@@ -164,8 +164,7 @@ std::string method_text(const Comparison& comparison) {
     text += fmt::format(" Differences are from the {}, paired by seed.",
                         is_about_geometry ? "nearest flat arm" : "first arm");
   }
-  if (comparison.contrasts.size() > 1)
-    text += " Each interval holds by itself, so among many, one may mislead.";
+  if (comparison.contrasts.size() > 1) text += " The intervals are not corrected for multiple comparisons.";
   if (!comparison.has_search()) return text + " No settings were tuned here.";
   text += fmt::format(" Each arm and seed chose its settings by {}; the last columns give the usual choice.",
                       comparison.selection_metric);

@@ -6,7 +6,7 @@ model:
     - exp_map
     - {type: graph_conv, activation: []}
     - aggregate
-    # Without it, training tells pairs apart by how many neighbours were averaged.
+    # Without the clip, training tells pairs apart by how many neighbours were averaged.
     - {type: tangent, layers: [{type: clip, radius: 1.5}]}
 optimizer: {weight_decay: 0.003}
 train: {patience: 60}

@@ -1,4 +1,4 @@
-# As `hierarchy`, but each node learns a Möbius law: a centre, and how sure its place is.
+# As `hierarchy`, but each node learns a Möbius distribution: a centre, and the uncertainty of its position.
 extends: hierarchy
 model: {uncertainty: true, negatives: 15, balance: 0}
 optimizer: {type: adam, lr: 0.05}

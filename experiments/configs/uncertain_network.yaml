@@ -1,4 +1,4 @@
-# As `network`, but each node learns a Möbius law: a centre, and how sure its place is.
+# As `network`, but each node learns a Möbius distribution: a centre, and the uncertainty of its position.
 extends: network
 model: {uncertainty: true, negatives: 15, balance: 0}
 optimizer: {type: adam, lr: 0.05}

@@ -10,7 +10,7 @@ double RankParallel::total(double number) {
 }
 
 void RankParallel::sum_gradients() {
-  // A parameter may have a gradient on some ranks alone. It stays sparse if it is so on all that have one.
+  // A parameter may have a gradient on only some ranks. The sum is sparse if all of those are.
   const Tensor ranks_with = Tensor::zeros({std::ssize(parameters_), 2}, DType::float64);
   for (Index i = 0; i < ranks_with.rows(); ++i) {
     const Tensor& value = parameters_[i].value;
@@ -31,7 +31,7 @@ void RankParallel::sum_gradients() {
   for (const auto& [dtype, values] : dense) sum_dense(values);
 }
 
-// As one message, since each costs the network's latency.
+// Packed into one message, since each message costs a network latency.
 void RankParallel::sum_dense(const std::vector<Tensor>& values) {
   Index size = 0;
   for (const Tensor& value : values) size += value.size();
@@ -50,13 +50,13 @@ void RankParallel::sum_dense(const std::vector<Tensor>& values) {
 
 std::vector<SparseRows> RankParallel::exchange(const SparseRows& own) {
   const Shape& shape = own.values.shape();
-  const std::size_t bytes_a_row = sizeof(Index) + shape.size(1, shape.rank()) * size_of(own.values.dtype());
+  const std::size_t bytes_per_row = sizeof(Index) + shape.size(1, shape.rank()) * size_of(own.values.dtype());
   std::string message;
   for (const auto bytes : {std::as_bytes(std::span(own.rows)), std::as_bytes(own.values.bytes())})
     message.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   std::vector<SparseRows> parts;
   for (const std::string& received : ranks_.gather(message)) {
-    std::vector<Index> rows(received.size() / bytes_a_row);
+    std::vector<Index> rows(received.size() / bytes_per_row);
     const Tensor values = Tensor::empty(shape.with(0, std::ssize(rows)), own.values.dtype());
     const auto bytes = std::as_bytes(std::span(received));
     std::ranges::copy(bytes.first(rows.size() * sizeof(Index)),

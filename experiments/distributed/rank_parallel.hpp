@@ -6,7 +6,7 @@
 
 namespace horo {
 
-/// Training that is shared among the ranks of a job.
+/// Data-parallel training over the ranks of an MPI job.
 class RankParallel final : public DataParallel {
  public:
   RankParallel(Ranks& ranks, std::vector<Parameter> parameters)

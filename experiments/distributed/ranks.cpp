@@ -16,8 +16,8 @@ std::string_view environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// Open MPI, MPICH and its kin, and Slurm's PMIx each say so in their own way.
-bool is_one_of_several() {
+// Open MPI, the MPICH family and Slurm's PMIx each give the number of ranks in a different variable.
+bool is_multi_rank_job() {
   if (environment("HORO_MPI") == "off") return false;
   const bool has_pmix = !environment("PMIX_RANK").empty();
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", has_pmix ? "SLURM_STEP_NUM_TASKS" : ""}) {
@@ -26,8 +26,8 @@ bool is_one_of_several() {
   return false;
 }
 
-// The first letter gives the kind.
-std::string reason_of(const std::exception_ptr& error) try {
+// The first letter encodes the type of the exception.
+std::string encode_error(const std::exception_ptr& error) try {
   std::rethrow_exception(error);
 } catch (const Interrupted&) {
   return "S";
@@ -39,7 +39,7 @@ std::string reason_of(const std::exception_ptr& error) try {
   return "Eadded code threw something that is not a std::exception";
 }
 
-std::exception_ptr error_of(std::string_view reason, int rank) {
+std::exception_ptr decode_error(std::string_view reason, int rank) {
   if (reason[0] == 'S') return std::make_exception_ptr(Interrupted());
   const std::string message = fmt::format("rank {}: {}", rank, reason.substr(1));
   return reason[0] == 'I' ? std::make_exception_ptr(InputError("{}", message))
@@ -49,7 +49,7 @@ std::exception_ptr error_of(std::string_view reason, int rank) {
 }  // namespace
 
 std::unique_ptr<Ranks> Ranks::join() {
-  if (!is_one_of_several()) return nullptr;
+  if (!is_multi_rank_job()) return nullptr;
   // Open MPI's own plugins need its symbols to be global.
   void* library = dlopen((library_folder() / HORO_MPI_LIBRARY).c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) {
@@ -67,38 +67,38 @@ std::unique_ptr<Ranks> Ranks::join() {
 }
 
 int Ranks::own_cores() const {
-  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / transport_->count_here(), 1,
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / transport_->local_count(), 1,
                     thread_count());
 }
 
-std::exception_ptr Ranks::hear_of(int leaver, std::string_view own_reason) {
+std::exception_ptr Ranks::receive_error(int failed_rank, std::string_view own_reason) {
   has_ended_ = true;
-  if (leaver >= count()) return nullptr;
-  const std::string reason = transport_->gather(own_reason)[leaver];
-  return leaver == rank() ? nullptr : error_of(reason, leaver);
+  if (failed_rank >= count()) return nullptr;
+  const std::string reason = transport_->gather(own_reason)[failed_rank];
+  return failed_rank == rank() ? nullptr : decode_error(reason, failed_rank);
 }
 
-// A rank that fails offers its number, one that is done `count()`, and one that goes on more than that.
-void Ranks::meet() {
+// The ranks take the minimum of: the rank if it failed, `count()` if it is done, `count() + 1` if it goes on.
+void Ranks::barrier() {
   if (has_ended_) throw Interrupted();
-  if (const int leaver = transport_->least(count() + 1); leaver <= count()) {
-    const std::exception_ptr error = hear_of(leaver, "");
+  if (const int failed_rank = transport_->minimum(count() + 1); failed_rank <= count()) {
+    const std::exception_ptr error = receive_error(failed_rank, "");
     std::rethrow_exception(error ? error : std::make_exception_ptr(Interrupted()));
   }
 }
 
 std::exception_ptr Ranks::leave(const std::exception_ptr& error) {
   if (has_ended_) return nullptr;
-  return hear_of(transport_->least(error ? rank() : count()), error ? reason_of(error) : "");
+  return receive_error(transport_->minimum(error ? rank() : count()), error ? encode_error(error) : "");
 }
 
 void Ranks::sum(const Tensor& numbers) {
-  meet();
+  barrier();
   transport_->sum(numbers);
 }
 
 std::vector<std::string> Ranks::gather(std::string_view bytes) {
-  meet();
+  barrier();
   return transport_->gather(bytes);
 }
 

@@ -10,8 +10,8 @@ namespace horo {
 
 /// The processes of one MPI job. Rank 0 leads: it reads the command line, prints and writes.
 ///
-/// Every exchange starts by asking whether a rank has left, and throws that rank's error if so. So none waits
-/// for one that will not come.
+/// Every collective first checks whether a rank has left, and throws that rank's error if so. A failure on
+/// one rank therefore cannot deadlock the others.
 class Ranks {
  public:
   /// Null unless a launcher has started this process as one of several.
@@ -21,11 +21,11 @@ class Ranks {
   int rank() const { return transport_->rank(); }
   int count() const { return transport_->count(); }
   bool leads() const { return rank() == 0; }
-  /// The cores that this rank may use, or its share of them if it is not bound to its own.
+  /// How many cores this rank may use: those that it is bound to, or else an equal part of the machine's.
   int own_cores() const;
 
-  /// Returns once all ranks are here.
-  void meet();
+  /// Returns once all ranks have called it.
+  void barrier();
   void sum(const Tensor& numbers);
   std::vector<std::string> gather(std::string_view bytes);
   /// The leader's archive, on every rank.
@@ -33,12 +33,12 @@ class Ranks {
   /// On the leader: gives the waiting workers their command, with the plugins and the threads to run it with.
   void send_command(Archive command, const Registry& registry);
 
-  /// Every rank's last call, with its error if it has one. Returns another rank's, unless that was thrown
-  /// here.
+  /// Every rank's last call, with its error if it has one. Returns the error of another rank that failed,
+  /// unless a collective has already thrown it on this rank.
   std::exception_ptr leave(const std::exception_ptr& error);
 
  private:
-  std::exception_ptr hear_of(int leaver, std::string_view own_reason);
+  std::exception_ptr receive_error(int failed_rank, std::string_view own_reason);
 
   std::unique_ptr<Transport> transport_;
   bool has_ended_ = false;

@@ -7,7 +7,7 @@
 
 namespace horo {
 
-/// All that Horo asks of MPI. It is built as a library of its own, which is loaded only under a launcher.
+/// The MPI operations that Horo uses. It is built as a separate library, loaded only under a launcher.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -15,10 +15,10 @@ class Transport {
   virtual int rank() const = 0;
   virtual int count() const = 0;
   /// How many of the ranks are on this machine.
-  virtual int count_here() const = 0;
+  virtual int local_count() const = 0;
 
-  /// The least of every rank's number. Ranks may wait here for long, so it leaves the core to others.
-  virtual int least(int number) = 0;
+  /// The minimum over all ranks. A rank may wait here for a long time, so it sleeps instead of spinning.
+  virtual int minimum(int number) = 0;
   /// Replaces the numbers by their sums over the ranks.
   virtual void sum(const Tensor& numbers) = 0;
   /// Every rank's bytes, in the order of the ranks.

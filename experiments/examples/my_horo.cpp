@@ -24,7 +24,7 @@ std::unique_ptr<Dataset> rings(const Options& options, const DataContext& contex
 
 int main(int argc, char** argv) {
   Registry registry = standard_registry();
-  registry.add<LossKind>("focal", "Cross-entropy that dwells on the hard rows.",
+  registry.add<LossKind>("focal", "Cross-entropy that focuses on the hard rows.",
                          {{"gamma", type::integer(1), "2", "How much it does so."}}, focal_loss);
   registry.add<DataKind>(
       "rings", "Points of the plane, labelled by their distance from the middle.",

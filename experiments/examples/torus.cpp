@@ -15,7 +15,7 @@ class Torus : public Manifold {
   Tensor exp(const Tensor& x, const Tensor& v) const override { return project(x + v); }
   Tensor log(const Tensor& x, const Tensor& y) const override { return wrapped(y - x); }
   Tensor distance(const Tensor& x, const Tensor& y) const override { return norm(log(x, y)); }
-  // Vectors do not turn. The sum gives the result the shape that all three arguments broadcast to.
+  // Transport is the identity. The sum only broadcasts the result to the shape of all three arguments.
   Tensor transport(const Tensor& x, const Tensor& y, const Tensor& v) const override {
     return v + 0 * (x + y);
   }

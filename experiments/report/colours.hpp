@@ -8,7 +8,7 @@
 
 namespace horo {
 
-/// The colour of the series or label with this number. The first few stay apart for the colour-blind.
+/// The colour of the series or label with this number. The first few are colour-blind safe.
 const char* colour_number(Index number);
 
 struct LegendEntry {
@@ -19,11 +19,10 @@ struct LegendEntry {
 struct Colouring {
   /// Never empty. Without labels it has one entry, with no name.
   std::vector<LegendEntry> legend;
-  /// Each point's place in the legend.
+  /// Each point's index in the legend.
   std::vector<int> entries;
 
-  /// A colour for each label. If there are too many, numbers go into ranges, and the rarest words into
-  /// "other".
+  /// A colour for each label. If there are too many, numbers are binned, and rare words become "other".
   static Colouring of(const std::vector<std::string>& labels, Index points);
 };
 

@@ -10,12 +10,12 @@ namespace {
 constexpr double nodes_per_unit = (HeightGrid::side - 1) / 2.0;
 
 // Smooths along the rows with a normal kernel, and transposes.
-std::vector<double> blurred_and_turned(const std::vector<double>& counts) {
+std::vector<double> blurred_and_transposed(const std::vector<double>& counts) {
   constexpr Index side = HeightGrid::side;
-  constexpr Index reach = 9;
+  constexpr Index kernel_radius = 9;
   constexpr double deviation = 3;
   std::vector<double> result(counts.size());
-  for (Index shift = -reach; shift <= reach; ++shift) {
+  for (Index shift = -kernel_radius; shift <= kernel_radius; ++shift) {
     const double weight = std::exp(-static_cast<double>(shift * shift) / (2 * deviation * deviation));
     for (Index row = 0; row < side; ++row) {
       for (Index column = std::max<Index>(0, -shift); column < std::min(side, side - shift); ++column)
@@ -27,7 +27,7 @@ std::vector<double> blurred_and_turned(const std::vector<double>& counts) {
 
 }  // namespace
 
-PlanePoint HeightGrid::place(Index node) {
+PlanePoint HeightGrid::position(Index node) {
   const auto [row, column] = std::div(node, side);
   return {static_cast<double>(column) / nodes_per_unit - 1, static_cast<double>(row) / nodes_per_unit - 1};
 }
@@ -43,10 +43,10 @@ HeightGrid HeightGrid::of_draws(const std::vector<PlanePoint>& draws, bool is_di
   for (const PlanePoint draw : draws) {
     if (const Index node = nearest_node(draw); node >= 0) ++counts[node];
   }
-  counts = blurred_and_turned(blurred_and_turned(counts));
+  counts = blurred_and_transposed(blurred_and_transposed(counts));
   HeightGrid grid;
   for (Index node = 0; node < side * side; ++node) {
-    if (counts[node] > 0 && (!is_disk || std::abs(place(node)) < 1.005))
+    if (counts[node] > 0 && (!is_disk || std::abs(position(node)) < 1.005))
       grid.heights[node] = std::log(counts[node]);
   }
   return grid;
@@ -67,8 +67,8 @@ std::vector<PlanePoint> HeightGrid::contour(double level) const {
       const double from = heights[corners.at(i)];
       const double to = heights[corners.at(i + 1)];
       if ((from > level) == (to > level)) continue;
-      const PlanePoint start = place(corners.at(i));
-      ends.push_back(start + (place(corners.at(i + 1)) - start) * ((level - from) / (to - from)));
+      const PlanePoint start = position(corners.at(i));
+      ends.push_back(start + (position(corners.at(i + 1)) - start) * ((level - from) / (to - from)));
     }
   }
   return ends;

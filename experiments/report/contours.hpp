@@ -16,14 +16,14 @@ class HeightGrid {
 
   /// The logarithm of the smoothed density of `draws`, by area on the page, in the disk or the square.
   static HeightGrid of_draws(const std::vector<PlanePoint>& draws, bool is_disk);
-  static PlanePoint place(Index node);
+  static PlanePoint position(Index node);
 
-  /// That of the nearest node.
+  /// The height of the nearest node.
   double at(PlanePoint point) const;
-  /// The line at a level, as the two ends of each of its short pieces, by marching squares.
+  /// The contour at a level, as the two ends of each of its segments, by marching squares.
   std::vector<PlanePoint> contour(double level) const;
 
-  /// Row by row. Lower than any level where nothing is known.
+  /// Row by row. An unknown height is lower than any level.
   std::vector<double> heights = std::vector<double>(side * side, lowest);
 
  private:

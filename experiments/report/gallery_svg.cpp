@@ -17,7 +17,7 @@ std::string tile_png(const Gallery& gallery, Index tile) {
   const auto shade = [&](Index column) {
     return std::clamp(gallery.shades.at(tile * columns + column), 0.0, 1.0);
   };
-  const auto byte = [](double share) { return static_cast<png_byte>(std::lround(255 * share)); };
+  const auto byte = [](double intensity) { return static_cast<png_byte>(std::lround(255 * intensity)); };
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = static_cast<png_uint_32>(shape ? shape.width : std::min(columns, most_stripes));

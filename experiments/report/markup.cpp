@@ -10,8 +10,8 @@ Markup Markup::escaped(std::string_view text) {
     if (std::string_view("<>&\"'").find(byte) != std::string_view::npos) {
       result.html_ += fmt::format("&#{};", static_cast<int>(byte));
     } else if (static_cast<unsigned char>(byte) < ' ' && byte != '\n' && byte != '\t') {
-      result.html_ +=
-          fmt::format("&#{};", 0x2400 + byte);  // XML allows no control codes, so their symbols stand in
+      // XML allows no control codes, so their Unicode symbols are written instead.
+      result.html_ += fmt::format("&#{};", 0x2400 + byte);
     } else {
       result.html_ += byte;
     }

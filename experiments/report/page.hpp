@@ -18,11 +18,11 @@ class Page {
   void paragraph(const std::string& text, const char* style = "");
   /// The first row is the header.
   void table(const TextRows& rows);
-  /// Text that is shown on request, as it is.
+  /// Preformatted text in a collapsed section.
   void folded(const std::string& summary, const std::string& text);
   /// Pictures flow side by side. A scatter becomes interactive.
   void picture(const Picture& picture);
-  /// The contents of an SVG file from elsewhere. It goes in as an image, which can run nothing.
+  /// The contents of an SVG file from elsewhere. It is embedded as an image, so it cannot run scripts.
   void foreign_image(const std::string& title, const std::string& svg);
 
   std::string html() const;

@@ -69,9 +69,9 @@ class Projection {
 
   // The inverse, for a model of two dimensions.
   Tensor rows_at(const std::vector<PlanePoint>& points) const {
-    const Tensor placed = tensor_of(points);
-    if (is_disk_) return manifold_->from(Coordinates::ball, placed * unit());
-    const Tensor vectors = placed * half_width_ + centre_;
+    const Tensor coordinates = tensor_of(points);
+    if (is_disk_) return manifold_->from(Coordinates::ball, coordinates * unit());
+    const Tensor vectors = coordinates * half_width_ + centre_;
     return manifold_ ? manifold_->from_tangent(vectors) : vectors;
   }
 
@@ -107,10 +107,10 @@ std::vector<PlanePoint> contours_of(const Density& density, const Projection& pr
   if (density.draws.width() == 2) {
     std::vector<Index> nodes = indices(std::ssize(grid.heights));
     if (project.is_disk())
-      std::erase_if(nodes, [](Index node) { return std::abs(HeightGrid::place(node)) > 0.9999; });
-    std::vector<PlanePoint> places(nodes.size());
-    std::ranges::transform(nodes, places.begin(), HeightGrid::place);
-    const Tensor heights = density.log_density(project.rows_at(places));
+      std::erase_if(nodes, [](Index node) { return std::abs(HeightGrid::position(node)) > 0.9999; });
+    std::vector<PlanePoint> positions(nodes.size());
+    std::ranges::transform(nodes, positions.begin(), HeightGrid::position);
+    const Tensor heights = density.log_density(project.rows_at(positions));
     for (Index i = 0; i < heights.size(); ++i) grid.heights[nodes[i]] = heights.at(i);
     at_draws = density.log_density(density.draws).to_vector();
   } else {
@@ -156,17 +156,18 @@ Plane::Plane(const Scatter& scatter) {
   }
   writes_names = !scatter.prominence.empty();
 
-  std::vector<Node> place(all, no_node);
+  std::vector<Node> new_index(all, no_node);
   std::vector<std::string> labels;
   for (const Node point : kept) {
-    place[point] = static_cast<Node>(names.size());
+    new_index[point] = static_cast<Node>(names.size());
     names.push_back(scatter.points.names[point]);
     if (!scatter.labels.empty()) labels.push_back(scatter.labels[point]);
     if (!scatter.radii.empty()) radii.push_back(scatter.radii[point] / unit);
   }
   colouring = Colouring::of(labels, std::ssize(kept));
   for (const auto& [from, to] : scatter.edges) {
-    if (place[from] != no_node && place[to] != no_node) edges.push_back({place[from], place[to]});
+    if (new_index[from] != no_node && new_index[to] != no_node)
+      edges.push_back({new_index[from], new_index[to]});
   }
   if (std::ssize(edges) > most_drawn_edges) {
     random.shuffle(edges);

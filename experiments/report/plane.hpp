@@ -12,9 +12,9 @@ namespace horo {
 struct Plane {
   explicit Plane(const Scatter& scatter);
 
-  /// The unit disk, or else a part of the flat plane that is scaled to fit the square from -1 to 1.
+  /// True for the unit disk; false for a part of the flat plane, scaled to fit the square from -1 to 1.
   bool is_disk;
-  /// What turns a distance in the unit disk or the square into one in the model's space.
+  /// The factor from a distance in the unit disk or the square to one in the model's space.
   double unit = 1;
   std::vector<PlanePoint> points;
   std::vector<std::string> names;
@@ -22,9 +22,9 @@ struct Plane {
   std::vector<Edge> edges;
   /// For each point or none: the radius of its circle, as a distance in the unit disk or the square.
   std::vector<double> radii;
-  /// The two ends of each short piece of the contours.
+  /// The two ends of each segment of the contours.
   std::vector<PlanePoint> contours;
-  /// If so, the points come most prominent first.
+  /// Whether to draw the names. If so, the points are sorted with the most prominent first.
   bool writes_names;
   /// How it was projected, and what was left out.
   std::string caption;

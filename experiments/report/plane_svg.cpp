@@ -21,15 +21,15 @@ std::int64_t pixel_number(PlanePoint point) {
   return std::llround(pixel.real()) * 1024 + std::llround(pixel.imag());
 }
 
-// In the disk, a geodesic is an arc of the circle through both ends that meets the rim at right angles.
+// In the disk, a geodesic is an arc of the circle through both ends that meets the boundary at right angles.
 std::string geodesic_path(PlanePoint p, PlanePoint q, bool is_disk) {
   const PlanePoint from = pixel_of(p);
   const PlanePoint to = pixel_of(q);
   const PlanePoint product = std::conj(p) * q;
   const double radius =
       plane_radius * std::abs(p - q) * std::abs(1.0 - product) / (2 * std::abs(product.imag()));
-  const bool looks_straight =
-      !is_disk || !(radius < std::norm(to - from));  // it would bulge by an eighth of a pixel
+  // Past this radius, the arc bulges by less than an eighth of a pixel.
+  const bool looks_straight = !is_disk || !(radius < std::norm(to - from));
   return fmt::format(
       "M{:.1f} {:.1f}{}{:.1f} {:.1f}", from.real(), from.imag(),
       looks_straight ? "L" : fmt::format("A{0:.1f} {0:.1f} 0 0 {1} ", radius, product.imag() > 0 ? 1 : 0),
@@ -90,17 +90,17 @@ Markup contours_drawing(const Plane& plane) {
   return path.empty() ? Markup() : markup(R"(<path d="{}" stroke="#1d232b" stroke-linecap="round"/>)", path);
 }
 
-// A hyperbolic circle is a Euclidean one too, whose middle lies nearer the origin.
+// A hyperbolic circle is also a Euclidean circle, whose centre lies nearer the origin.
 Markup circles_drawing(const Plane& plane) {
   constexpr std::size_t most_circles = 60;
   Markup drawing;
   for (std::size_t i = 0, drawn = 0; i < plane.radii.size() && drawn < most_circles; ++i) {
     const double c = plane.is_disk ? 1 : 0;
-    const double reach = plane.is_disk ? std::tanh(plane.radii[i] / 2) : plane.radii[i];
+    const double at_origin = plane.is_disk ? std::tanh(plane.radii[i] / 2) : plane.radii[i];
     const double square = c * std::norm(plane.points[i]);
-    const double shrink = 1 / (1 - reach * reach * square);
-    const PlanePoint middle = pixel_of(plane.points[i] * (1 - c * reach * reach) * shrink);
-    const double radius = plane_radius * reach * (1 - square) * shrink;
+    const double shrink = 1 / (1 - at_origin * at_origin * square);
+    const PlanePoint middle = pixel_of(plane.points[i] * (1 - c * at_origin * at_origin) * shrink);
+    const double radius = plane_radius * at_origin * (1 - square) * shrink;
     if (radius < 3) continue;
     ++drawn;
     drawing += markup(

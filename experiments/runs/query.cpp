@@ -11,9 +11,9 @@ namespace horo {
 
 namespace {
 
-// Training puts a node's ancestors nearer to it than anything else, with a margin. So they are the first run
-// of higher points, up to the widest jump in distance. Jumps are weighted by the pairs of points that they
-// part, since points crowd as distance grows.
+// Training puts a node's ancestors nearer to it than anything else, with a margin. So its neighbours are cut
+// at the widest jump in distance, and the ancestors are the first unbroken run of those with a smaller norm.
+// A jump is weighted by the pairs of points that it separates, since points crowd as distance grows.
 std::vector<std::vector<Node>> ancestors_by_geometry(const PointSet& points, std::span<const Node> nodes) {
   constexpr Index most_ancestors = 64;
   std::vector<std::vector<Node>> lists = nearest_points(points, points, nodes, most_ancestors);
@@ -83,8 +83,7 @@ std::vector<Neighbour> Query::ancestors(const std::string& name) const {
 }
 
 std::vector<Neighbour> Query::descendants(const std::string& name, Index count) const {
-  // A child may be anywhere, but each one tried costs a scan of all points, so the search keeps near the
-  // node.
+  // A descendant may be anywhere, but each candidate costs a scan of all points, so only near ones are tried.
   const Index candidates = std::max<Index>(5000, 10 * count);
   const Node anchor = find(name);
   const auto is_deeper = [&, level = points_.norm(anchor)](Node, Node node) {

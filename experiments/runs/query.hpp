@@ -12,20 +12,19 @@ struct Neighbour {
   double distance;
 };
 
-/// Answers questions about named points. Levels are read from the geometry: nearer the origin is more
-/// general.
+/// Answers questions about named points. A point nearer the origin counts as more general.
 class Query {
  public:
   explicit Query(Embedding embedding);
 
   double distance(const std::string& a, const std::string& b) const;
-  /// How far `specific` is a kind of `general`; see is_a_score.
+  /// The degree to which `specific` is a kind of `general`; see is_a_score.
   double is_a(const std::string& specific, const std::string& general) const;
 
   /// The `count` nearest others, nearest first. If `among` is given, only those rows for which it holds.
   std::vector<Neighbour> nearest(const std::string& name, Index count,
                                  const std::function<bool(Node)>& among = nullptr) const;
-  /// The points nearer the origin that stand out as near to the node, deepest first.
+  /// The points that are nearer the origin and clearly closer to the node than the rest, deepest first.
   std::vector<Neighbour> ancestors(const std::string& name) const;
   /// Up to `count` of the points that have the node among their ancestors, nearest first.
   std::vector<Neighbour> descendants(const std::string& name, Index count) const;

@@ -18,7 +18,7 @@ struct RunFolder {
   Path report() const { return path / "report.html"; }
   Path plots() const { return path / "plots"; }
 
-  /// The files that more training would outdate, and all of them.
+  /// `conclusions` are the files that more training would make stale; `files` are all of the run's files.
   std::vector<Path> conclusions() const {
     return {embedding(), report(), path / "components.tsv", path / "uncertainty.tsv",
             path / "predictions.tsv"};
@@ -33,7 +33,7 @@ struct RunFolder {
   void clear_conclusions() const;
 };
 
-/// Throws unless `folder` is missing, or empty but for what a kill left half written.
+/// Throws unless `folder` is missing, or holds only the partial files of a killed process.
 void require_unused(const Path& folder);
 
 /// Makes a folder under runs/ that no other process has made, such as runs/classifier-3.

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int result_version = 1;
 
-// The one list of where each field lies in the file, for writing and for reading.
+// Each field's location in the JSON, for both writing and reading.
 template <class Result, class Visit>
 void for_each_field(Result& result, const Visit& visit) {
   visit("/status", result.status);
@@ -75,7 +75,7 @@ std::string RunResult::to_json() const {
   using Json = nlohmann::ordered_json;
   Json json{{"format_version", result_version}};
   for_each_field(*this,
-                 [&](const char* place, const auto& value) { json[Json::json_pointer(place)] = value; });
+                 [&](const char* pointer, const auto& value) { json[Json::json_pointer(pointer)] = value; });
   for (const auto& [name, direction] : directions)
     json["directions"][name] = direction == Direction::minimise ? "minimise" : "maximise";
   // An error may quote a file name that is not UTF-8.
@@ -93,8 +93,9 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
                        version, result_version);
     }
     RunResult result;
-    for_each_field(result,
-                   [&](const char* place, auto& value) { json.at(Json::json_pointer(place)).get_to(value); });
+    for_each_field(result, [&](const char* pointer, auto& value) {
+      json.at(Json::json_pointer(pointer)).get_to(value);
+    });
     const Json directions = json.value("directions", Json::object());
     for (const auto& [name, direction] : directions.items())
       result.directions[name] = direction == "minimise" ? Direction::minimise : Direction::maximise;

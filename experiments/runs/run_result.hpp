@@ -23,11 +23,11 @@ struct RunResult {
   /// The c of those points, which a layer may have changed.
   double embedding_c = 0;
   Metrics metrics;
-  /// The name of the main one.
+  /// The name of the main metric.
   std::string headline;
   Index parameters = 0;
   Index epochs = 0;
-  /// The epoch whose parameters the metrics are of.
+  /// The epoch whose parameters gave the metrics.
   Index best_epoch = 0;
 
   double train_seconds = 0;
@@ -44,7 +44,7 @@ struct RunResult {
   std::string data_digest;
   std::string split_digest;
   std::set<std::string> plugin_builds;
-  /// What the model declares. Runs of release 0.1.0 have none.
+  /// The metric directions that the model declares. Runs of release 0.1.0 have none.
   MetricDirections directions = {};
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".

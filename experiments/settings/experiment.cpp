@@ -82,7 +82,8 @@ void forget_shipped_data(Config& experiment) {
   }
 }
 
-// Coordinates mean nothing without their space, so a run's points bring theirs, unless the user names one.
+// Coordinates mean nothing without their space, so a run's embedding.tsv brings that run's geometry, unless
+// the user sets one.
 void adopt_geometry_of_points(Config& experiment) {
   const Config* data = experiment.find("data");
   const Config* type = data == nullptr ? nullptr : data->find("type");
@@ -248,7 +249,7 @@ Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
 ManifoldPtr geometry_of(const Config& experiment, const Registry& registry) {
   Config alone = Config::map();
   if (const Config* given = experiment.find("geometry")) alone.set("geometry", *given).erase("learn_c");
-  // A registry without models has no geometries either, and still opens embeddings in the built-in ones.
+  // A registry with no geometries falls back on the built-in ones, so that it can still open embeddings.
   Registry built_in;
   register_geometries(built_in);
   const Registry& known = registry.names(GeometryKind::name).empty() ? built_in : registry;

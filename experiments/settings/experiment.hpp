@@ -40,8 +40,7 @@ ManifoldPtr geometry_of(const Config& experiment, const Registry& registry);
 /// The section `compare`, checked by itself, since the rest may be incomplete until an arm fills it in.
 Options comparison_settings(const Config& experiment, const Registry& registry);
 
-/// The checked settings of a data source of this type, unless the data.* `overrides` name another, for
-/// `file`.
+/// The checked settings for reading `file` with a source of this type. `overrides` may change the type.
 Options data_settings(const std::string& type, const Path& file, const std::vector<std::string>& overrides,
                       const Registry& registry);
 

@@ -15,8 +15,8 @@
 
 namespace horo {
 
-/// Runs a plugin's code, which adds to the registry, unless this registry has it already. It is never
-/// unloaded.
+/// Runs a plugin's code, which adds to the registry. Does nothing if this registry has the plugin already. A
+/// plugin is never unloaded.
 void load_plugin(Registry& registry, const Path& file);
 
 /// Loads what an experiment lists under `plugins`, unless that list comes from a run folder's config.yaml.

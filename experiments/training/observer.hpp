@@ -12,8 +12,8 @@ class Ranks;
 
 /// How far the epochs of a run, or the runs of a comparison, have come.
 struct Progress {
-  /// How many are done, which need not be whole; how many were when this sitting began; and the most there
-  /// will be.
+  /// `done` may be fractional, `first` is how many were done when this invocation began, and `last` is the
+  /// most that there will be.
   double done;
   Index first;
   Index last;
@@ -22,7 +22,7 @@ struct Progress {
   const char* unit = "epoch";
 };
 
-/// How a run keeps in touch with whoever started it. The default hears nothing.
+/// The callbacks and controls of a run. The default ignores everything.
 struct Observer {
   Log log = {};
   /// Called after every step, so it must be quick.

@@ -5,7 +5,7 @@
 namespace horo {
 namespace {
 
-void pool_health(Ranks& ranks, Health& health) {
+void gather_health(Ranks& ranks, Health& health) {
   Archive own;
   own.put_number("clamped", static_cast<double>(health.clamped_points.exchange(0)));
   own.put_number("radius", health.largest_radius);
@@ -40,7 +40,7 @@ void start_from_leader(TrainingLoop& loop, const BuiltModel& built, Ranks& ranks
     loop.restore(checkpoint);
     built.manifold->health().clamped_points = 0;  // the leader has counted those
   }
-  ranks.meet();
+  ranks.barrier();
 }
 
 Metrics conclude_parallel_epoch(const BuiltModel& built, Ranks& ranks) {
@@ -53,7 +53,7 @@ Metrics conclude_parallel_epoch(const BuiltModel& built, Ranks& ranks) {
     for (const auto& [name, value] : built.model->validate()) scores.put(name, Tensor::scalar(value));
   }
   scores = ranks.from_leader(scores);
-  pool_health(ranks, built.manifold->health());
+  gather_health(ranks, built.manifold->health());
   Metrics validation;
   for (const auto& [name, value] : scores.tensors()) validation[name] = value.item();
   return validation;

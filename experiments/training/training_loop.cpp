@@ -69,13 +69,13 @@ bool TrainingLoop::finished() const {
 
 void TrainingLoop::run_epoch() {
   const Index last_epoch = settings_.integer("epochs");
-  const auto show_progress = [&](double share) {
-    observer_.progress({static_cast<double>(training_.epochs_done) + share, first_epoch_, last_epoch,
+  const auto show_progress = [&](double fraction) {
+    observer_.progress({static_cast<double>(training_.epochs_done) + fraction, first_epoch_, last_epoch,
                         history_.epochs.empty() ? nullptr : &history_.epochs.back()});
   };
-  Epoch epoch(training_, [&](double share) {
+  Epoch epoch(training_, [&](double fraction) {
     if (observer_.stop != nullptr && *observer_.stop) throw Interrupted();
-    if (share < 1) show_progress(share);
+    if (fraction < 1) show_progress(fraction);
   });
   Metrics row{{"lr", training_.optimizer->settings().lr * epoch.schedule_factor(0)}};
   if (built_.manifold->has(Ability::constant_curvature)) row["c"] = built_.manifold->c();

@@ -9,7 +9,7 @@ namespace horo {
 /// The one training loop: epochs, validation, early stopping, and the state that lets a run continue.
 class TrainingLoop {
  public:
-  /// The built must be prepared, and must outlive the loop.
+  /// The model must be prepared, and must outlive the loop.
   TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer);
 
   /// Continues from what `checkpoint` gave.

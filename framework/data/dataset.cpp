@@ -5,7 +5,7 @@ namespace horo {
 
 Option package_option(std::string fallback) {
   return {"package", type::text(), std::move(fallback),
-          "The Debian package that holds the data, to name if it is missing."};
+          "The Debian package that holds the data, which the error names if the data is missing."};
 }
 
 void require_data_file(const Options& data, std::string_view key) {
@@ -20,7 +20,7 @@ void require_data_file(const Options& data, std::string_view key) {
   const std::string advice =
       data.has("package")
           ? fmt::format("; it comes with a Debian package: sudo apt-get install {}", data.text("package"))
-      : data.text(key).find('\\') != std::string::npos ? "; folders are divided by /, not by \\"
+      : data.text(key).find('\\') != std::string::npos ? "; folders are separated by /, not by \\"
                                                        : "";
   throw InputError("{}: {} does not exist{}", data.where(key), data.text(key), advice);
 }

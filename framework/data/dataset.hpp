@@ -9,7 +9,7 @@
 
 namespace horo {
 
-/// What a data source gives: the data, read and split. A model casts it to the kind that it works on.
+/// The data that a source has read and split. A model casts it to the subclass that it needs.
 struct Dataset {
   virtual ~Dataset() = default;
 
@@ -18,7 +18,7 @@ struct Dataset {
   std::string split_digest;
 };
 
-/// What a data source is read with.
+/// The settings of the run that a data source needs.
 struct DataContext {
   std::uint64_t seed = 0;
   DType dtype = DType::float32;
@@ -33,7 +33,7 @@ struct DataKind {
   using Factory = std::function<std::unique_ptr<Dataset>(const Options&, const DataContext&)>;
 };
 
-/// The option `package`, and the check that names it when `path` is missing.
+/// The option `package`, and a check that the file at `key` exists, whose error names that package.
 Option package_option(std::string fallback = Option::unset);
 void require_data_file(const Options& data, std::string_view key);
 

@@ -17,7 +17,7 @@ namespace horo {
 
 namespace {
 
-// The next run of bytes up to a space or a line's end, which is cut from `rest` with the blanks before it.
+// Removes the next whitespace-delimited word from `rest`, and returns it.
 std::string_view take_word(std::string_view& rest) {
   constexpr std::string_view blanks = " \t\r\n";
   rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(blanks)));
@@ -57,7 +57,7 @@ Tensor in_unit_ball(const Tensor& points, const Log& log) {
   if (scale * largest_magnitude(manifold.radius(points)) >
       limits::scaled_radius(limits::smallest_gap(DType::float32))) {
     log.warn(
-        "some points are too near the rim for float32; give gensim's load_word2vec_format "
+        "some points are too near the boundary for float32; give gensim's load_word2vec_format "
         "datatype=numpy.float64");
   }
   return manifold.to(Coordinates::ball, points).on(nullptr) * scale;
@@ -125,7 +125,7 @@ Embedding read_word2vec(const Path& path) {
         "and then holds that many",
         path.string(), excerpt(bytes.substr(0, bytes.find('\n'))));
   }
-  // Nothing marks the binary form, but its floats do not spell numbers.
+  // The binary format has no marker, so a file is text if its first row parses as numbers.
   std::string_view first_row = rest;
   take_word(first_row);
   bool is_text = true;

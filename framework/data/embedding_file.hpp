@@ -17,12 +17,12 @@ struct Embedding {
   Tensor values;
 };
 
-/// The rows as files hold them: the hyperboloid adds its time entry, first.
+/// The rows in the ambient coordinates that files use: on the hyperboloid, the time entry comes first.
 Tensor ambient_values(const Tensor& values);
 
-/// The headings of those: x1 ... xd, or x0 ... xd if files add a coordinate.
+/// Their column names: x1 ... xd, or x0 ... xd if there is an extra ambient coordinate.
 std::vector<std::string> coordinate_names(Index dim, Index ambient_width);
-/// The same as a frame, with the names as its row names.
+/// The ambient coordinates as a frame, with the names as its row names.
 Frame frame_of(const Embedding& embedding);
 /// Writes that frame.
 void write_embedding(std::ostream& out, const Embedding& embedding);

@@ -43,7 +43,7 @@ std::vector<std::string> numbered_names(std::string_view prefix, Index first, In
 
 /// Writes TSV with a header. Row names come first, under `name`.
 void write_frame(std::ostream& out, const Frame& frame);
-/// The two halves of that.
+/// The header and the rows of `write_frame`, separately.
 void write_frame_header(std::ostream& out, const Frame& frame);
 void write_frame_rows(std::ostream& out, const Frame& frame);
 /// Reads such text back. A column that holds only numbers becomes float64. `source` names it in messages.

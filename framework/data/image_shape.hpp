@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// How a row of numbers is an image: line by line, with the channels of each pixel together.
+/// The layout of an image in a row of numbers: row-major, with the channels last.
 struct ImageShape {
   Index height = 0;
   Index width = 0;

@@ -12,9 +12,9 @@ Split split_rows(const std::vector<Index>& group_of_row, double validation, doub
 
   Split split;
   double rows_so_far = 0;
-  // Each group makes up what the part is short of so far, so that rounding errors do not add up.
-  const auto hold_out = [&](std::vector<Index>& rows, double share, std::vector<Index>& part) {
-    while (std::ssize(part) < std::llround(share * rows_so_far) && rows.size() > 1) {
+  // Each group fills the part up to its running target, so that rounding errors do not accumulate.
+  const auto hold_out = [&](std::vector<Index>& rows, double fraction, std::vector<Index>& part) {
+    while (std::ssize(part) < std::llround(fraction * rows_so_far) && rows.size() > 1) {
       part.push_back(rows.back());
       rows.pop_back();
     }

@@ -47,16 +47,16 @@ Adjacency Adjacency::with(const Adjacency& other) const {
   return {std::max(nodes(), other.nodes()), all};
 }
 
-Node Adjacency::non_neighbour(Node node, Index place) const {
+Node Adjacency::non_neighbour(Node node, Index index) const {
   const std::span<const Node> known = (*this)[node];
-  // Below known[i] lie known[i] - i nodes that are not known.
+  // There are known[i] - i non-neighbours below known[i], counting `node` itself.
   const auto not_known = [&](Index rank) {
-    const auto passed = std::ranges::partition_point(
+    const auto below = std::ranges::partition_point(
         known, [&](const Node& target) { return target - (&target - known.data()) <= rank; });
-    return static_cast<Node>(rank + (passed - known.begin()));
+    return static_cast<Node>(rank + (below - known.begin()));
   };
-  const Node found = not_known(place);
-  return found < node ? found : not_known(place + 1);
+  const Node found = not_known(index);
+  return found < node ? found : not_known(index + 1);
 }
 
 void Search::spread(const Adjacency& graph, std::span<const Node> starts) {

@@ -8,7 +8,7 @@
 
 namespace horo {
 
-/// A node's number. It is narrow because graphs are mostly made of these.
+/// A node's index. It has 32 bits because these take most of a graph's memory.
 using Node = std::int32_t;
 inline constexpr Node no_node = -1;
 
@@ -19,7 +19,7 @@ struct Edge {
   auto operator<=>(const Edge&) const = default;
 };
 
-/// For each node, the nodes that it points to, each once and in rising order.
+/// For each node, the nodes that it points to, each once and in ascending order.
 class Adjacency : public released::AdjacencyMembers<Adjacency> {
  public:
   Adjacency() = default;
@@ -36,25 +36,25 @@ class Adjacency : public released::AdjacencyMembers<Adjacency> {
   Index degree(Index node) const { return starts_[node + 1] - starts_[node]; }
   bool contains(Edge edge) const { return std::ranges::binary_search((*this)[edge.from], edge.to); }
 
-  /// In rising order.
+  /// In ascending order.
   std::vector<Edge> edges() const;
   Adjacency reversed() const;
   /// The edges of both.
   Adjacency with(const Adjacency& other) const;
 
-  /// How many nodes are neither `node` nor pointed to by it, and the one of them with this place.
+  /// The number of nodes that are neither `node` nor its neighbours, and the one at `index` among them.
   Index non_neighbours(Index node) const { return nodes() - 1 - degree(node); }
-  Node non_neighbour(Node node, Index place) const;
+  Node non_neighbour(Node node, Index index) const;
 
  private:
   std::vector<Index> starts_{0};
   std::vector<Node> targets_;
 };
 
-/// The nodes that can be reached from a start, in breadth-first order, with the step before each.
+/// A breadth-first search: the nodes reached, in order, with the predecessor of each.
 struct Search {
   explicit Search(Index nodes) : hops(nodes, -1), previous(nodes, no_node) {}
-  /// Goes on from these nodes, passing over whatever has been reached already.
+  /// Continues from these nodes, skipping any that have been reached already.
   void spread(const Adjacency& graph, std::span<const Node> starts);
 
   std::vector<Node> order;

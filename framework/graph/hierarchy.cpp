@@ -23,7 +23,7 @@ std::vector<Node> find_cycle(const Adjacency& parents) {
   for (const Node node : top_down(parents)) is_ordered[node] = true;
   auto node = static_cast<Node>(std::find(is_ordered.begin(), is_ordered.end(), false) - is_ordered.begin());
   if (node == parents.nodes()) return {};
-  // Every node that is left has a parent that is left, so climbing must come round.
+  // Every unordered node has an unordered parent, so following those parents must reach a cycle.
   std::vector<Node> path;
   for (std::vector<bool> seen(parents.nodes()); !seen[node];) {
     seen[node] = true;
@@ -54,14 +54,14 @@ std::vector<Node> roots(const Adjacency& parents) {
 
 std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pairs) {
   const std::vector<Node> depth = depths(edges);
-  // A node has at least as many ancestors as its depth, which refuses long chains before any work.
+  // A node has at least as many ancestors as its depth, so long chains can be rejected before any work.
   if (std::accumulate(depth.begin(), depth.end(), Index{0}) > most_pairs) return std::nullopt;
   std::vector<Edge> pairs;
   std::vector<Edge> direct;
   std::vector<std::pair<Index, Index>> span_of(edges.nodes());
   std::vector<Node> last_reached_by(edges.nodes(), no_node);
   for (const Node node : top_down(edges)) {
-    const auto reach = [&](Node ancestor) {
+    const auto add_ancestor = [&](Node ancestor) {
       if (last_reached_by[ancestor] == node) return false;
       last_reached_by[ancestor] = node;
       pairs.push_back({node, ancestor});
@@ -72,9 +72,9 @@ std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pai
     std::ranges::stable_sort(given, std::greater{}, [&](Node parent) { return depth[parent]; });
     span_of[node].first = std::ssize(pairs);
     for (const Node parent : given) {
-      if (!reach(parent)) continue;
+      if (!add_ancestor(parent)) continue;
       direct.push_back({node, parent});
-      for (Index i = span_of[parent].first; i < span_of[parent].second; ++i) reach(pairs[i].to);
+      for (Index i = span_of[parent].first; i < span_of[parent].second; ++i) add_ancestor(pairs[i].to);
     }
     span_of[node].second = std::ssize(pairs);
     if (std::ssize(pairs) > most_pairs) return std::nullopt;

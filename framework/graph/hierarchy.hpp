@@ -14,7 +14,7 @@ std::vector<Node> find_cycle(const Adjacency& parents);
 /// The nodes, each after all of its parents. Those on or below a cycle are left out.
 std::vector<Node> top_down(const Adjacency& parents);
 
-/// For each node, the most steps up to a root.
+/// For each node, the length of the longest path up to a root.
 std::vector<Node> depths(const Adjacency& parents);
 
 /// The nodes that have children and no parent.
@@ -22,7 +22,7 @@ std::vector<Node> roots(const Adjacency& parents);
 
 struct Closure {
   Adjacency ancestors;
-  /// Only those edges that no chain of others implies.
+  /// The transitive reduction: only the edges that no chain of others implies.
   Adjacency parents;
 };
 

@@ -26,17 +26,17 @@ Adjacency spanning_forest(Index nodes, std::vector<Edge> preferred, std::vector<
                           Random& random) {
   random.shuffle(others);
   preferred.insert(preferred.end(), others.begin(), others.end());
-  std::vector<Index> leader = indices(nodes);
-  const auto leader_of = [&](Index node) {
-    while (leader[node] != node) node = leader[node] = leader[leader[node]];
+  std::vector<Index> parent = indices(nodes);
+  const auto root_of = [&](Index node) {
+    while (parent[node] != node) node = parent[node] = parent[parent[node]];
     return node;
   };
   std::vector<Edge> forest;
   for (const Edge& edge : preferred) {
-    const Index from = leader_of(edge.from);
-    const Index to = leader_of(edge.to);
+    const Index from = root_of(edge.from);
+    const Index to = root_of(edge.to);
     if (from == to) continue;
-    leader[from] = to;
+    parent[from] = to;
     forest.push_back(edge);
   }
   return {nodes, forest};

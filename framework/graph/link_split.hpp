@@ -12,15 +12,15 @@ struct LinkSplit {
 };
 
 /// Holds out up to these numbers of `edges` at random, but none that is in `kept`. If too few are free, the
-/// two parts share them in proportion.
+/// two parts shrink in proportion.
 LinkSplit split_links(std::vector<Edge> edges, const Adjacency& kept, Index validation, Index test,
                       Random& random);
 
-/// A random spanning forest: while these edges stay, no component falls apart. It takes all that it can from
-/// `preferred` before any of `others`.
+/// A random spanning forest: keeping these edges keeps every component connected. It takes as many as it can
+/// from `preferred` before any of `others`.
 Adjacency spanning_forest(Index nodes, std::vector<Edge> preferred, std::vector<Edge> others, Random& random);
 
-/// `count` pairs, drawn evenly and with replacement from all that are not in `known`; none if there is none.
+/// `count` pairs, drawn uniformly with replacement from those not in `known`; empty if there are none.
 std::vector<Edge> draw_non_edges(const Adjacency& known, Index count, Random& random);
 
 }  // namespace horo

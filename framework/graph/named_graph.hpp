@@ -27,7 +27,7 @@ struct Graph {
   /// In a hierarchy, each node's direct parents. In a network it has no edges.
   Adjacency parents;
 
-  /// Leaves out repeats and self-loops, saying so, and refuses a hierarchy with a cycle.
+  /// Drops repeats and self-loops, with a note in the log. Throws if a hierarchy has a cycle.
   static Graph from(EdgeList list, const GraphKind& kind, const Log& log);
 
   Index nodes() const { return names.size(); }
@@ -35,7 +35,7 @@ struct Graph {
   std::vector<Edge> links() const;
   /// Those links as `pairs` would hold them.
   Adjacency as_pairs(std::vector<Edge> links) const;
-  /// The direct edges, both ways round: what distances in the graph are counted along.
+  /// The direct edges, in both directions. Graph distances are measured along these.
   Adjacency neighbours() const;
   /// "1,182 nodes, 6,542 pairs, 1 root, depth 9".
   std::string description() const;

@@ -7,7 +7,7 @@
 
 namespace horo {
 
-/// Names, numbered in the order in which they first came.
+/// Names, numbered in order of first appearance.
 class NodeNames {
  public:
   NodeNames() = default;
@@ -15,16 +15,16 @@ class NodeNames {
     for (const std::string& name : names) add(name);
   }
 
-  /// The name's number, which is new if the name is.
+  /// Adds the name if it is new, and returns its number.
   Node add(const std::string& name) {
-    const auto [place, is_new] = numbers_.try_emplace(name, static_cast<Node>(names_.size()));
+    const auto [entry, is_new] = numbers_.try_emplace(name, static_cast<Node>(names_.size()));
     if (is_new) names_.push_back(name);
-    return place->second;
+    return entry->second;
   }
   /// The name's number, or `no_node`.
   Node find(const std::string& name) const {
-    const auto place = numbers_.find(name);
-    return place == numbers_.end() ? no_node : place->second;
+    const auto entry = numbers_.find(name);
+    return entry == numbers_.end() ? no_node : entry->second;
   }
 
   Index size() const { return std::ssize(names_); }

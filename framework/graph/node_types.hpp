@@ -6,7 +6,7 @@
 
 namespace horo {
 
-/// The type of each node of a heterogeneous network. Types are numbered as they first come.
+/// The type of each node of a heterogeneous network. Types are numbered in order of first appearance.
 class NodeTypes {
  public:
   /// The two types that an edge joins, the lower number first.

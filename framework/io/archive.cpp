@@ -19,7 +19,7 @@ constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 // header of 100 MB.
 constexpr std::size_t longest_text_in_header = std::size_t{1} << 16U;
 
-// The bytes of an entry, once they are found to be those of its shape.
+// The bytes of an entry, after checking that their count matches its shape.
 std::string_view stored_bytes(const nlohmann::json& entry, std::string_view data, const Shape& shape,
                               std::size_t element_size) {
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();

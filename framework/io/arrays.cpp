@@ -50,7 +50,7 @@ struct Payload {
 
 template <class Stored>
 Tensor decode_as(const Payload& payload) {
-  // In double, because a damaged header may declare more than can be counted.
+  // In double, because the sizes in a damaged header may overflow an integer.
   const double declared =
       std::accumulate(payload.shape.begin(), payload.shape.end(), double{sizeof(Stored)},
                       [](double bytes, Index size) { return bytes * static_cast<double>(size); });
@@ -60,7 +60,7 @@ Tensor decode_as(const Payload& payload) {
         "off",
         payload.path->string(), payload.bytes.size(), sizeof(Stored), to_string(payload.shape));
   }
-  // Beside an axis of 0, the file's size sets no limit on the others.
+  // If one axis is 0, the file's size does not bound the others.
   if (declared == 0 || payload.shape.rank() == 0) {
     throw InputError("{}: received shape {}, expected an array with rows and columns", payload.path->string(),
                      to_string(payload.shape));

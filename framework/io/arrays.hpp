@@ -13,7 +13,7 @@ struct StoredArray {
   std::string_view format;
 };
 
-/// The array in the bytes of a NumPy .npy file or an IDX file; nothing if they begin as neither does.
+/// Decodes a NumPy .npy or IDX file; nothing if the bytes start with the magic number of neither.
 std::optional<StoredArray> decode_array(std::string_view bytes, const Path& path);
 
 void write_npy(std::ostream& out, const Tensor& array);

@@ -17,10 +17,10 @@ namespace {
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
-// How many bytes it has put in `block`; 0 at the end.
+// Returns the number of bytes read into `block`; 0 at the end.
 std::size_t read_block(gzFile file, std::string& block) {
   const int count = gzread(file, block.data(), static_cast<unsigned>(block.size()));
-  // Asked after every read, because zlib 1.3.2 forgets a cut-off at the next one.
+  // Checked after every read, because zlib 1.3.2 clears a truncation error at the next one.
   int status = Z_OK;
   const char* problem = gzerror(file, &status);
   if (status != Z_OK) throw InputError("cannot read {}; the file is damaged or cut off", problem);
@@ -72,8 +72,8 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
     bytes.append(block, 0, count);
     if (bytes.size() < measured_above || gzdirect(file.get()) != 0 || !std::exchange(may_measure, false))
       continue;
-    // A gzip file does not tell its size. Counting the rest first refuses one that is too large before it
-    // fills the memory.
+    // A gzip file does not give its size. Counting the rest first rejects one that is too large before it can
+    // exhaust the memory.
     std::size_t size = bytes.size();
     while (const std::size_t more = read_block(file.get(), block)) require_within_limits(size += more);
     bytes.reserve(size);

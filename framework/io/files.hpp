@@ -20,10 +20,10 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 /// `bytes` without a byte-order mark. Throws, naming the line, unless they are UTF-8.
 std::string as_text(std::string bytes, const Path& path);
 
-/// Ends the name of a file while it is being written. A kill may leave one behind.
+/// The suffix of a file while it is being written. A killed process may leave one behind.
 inline constexpr std::string_view partial_extension = ".partial";
 
-/// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
+/// Replaces a file atomically, so that a crash or a full disk leaves the old one intact.
 void write_file(const Path& path, const std::function<void(std::ostream&)>& write);
 void write_file(const Path& path, std::string_view contents);
 

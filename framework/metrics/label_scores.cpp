@@ -21,7 +21,7 @@ std::vector<std::vector<Index>> rows_by_class(const std::vector<std::string>& la
 }
 
 // The weights that minimise |w|²/2 + Σ max(0, 1 - <w, row>), by dual coordinate descent (Hsieh et al. 2008).
-Tensor widest_margin(const Tensor& signed_rows) {
+Tensor fit_svm(const Tensor& signed_rows) {
   constexpr int most_passes = 300;
   constexpr double tolerance = 1e-3;
   const Index width = signed_rows.width();
@@ -36,35 +36,35 @@ Tensor widest_margin(const Tensor& signed_rows) {
     random.shuffle(order);
     for (const Index i : order) {
       const double* row = signed_rows.data<double>() + i * width;
-      const double slope = kernels::dot(w, row, width) - 1;
-      if ((duals[i] == 0 && slope >= 0) || (duals[i] == 1 && slope <= 0)) continue;
-      const double dual = std::clamp(duals[i] - slope / kernels::dot(row, row, width), 0.0, 1.0);
+      const double derivative = kernels::dot(w, row, width) - 1;
+      if ((duals[i] == 0 && derivative >= 0) || (duals[i] == 1 && derivative <= 0)) continue;
+      const double dual = std::clamp(duals[i] - derivative / kernels::dot(row, row, width), 0.0, 1.0);
       for (Index k = 0; k < width; ++k) w[k] += (dual - duals[i]) * row[k];
       duals[i] = dual;
-      largest_change = std::max(largest_change, std::abs(slope));
+      largest_change = std::max(largest_change, std::abs(derivative));
     }
   }
   return weights;
 }
 
-// Lloyd's rounds. Returns each point's cluster, and the sum of the squared distances to the centres.
-std::pair<std::vector<Index>, double> settle_clusters(const Tensor& points, const Tensor& centres) {
+// Lloyd's algorithm. Returns each point's cluster, and the sum of the squared distances to the centres.
+std::pair<std::vector<Index>, double> run_kmeans(const Tensor& points, const Tensor& centres) {
   constexpr int most_rounds = 100;
   const Manifold& manifold = *points.manifold();
-  std::vector<Index> owners;
+  std::vector<Index> assignments;
   Tensor squares;
   for (int round = 0; round < most_rounds; ++round) {
     squares = manifold.pairwise_squared_distance(centres, points);
-    if (const auto before = std::exchange(owners, argmax(-squares, 0)); before == owners) break;
+    if (const auto before = std::exchange(assignments, argmax(-squares, 0)); before == assignments) break;
     std::vector<std::vector<Index>> members(centres.rows());
-    for (Index i = 0; i < points.rows(); ++i) members[owners[i]].push_back(i);
+    for (Index i = 0; i < points.rows(); ++i) members[assignments[i]].push_back(i);
     for (Index k = 0; k < centres.rows(); ++k) {
       if (members[k].empty()) continue;
       const Tensor weights = Tensor::full({1, std::ssize(members[k])}, 1, points.dtype());
       scatter_rows(centres, std::vector{k}, manifold.midpoint(gather_rows(points, members[k]), weights));
     }
   }
-  return {owners, sum(min(squares, 0)).item()};
+  return {assignments, sum(min(squares, 0)).item()};
 }
 
 }  // namespace
@@ -75,39 +75,39 @@ LabelledPoints LabelledPoints::at(std::span<const Index> rows) const {
 
 double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& queries) {
   constexpr Index voters = 10;
-  // Each is compared with every known point, so all of them would take the square of a table's length.
+  // Each query is compared with every known point, so scoring all would be quadratic in the rows.
   constexpr Index most_queries = 10'000;
-  const LabelledPoints asked =
+  const LabelledPoints tested =
       queries.at(Random(0, "voted rows").subset(queries.points.rows(), most_queries));
-  const Index count = asked.points.rows();
-  const auto nearest = nearest_points(PointSet(known.points), PointSet(asked.points), all_nodes(count),
+  const Index count = tested.points.rows();
+  const auto nearest = nearest_points(PointSet(known.points), PointSet(tested.points), all_nodes(count),
                                       voters, [](Node, Node) { return true; });
   const auto label_of = [&](Node node) -> const std::string& { return known.labels[node]; };
-  double right = 0;
+  double correct = 0;
   for (Index query = 0; query < count; ++query) {
     const Node winner = std::ranges::min(nearest[query], {}, [&](Node node) {
       return std::pair{-std::ranges::count(nearest[query], label_of(node), label_of),
                        std::string_view(label_of(node))};
     });
-    right += label_of(winner) == asked.labels[query] ? 1 : 0;
+    correct += label_of(winner) == tested.labels[query] ? 1 : 0;
   }
-  return right / static_cast<double>(count);
+  return correct / static_cast<double>(count);
 }
 
 double linear_accuracy(const LabelledPoints& known, const LabelledPoints& queries) {
   const Manifold& manifold = *known.points.manifold();
   const Tensor points = cast(known.points, DType::float64);
-  const Tensor asked = cast(queries.points, DType::float64);
+  const Tensor tested = cast(queries.points, DType::float64);
   const Tensor spreads =
       sqrt(mean(square(manifold.frame_log(conformal_barycentre(points), points)), 0)) + 1e-300;
   const auto classes = rows_by_class(known.labels);
-  const Tensor votes = Tensor::zeros({std::ssize(classes), asked.rows()}, DType::float64);
+  const Tensor votes = Tensor::zeros({std::ssize(classes), tested.rows()}, DType::float64);
   for (Index a = 0; a < std::ssize(classes); ++a) {
     std::vector<Tensor> sides(a);
     parallel_tasks(a, [&](Index b) {
       const Tensor first = gather_rows(points, classes[a]);
       const Tensor second = gather_rows(points, classes[b]);
-      // Seen from between the two classes, where the boundary will lie, coordinates are least distorted.
+      // Coordinates are centred between the two classes, to be least distorted at the decision boundary.
       const Tensor middle =
           manifold.geodesic(conformal_barycentre(first), conformal_barycentre(second), Tensor::scalar(0.5));
       const auto features = [&](const Tensor& some) {
@@ -115,18 +115,18 @@ double linear_accuracy(const LabelledPoints& known, const LabelledPoints& querie
         const Tensor straight = manifold.is_flat() ? moved : manifold.to(Coordinates::klein, moved);
         return concatenate({straight / spreads, Tensor::full({some.rows(), 1}, 1, DType::float64)}, 1);
       };
-      sides[b] = dot(features(asked), widest_margin(concatenate({features(first), -features(second)}, 0)));
+      sides[b] = dot(features(tested), fit_svm(concatenate({features(first), -features(second)}, 0)));
     });
     for (Index b = 0; b < a; ++b) {
-      for (Index i = 0; i < asked.rows(); ++i)
-        ++votes.data<double>()[(sides[b].at(i) > 0 ? a : b) * asked.rows() + i];
+      for (Index i = 0; i < tested.rows(); ++i)
+        ++votes.data<double>()[(sides[b].at(i) > 0 ? a : b) * tested.rows() + i];
     }
   }
   const std::vector<Index> winners = argmax(votes, 0);
-  double right = 0;
-  for (Index i = 0; i < asked.rows(); ++i)
-    right += known.labels[classes[winners[i]].front()] == queries.labels[i] ? 1 : 0;
-  return right / static_cast<double>(asked.rows());
+  double correct = 0;
+  for (Index i = 0; i < tested.rows(); ++i)
+    correct += known.labels[classes[winners[i]].front()] == queries.labels[i] ? 1 : 0;
+  return correct / static_cast<double>(tested.rows());
 }
 
 double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledPoints&),
@@ -138,15 +138,15 @@ double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledP
     random.shuffle(members);
     order.insert(order.end(), members.begin(), members.end());
   }
-  double right = 0;
+  double correct = 0;
   for (Index fold = 0; fold < folds; ++fold) {
-    std::array<std::vector<Index>, 2> known_and_asked;
+    std::array<std::vector<Index>, 2> known_and_tested;
     for (Index i = 0; i < std::ssize(order); ++i)
-      known_and_asked.at(i % folds == fold ? 1 : 0).push_back(order[i]);
-    const auto& [known, asked] = known_and_asked;
-    right += accuracy(all.at(known), all.at(asked)) * static_cast<double>(asked.size());
+      known_and_tested.at(i % folds == fold ? 1 : 0).push_back(order[i]);
+    const auto& [known, tested] = known_and_tested;
+    correct += accuracy(all.at(known), all.at(tested)) * static_cast<double>(tested.size());
   }
-  return right / static_cast<double>(order.size());
+  return correct / static_cast<double>(order.size());
 }
 
 double kmeans_accuracy(const LabelledPoints& all) {
@@ -162,22 +162,22 @@ double kmeans_accuracy(const LabelledPoints& all) {
   Random random(0, "k-means");
   std::pair<std::vector<Index>, double> best{{}, INFINITY};
   for (int run = 0; run < runs; ++run) {
-    auto found = settle_clusters(points, seeder.start(clusters, random).centres);
+    auto found = run_kmeans(points, seeder.start(clusters, random).centres);
     if (found.second < best.second) best = std::move(found);
   }
-  const Tensor shared = Tensor::zeros({count, count}, DType::float64);
+  const Tensor overlaps = Tensor::zeros({count, count}, DType::float64);
   for (Index k = 0; k < count; ++k) {
-    for (const Index row : classes[k]) ++shared.data<double>()[k * count + best.first[row]];
+    for (const Index row : classes[k]) ++overlaps.data<double>()[k * count + best.first[row]];
   }
-  return best_matching(shared) / static_cast<double>(points.rows());
+  return best_matching(overlaps) / static_cast<double>(points.rows());
 }
 
-// The Hungarian method: each row in turn joins the matching by a shortest augmenting path, under prices that
-// keep every reduced cost from 0. The extra column `size` holds the row that is joining.
+// The Hungarian method: each row in turn joins the matching by a shortest augmenting path, with potentials
+// that keep every reduced cost non-negative. The extra column `size` holds the row that is joining.
 double best_matching(const Tensor& gains) {
   const Index size = gains.rows();
-  std::vector<double> row_prices(size);
-  std::vector<double> column_prices(size + 1);
+  std::vector<double> row_potentials(size);
+  std::vector<double> column_potentials(size + 1);
   std::vector<Index> row_of(size + 1, -1);
   for (Index joining = 0; joining < size; ++joining) {
     std::vector<double> slack(size, INFINITY);
@@ -189,14 +189,14 @@ double best_matching(const Tensor& gains) {
       reached.push_back(column);
       const Index row = row_of[column];
       for (const Index j : open) {
-        const double cost = -gains.at(row * size + j) - row_prices[row] - column_prices[j];
+        const double cost = -gains.at(row * size + j) - row_potentials[row] - column_potentials[j];
         if (cost < slack[j]) std::tie(slack[j], came_from[j]) = std::pair{cost, column};
       }
       column = std::ranges::min(open, {}, [&](Index j) { return slack[j]; });
       const double step = slack[column];
       for (const Index j : reached) {
-        row_prices[row_of[j]] += step;
-        column_prices[j] -= step;
+        row_potentials[row_of[j]] += step;
+        column_potentials[j] -= step;
       }
       for (const Index j : open) slack[j] -= step;
       std::erase(open, column);

@@ -53,7 +53,7 @@ FermiDirac FermiDirac::fit(std::span<const double> link_distances, std::span<con
     for (const bool is_link : {true, false}) {
       const std::span<const double> distances = is_link ? link_distances : other_distances;
       const auto count = static_cast<double>(distances.size());
-      // Platt's targets, a little short of 0 and 1, keep the fit finite where distance separates the two.
+      // Platt's targets, just inside 0 and 1, keep the fit finite when the two classes are separable.
       const double target = (is_link ? count + 1 : 1) / (count + 2);
       for (const double distance : distances) {
         const double p = 1 / (1 + std::exp(slope * distance - offset));
@@ -89,7 +89,7 @@ LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::ui
   samples_anchors_ = std::ssize(anchors_) > most_anchors;
   anchors_ = sample_of(std::move(anchors_), most_anchors, random);
 
-  // A single distance costs about a thousand times one in a scan, and needs far fewer to settle an AUC.
+  // One distance by itself costs about 1000 times as much as one in a scan, but an AUC needs far fewer.
   const Index pairs = std::clamp<Index>(static_cast<Index>(most_distances / 1000), 1000, 200'000);
   random.shuffle(sampled_links_);
   sampled_links_.resize(std::min(pairs, links.size()));

@@ -18,19 +18,19 @@ struct FermiDirac {
   double loss(std::span<const double> link_distances, std::span<const double> other_distances) const;
 };
 
-/// How far u is a kind of v, by Nickel and Kiela (2017): higher for near pairs where v is nearer the origin.
+/// The score of "u is a kind of v" (Nickel and Kiela 2017): higher for close pairs with v nearer the origin.
 double is_a_score(const PointSet& points, Node u, Node v);
 
 /// Scores points on some links of a graph. The samples that it takes depend on the seed and the graph alone.
 class LinkScorer {
  public:
-  /// `related` holds `links` and every other pair that must not count as a negative, and like them must
-  /// outlive this object. Ranking takes about `most_distances`, so on a large graph it samples the anchors.
+  /// `related` holds `links` and every other pair that must not count as a negative. Both must outlive this
+  /// object. Ranking computes about `most_distances` distances, so on a large graph it samples the anchors.
   LinkScorer(const Adjacency& links, const Adjacency& related, std::uint64_t seed, double most_distances);
 
   /// `mean_rank`, `map` and `auc`; none if there are no links.
   Metrics operator()(const PointSet& points) const;
-  /// That `auc` alone, which is quick; none likewise.
+  /// Only `auc`, which is quick; none if there are no links.
   Metrics auc_alone(const PointSet& points) const;
   FermiDirac fit(const PointSet& points) const;
   double loss(const PointSet& points, const FermiDirac& decoder) const;
@@ -47,14 +47,14 @@ class LinkScorer {
   std::vector<Edge> non_links_;
 };
 
-/// How many distances a ranking may take: for a score that is wanted in a moment, and in a few seconds.
+/// Budgets for `most_distances`: one for a quick score, and one that takes a few seconds.
 inline constexpr double quick_distances = 1e7;
 inline constexpr double final_distances = 1e10;
 
-/// A scorer for final scores, which says so if it ranks a sample of the nodes.
+/// A scorer for final scores. It logs a note if it ranks only a sample of the nodes.
 LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context);
 
-/// The `val_` and `test_` scores of the held-out links, and the Fermi–Dirac decoder that fits the former.
+/// The `val_` and `test_` scores of the held-out links, and a Fermi–Dirac decoder fitted on validation.
 Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const DataContext& context);
 
 /// `distortion`; for a hierarchy, `radius_depth_spearman`; and with graded pairs, `is_a_spearman`.

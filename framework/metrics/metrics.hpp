@@ -19,7 +19,7 @@ enum class Direction : std::uint8_t { minimise, maximise };
 /// and "test_link_loss".
 using MetricDirections = std::map<std::string, Direction>;
 
-/// That of the longest declared name that matches.
+/// The direction of the longest declared name that matches.
 inline std::optional<Direction> direction_of(std::string_view metric, const MetricDirections& declared) {
   for (;; metric.remove_prefix(metric.find('_') + 1)) {
     if (const auto found = declared.find(std::string(metric)); found != declared.end()) return found->second;
@@ -27,8 +27,7 @@ inline std::optional<Direction> direction_of(std::string_view metric, const Metr
   }
 }
 
-/// For a metric without a declared direction, as in models and runs of release 0.1.0: its name's ending
-/// decides.
+/// Guesses from the name's ending, for metrics with no declared direction, as in release 0.1.0.
 inline bool lower_is_better(const std::string& name) {
   return std::ranges::any_of(std::array{"loss", "rank", "error", "distortion", "mse", "mae", "nll", "kl",
                                         "perplexity", "curvature", "bic"},

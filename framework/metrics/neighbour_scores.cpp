@@ -11,18 +11,19 @@ namespace {
 
 constexpr Index scored_neighbours = 10;
 
-// One less the scaled sum, over each point's neighbours in `by`, of how far their ranks in `among` lie past
-// `count`.
-double rank_agreement(const PointSet& by, const PointSet& among, Index count) {
-  const Index size = by.size();
-  const auto nearest = nearest_points(by, by, all_nodes(size), count);
-  const DistanceScan scan(among);
+// 1 minus a normalised penalty: the sum, over each point's neighbours in `neighbour_space`, of how far their
+// ranks in `rank_space` exceed `count`.
+double rank_agreement(const PointSet& neighbour_space, const PointSet& rank_space, Index count) {
+  const Index size = neighbour_space.size();
+  const auto nearest = nearest_points(neighbour_space, neighbour_space, all_nodes(size), count);
+  const DistanceScan scan(rank_space);
   const double excess = parallel_sum(size, DistanceScan::anchors_per_task, [&](Index begin, Index end) {
     const Index width = scan.tiles() * DistanceScan::tile_size;
     std::vector<double> all_keys((end - begin) * width);
     for (Index tile = 0; tile < scan.tiles(); ++tile) {
       for (Index point = begin; point < end; ++point)
-        scan.measure(among, point, tile, &all_keys[(point - begin) * width + tile * DistanceScan::tile_size]);
+        scan.measure(rank_space, point, tile,
+                     &all_keys[(point - begin) * width + tile * DistanceScan::tile_size]);
     }
     Index total = 0;
     for (Index point = begin; point < end; ++point) {
@@ -39,7 +40,7 @@ double rank_agreement(const PointSet& by, const PointSet& among, Index count) {
   return 1 - 2 * excess / static_cast<double>(size * count * (2 * size - 3 * count - 1));
 }
 
-// The step before each node on its shortest path from `source`, by Dijkstra's method.
+// Each node's predecessor on its shortest path from `source`, by Dijkstra's algorithm.
 std::vector<Node> shortest_paths(const PointTable& table, const Adjacency& graph, Node source) {
   std::vector<double> lengths(graph.nodes(), INFINITY);
   std::vector<Node> previous(graph.nodes(), no_node);

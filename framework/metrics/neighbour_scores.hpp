@@ -8,9 +8,9 @@
 
 namespace horo {
 
-/// How well an embedding keeps the 10 nearest neighbours of each row (Venna and Kaski 2001).
-/// `trustworthiness` falls with neighbours that it invents, and `continuity` with those that it loses. Both
-/// are 1 at best. It takes n² time.
+/// How well an embedding preserves the 10 nearest neighbours of each row (Venna and Kaski 2001).
+/// `trustworthiness` penalises false neighbours, and `continuity` missing ones. Both are 1 at best. The time
+/// is quadratic in the rows.
 Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points);
 
 /// The mean angle, in radians, by which the embedding turns at each step of a shortest path in the graph of
@@ -18,7 +18,7 @@ Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points);
 std::optional<double> local_curvature(const Tensor& rows, const Tensor& points);
 
 /// Pearson's correlation of the distances of sampled pairs of `points` with their true distances. `rows`
-/// gives the number by which `true_distance` knows each point. It is 0 if either is constant.
+/// gives each point's index for `true_distance`. It is 0 if either is constant.
 double distance_correlation(const Tensor& points, std::span<const Index> rows,
                             const std::function<double(Index, Index)>& true_distance);
 

@@ -33,11 +33,11 @@ class RankTally {
     for (; !related_.empty() && related_.front() / tile_size == tile; related_ = related_.subspan(1))
       keys[related_.front() % tile_size] = never;
 
-    const Index in_reach =
+    const Index candidates =
         count_where(keys, [furthest = target_keys_.back()](double key) { return key <= furthest; });
-    if (in_reach == 0) return;
-    // A search for each key costs about as much as a vectorised pass for each of a few targets.
-    if (in_reach > 4 * std::ssize(target_keys_)) return count_by_target(keys);
+    if (candidates == 0) return;
+    // One binary search per key costs about as much as one vectorised pass per target, for a few targets.
+    if (candidates > 4 * std::ssize(target_keys_)) return count_by_target(keys);
     for (const double key : keys) {
       if (key > target_keys_.back()) continue;
       const auto [first_tied, first_behind] = std::ranges::equal_range(target_keys_, key);
@@ -52,10 +52,10 @@ class RankTally {
     double ranks = 0;
     double precisions = 0;
     for (std::size_t k = 0; k < target_keys_.size(); ++k) {
-      const auto place = static_cast<double>(k + 1);
+      const auto position = static_cast<double>(k + 1);
       ahead += static_cast<double>(half_steps_[k]) / 2;
       ranks += 1 + ahead;
-      precisions += place / (place + ahead);
+      precisions += position / (position + ahead);
     }
     return {ranks, precisions / static_cast<double>(target_keys_.size())};
   }

@@ -1,4 +1,4 @@
-// The one file that knows MPI. A call that fails ends the job, which is MPI's default.
+// The only file that uses MPI. A call that fails ends the job, which is MPI's default.
 #include <chrono>
 #include <climits>
 #include <thread>
@@ -25,10 +25,10 @@ class MpiTransport final : public Transport {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &granted);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &count_);
-    MPI_Comm here = MPI_COMM_NULL;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &here);
-    MPI_Comm_size(here, &count_here_);
-    MPI_Comm_free(&here);
+    MPI_Comm local = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &local);
+    MPI_Comm_size(local, &local_count_);
+    MPI_Comm_free(&local);
   }
   ~MpiTransport() override { MPI_Finalize(); }
   MpiTransport(const MpiTransport&) = delete;
@@ -36,15 +36,15 @@ class MpiTransport final : public Transport {
 
   int rank() const override { return rank_; }
   int count() const override { return count_; }
-  int count_here() const override { return count_here_; }
+  int local_count() const override { return local_count_; }
 
-  int least(int number) override {
+  int minimum(int number) override {
     using namespace std::chrono_literals;
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallreduce(MPI_IN_PLACE, &number, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD, &request);
-    const auto patient_from = std::chrono::steady_clock::now() + 20ms;
+    const auto spin_until = std::chrono::steady_clock::now() + 20ms;
     for (int done = 0; done == 0; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE)) {
-      if (std::chrono::steady_clock::now() > patient_from) std::this_thread::sleep_for(200us);
+      if (std::chrono::steady_clock::now() > spin_until) std::this_thread::sleep_for(200us);
     }
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     return number;
@@ -75,7 +75,7 @@ class MpiTransport final : public Transport {
  private:
   int rank_ = 0;
   int count_ = 1;
-  int count_here_ = 1;
+  int local_count_ = 1;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ GraphFiles generated_tree(Index count) {
   constexpr double noise = 0.5;
   Random random(0, "attributed tree");
   GraphFiles files{{"the generated tree", {}, {}, {}}, {}};
-  std::vector<double> places(count * columns);
+  std::vector<double> positions(count * columns);
   for (Node node = 0; node < count; ++node) {
     files.edges.names.add(std::to_string(node));
     // Parents are among the older third of the nodes, and branches start at the root.
@@ -39,10 +39,10 @@ GraphFiles generated_tree(Index count) {
     if (node == 0) continue;
     files.edges.edges.push_back({node, parent});
     for (Index k = 0; k < columns; ++k)
-      places[node * columns + k] = places[parent * columns + k] + random.normal();
+      positions[node * columns + k] = positions[parent * columns + k] + random.normal();
   }
-  for (double& value : places) value += noise * random.normal();
-  files.nodes.features = Tensor({count, columns}, places);
+  for (double& value : positions) value += noise * random.normal();
+  files.nodes.features = Tensor({count, columns}, positions);
   return files;
 }
 
@@ -59,7 +59,7 @@ GraphFiles read_graph_files(const Options& data, const std::function<Samples(con
     return files;
   }
   files.nodes = read_features(files.edges);
-  follow_rows(files.edges, files.nodes, log);
+  renumber_nodes_by_rows(files.edges, files.nodes, log);
   return files;
 }
 
@@ -76,15 +76,15 @@ Samples read_training_features(const Options& data, const EdgeList& edges, Table
   return nodes;
 }
 
-// Columns of 0 and 1, such as the words of a text, share a unit; standardising would blow up the rare ones.
+// Binary columns, such as a bag of words, share a unit; standardising would blow up the rare ones.
 Scaler::Method scaling_of_features(const Options& data, const Tensor& features) {
   const std::string& name = data.text("scale");
-  const bool are_marks = dispatch(features.dtype(), [&]<class T>() {
+  const bool are_binary = dispatch(features.dtype(), [&]<class T>() {
     return std::ranges::all_of(features.values<T>(), [](T value) { return value == 0 || value == 1; });
   });
   if (name == "none" || features.size() == 0) return Scaler::Method::none;
-  return name == "shared" || (name == "auto" && are_marks) ? Scaler::Method::shared
-                                                           : Scaler::Method::standard;
+  return name == "shared" || (name == "auto" && are_binary) ? Scaler::Method::shared
+                                                            : Scaler::Method::standard;
 }
 
 Split split_in_file(const Path& path, const AttributedGraph& dataset, const Log& log) {
@@ -115,7 +115,7 @@ void refuse_option(const Options& data, const char* key, const char* reason) {
   if (data.has(key)) throw InputError("{}: {}", data.where(key), reason);
 }
 
-void settle_labels(AttributedGraph& dataset, const Options& data, const Log& log) {
+void load_labels(AttributedGraph& dataset, const Options& data, const Log& log) {
   if (data.has("labels"))
     dataset.labels =
         read_node_values(TextInput::of_setting(data, "labels"), "label", dataset.graph.names, log);
@@ -134,7 +134,7 @@ void test_all_labels(AttributedGraph& other, const Options& data, const std::vec
     refuse_option(data, key,
                   "received a file of what to test, expected none, since every labelled node of another "
                   "graph is scored");
-  settle_labels(other, data, log);
+  load_labels(other, data, log);
   other.labelled.test = labelled_nodes(other);
   if (other.labelled.test.empty())
     throw InputError(
@@ -167,14 +167,14 @@ void hold_out_nodes(AttributedGraph& dataset, const Options& data, const DataCon
   if (data.has("split")) {
     refuse_option(
         data, "validation",
-        "received a share beside data.split, expected one of them; mark the nodes val in that file");
+        "received a fraction as well as data.split, expected one of them; mark the nodes val in that file");
     split = split_in_file(data.path("split"), dataset, context.log);
   } else {
-    const auto shares = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
+    const auto fractions = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
     Random random(context.seed, "split");
-    const Split places =
-        split_rows(dataset.encoding.class_numbers(labelled), shares.validation, shares.test, random);
-    split = {picked(nodes, places.train), picked(nodes, places.validation), picked(nodes, places.test)};
+    const Split rows =
+        split_rows(dataset.encoding.class_numbers(labelled), fractions.validation, fractions.test, random);
+    split = {picked(nodes, rows.train), picked(nodes, rows.validation), picked(nodes, rows.test)};
   }
   dataset.digest = Digest().add(std::vector{dataset.digest}).add(dataset.labels).hex();
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
@@ -195,11 +195,11 @@ void hold_out_any_links(AttributedGraph& dataset, const Options& data, const Dat
   const std::vector<Edge> given = data.has("test_path")
                                       ? take_test_links(dataset, links, data.path("test_path"), context.log)
                                       : std::vector<Edge>();
-  const auto shares =
+  const auto fractions =
       HeldOutFractions::from(data, given.empty() ? data.number("holdout") : 0, data.number("holdout") / 2);
   Random random(context.seed, "split");
   LinkSplit split =
-      split_fractions(std::move(links), Adjacency(graph.nodes(), {}), shares, random, "", context.log);
+      split_fractions(std::move(links), Adjacency(graph.nodes(), {}), fractions, random, "", context.log);
   if (!given.empty()) split.test = given;
   adopt_split(dataset, std::move(split), context.log);
 }
@@ -247,7 +247,7 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
     encoding.schema = TableSchema::of_numbers(names, false);
   }
   assemble(*dataset, std::move(files), context.log, [&] {
-    settle_labels(*dataset, data, context.log);
+    load_labels(*dataset, data, context.log);
     (context.needs_labels ? hold_out_nodes : hold_out_any_links)(*dataset, data, context);
   });
   // Training sees the features of every node, held out or not.
@@ -297,20 +297,20 @@ void register_attributed_graph(Registry& registry) {
       "How features are scaled, as for a table. auto is shared if all are 0 or 1, and standard otherwise.";
   const std::vector<Option> files{
       {"tree_nodes", type::integer(10, 100'000'000), Option::unset,
-       "In place of files: a generated tree of so many nodes, with features and labels."},
+       "In place of files: a generated tree of this many nodes, with features and labels."},
       {"features", type::path(), Option::unset,
        "A table with one row for each node. Without a column of names, the nodes are the rows' numbers."},
       {"feature_format", type::section(TextFormat::options()), "{}",
-       "How that table is written, where it cannot be found from the file."},
+       "The format of that table, where it cannot be detected."},
       {"labels", type::path(), Option::unset, "A file of `node, label` rows. Nodes may be left out."},
   };
   const std::vector<Option> held_out{
       {"holdout", type::fraction(), "0.1",
-       "The share of the links, or of the labelled nodes, held out for the final score."},
+       "The fraction of the links, or of the labelled nodes, held out for the final score."},
       {"validation", type::fraction(), Option::unset,
-       "The share held out for choosing when to stop; half of holdout if not set."},
+       "The fraction held out for choosing when to stop; half of holdout if not set."},
       {"split", type::path(), Option::unset,
-       "For nodes, in place of those shares: a file of `node, part` rows, with train, val or test."},
+       "For nodes, in place of those fractions: a file of `node, part` rows, with train, val or test."},
       {"test_path", type::path(), Option::unset,
        "For links, in place of holdout: a file of `node, node` test links, or of `node, node, 1 or 0`."},
   };

@@ -5,8 +5,8 @@
 
 namespace horo {
 
-/// A graph whose nodes may have features and labels. For a model that trains on labels, some labelled nodes
-/// are held out, and for any other some links. A node without a label has an empty one.
+/// A graph whose nodes may have features and labels. A model that trains on labels holds out labelled nodes;
+/// any other model holds out links. An unlabelled node has the label "".
 struct AttributedGraph : GraphDataset {
   /// [nodes, features], scaled. It has no columns if there is no file of features.
   Tensor features;

@@ -70,7 +70,7 @@ class EdgeListReader {
       // A root is often listed with an empty parent.
       if (record.cells[from_].empty() || record.cells[to_].empty()) {
         list.names.add(record.cells[from_] + record.cells[to_]);
-        ++half_rows_;
+        ++one_ended_rows_;
         continue;
       }
       list.add(record.cells[from_], record.cells[to_]);
@@ -103,11 +103,11 @@ class EdgeListReader {
     };
     const bool is_wide = reader_.width() > 2;
     row.has_heading(is_wide && cells[0].empty() && reader_.looks_numeric(0));  // above pandas' row numbers
-    // One word among numbered nodes may be a node too, so both columns must fail.
+    // A single word among numeric ids may be a node, so a header needs words in both columns.
     if (!is_wide || !is_word(2)) return row.expect(!is_word(0)).expect(!is_word(1));
-    // A word where a weight belongs is a bad weight if the row's nodes look like the others.
+    // A word in the weight column is a bad weight, not a heading, if the row's nodes look like the others.
     const auto is_node_below = [&](const std::string& name) {
-      return !name.empty() && (comes_below(reader_, name, 0) || comes_below(reader_, name, 1));
+      return !name.empty() && (occurs_below(reader_, name, 0) || occurs_below(reader_, name, 1));
     };
     return row.has_heading(is_weight_heading(cells[2]))
         .expect(reader_.number(cells[0]) && reader_.number(cells[1]))
@@ -150,7 +150,7 @@ class EdgeListReader {
       weight_ = 2;
   }
 
-  // Headings that we do not know are two names that never come again, and so is an edge that stands alone.
+  // Two names that occur only in the first row may be unknown headings or an isolated edge: ambiguous.
   void require_first_row_to_be_an_edge(const EdgeList& list, Index known_nodes) const {
     const Edge ends{list.names.find(first().cells[from_]), list.names.find(first().cells[to_])};
     const auto touches = [&](Edge edge) {
@@ -161,8 +161,8 @@ class EdgeListReader {
       return;
     if (reader_.number(first().cells[from_]) || reader_.number(first().cells[to_])) return;
     throw InputError(
-        "{}:{}: {} and {} come nowhere else, so this row may be a header or an edge; set data.header to true "
-        "or false",
+        "{}:{}: {} and {} occur nowhere else, so this row may be a header or an edge; set data.header to "
+        "true or false",
         list.source, first().line, excerpt(first().cells[from_]), excerpt(first().cells[to_]));
   }
 
@@ -187,9 +187,9 @@ class EdgeListReader {
       if (j != from_ && j != to_ && j != weight_) unused.push_back(title(j));
     }
     if (!unused.empty()) log_.note("not used: " + listed(unused, 6));
-    if (half_rows_ > 0)
+    if (one_ended_rows_ > 0)
       log_.note(fmt::format("{} with an empty end: taken for a node, and not for an edge",
-                            counted(half_rows_, "row")));
+                            counted(one_ended_rows_, "row")));
     warn_of_look_alikes("nodes", list.names.all(), log_);
     for (const char* mark : {"NA", "NULL", "null", "NaN", "nan", "None", "N/A", "#N/A"}) {
       if (list.names.find(mark) != no_node)
@@ -207,7 +207,7 @@ class EdgeListReader {
   Index to_ = 1;
   std::optional<Index> weight_;
   std::vector<Index> float_columns_;
-  Index half_rows_ = 0;
+  Index one_ended_rows_ = 0;
 };
 
 EdgeList numbered_after(const EdgeList& given, NodeNames known) {
@@ -228,7 +228,7 @@ std::vector<Option> edge_list_options(const std::string& path_help) {
   return std::vector<Option>{
              {"path", type::path(), Option::required, path_help},
              {"from", type::text(), Option::unset,
-              "The column where edges start, by name or by number from 1. Found from the file if not set."},
+              "The column where edges start, by name or by number from 1. Detected if not set."},
              {"to", type::text(), Option::unset, "The column where edges end."},
              {"weight", type::text(), Option::unset,
               "The column of weights, or none. If not set: one headed weight or count, or the third of three "

@@ -17,7 +17,7 @@ EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known = {
 /// Reads another file, as the other options of `data` say.
 EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known = {});
 
-/// Whether a word is one that people put above a column of nodes.
+/// Whether the cell is a common heading for a column of nodes.
 bool is_node_heading(std::string_view cell);
 
 }  // namespace horo

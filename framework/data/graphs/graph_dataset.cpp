@@ -13,15 +13,15 @@ namespace {
 
 void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
   const Graph& graph = dataset.graph;
-  const auto shares = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
+  const auto fractions = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
   Random random(context.seed, "split");
   Adjacency kept;
-  if (shares.validation + shares.test > 0)
+  if (fractions.validation + fractions.test > 0)
     kept = graph.kind.is_hierarchy ? graph.as_pairs(graph.parents.edges())
                                    : spanning_forest(graph.nodes(), {}, graph.links(), random);
   const char* reason =
       graph.kind.is_hierarchy ? "direct parents always stay" : "the others hold the graph together";
-  adopt_split(dataset, split_fractions(graph.links(), kept, shares, random, reason, context.log),
+  adopt_split(dataset, split_fractions(graph.links(), kept, fractions, random, reason, context.log),
               context.log);
 }
 
@@ -61,9 +61,9 @@ std::vector<Option> link_options(const char* holdout, const char* directed) {
       {"directed", type::flag(), directed,
        "Whether a pair counts only in the direction in which it is given."},
       {"holdout", type::fraction(), holdout,
-       "The share of the links held out for the final score; 0 for none."},
+       "The fraction of the links held out for the final score; 0 for none."},
       {"validation", type::fraction(), Option::unset,
-       "The share held out for choosing when to stop; half of holdout if not set."},
+       "The fraction held out for choosing when to stop; half of holdout if not set."},
       {"labels", type::path(), Option::unset, "A file of `node, label` rows, which colour the pictures."},
   };
 }

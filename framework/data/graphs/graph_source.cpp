@@ -12,19 +12,19 @@ namespace {
 
 void warn_of_shape(const Graph& graph, const Log& log) {
   const Adjacency neighbours = graph.neighbours();
-  std::vector<std::string> lone;
+  std::vector<std::string> isolated;
   Index leaves = 0;
   for (Node node = 0; node < graph.nodes(); ++node) {
-    if (neighbours.degree(node) == 0) lone.push_back(graph.names[node]);
+    if (neighbours.degree(node) == 0) isolated.push_back(graph.names[node]);
     if (neighbours.degree(node) > 0 && neighbours.degree(node) == graph.parents.degree(node)) ++leaves;
   }
-  if (!lone.empty())
+  if (!isolated.empty())
     log.warn(fmt::format("{} with no edge, of which the graph says nothing: {}",
-                         counted(std::ssize(lone), "node"), listed(lone, 5)));
-  if (const Index tops = std::ssize(roots(graph.parents)); tops > leaves) {
+                         counted(std::ssize(isolated), "node"), listed(isolated, 5)));
+  if (const Index root_count = std::ssize(roots(graph.parents)); root_count > leaves) {
     log.warn(
         fmt::format("the hierarchy has {} and {}; if its edges go from parent to child, set data.reverse={}",
-                    counted(tops, "root"), counted(leaves, "leaf", "leaves"), !graph.kind.reversed));
+                    counted(root_count, "root"), counted(leaves, "leaf", "leaves"), !graph.kind.reversed));
   }
 }
 
@@ -56,20 +56,21 @@ std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>
   return result;
 }
 
-HeldOutFractions HeldOutFractions::from(const Options& data, double test, double usual_validation) {
-  const double validation = data.has("validation") ? data.number("validation") : usual_validation;
+HeldOutFractions HeldOutFractions::from(const Options& data, double test, double default_validation) {
+  const double validation = data.has("validation") ? data.number("validation") : default_validation;
   if (test + validation < 1) return {validation, test};
   throw InputError("{}: data.holdout and data.validation add up to {}, expected less than 1",
                    data.where("holdout"), test + validation);
 }
 
-LinkSplit split_fractions(std::vector<Edge> links, const Adjacency& kept, HeldOutFractions shares,
+LinkSplit split_fractions(std::vector<Edge> links, const Adjacency& kept, HeldOutFractions fractions,
                           Random& random, const std::string& reason, const Log& log) {
-  const auto count = [total = static_cast<double>(links.size())](double share) {
-    return std::llround(share * total);
+  const auto count = [total = static_cast<double>(links.size())](double fraction) {
+    return std::llround(fraction * total);
   };
-  const Index wanted = count(shares.test) + count(shares.validation);
-  LinkSplit split = split_links(std::move(links), kept, count(shares.validation), count(shares.test), random);
+  const Index wanted = count(fractions.test) + count(fractions.validation);
+  LinkSplit split =
+      split_links(std::move(links), kept, count(fractions.validation), count(fractions.test), random);
   if (const Index held_out = std::ssize(split.validation) + std::ssize(split.test); held_out < wanted)
     log.warn(fmt::format("only {} of the {} asked for can be held out, since {}", counted(held_out, "link"),
                          wanted, reason));

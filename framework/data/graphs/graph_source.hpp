@@ -9,28 +9,27 @@
 
 namespace horo {
 
-/// Makes the graph and its digest, and says what is in it.
+/// Builds the graph and its digest, and logs a summary.
 void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, const Log& log);
 
-/// One weight for each of the graph's pairs, or none if all are alike. Repeats of a line add up. The two
-/// directions of an undirected edge are one edge, so the larger counts. Pairs that a closure adds get the
-/// mean weight.
+/// One weight for each of the graph's pairs, or none if all are equal. Repeated lines add up. An undirected
+/// edge given in both directions takes the larger weight. Pairs that a closure adds get the mean.
 std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
                                      const std::vector<double>& weights);
 
-/// The shares of the links for validation and for the test, from the options `validation` and `holdout`.
+/// The fractions of the links for validation and testing, from the options `validation` and `holdout`.
 struct HeldOutFractions {
   double validation;
   double test;
 
-  static HeldOutFractions from(const Options& data, double test, double usual_validation);
+  static HeldOutFractions from(const Options& data, double test, double default_validation);
 };
 
-/// Splits `links`, none of which is held out if it is in `kept`. If too few are free, it warns that `reason`.
-LinkSplit split_fractions(std::vector<Edge> links, const Adjacency& kept, HeldOutFractions shares,
+/// Splits `links`, holding out none that is in `kept`. If too few are free, it warns, giving `reason`.
+LinkSplit split_fractions(std::vector<Edge> links, const Adjacency& kept, HeldOutFractions fractions,
                           Random& random, const std::string& reason, const Log& log);
 
-/// Leaves the graph with the training links alone.
+/// Stores the held-out links in the dataset, and leaves only the training links in its graph.
 void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log);
 
 /// The links of a test file, and the pairs that it marks as not linked.
@@ -39,8 +38,8 @@ struct MarkedPairs {
   std::vector<Edge> non_links;
 };
 
-/// Reads `node, node` or `node, node, 1 or 0` rows. Where nodes are named type:id, bare ids are those of the
-/// types `bare_types`, or else of the two that name the file. A pair marked 0 must not be one of `graph`'s.
+/// Reads `node, node` or `node, node, 1 or 0` rows. Where nodes are named type:id, ids without a type take
+/// theirs from `bare_types`, or else from the file's name. A pair marked 0 must not be an edge of `graph`.
 MarkedPairs read_marked_pairs(TextInput input, const Graph& graph, const Log& log,
                               const std::string& bare_types = "");
 

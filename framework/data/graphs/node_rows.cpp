@@ -34,7 +34,7 @@ std::vector<std::string> numbers_of_rows(const EdgeList& edges, const Samples& n
 
 }  // namespace
 
-void follow_rows(EdgeList& list, const Samples& nodes, const Log& log) {
+void renumber_nodes_by_rows(EdgeList& list, const Samples& nodes, const Log& log) {
   NodeNames names;
   for (const std::string& cell : nodes.names.empty() ? numbers_of_rows(list, nodes) : nodes.names) {
     const std::string name = node_name_in(cell, list.names);

@@ -7,10 +7,10 @@
 
 namespace horo {
 
-/// Numbers the nodes as their rows come. A row without an edge becomes a lone node.
-void follow_rows(EdgeList& list, const Samples& nodes, const Log& log);
+/// Renumbers the nodes in the order of their rows. A row without an edge becomes an isolated node.
+void renumber_nodes_by_rows(EdgeList& list, const Samples& nodes, const Log& log);
 
-/// Taken for a feature, a column of numbered nodes would leave each row with the wrong node.
+/// Throws if a feature column seems to hold the node ids: the rows would then be matched to the wrong nodes.
 void refuse_nodes_among_features(const Samples& nodes, const TableSchema& schema, const EdgeList& edges);
 
 }  // namespace horo

@@ -11,7 +11,8 @@
 namespace horo {
 namespace {
 
-// Numbered classes are names of nodes too, but they repeat. So are row numbers, which their heading tells.
+// Numeric labels and row numbers can also match node names. So the choice goes by a node heading, then by the
+// number of distinct nodes (labels repeat), then against a row-index heading.
 Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
   const auto fitness = [&](Index column) {
     std::set<Node> found;
@@ -24,19 +25,19 @@ Index column_of_nodes(const RecordReader& reader, const NodeNames& names) {
   std::vector<decltype(fitness(0))> fits(reader.width());
   std::ranges::transform(indices(reader.width()), fits.begin(), fitness);
   const auto best = std::ranges::max_element(fits);
-  const auto rival = std::find(best + 1, fits.end(), *best);
-  if (rival != fits.end() && reader.width() > 2 && std::get<1>(*best) > 1) {
+  const auto tied = std::find(best + 1, fits.end(), *best);
+  if (tied != fits.end() && reader.width() > 2 && std::get<1>(*best) > 1) {
     throw InputError(
         "{}: received nodes in both column {} and column {}, expected just one of them to be headed 'node'",
-        reader.path().string(), best - fits.begin() + 1, rival - fits.begin() + 1);
+        reader.path().string(), best - fits.begin() + 1, tied - fits.begin() + 1);
   }
   return best - fits.begin();
 }
 
-Index column_of_values(const RecordReader& reader, Index of_nodes, const std::string& heading) {
+Index column_of_values(const RecordReader& reader, Index node_column, const std::string& heading) {
   const std::vector<std::string>& first = reader.sample().front().cells;
   std::vector<Index> others = indices(reader.width());
-  std::erase_if(others, [&](Index column) { return column == of_nodes || is_row_index(reader, column); });
+  std::erase_if(others, [&](Index column) { return column == node_column || is_row_index(reader, column); });
   if (others.size() == 1) return others.front();
   if (const auto headed = find_column(first, reader.path(), heading)) return *headed;
   throw InputError("{} ({}): received {}, expected a node and its {}, or a column headed '{}'",
@@ -44,14 +45,14 @@ Index column_of_values(const RecordReader& reader, Index of_nodes, const std::st
                    heading);
 }
 
-// A row of data has a known node or, if that is mistyped, a value that other rows have too.
-bool starts_with_header(const RecordReader& reader, std::optional<bool> setting, Index of_nodes,
-                        Index of_values, const NodeNames& names) {
+// Row 1 is a header if its node is unknown and its value is unique; a mistyped node's value would recur.
+bool starts_with_header(const RecordReader& reader, std::optional<bool> setting, Index node_column,
+                        Index value_column, const NodeNames& names) {
   const std::vector<std::string>& first = reader.sample().front().cells;
   return FirstRow(setting)
-      .has_heading(first[of_nodes].empty())
-      .expect(names.find(node_name_in(first[of_nodes], names)) != no_node)
-      .expect(comes_below(reader, first[of_values], of_values))
+      .has_heading(first[node_column].empty())
+      .expect(names.find(node_name_in(first[node_column], names)) != no_node)
+      .expect(occurs_below(reader, first[value_column], value_column))
       .is_header();
 }
 
@@ -69,18 +70,18 @@ std::vector<std::string> read_node_values(TextInput input, const std::string& he
                                           const Log& log) {
   const Path& path = input.path;
   RecordReader reader(path, std::move(input.bytes), input.format);
-  const Index of_nodes = column_of_nodes(reader, names);
-  const Index of_values = column_of_values(reader, of_nodes, heading);
-  if (reader.width() > 2 || of_nodes > 0)
+  const Index node_column = column_of_nodes(reader, names);
+  const Index value_column = column_of_values(reader, node_column, heading);
+  if (reader.width() > 2 || node_column > 0)
     log.note(fmt::format("{}: nodes from column {}, and each one's {} from column {}",
-                         path.filename().string(), of_nodes + 1, heading, of_values + 1));
+                         path.filename().string(), node_column + 1, heading, value_column + 1));
   std::vector<std::string> values(names.size());
   std::vector<std::string> unknown;
   Record record;
-  if (starts_with_header(reader, input.format.header, of_nodes, of_values, names)) reader.next(record);
+  if (starts_with_header(reader, input.format.header, node_column, value_column, names)) reader.next(record);
   while (reader.next(record)) {
-    const std::string& name = record.cells[of_nodes];
-    const std::string& value = record.cells[of_values];
+    const std::string& name = record.cells[node_column];
+    const std::string& value = record.cells[value_column];
     const Node node = names.find(node_name_in(name, names));
     if (node == no_node) {
       unknown.push_back(name);

@@ -7,14 +7,14 @@
 
 namespace horo {
 
-/// Whether a column holds row numbers that were saved beside the two or more that matter.
+/// Whether a column is a saved row index, beside at least two other columns.
 bool is_row_index(const RecordReader& reader, Index column);
 
 /// The name that a cell of another file stands for: 7.0 is the node 7, unless there is a node 7.0.
 std::string node_name_in(const std::string& cell, const NodeNames& names);
 
-/// The rows of a `node, value` file: one value for each of `names`, empty for a node that it does not list.
-/// Among more columns, the values are those under `heading`, which is in lower case.
+/// Reads a `node, value` file: one value for each of `names`, empty for a node that it does not list. If it
+/// has more columns, the values are those under `heading`, which is given in lower case.
 std::vector<std::string> read_node_values(TextInput input, const std::string& heading, const NodeNames& names,
                                           const Log& log);
 

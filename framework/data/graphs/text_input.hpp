@@ -14,8 +14,7 @@ struct TextInput {
   static TextInput of_file(const Path& path, const TextFormat& format = {}) {
     return {path, read_file(path), format};
   }
-  /// What the setting `key` gives. Data in memory is written as TSV, so that it is read as the same file
-  /// would be.
+  /// The file or the in-memory data at `key`. The latter is written as TSV, so that it is parsed like a file.
   static TextInput of_setting(const Options& data, std::string_view key, const TextFormat& format = {});
 };
 

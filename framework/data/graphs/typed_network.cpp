@@ -56,8 +56,7 @@ std::array<std::string, 2> required_types(const std::string& text, const std::st
   throw InputError("{}: received {}, expected two types, as in paper-author{}", where, excerpt(text), advice);
 }
 
-// The types of the two ends: in the order given, unless headings such as author_id name them the other way
-// round.
+// The types of the two ends, swapped if headings such as author_id give them in the other order.
 std::array<std::string, 2> types_of_ends(const EdgeList& list, std::array<std::string, 2> types) {
   const auto heads = [&](int end, int type) {
     return lowercase(list.headings.at(end)).starts_with(lowercase(types.at(type)));
@@ -107,7 +106,7 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
                                data.has("holdout_relation") ? data.text("holdout_relation") : "");
   }
   const double test = data.has("test_path") ? 0 : data.number("holdout");
-  const auto shares = HeldOutFractions::from(data, test, test / 4);
+  const auto fractions = HeldOutFractions::from(data, test, test / 4);
   std::optional<NodeTypes::Relation> only;
   if (data.has("holdout_relation")) {
     const std::string where = data.where("holdout_relation");
@@ -116,7 +115,7 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
     if (!types.by_relation(links).contains(*only))
       throw InputError("{}: received {}-{}, expected two types that edges join", where, a, b);
   }
-  // Edges that stay anyway go into the forest first, which frees the most of the others.
+  // Edges that are never held out enter the forest first, so that more of the others can be held out.
   std::vector<Edge> staying;
   std::ranges::copy_if(links, std::back_inserter(staying),
                        [&](Edge edge) { return only && types.relation_of(edge) != *only; });
@@ -124,7 +123,7 @@ void hold_out_by_relation(GraphDataset& dataset, const Options& data, const Data
   const Adjacency kept = spanning_forest(graph.nodes(), staying, links, random);
   for (const auto& [relation, edges] : types.by_relation(links)) {
     const LinkSplit part = split_fractions(
-        edges, kept, only && relation != *only ? HeldOutFractions{0, 0} : shares, random,
+        edges, kept, only && relation != *only ? HeldOutFractions{0, 0} : fractions, random,
         fmt::format("the other {} links hold the graph together", types.name_of(relation)), context.log);
     for (auto member : {&LinkSplit::train, &LinkSplit::validation, &LinkSplit::test})
       std::ranges::copy(part.*member, std::back_inserter(all.*member));
@@ -166,15 +165,15 @@ void register_typed_network(Registry& registry) {
       {"relations", type::list(type::path()), "[]",
        "In place of path: one edge list for each relation. A node is then named type:id."},
       {"relation_types", type::list(type::text()), "[]",
-       "The types of the two columns of each, such as paper-author; from names such as paper_author.txt if "
-       "not set."},
+       "The types of each list's two columns, such as paper-author. If not set, they come from file names "
+       "such as paper_author.txt."},
       {"holdout", type::fraction(), "0.2",
-       "The share of each relation's links held out for the final score; 0 for none."},
+       "The fraction of each relation's links held out for the final score; 0 for none."},
       {"holdout_relation", type::text(), Option::unset,
        "Hold out links of this relation alone, such as paper-author. It also gives the types of bare ids in "
        "test_path."},
       {"validation", type::fraction(), Option::unset,
-       "The share held out for choosing when to stop; a quarter of the test share if not set."},
+       "The fraction held out for choosing when to stop; a quarter of the test fraction if not set."},
       {"test_path", type::path(), Option::unset,
        "In place of holdout: a file of `node, node` test links, or of `node, node, 1 or 0`. Training never "
        "sees its links."},

@@ -26,17 +26,17 @@ std::unique_ptr<Dataset> diffusion_tree(const Options& data, const DataContext& 
   const Index copies = data.integer("copies");
   const unsigned nodes = (2U << data.integer("depth")) - 1;
   Random random(0, "diffusion tree");
-  std::vector<double> places((nodes + 1) * columns);
+  std::vector<double> positions((nodes + 1) * columns);
   std::vector<double> values;
   std::vector<std::string> labels;
   for (unsigned node = 1; node <= nodes; ++node) {
     for (Index k = 0; k < columns && node > 1; ++k)
-      places[node * columns + k] = places[node / 2 * columns + k] + random.normal();
+      positions[node * columns + k] = positions[node / 2 * columns + k] + random.normal();
     unsigned branch = node;
     while (branch >= 2 * branches) branch /= 2;
     for (Index copy = 0; copy < copies; ++copy) {
       for (Index k = 0; k < columns; ++k)
-        values.push_back(places[node * columns + k] + data.number("noise") * random.normal());
+        values.push_back(positions[node * columns + k] + data.number("noise") * random.normal());
       labels.push_back(branch < branches ? "trunk" : fmt::format("branch {}", branch - branches + 1));
     }
   }
@@ -56,16 +56,16 @@ std::unique_ptr<Dataset> swiss_roll(const Options& data, const DataContext& cont
   std::vector<std::string> labels;
   std::vector<std::array<double, 2>> unrolled;
   for (Index row = 0; row < data.integer("rows"); ++row) {
-    const double share = random.uniform();
-    const double angle = 1.5 * std::numbers::pi * (1 + 2 * share);
+    const double fraction = random.uniform();
+    const double angle = 1.5 * std::numbers::pi * (1 + 2 * fraction);
     const double height = random.uniform(0, 21);
     values.insert(values.end(), {angle * std::cos(angle), height, angle * std::sin(angle)});
-    labels.push_back(std::to_string(1 + static_cast<int>(bands * share)));
+    labels.push_back(std::to_string(1 + static_cast<int>(bands * fraction)));
     unrolled.push_back({(angle * std::hypot(1, angle) + std::asinh(angle)) / 2, height});
   }
   auto dataset = generated_table(values, std::move(labels), data, context);
-  dataset->true_distance = [places = std::move(unrolled)](Index a, Index b) {
-    return std::hypot(places[a][0] - places[b][0], places[a][1] - places[b][1]);
+  dataset->true_distance = [positions = std::move(unrolled)](Index a, Index b) {
+    return std::hypot(positions[a][0] - positions[b][0], positions[a][1] - positions[b][1]);
   };
   return dataset;
 }

@@ -1,4 +1,5 @@
-// A Frame, read as a table file is.
+// Reads a Frame through the interface of a table file.
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -35,7 +36,7 @@ class FrameTable final : public TableFile {
   }
 
   TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> with_gaps) override {
+                  std::optional<Index> optional_column) override {
     TableCells cells;
     cells.numbers = Tensor::empty({rows_, std::ssize(numeric_columns)}, DType::float64);
     auto* out = cells.numbers.data<double>();
@@ -48,7 +49,7 @@ class FrameTable final : public TableFile {
     for (const Index column : text_columns) {
       std::vector<std::string>& texts = cells.texts.emplace_back();
       for (Index row = 0; row < rows_; ++row) {
-        if (texts.emplace_back(text_at(row, column)).empty() && column != with_gaps)
+        if (texts.emplace_back(text_at(row, column)).empty() && column != optional_column)
           refuse(row, column, "a value");
       }
     }

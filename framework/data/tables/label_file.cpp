@@ -23,7 +23,8 @@ std::vector<std::string> keys_of_rows(const Samples& samples, const std::vector<
 std::vector<std::string> read_label_file(const Path& path, const Samples& samples, const Log& log) {
   TextFormat format;
   format.header = true;
-  // Unless pandas has left a corner blank, the number of rows tells a header more surely than its look.
+  // A blank first cell marks a pandas header. Otherwise the row count decides, below, as it is more reliable
+  // than the look of the first row.
   const std::vector<std::string> first_row = TableFile::open(path, format)->names();
   format.header = !first_row.empty() && first_row.front().empty();
   const std::unique_ptr<TableFile> file = TableFile::open(path, format);
@@ -35,9 +36,9 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
   const std::vector<std::string>& keys = columns.front();
   const std::vector<std::string>& labels = columns.back();
   const Index rows = samples.features.rows();
-  const bool starts_with_lone_word =
+  const bool starts_with_unique_word =
       !parse_number(labels.front()) && std::ranges::count(labels, labels.front()) == 1;
-  if (std::ssize(labels) == rows && rows > 2 && starts_with_lone_word &&
+  if (std::ssize(labels) == rows && rows > 2 && starts_with_unique_word &&
       std::all_of(labels.begin() + 1, labels.end(),
                   [](const std::string& label) { return parse_number(label); })) {
     throw InputError(
@@ -45,10 +46,10 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
         "data.header=true",
         path.string(), excerpt(labels.front()), samples.path.string());
   }
-  // pandas heads an unnamed column with 0.
-  const bool may_be_heading = starts_with_lone_word || (columns.size() == 1 && labels.front() == "0");
+  // pandas gives an unnamed column the heading 0.
+  const bool may_be_heading = starts_with_unique_word || (columns.size() == 1 && labels.front() == "0");
   if (FirstRow().expect(std::ssize(labels) != rows + 1).expect(!may_be_heading).is_header()) {
-    (starts_with_lone_word ? log.note : log.warn)(
+    (starts_with_unique_word ? log.note : log.warn)(
         fmt::format("{}: {} is taken for a header", path.filename().string(), excerpt(labels.front())));
     for (std::vector<std::string>& column : columns) column.erase(column.begin());
   }
@@ -58,12 +59,12 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
   }
   if (columns.size() == 1) return labels;
 
-  std::unordered_map<std::string_view, Index> place_of_key;
-  for (Index i = 0; i < rows; ++i) place_of_key[keys[i]] = i;
+  std::unordered_map<std::string_view, Index> index_of_key;
+  for (Index i = 0; i < rows; ++i) index_of_key[keys[i]] = i;
   std::vector<std::string> in_row_order;
   for (const std::string& key : keys_of_rows(samples, keys)) {
-    const auto found = place_of_key.find(key);
-    if (found == place_of_key.end()) {
+    const auto found = index_of_key.find(key);
+    if (found == index_of_key.end()) {
       throw InputError(
           "{} has no label for row {} of {}; its first column, which starts with {}, should name or number "
           "the rows",

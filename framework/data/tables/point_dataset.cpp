@@ -18,6 +18,7 @@ Samples three_components(Index count, Random& random) {
                         Tensor({3}, {8, 15, 30})};
   std::vector<Index> chosen;
   Samples samples{{}, mixture.sample(count, random, &chosen).on(nullptr), {}, {}};
+  // These labels enter the data digest that stored runs check, so they must not change.
   for (const Index component : chosen) samples.labels.push_back(fmt::format("law {}", component + 1));
   return samples;
 }
@@ -44,19 +45,19 @@ Tensor time_excess(const Tensor& rows) {
   return sum(slice(squares, 1, 0, 1), 1) - sum(slice(squares, 1, 1, rows.width()), 1);
 }
 
-// That of the innermost row, which has the most digits.
+// From the row nearest the origin, where cancellation loses the fewest digits.
 double innermost_time_excess(const Tensor& rows) {
   return time_excess(rows).at(argmax(-slice(rows, 1, 0, 1), 0).front());
 }
 
-// People also number the columns of ball coordinates from 0, so the name alone does not tell.
+// Ball coordinates may be numbered from x0 too, so the values are checked as well as the name.
 bool holds_time_entry(const TableDataset& table) {
   const Tensor& rows = table.samples.features;
   if (rows.width() < 2 || lowercase(table.encoding.schema.feature_names().front()) != "x0") return false;
   const Tensor time = sum(slice(rows, 1, 0, 1), 1);
   const Tensor excess = time_excess(rows);
   const double innermost = innermost_time_excess(rows);
-  // Half of the rows are enough, so that a damaged one is refused by its number later.
+  // A majority is enough, so that a damaged row is reported later, with its row number.
   const std::vector<double> errors = (abs(excess - innermost) / square(time)).to_vector();
   return min(time, 0).item() > 0 &&
          2 * std::ranges::count_if(errors, [](double error) { return error < 1e-4; }) > rows.rows() + 1;
@@ -100,8 +101,7 @@ void require_inside_ball(const Manifold& manifold, const Samples& samples) {
   const Index row = first - squares.begin();
   throw InputError(
       "{}: row {}{}: received a point of norm {}, expected one below {:g}, inside the ball with c = {:g}; {} "
-      "in "
-      "all on or outside it. A smaller geometry.c gives a larger ball, and geometry.type=euclidean has no "
+      "in all on or outside it. A smaller geometry.c gives a larger ball, and geometry.type=euclidean has no "
       "boundary",
       samples.path.string(), row + 1,
       samples.names.empty() ? "" : fmt::format(" ({})", excerpt(samples.names[row])), std::sqrt(*first),
@@ -131,7 +131,7 @@ void register_point_source(Registry& registry) {
       {"coordinates", type::choice({"auto", "ball", "hyperboloid"}), "auto",
        "What the columns are. auto is the hyperboloid if the first is named x0 and is the rows' time entry."},
       {"generate", type::choice({"three_components", "pinwheel"}), Option::unset,
-       "In place of a file: points in the unit disk, from three Möbius laws or in five curved arms."},
+       "In place of a file: points in the unit disk, from three Möbius distributions or five curved arms."},
       {"rows", type::integer(1, 100'000'000), "20000", "How many points are generated."},
   };
   registry.add<DataKind>(

@@ -21,7 +21,7 @@ class Scaler {
 
   /// Works in place if `features` has that type already.
   Tensor apply(const Tensor& features, DType dtype) const;
-  /// What undoes that: x = centres + units · scaled. Both are [columns], in float64.
+  /// The inverse of `apply`: x = centres + units · scaled. Both are [columns], in float64.
   Tensor centres() const { return {{std::ssize(centres_)}, centres_}; }
   Tensor units() const;
   /// The columns that did not vary, and that `standard` scaling therefore sets to 0.

@@ -13,30 +13,30 @@
 namespace horo {
 namespace {
 
-// A file without a header may be as wide as the training file by chance, with an index in place of labels.
-void require_labels_in_place(const Samples& samples, const std::vector<std::string>& classes) {
+// A file without a header may match the training file's width by chance, with an index in place of labels.
+void require_known_labels(const Samples& samples, const std::vector<std::string>& classes) {
   const std::set<std::string_view> known(classes.begin(), classes.end());
-  const auto is_strange = [&](const std::string& label) {
+  const auto is_unknown = [&](const std::string& label) {
     return !known.contains(label) && !marks_missing_value(label);
   };
-  if (2 * std::ranges::count_if(samples.labels, is_strange) <= std::ssize(samples.labels)) return;
+  if (2 * std::ranges::count_if(samples.labels, is_unknown) <= std::ssize(samples.labels)) return;
   throw InputError(
-      "{}: received {} in the place of the training file's labels, expected one of: {}; give the file a "
-      "header, or keep its feature columns alone",
-      samples.path.string(), excerpt(*std::ranges::find_if(samples.labels, is_strange)), listed(classes, 6));
+      "{}: received {} where the training file has its labels, expected one of: {}; give the file a header, "
+      "or keep its feature columns alone",
+      samples.path.string(), excerpt(*std::ranges::find_if(samples.labels, is_unknown)), listed(classes, 6));
 }
 
 // `keys` name a file of rows and, if they are not in it, one of labels.
 Samples read_unscaled(const TableEncoding& encoding, const Options& data,
                       std::array<std::string_view, 2> keys, Labels labels, const DataContext& context) {
   const auto [rows_key, labels_key] = keys;
-  const bool labels_apart = data.has(labels_key) && labels != Labels::ignored;
+  const bool has_label_file = data.has(labels_key) && labels != Labels::ignored;
   Samples samples = read_rows(encoding.schema, data, rows_key, TextFormat::from(data),
-                              labels_apart ? Labels::ignored : labels, context.log);
-  if (labels_apart) samples.labels = read_labels(data, labels_key, samples, context.log);
+                              has_label_file ? Labels::ignored : labels, context.log);
+  if (has_label_file) samples.labels = read_labels(data, labels_key, samples, context.log);
   respell_whole_numbers(samples.labels);
   if (labels == Labels::ignored) {
-    require_labels_in_place(samples, encoding.classes);
+    require_known_labels(samples, encoding.classes);
     samples.labels.clear();
   }
   return samples;
@@ -80,15 +80,14 @@ ImageShape image_shape_of(const TableFile& file, const Options& data, Index feat
   if (has_channels_first) {
     throw InputError(
         "{}: received images of shape [{}, {}, {}], expected the channels last; in NumPy, save "
-        "array.transpose(0, 2, 3, 1), or "
-        "set data.image if they are last already",
+        "array.transpose(0, 2, 3, 1), or set data.image if they are last already",
         file.path().string(), sizes[0], sizes[1], sizes[2]);
   }
   if (sizes.empty() || features % (sizes[0] * sizes[1]) != 0) return {};
   return {sizes[0], sizes[1], features / (sizes[0] * sizes[1])};
 }
 
-// The file's bytes are let go before anything else is read.
+// A function of its own, so that the file's bytes are freed before anything else is read.
 void read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
   const std::unique_ptr<TableFile> file = open_table(data, "path", TextFormat::from(data));
   const Labels labels = context.needs_labels && !data.has("labels") ? Labels::required : Labels::optional;
@@ -114,9 +113,9 @@ void fit_scaling(TableDataset& dataset, Scaler::Method method, double radius, co
     context.log.note("constant in the training rows, so of no use: " + listed(constant, 6));
 }
 
-void split_and_scale(TableDataset& dataset, const Options& data, double test_share,
+void split_and_scale(TableDataset& dataset, const Options& data, double test_fraction,
                      const DataContext& context) {
-  if (const double held_out = data.number("validation") + test_share; held_out >= 1) {
+  if (const double held_out = data.number("validation") + test_fraction; held_out >= 1) {
     throw InputError("{}: data.validation and data.test add up to {}, expected less than 1",
                      data.where("test"), held_out);
   }
@@ -127,7 +126,7 @@ void split_and_scale(TableDataset& dataset, const Options& data, double test_sha
   const auto groups = context.needs_labels ? dataset.encoding.class_numbers(samples)
                                            : std::vector<Index>(samples.features.rows());
   Random random(context.seed, "split");
-  const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_share, random);
+  const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_fraction, random);
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
   fit_scaling(dataset, scaling_method(data, static_cast<bool>(dataset.encoding.image)),
               data.has("radius") ? data.number("radius") : 1, context);
@@ -225,24 +224,21 @@ TableDataset read_table(const Path& path, const std::string& label, std::uint64_
                                {seed, dtype, !label.empty(), {}}));
 }
 
-std::vector<Option> split_options(const std::string& validation_share, const std::string& test_share) {
+std::vector<Option> split_options(const std::string& validation_fraction, const std::string& test_fraction) {
   return {
-      {"validation", type::fraction(), validation_share,
-       "The share of the rows held out for choosing when to stop."},
-      {"test", type::fraction(), test_share, "The share of the rows held out for the final score."},
+      {"validation", type::fraction(), validation_fraction,
+       "The fraction of the rows held out for choosing when to stop."},
+      {"test", type::fraction(), test_fraction, "The fraction of the rows held out for the final score."},
   };
 }
 
 std::vector<Option> scaling_options() {
   return {
       {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
-       "After centring: standard gives each column the same spread, and shared "
-       "gives all one factor. auto is "
-       "shared for "
-       "images, and standard otherwise."},
+       "After centring: standard gives each column the same spread, and shared gives all one factor. auto is "
+       "shared for images, and standard otherwise."},
       {"radius", type::positive(), "2",
-       "The root mean squared length of a scaled row, and so its distance from "
-       "the origin after exp_map."},
+       "The root mean squared length of a scaled row, and so its distance from the origin after exp_map."},
   };
 }
 
@@ -283,13 +279,13 @@ std::vector<Option> table_file_options(const std::string& path_fallback) {
        "The label column: its name, or its number from 1 (-1 is the last)."},
       {"labels", type::path(), Option::unset, "A file of labels, in place of a label column."},
       {"names", type::text(), Option::unset,
-       "The column that names the rows. Found from the file if not set."},
+       "The column that names the rows. Detected from the file if not set."},
       {"ignore", type::list(type::text()), "[]", "Columns to leave out."},
       {"categories", type::list(type::text()), "[]",
        "Columns whose values are categories although they look like numbers."},
       {"image", type::list(type::integer(1, 100'000)), "[]",
-       "If each row is an image: its height, width and perhaps channels. An array of images says so itself."},
-      {"test_path", type::path(), Option::unset, "A file of test rows, in place of the share `test`."},
+       "If each row is an image: its height, width and perhaps channels. Not needed for an array of images."},
+      {"test_path", type::path(), Option::unset, "A file of test rows, in place of the fraction `test`."},
       {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
       package_option(),
   };

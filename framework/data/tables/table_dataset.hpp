@@ -18,7 +18,7 @@ struct TableEncoding {
 
   /// Reads and scales the file at data.path, with the labels in it or at data.labels.
   Samples read(const Options& data, Labels labels, const DataContext& context) const;
-  /// Each row's place in `classes`.
+  /// Each row's index in `classes`.
   std::vector<Index> class_numbers(const Samples& samples) const;
 
   Archive save() const;
@@ -35,7 +35,7 @@ struct TableDataset : Dataset {
   /// For generated data: how far apart two rows truly are, along the tree or the surface that made them.
   std::function<double(Index, Index)> true_distance;
 
-  /// Some rows' features, and their places in `encoding.classes`.
+  /// Some rows' features, and their indices in `encoding.classes`.
   std::pair<Tensor, std::vector<Index>> labelled_rows(std::span<const Index> rows) const;
 };
 

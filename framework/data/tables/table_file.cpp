@@ -23,7 +23,7 @@ class TextTable final : public TableFile {
       Record header;
       reader_.next(header);
       set_names(header.cells);
-      if (!format.header && reader_.sample().size() == 1) refuse_lone_header();
+      if (!format.header && reader_.sample().size() == 1) refuse_header_only();
     }
   }
 
@@ -40,7 +40,7 @@ class TextTable final : public TableFile {
   }
 
   TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> with_gaps) override {
+                  std::optional<Index> optional_column) override {
     TableCells cells;
     cells.texts.resize(text_columns.size());
     std::vector<double> numbers;
@@ -51,25 +51,25 @@ class TextTable final : public TableFile {
         if (!std::isfinite(numbers.back())) refuse(record, column, "a finite number");
       }
       for (std::size_t i = 0; i < text_columns.size(); ++i) {
-        if (record.cells[text_columns[i]].empty() && text_columns[i] != with_gaps)
+        if (record.cells[text_columns[i]].empty() && text_columns[i] != optional_column)
           refuse(record, text_columns[i], "a value");
         cells.texts[i].push_back(std::move(record.cells[text_columns[i]]));
       }
     }
-    if (cells.lines.empty()) refuse_lone_header();
+    if (cells.lines.empty()) refuse_header_only();
     cells.numbers = Tensor({std::ssize(cells.lines), std::ssize(numeric_columns)}, numbers);
     return cells;
   }
 
  private:
-  [[noreturn]] void refuse_lone_header() const {
+  [[noreturn]] void refuse_header_only() const {
     throw InputError("{} has a header and no rows, expected at least one", path().string());
   }
 
   [[noreturn]] void refuse(const Record& record, Index column, std::string_view expected) const {
     const std::string& cell = record.cells[column];
     throw InputError(
-        "{}:{}: {}: received {}, expected {}; mend the cell, or leave the column out with data.ignore",
+        "{}:{}: {}: received {}, expected {}; correct the cell, or leave the column out with data.ignore",
         path().string(), record.line, column_title(column), cell.empty() ? "an empty cell" : excerpt(cell),
         expected);
   }
@@ -98,14 +98,15 @@ class TextTable final : public TableFile {
     for (const Index column : numeric_columns) row.expect(!is_word(column));
     if (row.is_mixed()) {
       throw InputError(
-          "{}:{}: {} stands above numbers, but so do other numbers, so this row may be a header or data; {}",
+          "{}:{}: {} is a word above numbers, but other numeric columns start with a number, so this row may "
+          "be a header or data; {}",
           path().string(), first.line, excerpt(first.cells[*std::ranges::find_if(numeric_columns, is_word)]),
           format.advice("header", "remove it, or name every column with a word"));
     }
-    // In a table of words alone, data repeats and headings do not.
+    // With no numeric column, the row is data if one of its values recurs, since headings do not.
     if (numeric_columns.empty() && reader_.sample().size() > 1) {
       for (Index column = 0; column < width(); ++column)
-        row.expect(comes_below(reader_, first.cells[column], column));
+        row.expect(occurs_below(reader_, first.cells[column], column));
     }
     return row.is_header();
   }
@@ -128,7 +129,7 @@ class ArrayTable final : public TableFile {
   }
 
   TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> /*with_gaps*/) override {
+                  std::optional<Index> /*optional_column*/) override {
     const Tensor all = array_.values.view({shape()[0], width()});
     TableCells cells;
     cells.numbers = numeric_columns == indices(width())

@@ -7,7 +7,7 @@
 
 namespace horo {
 
-/// The columns that were asked of a table.
+/// The columns that were read from a table.
 struct TableCells {
   /// [rows, numeric columns], all finite.
   Tensor numbers;
@@ -17,8 +17,7 @@ struct TableCells {
   std::vector<Index> lines;
 };
 
-/// A table in a CSV, TSV, .npy or IDX file, plain or gzipped. Look at its columns, then read those that you
-/// need.
+/// A table in a CSV, TSV, .npy or IDX file, plain or gzipped. Inspect its columns, then read those needed.
 class TableFile {
  public:
   /// A first row that holds one of `expected_names` is the header, whatever else it holds.
@@ -31,23 +30,23 @@ class TableFile {
 
   virtual Index width() const = 0;
   virtual bool looks_numeric(Index column) const = 0;
-  /// Whether some value comes twice in the first rows, as labels do and names do not.
+  /// Whether a value repeats in the first rows, which tells labels from names.
   virtual bool repeats_values(Index column) const = 0;
   /// The shape of a row if the file says that it is an image; else empty.
   virtual std::vector<Index> row_shape() const = 0;
   virtual std::string description() const = 0;
-  /// Names of the rows that are not one of its columns; usually none.
+  /// Row names that are stored outside the columns; usually none.
   virtual std::vector<std::string> row_names() const { return {}; }
-  /// Can be called once. Only the text column `with_gaps` may have empty cells.
+  /// Can be called once. Only the text column `optional_column` may have empty cells.
   virtual TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                          std::optional<Index> with_gaps) = 0;
+                          std::optional<Index> optional_column) = 0;
 
   const Path& path() const { return path_; }
   /// Empty if there is no header.
   const std::vector<std::string>& names() const { return names_; }
   /// The column of that name, in any letter case if none has it exactly. Throws if several have it.
   std::optional<Index> find(std::string_view name) const { return find_column(names_, path_, name); }
-  /// The column that a setting at `where` gives: a name, or a number from 1, or from the end if negative.
+  /// Resolves the setting at `where`: a name, or a number from 1, or from the end if negative.
   Index resolve(const std::string& given, const std::string& where) const {
     return resolve_column(names_, width(), path_, given, where);
   }

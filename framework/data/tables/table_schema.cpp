@@ -23,7 +23,7 @@ bool is_label_heading(const std::string& name) {
   return is_one_of(name, {"label", "labels", "class", "target"});
 }
 
-std::string row_place(const TableFile& file, const TableCells& cells, Index row) {
+std::string row_location(const TableFile& file, const TableCells& cells, Index row) {
   if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
   return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
 }
@@ -52,14 +52,14 @@ std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Option
                                                    const Log& log) {
   TableSchema schema;
   schema.assign_roles(file, data, labels, log);
-  const Places places = indices(file.width());
-  TableCells cells = schema.read_cells(file, places, labels);
+  const ColumnMap file_columns = indices(file.width());
+  TableCells cells = schema.read_cells(file, file_columns, labels);
   schema.learn_categories(file, cells, log);
   if (std::ranges::none_of(schema.columns_, &Column::is_feature)) {
     throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),
                      file.description());
   }
-  Samples samples = schema.assemble(file, places, std::move(cells));
+  Samples samples = schema.assemble(file, file_columns, std::move(cells));
   // A frame's row names are written under `name`, so later files may have that column.
   if (!file.row_names().empty() && !schema.names_rows() && !file.find("name"))
     schema.columns_.push_back({"name", Role::row_name, {}});
@@ -93,9 +93,8 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
   if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
   for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
     if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
-      log.warn(
-          fmt::format("{} is taken for a feature, and may give data.labels away; data.ignore leaves it out",
-                      file.column_title(j)));
+      log.warn(fmt::format("{} is taken for a feature, and may leak data.labels; data.ignore leaves it out",
+                           file.column_title(j)));
   }
 }
 
@@ -128,8 +127,7 @@ void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& l
   if (candidates.size() != 1) {
     throw InputError(
         "{}: cannot tell which column holds the labels; set data.label to its name or number (-1 is the "
-        "last), "
-        "or data.labels to a file of labels.{}",
+        "last), or data.labels to a file of labels.{}",
         file.path().string(), has_header_ ? " The columns are: " + listed(file.names()) : "");
   }
   columns_[candidates.front()].role = Role::label;
@@ -138,10 +136,10 @@ void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& l
 }
 
 void TableSchema::learn_categories(const TableFile& file, const TableCells& cells, const Log& log) {
-  const Places places = indices(file.width());
+  const ColumnMap file_columns = indices(file.width());
   auto texts = cells.texts.begin();
   for (Index j = 0; j < file.width(); ++j) {
-    if (!is_text(j, places)) continue;
+    if (!is_text(j, file_columns)) continue;
     const std::vector<std::string>& words = *texts++;
     if (columns_[j].role != Role::category) continue;
     const std::set<std::string> distinct(words.begin(), words.end());
@@ -163,7 +161,7 @@ void TableSchema::learn_categories(const TableFile& file, const TableCells& cell
 }
 
 Samples TableSchema::read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const {
-  // The outer names are enough to know a header by, and a wide table has very many.
+  // The first and last names are enough to recognise a header, and a wide table has very many.
   const std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
   std::unique_ptr<TableFile> file = TableFile::open(path, format, expected_names);
   if (has_header_ && file->names().empty() && !format.header) {
@@ -182,43 +180,43 @@ Samples TableSchema::read(const Path& path, const TextFormat& format, Labels lab
 Samples TableSchema::read(TableFile& file, Labels labels, const Log& log) const {
   const Path& path = file.path();
   const bool by_name = has_header_ && !file.names().empty();
-  Places places = by_name ? match_by_name(file, log) : match_by_position(file);
+  ColumnMap file_columns = by_name ? match_by_name(file, log) : match_by_position(file);
   const Index label = find(Role::label);
-  if (labels == Labels::required && (label == absent || places[label] == absent)) {
+  if (labels == Labels::required && (label == absent || file_columns[label] == absent)) {
     throw InputError("{} has no labels, expected {}data.labels to name a file of them", path.string(),
                      label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
   }
-  if (labels == Labels::ignored && label != absent && by_name) places[label] = absent;
-  Samples samples = assemble(file, places, read_cells(file, places, labels));
+  if (labels == Labels::ignored && label != absent && by_name) file_columns[label] = absent;
+  Samples samples = assemble(file, file_columns, read_cells(file, file_columns, labels));
   log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
                        file.description()));
   return samples;
 }
 
-TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log& log) const {
+TableSchema::ColumnMap TableSchema::match_by_name(const TableFile& file, const Log& log) const {
   if (std::ranges::equal(file.names(), columns_, {}, {}, &Column::name)) return indices(file.width());
-  Places places;
+  ColumnMap file_columns;
   std::vector<bool> used(file.width());
-  // Searching the header for each column would take the square of its width.
-  std::unordered_map<std::string, std::vector<Index>> by_letters;
-  for (Index j = 0; j < file.width(); ++j) by_letters[lowercase(file.names()[j])].push_back(j);
+  // A linear search of the header for each column would be quadratic in its width.
+  std::unordered_map<std::string, std::vector<Index>> by_lowercase_name;
+  for (Index j = 0; j < file.width(); ++j) by_lowercase_name[lowercase(file.names()[j])].push_back(j);
   for (const Column& column : columns_) {
-    const std::vector<Index>& alike = by_letters[lowercase(column.name)];
-    places.push_back(alike.size() > 1 ? file.find(column.name).value_or(absent)
-                     : alike.empty()  ? absent
-                                      : alike.front());
-    if (places.back() != absent) {
-      used[places.back()] = true;
+    const std::vector<Index>& alike = by_lowercase_name[lowercase(column.name)];
+    file_columns.push_back(alike.size() > 1 ? file.find(column.name).value_or(absent)
+                           : alike.empty()  ? absent
+                                            : alike.front());
+    if (file_columns.back() != absent) {
+      used[file_columns.back()] = true;
     } else if (column.is_feature()) {
       throw InputError("{} has no column {}, which the run was trained on; its columns are: {}.{}",
                        file.path().string(), excerpt(column.name), listed(file.names()),
                        suggestion(column.name, file.names()));
     }
   }
-  if (const Index names = find(Role::row_name); names != absent && places[names] == absent && !used[0] &&
-                                                is_name_heading(file.names()[0]) &&
+  if (const Index names = find(Role::row_name); names != absent && file_columns[names] == absent &&
+                                                !used[0] && is_name_heading(file.names()[0]) &&
                                                 !is_index_heading(file.names()[0])) {
-    places[names] = 0;
+    file_columns[names] = 0;
     used[0] = true;
   }
   std::vector<std::string> unused;
@@ -227,28 +225,28 @@ TableSchema::Places TableSchema::match_by_name(const TableFile& file, const Log&
   }
   if (!unused.empty())
     log.note(fmt::format("not used, since the run was trained without: {}", listed(unused, 6)));
-  return places;
+  return file_columns;
 }
 
-TableSchema::Places TableSchema::match_by_position(const TableFile& file) const {
+TableSchema::ColumnMap TableSchema::match_by_position(const TableFile& file) const {
   // The file may be like the training file, or lack its label, or hold the features alone.
   const std::array<bool (*)(const Column&), 3> layouts{
       [](const Column&) { return true; }, [](const Column& column) { return column.role != Role::label; },
       [](const Column& column) { return column.is_feature(); }};
   for (const auto is_present : layouts) {
     if (std::ranges::count_if(columns_, is_present) != file.width()) continue;
-    Places places;
+    ColumnMap file_columns;
     Index next = 0;
-    for (const Column& column : columns_) places.push_back(is_present(column) ? next++ : absent);
-    return places;
+    for (const Column& column : columns_) file_columns.push_back(is_present(column) ? next++ : absent);
+    return file_columns;
   }
   throw InputError("{} ({}): received {}, expected the {} of the training file, or its {} features alone",
                    file.path().string(), file.description(), counted(file.width(), "column"), columns_.size(),
                    std::ranges::count_if(columns_, &Column::is_feature));
 }
 
-bool TableSchema::is_text(Index column, const Places& places) const {
-  return places[column] != absent && columns_[column].role != Role::number &&
+bool TableSchema::is_text(Index column, const ColumnMap& file_columns) const {
+  return file_columns[column] != absent && columns_[column].role != Role::number &&
          columns_[column].role != Role::ignored;
 }
 
@@ -257,24 +255,25 @@ Index TableSchema::find(Role role) const {
   return found == columns_.end() ? absent : found - columns_.begin();
 }
 
-TableCells TableSchema::read_cells(TableFile& file, const Places& places, Labels labels) const {
+TableCells TableSchema::read_cells(TableFile& file, const ColumnMap& file_columns, Labels labels) const {
   std::vector<Index> numeric;
   std::vector<Index> text;
   for (Index j = 0; j < std::ssize(columns_); ++j) {
-    if (columns_[j].role == Role::number) numeric.push_back(places[j]);
-    if (is_text(j, places)) text.push_back(places[j]);
+    if (columns_[j].role == Role::number) numeric.push_back(file_columns[j]);
+    if (is_text(j, file_columns)) text.push_back(file_columns[j]);
   }
   const Index label = find(Role::label);
-  const bool has_gaps = label != absent && (labels == Labels::partial || labels == Labels::ignored);
-  return file.read(numeric, text, has_gaps ? std::optional(places[label]) : std::nullopt);
+  const bool allows_empty_labels =
+      label != absent && (labels == Labels::partial || labels == Labels::ignored);
+  return file.read(numeric, text, allows_empty_labels ? std::optional(file_columns[label]) : std::nullopt);
 }
 
-Samples TableSchema::assemble(const TableFile& file, const Places& places, TableCells cells) const {
+Samples TableSchema::assemble(const TableFile& file, const ColumnMap& file_columns, TableCells cells) const {
   Samples samples{file.path(), widened(cells.numbers, std::ssize(feature_names())), {}, {}};
   Index first_feature = cells.numbers.width();
   auto texts = cells.texts.begin();
   for (Index j = 0; j < std::ssize(columns_); ++j) {
-    if (!is_text(j, places)) continue;
+    if (!is_text(j, file_columns)) continue;
     const Column& column = columns_[j];
     std::vector<std::string>& words = *texts++;
     if (column.role != Role::category) {
@@ -285,8 +284,9 @@ Samples TableSchema::assemble(const TableFile& file, const Places& places, Table
       const auto found = std::ranges::find(column.categories, words[row]);
       if (found == column.categories.end()) {
         throw InputError("{}: {}: received {}, expected a word from the training file: {}.{}",
-                         row_place(file, cells, row), file.column_title(places[j]), excerpt(words[row]),
-                         listed(column.categories), suggestion(words[row], column.categories));
+                         row_location(file, cells, row), file.column_title(file_columns[j]),
+                         excerpt(words[row]), listed(column.categories),
+                         suggestion(words[row], column.categories));
       }
       samples.features.set(
           row * samples.features.width() + first_feature + (found - column.categories.begin()), 1);

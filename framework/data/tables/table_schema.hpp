@@ -32,8 +32,8 @@ class TableSchema {
   /// Decides the columns' roles from the file and the data.* settings, and reads the file.
   static std::pair<TableSchema, Samples> infer(TableFile& file, const Options& data, Labels labels,
                                                const Log& log);
-  /// Reads another file, matching its columns by name, or by position if either file has no header. In the
-  /// second case, labels are given even if they are to be ignored, so that the match can be checked.
+  /// Reads another file, matching its columns by name, or by position if either file has no header. A match
+  /// by position returns the labels even with Labels::ignored, so that the caller can check it.
   Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
   Samples read(TableFile& file, Labels labels, const Log& log) const;
 
@@ -41,7 +41,7 @@ class TableSchema {
   bool names_rows() const;
   bool has_categories() const;
 
-  /// Rows of features as the columns that gave them. A column of words gets the one whose feature is largest.
+  /// Turns features back into the original columns. A categorical column gets the argmax of its features.
   Frame decode(const Tensor& features) const;
   /// The same as text: the header, and one row.
   void write_header(TableWriter& table) const;
@@ -59,18 +59,18 @@ class TableSchema {
     bool is_feature() const { return role == Role::number || role == Role::category; }
   };
   /// For each of our columns, the file's column, or `absent`.
-  using Places = std::vector<Index>;
+  using ColumnMap = std::vector<Index>;
   static constexpr Index absent = -1;
 
   void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
   void guess_row_names(const TableFile& file, const Log& log);
   void guess_label(const TableFile& file, Labels labels, const Log& log);
   void learn_categories(const TableFile& file, const TableCells& cells, const Log& log);
-  Places match_by_name(const TableFile& file, const Log& log) const;
-  Places match_by_position(const TableFile& file) const;
-  TableCells read_cells(TableFile& file, const Places& places, Labels labels) const;
-  Samples assemble(const TableFile& file, const Places& places, TableCells cells) const;
-  bool is_text(Index column, const Places& places) const;
+  ColumnMap match_by_name(const TableFile& file, const Log& log) const;
+  ColumnMap match_by_position(const TableFile& file) const;
+  TableCells read_cells(TableFile& file, const ColumnMap& file_columns, Labels labels) const;
+  Samples assemble(const TableFile& file, const ColumnMap& file_columns, TableCells cells) const;
+  bool is_text(Index column, const ColumnMap& file_columns) const;
   Index find(Role role) const;
   std::string name_of_column(std::size_t column) const;
 
@@ -78,8 +78,8 @@ class TableSchema {
   bool has_header_ = false;
 };
 
-/// The labels in a file of their own: its last column. A first column of row names or numbers says whose they
-/// are.
+/// Reads labels from the last column of a separate file. A first column of row names or numbers, if there is
+/// one, matches them to the rows.
 std::vector<std::string> read_label_file(const Path& path, const Samples& samples, const Log& log);
 
 }  // namespace horo

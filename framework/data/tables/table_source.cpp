@@ -22,10 +22,11 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
   });
   std::unordered_map<std::string_view, Index> rows_of;
   for (const std::string& label : labels) ++rows_of[label];
-  std::vector<std::string> lone;
-  std::ranges::copy_if(classes, std::back_inserter(lone),
+  std::vector<std::string> singletons;
+  std::ranges::copy_if(classes, std::back_inserter(singletons),
                        [&](const std::string& label) { return rows_of[label] == 1; });
-  if (!lone.empty()) log.warn("these labels have one row each, and may be mistyped: " + listed(lone, 6));
+  if (!singletons.empty())
+    log.warn("these labels have one row each, and may be mistyped: " + listed(singletons, 6));
 
   warn_of_look_alikes("classes", classes, log);
   for (const std::string& label : classes) {
@@ -43,17 +44,17 @@ void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype
   constexpr double largest_scaled = 1e12;
   samples.features = encoding.scaler.apply(samples.features, dtype);
   if (largest_magnitude(samples.features) <= largest_scaled) return;
-  Index place = 0;
-  while (std::abs(samples.features.at(place)) <= largest_scaled) ++place;
+  Index element = 0;
+  while (std::abs(samples.features.at(element)) <= largest_scaled) ++element;
   const Index width = samples.features.width();
   throw InputError(
       "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
       "training file",
-      samples.path.string(), place / width + 1, excerpt(encoding.schema.feature_names()[place % width]),
-      samples.features.at(place), largest_scaled);
+      samples.path.string(), element / width + 1, excerpt(encoding.schema.feature_names()[element % width]),
+      samples.features.at(element), largest_scaled);
 }
 
-// In a file that is sorted by class, such a column gives the labels away.
+// In a file that is sorted by class, a column of row numbers leaks the labels.
 void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log) {
   constexpr Index fewest_rows = 10;
   for (Index column = 0; column < features.width() && features.rows() >= fewest_rows; ++column) {

@@ -8,7 +8,7 @@ namespace horo {
 
 /// The options that name the files and their columns, that split the rows, and that scale them.
 std::vector<Option> table_file_options(const std::string& path_fallback);
-std::vector<Option> split_options(const std::string& validation_share, const std::string& test_share);
+std::vector<Option> split_options(const std::string& validation_fraction, const std::string& test_fraction);
 std::vector<Option> scaling_options();
 
 /// The distinct labels, numbers by value and then words, with warnings of those that look mistyped.

@@ -9,15 +9,15 @@
 namespace horo {
 namespace {
 
-std::string look_of(std::string_view name) {
-  std::string look = lowercase(name);
+std::string normalised_name(std::string_view name) {
+  std::string normal = lowercase(name);
   constexpr std::string_view zero_width_space = "\xE2\x80\x8B";
   for (const std::string_view space : {no_break_space, zero_width_space}) {
-    for (std::size_t at = look.find(space); at != std::string::npos; at = look.find(space, at))
-      look.replace(at, space.size(), space.size(), ' ');
+    for (std::size_t at = normal.find(space); at != std::string::npos; at = normal.find(space, at))
+      normal.replace(at, space.size(), space.size(), ' ');
   }
-  std::erase(look, ' ');
-  return look;
+  std::erase(normal, ' ');
+  return normal;
 }
 
 }  // namespace
@@ -75,10 +75,10 @@ bool marks_missing_value(std::string_view cell) {
 }
 
 void warn_of_look_alikes(std::string_view things, const std::vector<std::string>& names, const Log& log) {
-  std::unordered_map<std::string, const std::string*> by_look;
+  std::unordered_map<std::string, const std::string*> by_normal_form;
   std::vector<std::string> pairs;
   for (const std::string& name : names) {
-    if (const auto [other, is_new] = by_look.emplace(look_of(name), &name); !is_new)
+    if (const auto [other, is_new] = by_normal_form.emplace(normalised_name(name), &name); !is_new)
       pairs.push_back(excerpt(*other->second) + " and " + excerpt(name));
   }
   if (!pairs.empty())

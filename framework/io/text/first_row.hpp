@@ -12,8 +12,7 @@ namespace horo {
 ///   1. The user's setting decides, if there is one.
 ///   2. A row with a known heading is a header.
 ///   3. Otherwise the reader says what it expects of data. A row that fails every expectation is a header,
-///   and
-///      one that meets them all is data. If it fails only some, it is `mixed`, and counts as data.
+///      and one that meets them all is data. If it fails only some, it is `mixed`, and counts as data.
 class FirstRow {
  public:
   explicit FirstRow(std::optional<bool> setting = std::nullopt) : setting_(setting) {}
@@ -44,8 +43,8 @@ inline bool is_word_above_numbers(const RecordReader& reader, Index column) {
   return !reader.number(reader.sample().front().cells[column]) && reader.looks_numeric(column);
 }
 
-/// Whether `value` comes in this column in one of the sampled rows below the first.
-inline bool comes_below(const RecordReader& reader, const std::string& value, Index column) {
+/// Whether `value` occurs in this column in one of the sampled rows below the first.
+inline bool occurs_below(const RecordReader& reader, const std::string& value, Index column) {
   return std::any_of(reader.sample().begin() + 1, reader.sample().end(),
                      [&](const Record& record) { return record.cells[column] == value; });
 }

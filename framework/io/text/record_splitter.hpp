@@ -6,7 +6,7 @@
 
 namespace horo {
 
-// Internal: cuts text into records with libcsv, keeping count of lines and passing over blanks and comments.
+// Internal: cuts text into records with libcsv, keeping count of lines and skipping blanks and comments.
 class RecordReader::Splitter {
  public:
   Splitter(std::string_view text, char separator, Path path, TextFormat format);

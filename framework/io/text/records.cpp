@@ -36,7 +36,7 @@ Index filled_cells(const Record& record) {
 
 struct UsualWidth {
   Index cells = 0;
-  double share = 0;
+  double fraction = 0;
 };
 
 // Of widths that are equally common the last wins, because titles come first.
@@ -44,8 +44,8 @@ UsualWidth usual_width(const std::vector<Record>& records) {
   std::map<Index, double> counts;
   UsualWidth usual;
   for (const Record& record : records) {
-    const double share = ++counts[std::ssize(record.cells)] / static_cast<double>(records.size());
-    if (share >= usual.share) usual = {std::ssize(record.cells), share};
+    const double fraction = ++counts[std::ssize(record.cells)] / static_cast<double>(records.size());
+    if (fraction >= usual.fraction) usual = {std::ssize(record.cells), fraction};
   }
   return usual;
 }
@@ -82,7 +82,7 @@ bool is_title(const Record& record, Index width) {
   return 2 * filled <= width && !only_corner_is_blank;
 }
 
-// An editor may have put spaces for a tab. Between numbers, and with the right count, that is beyond doubt.
+// An editor may have replaced a tab with spaces. Splitting is safe if it gives exactly `width` numbers.
 void split_spaced_numbers(std::vector<std::string>& cells, Index width) {
   std::istringstream line(fmt::format("{}", fmt::join(cells, " ")));
   const std::vector<std::string> words(std::istream_iterator<std::string>(line), {});
@@ -103,13 +103,13 @@ std::vector<Option> TextFormat::options() {
   for (const NamedSeparator& separator : separators) names.emplace_back(separator.name);
   return {
       {"separator", type::choice(names), Option::unset,
-       "What divides the cells. Found from the file if not set."},
+       "What separates the cells. Detected from the file if not set."},
       {"header", type::flag(), Option::unset,
-       "Whether the first row names the columns. Found from the file if not set."},
+       "Whether the first row names the columns. Detected from the file if not set."},
       {"decimal_comma", type::flag(), Option::unset,
-       "Whether 1,5 means one and a half. Found from the file if not set."},
+       "Whether 1,5 means one and a half. Detected from the file if not set."},
       {"comments", type::flag(), Option::unset,
-       "Whether lines that start with # or % are comments. Found from the file if not set."},
+       "Whether lines that start with # or % are comments. Detected from the file if not set."},
   };
 }
 
@@ -143,31 +143,31 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
          cells += record.cells.size())
       sample_.push_back(record);
   };
-  double best_share = 0;
+  double best_fraction = 0;
   for (const auto& [separator, name] : separators) {
-    // Names hold spaces so often that spaces divide cells only when nothing else does.
-    if (format.separator || (separator == ' ' && best_share >= 0.5)) break;
+    // Names often contain spaces, so a space is the separator only when nothing else fits.
+    if (format.separator || (separator == ' ' && best_fraction >= 0.5)) break;
     try {
       sample_with(separator, comments_.value_or(true));
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // The records before the bad quote still count. If this separator wins, the error comes again.
     }
-    if (const UsualWidth width = usual_width(sample_); width.cells > 1 && width.share > best_share) {
-      best_share = width.share;
+    if (const UsualWidth width = usual_width(sample_); width.cells > 1 && width.fraction > best_fraction) {
+      best_fraction = width.fraction;
       separator_ = separator;
     }
   }
   separator_ = format.separator.value_or(separator_);
   sample_with(separator_, comments_);
   if (sample_.empty()) throw InputError("{} has no rows, expected at least one", path_.string());
-  pass_over_titles();
+  skip_titles();
   find_margins();
   choose_decimal_mark(format);
 }
 
 RecordReader::~RecordReader() = default;
 
-void RecordReader::pass_over_titles() {
+void RecordReader::skip_titles() {
   full_width_ = usual_width(sample_).cells;
   while (sample_.size() > 1 && title_lines_.size() < most_title_lines) {
     Record& first = sample_.front();
@@ -208,7 +208,7 @@ void RecordReader::fit_to_width(Record& record) const {
 void RecordReader::choose_decimal_mark(const TextFormat& format) {
   decimal_comma_ = format.decimal_comma.value_or(false);
   if (format.decimal_comma) return;
-  std::string doubt;
+  std::string first_ambiguous;
   Index commas_over_points = 0;
   for (const Record& record : sample_) {
     for (const std::string& cell : record.cells) {
@@ -216,14 +216,16 @@ void RecordReader::choose_decimal_mark(const TextFormat& format) {
       if (cell.find(',') == std::string::npos || !number_with_comma(cell)) continue;
       ++commas_over_points;
       decimal_comma_ = decimal_comma_ || !may_group_thousands(cell);
-      if (doubt.empty()) doubt = fmt::format("{}:{}: {}", path_.string(), record.line, excerpt(cell));
+      if (first_ambiguous.empty())
+        first_ambiguous = fmt::format("{}:{}: {}", path_.string(), record.line, excerpt(cell));
     }
   }
   if (commas_over_points > 0 && !decimal_comma_) {
     throw InputError(
         "{} may have a decimal comma or a thousands separator; {}save the numbers with a decimal point and "
         "without thousands separators",
-        doubt, format.section.empty() ? "" : fmt::format("set {}.decimal_comma=true, or ", format.section));
+        first_ambiguous,
+        format.section.empty() ? "" : fmt::format("set {}.decimal_comma=true, or ", format.section));
   }
   decimal_comma_ = commas_over_points > 0;
 }
@@ -254,9 +256,8 @@ std::optional<double> RecordReader::number(std::string_view cell) const {
 }
 
 bool RecordReader::looks_numeric(Index column) const {
-  // Anything made of digits and their marks counts, so that "1,234.5" or "12%" is refused and not taken for a
-  // word.
-  const auto is_figure = [](std::string_view cell) {
+  // Digits with punctuation count, so that "1,234.5" or "12%" is an error and not a category.
+  const auto looks_like_number = [](std::string_view cell) {
     return cell.find_first_of("0123456789") != std::string_view::npos &&
            cell.find_first_not_of("0123456789+-.,%$€£−' \u00A0\u202F()") == std::string_view::npos;
   };
@@ -265,7 +266,7 @@ bool RecordReader::looks_numeric(Index column) const {
   for (std::size_t i = sample_.size() > 1 ? 1 : 0; i < sample_.size(); ++i) {
     const std::string& cell = sample_[i].cells[column];
     if (!marks_missing_value(cell) && cell != "-")
-      numbers_over_words += number(cell) || is_figure(cell) ? 1 : -1;
+      numbers_over_words += number(cell) || looks_like_number(cell) ? 1 : -1;
   }
   return numbers_over_words >= 0;
 }
@@ -274,8 +275,7 @@ std::string RecordReader::description() const {
   std::string text = fmt::format("{}-separated",
                                  std::ranges::find(separators, separator_, &NamedSeparator::character)->name);
   if (decimal_comma_) text += ", decimal commas";
-  if (!title_lines_.empty())
-    text += fmt::format(", title on line {} passed over", fmt::join(title_lines_, ", "));
+  if (!title_lines_.empty()) text += fmt::format(", title on line {} skipped", fmt::join(title_lines_, ", "));
   if (splitter_->comment_lines() > 0) text += ", " + counted(splitter_->comment_lines(), "comment line");
   return text;
 }

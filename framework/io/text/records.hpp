@@ -8,7 +8,7 @@
 
 namespace horo {
 
-/// The settings that decide what a text file leaves open. Each is worked out from the file if it is not set.
+/// The format of a text file. Each setting that is not given is detected from the file.
 struct TextFormat {
   std::optional<char> separator;
   std::optional<bool> header;
@@ -17,7 +17,7 @@ struct TextFormat {
   std::optional<bool> comments;
   /// Cells past this many in a row are not read, so that rows may differ in length there.
   std::optional<Index> most_cells = std::nullopt;
-  /// Where a user sets these for this file, such as "data"; empty if there is no such place.
+  /// The config section that holds these settings, such as "data"; empty if the user cannot set them.
   std::string section = {};
 
   static std::vector<Option> options();
@@ -33,7 +33,7 @@ struct Record {
 };
 
 /// The rows of a delimited text file, as people save them: the one reader behind tables and edge lists.
-/// It passes over blank lines, comments, a title and empty margin columns. Every record has `width()` cells.
+/// It skips blank lines, comments, a title and empty margin columns. Every record has `width()` cells.
 class RecordReader {
  public:
   RecordReader(Path path, std::string bytes, const TextFormat& format);
@@ -55,12 +55,12 @@ class RecordReader {
   std::optional<double> number(std::string_view cell) const;
   /// Whether most of the sampled cells of a column, below the first record, are numbers.
   bool looks_numeric(Index column) const;
-  /// How the file was read: "comma-separated, title on line 1 passed over".
+  /// How the file was read: "comma-separated, title on line 1 skipped".
   std::string description() const;
 
  private:
   class Splitter;
-  void pass_over_titles();
+  void skip_titles();
   void find_margins();
   void choose_decimal_mark(const TextFormat& format);
   void fit_to_width(Record& record) const;

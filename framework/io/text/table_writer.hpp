@@ -7,8 +7,7 @@
 
 namespace horo {
 
-/// Writes a table cell by cell. Numbers read back with the same bits, and text is quoted as CSV is, where
-/// needed.
+/// Writes a table cell by cell. Numbers read back with the same bits; text gets CSV quotes where needed.
 class TableWriter {
  public:
   explicit TableWriter(std::ostream& out, char separator = '\t') : out_(out), separator_(separator) {}

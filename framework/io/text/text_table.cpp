@@ -57,8 +57,8 @@ std::string score_text(double score) { return fmt::format("{:.4f}", score); }
 std::string markdown_text(const std::string& text) {
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto is_letter = [&](std::size_t place) {
-      return place < text.size() && std::isalnum(static_cast<unsigned char>(text[place])) != 0;
+    const auto is_letter = [&](std::size_t position) {
+      return position < text.size() && std::isalnum(static_cast<unsigned char>(text[position])) != 0;
     };
     const bool is_inside_word = text[i] == '_' && is_letter(i - 1) && is_letter(i + 1);
     if (std::string_view("\\`*_[]<>&~$").find(text[i]) != std::string_view::npos && !is_inside_word)
