@@ -29,7 +29,7 @@ Residual::Residual(const LayerContext& context, const AddLayers& add) : Layer(co
   const Space& given = inner->output();
   if (given.dim != input().dim || !have_one_manifold(given, input()) ||
       (given.image && !have_one_size(given.image, input().image))) {
-    throw InputError("{}: its layers give {}, expected what they take: {}{}", context.where,
+    throw InputError("{}: its layers give {}, expected the same as their input: {}{}", context.where,
                      given.description(), input().description(), curvature_hint(given, input()));
   }
   inner_ = &add_child("layers", std::move(inner));
@@ -83,14 +83,14 @@ Tensor Concatenation::forward(const Tensor& x, const Pass& pass) {
 
 void register_branches(Registry& registry) {
   registry.add<LayerKind>("residual",
-                          "Adds what some layers make of the input to it: x + f(x), or x ⊕ f(x) for points.",
-                          {layers_option("Layers that give what they take.")},
+                          "Adds the output of some layers to their input: x + f(x), or x ⊕ f(x) for points.",
+                          {layers_option("Layers whose output has the same space as their input.")},
                           [](const Options& options, const LayerContext& context) {
                             return std::make_unique<Residual>(context, layers_at(options, "layers"));
                           });
   registry.add<LayerKind>(
       "concatenate",
-      "Joins what several branches make of the input: vectors, the channels of images, or points.",
+      "Joins the outputs of several branches on one input: vectors, the channels of images, or points.",
       {{"branches", type::list(type::component(LayerKind::name)), Option::required,
         "One layer for each branch; sequential groups several."},
        {"input", type::flag(), "false", "Whether the input itself is the first branch."}},

@@ -14,7 +14,7 @@ class Residual : public Layer {
   Layer* inner_;
 };
 
-/// Runs branches on one input, and joins what they give. Images of one size are joined by channel. Points are
+/// Runs branches on one input, and joins their outputs. Images of one size are joined by channel. Points are
 /// joined in the tangent space by the β-concatenation of Shimizu et al. (2021), which keeps their expected
 /// distance from the origin.
 class Concatenation : public Layer {

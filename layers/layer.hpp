@@ -31,7 +31,7 @@ struct Space {
   std::string description() const;
 };
 
-/// How the weights of a network start.
+/// How the weights of a network are initialised.
 enum class Start : std::uint8_t {
   /// No layer lengthens a row, so that points start away from the boundary. Biases are zero.
   short_rows,
@@ -48,7 +48,7 @@ struct LayerContext {
   /// For starting values.
   Random* random = nullptr;
 
-  /// The rest serves layers that are built from settings.
+  /// The remaining fields are for layers that are built from settings.
   const Registry* registry = nullptr;
   /// For layers that are given no `dim`: model.dim, and the number of classes. 0 if there is none.
   Index default_dim = 0;
@@ -59,7 +59,7 @@ struct LayerContext {
   /// Whether the rows are the nodes of a graph, so that every pass gives `neighbours`.
   bool on_graph = false;
 
-  /// The same for a child that takes something else.
+  /// A copy for a child layer with a different input.
   LayerContext taking(Space other_input) const;
 };
 
@@ -69,18 +69,18 @@ struct Pass {
   Random* random = nullptr;
   /// On a graph: [nodes, nodes], the weight of each node in the sum over another's neighbourhood.
   const SparseMatrix* neighbours = nullptr;
-  /// If the rows are only a share of their batch: the place of the first, and the stream that all shares have
-  /// in common. `random` is then this share's own.
+  /// If the rows are one shard of a batch: the index of the first row, and the stream that is common to all
+  /// shards. `random` is then this shard's own.
   Index first_row = 0;
   Random* common = nullptr;
 
   bool training() const { return random != nullptr; }
-  /// With `first_row` and Random::bits_at, it gives a row the same draws however its batch is shared out.
+  /// With `first_row` and Random::bits_at, it gives a row the same draws however its batch is sharded.
   std::uint64_t batch_seed() const { return (common != nullptr ? common : random)->bits(); }
 };
 
-/// A step of a network. Its constructor says what it takes and gives, and registers its parameters; `forward`
-/// is written with differentiable ops and the manifold's interface, so it runs in every geometry.
+/// A step of a network. Its constructor declares its input and output, and registers its parameters;
+/// `forward` is written with differentiable ops and the manifold's interface, so it runs in every geometry.
 class Layer {
  public:
   virtual ~Layer() = default;
@@ -104,7 +104,7 @@ class Layer {
   void load(const Archive& archive) const;
 
  protected:
-  /// Until it says otherwise, a layer gives what it takes.
+  /// The output space is the input space until `gives` is called.
   explicit Layer(const LayerContext& context);
 
   /// These throw, naming the missing map, if the input is of the other kind.
@@ -115,7 +115,7 @@ class Layer {
   const Manifold& takes_points(Ability needed) const;
   void gives(Space output) { output_ = std::move(output); }
 
-  /// Returns the tensor, tracked. Rows that a manifold made are trained as its points.
+  /// Returns the tensor, tracked. Rows that are marked with a manifold are trained as its points.
   Tensor add_parameter(std::string name, const Tensor& start);
   /// Saves the curvature of a space that the layer has made, and trains it if it is learned.
   void add_curvature(std::string name, const ManifoldPtr& manifold);
@@ -141,8 +141,8 @@ class Layer {
   std::vector<std::pair<std::string, std::unique_ptr<Layer>>> children_;
 };
 
-/// A layer that is written on tangent vectors at the origin, wherever it takes or gives points. From one such
-/// layer to the next, `Sequential` passes the vectors, and spares the two maps that would cancel.
+/// A layer whose input and output points are handled as tangent vectors at the origin. Between two such
+/// layers, `Sequential` passes the vectors directly, and skips the exp and log maps that would cancel.
 class TangentLayer : public Layer {
  public:
   Tensor forward(const Tensor& x, const Pass& pass) final {

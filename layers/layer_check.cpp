@@ -12,7 +12,7 @@
 namespace horo {
 namespace {
 
-// One geometry and one kind of input. Each check returns a remark, or throws what is wrong.
+// One geometry and one kind of input. Each check returns a remark, or throws if it fails.
 class LayerTrial {
  public:
   LayerTrial(const LayerMaker& make, ManifoldPtr manifold, std::string_view kind, Index dim)
@@ -74,8 +74,8 @@ class LayerTrial {
   }
 
  private:
-  // In the ball, 6.8 is 99.3% of the way to the boundary. Much further out, finite differences lose their
-  // digits.
+  // In the ball, 6.8 is 99.3% of the way to the boundary. Much further out, finite
+  // differences are too inaccurate.
   double far() const { return std::min(6.8, 0.4 * manifold_->max_radius(DType::float64)); }
 
   static constexpr ImageShape image{5, 4, 2};

@@ -14,7 +14,7 @@ struct LayerCheck {
     std::string detail;
   };
   std::vector<Finding> findings;
-  /// Those in which the layer would not be built, and so was not checked.
+  /// The geometries in which the layer refused to be built, and so was not checked.
   std::vector<std::string> refused_geometries;
 
   bool passed() const;
@@ -22,7 +22,7 @@ struct LayerCheck {
   std::string failures() const;
 };
 
-/// Not a multiple of a SIMD width, and unlike the other sizes that a check uses.
+/// Not a multiple of a SIMD width, and different from the other sizes that a check uses.
 inline constexpr Index usual_input_dim = 5;
 
 /// Builds a layer for the input and the geometry that the context gives.
@@ -34,8 +34,8 @@ using LayerMaker = std::function<std::unique_ptr<Layer>(const LayerContext&)>;
 ///
 ///     check_layer([](const LayerContext& context) { return std::make_unique<MyLayer>(context); })
 LayerCheck check_layer(const LayerMaker& make, Index input_dim = usual_input_dim);
-/// The same in each geometry of a registry, for a registered layer given as YAML: "gate" or "{type: gate,
-/// bias: false}".
+/// The same in each geometry of a registry, for a registered layer given as YAML:
+/// "gate" or "{type: gate, bias: false}".
 LayerCheck check_layer(const Registry& registry, const std::string& layer, Index input_dim = usual_input_dim);
 LayerCheck check_layer(const Registry& registry, const Options& layer, Index input_dim = usual_input_dim);
 

@@ -14,9 +14,9 @@ void require_declared(const Tensor& y, Index rows, const Space& declared) {
                      declared.description());
 }
 
-// A layer may be a user's, so whatever goes wrong in it is told with its name.
+// A layer may be user code, so any error from it is prefixed with its name.
 template <class Forward>
-Tensor blaming(const std::string& where, const Forward& forward) try {
+Tensor with_layer_name(const std::string& where, const Forward& forward) try {
   return forward();
 } catch (const std::bad_alloc&) {
   throw;
@@ -61,7 +61,7 @@ Tensor Sequential::forward_through(Index count, const Tensor& x, const Pass& pas
   Tensor value = x;
   for (Index i = 0; i < count; ++i) {
     const Step& step = steps_.at(i);
-    value = blaming(step.where, [&] {
+    value = with_layer_name(step.where, [&] {
       const Space& declared = step.layer->output();
       if (step.on_tangents == nullptr) {
         Tensor y = step.layer->forward(value, pass);

@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// Layers in a row. Each is built for what the one before it gives, so a mismatch is found at once.
+/// A sequence of layers. Each is built for the output of the one before, so a mismatch is found at once.
 class Sequential : public Layer {
  public:
   explicit Sequential(const LayerContext& context) : Layer(context), context_(context) {}
@@ -28,7 +28,7 @@ class Sequential : public Layer {
  private:
   struct Step {
     Layer* layer;
-    /// The same layer, or null.
+    /// The same layer if it is a TangentLayer; otherwise null.
     TangentLayer* on_tangents;
     std::string where;
   };
@@ -40,12 +40,12 @@ class Sequential : public Layer {
   std::vector<Step> steps_;
 };
 
-/// Adds the inner layers of a layer that holds some: `[](Sequential& inner) { inner.add<Activation>(relu);
-/// }`.
+/// Adds the inner layers of a container layer:
+/// `[](Sequential& inner) { inner.add<Activation>(relu); }`.
 using AddLayers = std::function<void(Sequential&)>;
-/// The one that adds the list at `key`.
+/// An AddLayers that adds the list of layers at `key`.
 AddLayers layers_at(const Options& options, std::string_view key);
-/// Such inner layers, built for `input`. They must give plain vectors.
+/// Builds inner layers for vectors of dimension `input`. They must give plain vectors.
 std::unique_ptr<Sequential> layers_on_vectors(const LayerContext& context, Index input, const AddLayers& add);
 
 /// The option `layers`.

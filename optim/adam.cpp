@@ -13,24 +13,24 @@ struct AdamRule {
   const T* gradient;
   T* first;
   T* second;
-  // AMSGrad's running maximum. Otherwise it is `second` itself, which spares the loop a branch.
+  // AMSGrad's running maximum. Otherwise it is `second` itself, which avoids a branch in the loop.
   T* divisor;
-  T gradient_scale, decay, keep, first_share, second_share, rate, second_correction, eps;
+  T gradient_scale, decay, keep, first_weight, second_weight, rate, second_correction, eps;
 
-  T pull(Index i) const { return gradient_scale * gradient[i] + decay * position[i]; }
+  T total_gradient(Index i) const { return gradient_scale * gradient[i] + decay * position[i]; }
 
-  // The moments of an idle unit decay into denormal numbers, and stay there. Some CPUs are 100 times slower
-  // on those.
+  // The moments of an idle unit decay into denormal numbers, and stay there.
+  // Some CPUs are 100 times slower on those.
   static T flushed(T moment) { return std::abs(moment) < std::numeric_limits<T>::min() ? 0 : moment; }
 
-  T step_size(Index k, T squared_pull) const {
-    const T moment = second[k] = flushed(second[k] + second_share * (squared_pull - second[k]));
+  T step_size(Index k, T squared_grad) const {
+    const T moment = second[k] = flushed(second[k] + second_weight * (squared_grad - second[k]));
     const T largest = divisor[k] = divisor[k] > moment ? divisor[k] : moment;
     return rate / (std::sqrt(largest * second_correction) + eps);
   }
 
-  void advance(Index i, T own_pull, T size) const {
-    const T direction = first[i] = flushed(first[i] + first_share * (own_pull - first[i]));
+  void advance(Index i, T grad, T size) const {
+    const T direction = first[i] = flushed(first[i] + first_weight * (grad - first[i]));
     position[i] = keep * position[i] - size * direction;
   }
 };
@@ -40,8 +40,8 @@ template <class T>
 void step_elements(const AdamRule<T> rule, Index begin, Index end) {
 #pragma omp simd
   for (Index i = begin; i < end; ++i) {
-    const T pull = rule.pull(i);
-    rule.advance(i, pull, rule.step_size(i, pull * pull));
+    const T grad = rule.total_gradient(i);
+    rule.advance(i, grad, rule.step_size(i, grad * grad));
   }
 }
 
@@ -50,10 +50,11 @@ void step_points(const AdamRule<T> rule, Index begin, Index end, Index width, bo
   for (Index k = begin; k < end; ++k) {
     T square = 0;
 #pragma omp simd reduction(+ : square)
-    for (Index i = k * width; i < (k + 1) * width; ++i) square += rule.pull(i) * rule.pull(i);
+    for (Index i = k * width; i < (k + 1) * width; ++i)
+      square += rule.total_gradient(i) * rule.total_gradient(i);
     const T size = rule.step_size(k, rate_per_axis ? square / static_cast<T>(width) : square);
 #pragma omp simd
-    for (Index i = k * width; i < (k + 1) * width; ++i) rule.advance(i, rule.pull(i), size);
+    for (Index i = k * width; i < (k + 1) * width; ++i) rule.advance(i, rule.total_gradient(i), size);
   }
 }
 
@@ -83,8 +84,8 @@ void Adam::descend(const Update& update) const {
                            .gradient_scale = T(update.gradient_scale),
                            .decay = T(update.coupled_decay),
                            .keep = T(update.keep),
-                           .first_share = T(1 - adam_.beta1),
-                           .second_share = T(1 - adam_.beta2),
+                           .first_weight = T(1 - adam_.beta1),
+                           .second_weight = T(1 - adam_.beta2),
                            .rate = T(update.rate * unbiased(adam_.beta1)),
                            .second_correction = T(unbiased(adam_.beta2)),
                            .eps = T(adam_.eps)};
@@ -102,8 +103,8 @@ void register_adam(Registry& registry) {
       {"eps", type::positive(), "1e-8", "Added to the root of the second moment."},
       {"amsgrad", type::flag(), "false", "Whether to divide by the largest second moment so far."},
       {"rate_per_axis", type::flag(), "false",
-       "Whether a point of a curved space moves by about lr along each axis, as in flat space, and not by lr "
-       "in all."},
+       "Whether a point of a curved space moves by about lr along each axis, as in flat space, rather than "
+       "by lr in total."},
   };
   const auto add = [&](const char* name, const char* help, bool decoupled_decay) {
     registry.add<OptimizerKind>(name, help, OptimizerSettings::options("0.001") + own,
@@ -116,8 +117,8 @@ void register_adam(Registry& registry) {
                                   return std::make_unique<Adam>(std::move(parameters), settings, adam);
                                 });
   };
-  add("adam", "Riemannian Adam. Weight decay joins the gradient.", false);
-  add("adamw", "Riemannian Adam, with weight decay applied apart from the gradient.", true);
+  add("adam", "Riemannian Adam. Weight decay is added to the gradient.", false);
+  add("adamw", "Riemannian Adam, with decoupled weight decay.", true);
 }
 
 }  // namespace horo

@@ -11,7 +11,7 @@ struct AdamSettings {
   double eps = 1e-8;
   /// Divides by the largest second moment so far (Reddi, Kale and Kumar 2018).
   bool amsgrad = false;
-  /// Whether a point moves by about the rate along each axis, as flat parameters do, and not in all.
+  /// Whether a point moves by about the rate along each axis, as flat parameters do, rather than in total.
   bool rate_per_axis = false;
 };
 

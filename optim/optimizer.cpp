@@ -88,17 +88,18 @@ Optimizer::Pending Optimizer::take_gradient(Slot& slot) {
   return pending;
 }
 
-// A curvature moves in ln c, which keeps it positive. Its points keep √c·x as it does, which keeps them
-// inside, so their gradients pull on it too.
-void Optimizer::add_curvature_pull(std::vector<Pending>& all) {
+// A curvature is updated in ln c, which keeps it positive. Its points are rescaled to keep √c·x fixed, so
+// that they stay inside the space; their gradients therefore contribute to that of ln c.
+void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) {
   for (Pending& curvature : all) {
     const ManifoldPtr& manifold = curvature.slot->parameter.curvature_of;
     if (!manifold) continue;
-    double slope = manifold->c() * curvature.gradient.item();
+    double gradient = manifold->c() * curvature.gradient.item();
     for (const Pending& other : all) {
-      if (other.position.manifold() == manifold) slope -= total_product(other.gradient, other.position) / 2;
+      if (other.position.manifold() == manifold)
+        gradient -= total_product(other.gradient, other.position) / 2;
     }
-    curvature.gradient = Tensor::scalar(slope);
+    curvature.gradient = Tensor::scalar(gradient);
   }
 }
 
@@ -109,7 +110,7 @@ void Optimizer::step(double rate_factor) {
   for (Slot& slot : slots_) {
     if (slot.parameter.value.has_grad()) all.push_back(take_gradient(slot));
   }
-  add_curvature_pull(all);
+  set_log_curvature_gradients(all);
 
   double squared_norm = 0;
   for (Pending& pending : all) {
@@ -170,8 +171,8 @@ void Optimizer::move_points(const std::string& name, Update update) const {
                              ? 2 * limits::longest_half_step / std::sqrt(manifold.c())
                              : std::numeric_limits<double>::infinity();
   if (const double length = largest_magnitude(step); !(length < longest)) {
-    throw NumericalError("{} was to move by {:.3g}, which is right across {}; lower optimizer.lr", name,
-                         length, manifold.description());
+    throw NumericalError("{} would move by {:.3g}, across the whole of {}; lower optimizer.lr", name, length,
+                         manifold.description());
   }
   const Tensor moved = manifold.frame_exp(points, step);
   for (std::size_t k = 0; k < moments_.size(); ++k) {

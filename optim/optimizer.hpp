@@ -29,8 +29,8 @@ struct OptimizerSettings {
 /// with their momentum transported. A subclass gives the rule for flat space alone. The geometry is handled
 /// here, by applying that rule in the orthonormal frame at each point.
 ///
-/// If a gradient is sparse, only its rows and their moments change. Unlike dense Adam, idle rows do not
-/// coast.
+/// If a gradient is sparse, only its rows and their moments change. Unlike in dense Adam, momentum does
+/// not move the other rows.
 class Optimizer {
  public:
   virtual ~Optimizer() = default;
@@ -47,15 +47,15 @@ class Optimizer {
   void load(const Archive& archive);
 
  protected:
-  /// A moment is a direction, which moves with its point, or a squared length, which is one number for each
-  /// point of a curved space and one for each element elsewhere.
+  /// A moment is either a direction, which is transported with its point, or a squared length, which is one
+  /// number for each point of a curved space and one for each element elsewhere.
   struct Moment {
     std::string name;
     bool is_direction;
   };
 
   /// What a rule must do: with g = gradient_scale·gradient + coupled_decay·position, update the moments, and
-  /// set position = keep·position - rate·(the direction that it makes of g).
+  /// set position = keep·position - rate·(the direction that it derives from g).
   struct Update {
     Tensor position;
     Tensor gradient;
@@ -82,7 +82,7 @@ class Optimizer {
   struct Pending;
 
   static Pending take_gradient(Slot& slot);
-  static void add_curvature_pull(std::vector<Pending>& all);
+  static void set_log_curvature_gradients(std::vector<Pending>& all);
   void move(Pending& pending, double rate, double gradient_scale) const;
   void move_points(const std::string& name, Update update) const;
   void move_curvature(const Manifold& manifold, Update update) const;

@@ -19,11 +19,11 @@ void add_schedule(Registry& registry, const char* name, const char* help, const 
 }
 
 // `shape` falls from 1 to 0 as its argument goes from 0 to 1.
-void add_fall(Registry& registry, const char* name, const char* help, double (*shape)(double)) {
+void add_decay(Registry& registry, const char* name, const char* help, double (*shape)(double)) {
   add_schedule(
       registry, name, help,
-      {{"epochs", type::integer(1), Option::unset, "How long the fall takes; train.epochs if not set."},
-       {"floor", type::fraction(), "0", "The share of the rate that is left at the end."}},
+      {{"epochs", type::integer(1), Option::unset, "How long the decay takes; train.epochs if not set."},
+       {"floor", type::fraction(), "0", "The fraction of the rate that is left at the end."}},
       [shape](const Options& options, Index epochs) -> Schedule {
         const auto length = static_cast<double>(options.has("epochs") ? options.integer("epochs") : epochs);
         return [=, floor = options.number("floor")](double done) {
@@ -37,10 +37,10 @@ void add_fall(Registry& registry, const char* name, const char* help, double (*s
 void register_schedules(Registry& registry) {
   add_schedule(registry, "constant", "The rate stays as it is.", {},
                [](const Options&, Index) -> Schedule { return [](double) { return 1.0; }; });
-  add_fall(registry, "cosine", "The rate falls along half a cosine wave.",
-           [](double share) { return (1 + std::cos(std::numbers::pi * share)) / 2; });
-  add_fall(registry, "linear", "The rate falls along a straight line.",
-           [](double share) { return 1 - share; });
+  add_decay(registry, "cosine", "The rate falls along half a cosine wave.",
+            [](double progress) { return (1 + std::cos(std::numbers::pi * progress)) / 2; });
+  add_decay(registry, "linear", "The rate falls along a straight line.",
+            [](double progress) { return 1 - progress; });
   add_schedule(registry, "exponential", "The rate halves smoothly, whatever the length of the run.",
                {{"half_life", type::positive(), "20", "The epochs in which the rate halves."}},
                [](const Options& options, Index) -> Schedule {

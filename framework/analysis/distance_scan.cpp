@@ -59,10 +59,10 @@ std::vector<std::vector<Node>> nearest_points(const PointSet& set, const PointSe
   const auto offer_tile = [&](Node anchor, Index tile, Heap& heap) {
     alignas(64) std::array<double, DistanceScan::tile_size> keys;
     scan.measure(anchor_set, anchor, tile, keys.data());
-    const auto bar = [&] {
+    const auto threshold = [&] {
       return std::ssize(heap) < count ? std::numeric_limits<double>::infinity() : heap.front().first;
     };
-    double to_beat = bar();
+    double to_beat = threshold();
     for (Index i = 0; i < DistanceScan::tile_size; ++i) {
       const auto point = static_cast<Node>(tile * DistanceScan::tile_size + i);
       if (keys[i] >= to_beat || !is_allowed(anchor, point)) continue;
@@ -72,7 +72,7 @@ std::vector<std::vector<Node>> nearest_points(const PointSet& set, const PointSe
         std::ranges::pop_heap(heap);
         heap.pop_back();
       }
-      to_beat = bar();
+      to_beat = threshold();
     }
   };
   std::vector<std::vector<Node>> nearest(anchors.size());

@@ -7,17 +7,17 @@
 
 namespace horo {
 
-/// Measures points against all points of a set, a tile at a time, so that no N × N matrix is ever held. It
-/// gives keys, which for one anchor rise with the distance and cost far less.
+/// Compares anchors with all points of a set, a tile at a time, so that no N × N matrix is ever held. It
+/// returns sort keys, which for one anchor increase with the distance and cost far less to compute.
 class DistanceScan {
  public:
-  /// Points in a tile. In ten dimensions, one fits the first-level cache.
+  /// Points in a tile. In ten dimensions, a tile fits the first-level cache.
   static constexpr Index tile_size = 256;
   /// Anchors that share one pass over the tiles.
   static constexpr Index anchors_per_task = 64;
 
   explicit DistanceScan(const PointSet& set);
-  /// Of these points alone, in this order.
+  /// Scans only these points, in this order.
   DistanceScan(const PointSet& set, std::span<const Node> points);
 
   Index tiles() const { return divide_up(size_, tile_size); }
@@ -33,8 +33,8 @@ class DistanceScan {
   std::vector<Tensor> plain_tiles_;
 };
 
-/// For each anchor, a point of `anchor_set`, its `count` nearest in `set`, nearest first and ties by number.
-/// `is_allowed(anchor, point)` is asked only of points that would otherwise be taken.
+/// For each anchor (a point of `anchor_set`), its `count` nearest points in `set`, nearest first and with
+/// ties broken by index. `is_allowed(anchor, point)` is called only for points that would otherwise be kept.
 std::vector<std::vector<Node>> nearest_points(
     const PointSet& set, const PointSet& anchor_set, std::span<const Node> anchors, Index count,
     const std::function<bool(Node, Node)>& is_allowed = std::not_equal_to<>());

@@ -8,11 +8,10 @@
 
 namespace horo {
 
-/// `count` of the nodes, or all if there are no more, in rising order.
+/// A random sample of `count` nodes, or all of them if there are no more, in ascending order.
 std::vector<Node> sample_of(std::vector<Node> nodes, Index count, Random& random);
 
-/// The mean of |s·distance / hops - 1| over sampled pairs of connected nodes, at the scale s that makes it
-/// least.
+/// The mean of |s·distance / hops - 1| over sampled pairs of connected nodes, at the s that minimises it.
 double distortion(const PointSet& points, const Adjacency& neighbours, Random& random);
 
 /// Gromov's four-point δ, which is 0 for a tree, over sampled quadruples.
@@ -23,7 +22,7 @@ struct Hyperbolicity {
   double diameter = 0;
 };
 
-/// Of hops within the largest component.
+/// Uses hop distances within the largest component.
 Hyperbolicity hyperbolicity(const Adjacency& neighbours, Random& random);
 Hyperbolicity hyperbolicity(const PointSet& points, Random& random);
 

@@ -1,4 +1,4 @@
-// The index's own SIMD code reads past its lists, so it gets our distance in place of that.
+// hnswlib's own SIMD code reads out of bounds, so it is disabled and we supply the distance function.
 #define NO_MANUAL_VECTORIZATION
 #include <ranges>
 
@@ -38,22 +38,25 @@ class SquaredDistances final : public hnswlib::SpaceInterface<float> {
   Index width_;
 };
 
-// Puts near rows side by side, by halving them again and again across the line between two of them.
-void arrange_by_place(std::span<Index> numbers, const Tensor& rows, Random& random) {
+// Orders the rows so that near ones are adjacent, by recursive median splits along the line
+// between two random rows.
+void order_by_locality(std::span<Index> row_indices, const Tensor& rows, Random& random) {
   constexpr Index few = 32;
-  const Index count = std::ssize(numbers);
+  const Index count = std::ssize(row_indices);
   if (count <= few) return;
-  const auto row_at = [&](Index place) { return rows.data<float>() + numbers[place] * rows.width(); };
+  const auto row_at = [&](Index position) {
+    return rows.data<float>() + row_indices[position] * rows.width();
+  };
   const float* from = row_at(random.below(count));
   const float* to = row_at(random.below(count));
   std::vector<std::pair<float, Index>> along(count);
   for (Index i = 0; i < count; ++i)
     along[i] = {squared_offset(row_at(i), from, rows.width()) - squared_offset(row_at(i), to, rows.width()),
-                numbers[i]};
+                row_indices[i]};
   std::ranges::sort(along);
-  std::ranges::copy(along | std::views::values, numbers.begin());
-  arrange_by_place(numbers.first(count / 2), rows, random);
-  arrange_by_place(numbers.subspan(count / 2), rows, random);
+  std::ranges::copy(along | std::views::values, row_indices.begin());
+  order_by_locality(row_indices.first(count / 2), rows, random);
+  order_by_locality(row_indices.subspan(count / 2), rows, random);
 }
 
 }  // namespace
@@ -70,11 +73,11 @@ std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index 
   const auto row_at = [&](Index row) { return narrow.data<float>() + row * narrow.width(); };
   SquaredDistances space(rows.width());
   hnswlib::HierarchicalNSW<float> index(&space, rows.rows(), links, effort, seed);
-  // In this order, a search finds in the cache most of the rows that it visits.
+  // In this order, most rows that a search visits are already in the cache.
   std::vector<Index> order = indices(rows.rows());
   Random random(seed, "neighbours");
-  arrange_by_place(order, narrow, random);
-  // On one thread, since the index depends on the order in which rows come.
+  order_by_locality(order, narrow, random);
+  // On one thread, since the index depends on the order in which rows are inserted.
   for (const Index row : order) index.addPoint(row_at(row), row);
   index.setEf(effort + count);
   std::vector<std::vector<Node>> nearest(rows.rows());

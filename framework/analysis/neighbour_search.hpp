@@ -8,7 +8,7 @@ namespace horo {
 /// For each of rows[n, d], the `count` nearest others by Euclidean distance, nearest first.
 std::vector<std::vector<Node>> exact_neighbours(const Tensor& rows, Index count);
 
-/// Nearly all of those, from an HNSW index (Malkov and Yashunin 2018), in about n·ln n time.
+/// The same, approximately, from an HNSW index (Malkov and Yashunin 2018), in about n·ln n time.
 std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index count, std::uint64_t seed);
 
 }  // namespace horo

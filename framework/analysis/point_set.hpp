@@ -26,10 +26,9 @@ class PointSet {
   std::vector<double> distances(std::span<const Edge> pairs) const;
   /// The distance from the origin.
   double radius(Index point) const;
-  /// What is-a scores take for depth: the norm in the unit ball for hyperbolic points, and otherwise the
-  /// radius.
+  /// The depth that is-a scores use: the norm in the unit ball for hyperbolic points, otherwise the radius.
   double norm(Index point) const { return table_ ? table_->norm(point) : radius(point); }
-  /// Fills `keys` with one number for each of `points` that rises with its distance from `anchor`.
+  /// Fills `keys` with a sort key for each of `points`, which increases with its distance from `anchor`.
   void distance_keys(Node anchor, std::span<const Node> points, std::vector<double>& keys) const;
 
  private:

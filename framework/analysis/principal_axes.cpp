@@ -22,7 +22,7 @@ Spectrum spectrum_of(const Tensor& symmetric) {
   return spectrum;
 }
 
-// Rows that span the same space. Directions that are lost in rounding become zero.
+// Orthonormal rows that span the same space. Directions that are lost in rounding become zero.
 Tensor orthonormal(const Tensor& rows) {
   const Tensor exact = cast(rows, DType::float64);
   const auto [values, vectors] = spectrum_of(linear(exact, exact));

@@ -7,13 +7,12 @@ namespace horo {
 struct PrincipalAxes {
   /// Orthonormal rows, [count, d], the most important first.
   Tensor axes;
-  /// The share of the rows' squared length that lies along them.
+  /// The fraction of the rows' squared length that lies along them.
   double variance_kept;
 };
 
-/// The `count` directions that hold most of `rows`[n, d], which the caller has centred if it wants to. They
-/// are exact up to 64 dimensions, and beyond that come from subspace iteration (Halko, Martinsson and Tropp
-/// 2011).
+/// The `count` leading principal axes of `rows`[n, d], which are not centred here. They are exact up to 64
+/// dimensions, and beyond that come from subspace iteration (Halko, Martinsson and Tropp 2011).
 PrincipalAxes principal_axes(const Tensor& rows, Index count);
 
 }  // namespace horo

@@ -40,8 +40,8 @@ std::vector<double> ranks_of(std::span<const double> values) {
 }
 
 std::optional<double> pearson(std::span<const double> x, std::span<const double> y) {
-  const double spread = std::sqrt(co_moment(x, x) * co_moment(y, y));
-  return spread > 0 ? std::optional(co_moment(x, y) / spread) : std::nullopt;
+  const double denominator = std::sqrt(co_moment(x, x) * co_moment(y, y));
+  return denominator > 0 ? std::optional(co_moment(x, y) / denominator) : std::nullopt;
 }
 
 std::optional<double> spearman(std::span<const double> x, std::span<const double> y) {
@@ -61,9 +61,9 @@ double auc(std::span<const double> low, std::span<const double> high) {
 
 double margin_of_mean(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());
-  // |t| is beyond a bound when ν / (ν + t²), which follows Beta(ν/2, 1/2), is below one.
-  const double share = kernels::inverse_incomplete_beta((count - 1) / 2, 0.5, 0.05);
-  return std::sqrt((count - 1) * (1 / share - 1) / count) * standard_deviation(values);
+  // ν / (ν + t²) follows Beta(ν/2, 1/2) and falls as |t| grows, so its 5% quantile gives the critical t.
+  const double quantile = kernels::inverse_incomplete_beta((count - 1) / 2, 0.5, 0.05);
+  return std::sqrt((count - 1) * (1 / quantile - 1) / count) * standard_deviation(values);
 }
 
 }  // namespace horo

@@ -4,14 +4,15 @@
 
 namespace horo::inline HORO_SIMD_NAMESPACE {
 
-/// Lanes with their derivatives by N variables. A formula that is written once as a template gives values
-/// on Lanes, and values and derivatives on these.
+/// Lanes with their derivatives with respect to N variables. A formula that is written once as a template
+/// gives values on Lanes, and values and derivatives on these.
 template <int N>
 struct Dual : released::DualMembers<Dual<N>> {
   Lanes value;
+  /// The derivatives, read through `derivative`. The member keeps its released name.
   std::array<Lanes, N> slopes;
-  /// One bit for each variable that the value depends on. The compiler may not drop a product with a slope of
-  /// 0, but it does work these bits out, and with them skips most of the slopes.
+  /// One bit for each variable that the value depends on. The compiler may not drop a multiplication by 0.0,
+  /// but it does constant-fold these bits, and so skips most of the derivatives.
   unsigned depends_on = 0;
 
   Dual() = default;
@@ -22,10 +23,11 @@ struct Dual : released::DualMembers<Dual<N>> {
   }
 
   bool has_derivative(int i) const { return (depends_on >> i & 1U) != 0; }
+  const Lanes& derivative(int i) const { return slopes[i]; }
 
   friend const Lanes& value_of(const Dual& x) { return x.value; }
-  friend Dual chain(const Dual& x, const Lanes& result, const Lanes& slope) {
-    return with(result, x.depends_on, [&](int i) { return slope * x.slopes[i]; });
+  friend Dual chain(const Dual& x, const Lanes& result, const Lanes& by_x) {
+    return with(result, x.depends_on, [&](int i) { return by_x * x.derivative(i); });
   }
 
   friend Dual operator+(const Dual& a, const Dual& b) { return mixed(a.value + b.value, a, 1.0, b, 1.0); }
@@ -55,10 +57,10 @@ struct Dual : released::DualMembers<Dual<N>> {
   friend Dual select(const LaneMask& mask, const Dual& where_true, const Dual& where_false) {
     return with(select(mask, where_true.value, where_false.value),
                 where_true.depends_on | where_false.depends_on,
-                [&](int i) { return select(mask, where_true.slopes[i], where_false.slopes[i]); });
+                [&](int i) { return select(mask, where_true.derivative(i), where_false.derivative(i)); });
   }
 
-  /// The slope at zero is taken as zero, which is the convention for norms and distances.
+  /// The derivative at zero is taken as zero, which is the convention for norms and distances.
   friend Dual sqrt(const Dual& x) {
     const Lanes root = sqrt(x.value);
     return chain(x, root, select(root <= 0.0, 0.0, 0.5 / root));
@@ -70,20 +72,20 @@ struct Dual : released::DualMembers<Dual<N>> {
   friend Dual log(const Dual& x) { return chain(x, log(x.value), 1.0 / x.value); }
 
  private:
-  template <class Slope>
-  static Dual with(const Lanes& value, unsigned variables, const Slope& slope) {
+  template <class Partial>
+  static Dual with(const Lanes& value, unsigned variables, const Partial& partial) {
     Dual result;
     result.value = value;
     result.depends_on = variables;
 #pragma GCC unroll 10
-    for (int i = 0; i < N; ++i) result.slopes[i] = result.has_derivative(i) ? slope(i) : 0.0;
+    for (int i = 0; i < N; ++i) result.slopes[i] = result.has_derivative(i) ? partial(i) : 0.0;
     return result;
   }
 
   static Dual mixed(const Lanes& value, const Dual& a, const Lanes& by_a, const Dual& b, const Lanes& by_b) {
     return with(value, a.depends_on | b.depends_on, [&](int i) {
-      if (!b.has_derivative(i)) return by_a * a.slopes[i];
-      return a.has_derivative(i) ? by_a * a.slopes[i] + by_b * b.slopes[i] : by_b * b.slopes[i];
+      if (!b.has_derivative(i)) return by_a * a.derivative(i);
+      return a.has_derivative(i) ? by_a * a.derivative(i) + by_b * b.derivative(i) : by_b * b.derivative(i);
     });
   }
 };

@@ -12,7 +12,7 @@ namespace horo {
 struct GradientTolerance {
   double step = 1e-6;
   double error = 1e-6;  ///< relative to the largest entry of that input's gradient, or to 1 if that is more
-  /// Whether to ask only for a finite gradient where the slopes on the two sides differ, as at relu(0).
+  /// Whether to accept any finite gradient where the one-sided derivatives differ, as at relu(0).
   bool allows_kinks = false;
 };
 

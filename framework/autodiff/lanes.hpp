@@ -53,8 +53,8 @@ struct Lanes {
 
   /// For code that serves both Lanes and Dual: the value without its derivatives.
   friend Lanes value_of(const Lanes& x) { return x; }
-  /// Likewise: f(x), given the value and the slope of f at x.
-  friend Lanes chain(const Lanes& /*x*/, const Lanes& value, const Lanes& /*slope*/) { return value; }
+  /// Likewise: f(x), given the value and the derivative of f at x.
+  friend Lanes chain(const Lanes& /*x*/, const Lanes& value, const Lanes& /*derivative*/) { return value; }
 };
 
 }  // namespace horo::inline HORO_SIMD_NAMESPACE

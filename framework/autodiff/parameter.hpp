@@ -15,8 +15,8 @@ struct Parameter {
   ManifoldPtr curvature_of = nullptr;
 };
 
-/// Throws, before any work, unless a parameter of this shape fits in memory with the copies that any training
-/// holds: its gradient, and its best and latest states.
+/// Throws unless a parameter of this shape fits in memory along with the copies that training always keeps:
+/// its gradient, and its best and latest states. Call it before any work.
 inline void require_memory_to_train(const std::string& where, const Shape& shape, DType dtype) {
   constexpr double copies = 4;
   require_memory(where + ": training a parameter of shape " + to_string(shape),

@@ -42,7 +42,7 @@ void Tape::backward(const Tensor& output, const Tensor& output_grad) {
   const PauseTape pause;
   labels_.clear();
   output.add_grad(output_grad);
-  // Each entry is dropped as soon as it has run, so that its buffers serve the rest of the pass.
+  // Each entry is dropped as soon as it has run, so that the rest of the pass can reuse its buffers.
   for (; !entries_.empty(); entries_.pop_back()) {
     const Entry& entry = entries_.back();
     if (entry.output.has_grad()) entry.backward(entry.output.grad());

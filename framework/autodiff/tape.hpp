@@ -9,8 +9,7 @@
 
 namespace horo {
 
-/// Records the ops that this thread runs on tracked tensors while the tape exists. Without a tape, nothing
-/// is recorded.
+/// Records the ops that this thread runs on tracked tensors while it exists. No tape means no recording.
 ///
 ///     Tape tape;
 ///     tape.backward(sum(x * x));  // x.grad() is now 2x
@@ -29,13 +28,12 @@ class Tape {
 
   /// Adds the gradient of a one-element `loss` to every tracked tensor that it came from. Empties the tape.
   void backward(const Tensor& loss);
-  /// The same for any output, given the gradient that arrives there.
+  /// The same for any output, given its upstream gradient.
   void backward(const Tensor& output, const Tensor& output_grad);
 
   void push(const Tensor& output, Backward backward);
 
-  /// Names a value on the way to the loss, so that a failure can be traced to it. `name` must outlive the
-  /// tape.
+  /// Names an intermediate value, so that a failure can be traced to it. `name` must outlive the tape.
   void label(const std::string& name, const Tensor& value) { labels_.push_back({&name, value}); }
 
   struct Label {
@@ -66,7 +64,7 @@ class PauseTape {
   Tape* paused_;
 };
 
-/// Makes a computed `output` differentiable: the one entry point of built-in ops and of yours.
+/// Makes a computed `output` differentiable: the one entry point for built-in and custom ops.
 ///
 ///     return record(y, {x}, [x, y](const Tensor& grad) { x.add_grad(grad * y); });
 template <class Backward>

@@ -16,12 +16,13 @@ void merge_along(Config& node, std::string_view path, std::string_view rest, con
 
   Config* child = nullptr;
   if (node.kind == Config::Kind::list) {
-    const Index place = parse_integer(key).value_or(-1);
-    if (place < 0 || place >= std::ssize(node.items)) {
-      throw InputError("{}: {}: received '{}' as a place in a list of {}, expected a number counted from 0",
-                       value.origin.text(), path, key, counted(std::ssize(node.items), "item"));
+    const Index index = parse_integer(key).value_or(-1);
+    if (index < 0 || index >= std::ssize(node.items)) {
+      throw InputError(
+          "{}: {}: received '{}' as an index into a list of {}, expected a number counted from 0",
+          value.origin.text(), path, key, counted(std::ssize(node.items), "item"));
     }
-    child = &node.items[place];
+    child = &node.items[index];
     if (rest.empty()) return child->merge(value);
   } else {
     if (node.kind == Config::Kind::scalar) node = Config::typed(node);

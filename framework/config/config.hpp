@@ -9,7 +9,7 @@
 
 namespace horo {
 
-/// What a path reads as, in settings and messages, when its data was given in memory.
+/// The path that settings and messages show for data that was given in memory.
 inline constexpr std::string_view memory_path = "<memory>";
 
 /// Where a setting was written.
@@ -54,7 +54,7 @@ struct Config {
   Config& set(std::string_view key, Config value);
   void erase(std::string_view key);
 
-  /// Lays `changes` over this tree. Maps merge key by key; anything else is replaced.
+  /// Applies `changes` on top of this tree. Maps merge key by key; anything else is replaced.
   void merge(const Config& changes);
   /// Merges `value` in at a path such as "model.layers.1.dim" or "model.layers[1].dim".
   void merge_at(std::string_view path, const Config& value);

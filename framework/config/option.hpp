@@ -32,7 +32,7 @@ struct OptionType {
 struct Option {
   /// As `fallback`: the key must be given.
   static constexpr const char* required = "(required)";
-  /// As `fallback`: the key may be left out, and `Options::has` tells.
+  /// As `fallback`: the key may be left out, and `Options::has` says whether it was given.
   static constexpr const char* unset = "";
 
   std::string name;
@@ -55,14 +55,14 @@ OptionType flag();
 OptionType text();
 /// Relative to the file that it is written in.
 OptionType path();
-/// That, or this word.
+/// A path, or the keyword `word`.
 OptionType path_or(std::string word);
 OptionType choice(std::vector<std::string> choices);
 /// Something from the registry: its name, or a map of `type` and its options.
 OptionType component(std::string kind);
 /// A map with these keys.
 OptionType section(std::vector<Option> options);
-/// A map from dotted keys to lists of values, which whoever uses it must check.
+/// A map from dotted keys to lists of values, which the caller must validate.
 OptionType grid();
 OptionType list(OptionType item);
 

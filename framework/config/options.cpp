@@ -42,7 +42,7 @@ std::string as_absolute_path(const std::string& text, const Origin& origin) {
   return std::filesystem::absolute(origin.directory / text).lexically_normal().string();
 }
 
-// The scalar in its one standard spelling, if it is of the type.
+// The scalar in its canonical spelling; nothing if it is not of this type.
 std::optional<std::string> normalised(const Config& value, const OptionType& type) {
   const std::string word = lowercase(value.text);
   switch (type.kind) {
@@ -163,7 +163,8 @@ class OptionChecker {
     return checked;
   }
 
-  // A key that is right but for its section, such as `epochs`, is shown in its place.
+  // Suggests the full path for a valid key in the wrong section, such as `epochs`;
+  // otherwise the nearest name.
   std::string advice_on_key(const std::string& key, const std::vector<Option>& options,
                             const std::vector<std::string>& known) const {
     for (const Option& option : options) {

@@ -13,8 +13,8 @@ class Registry;
 class Options {
  public:
   Options() = default;
-  /// Throws at the first key that is unknown, missing or of the wrong type. `key_path` names the map in
-  /// messages.
+  /// Throws at the first key that is unknown, missing or of the wrong type.
+  /// `key_path` names the map in messages.
   static Options check(const Config& given, const OptionType& type, const Registry& registry,
                        const std::string& key_path = "");
 
@@ -32,7 +32,7 @@ class Options {
     const auto* held = has(key) ? std::any_cast<std::shared_ptr<const Data>>(&value(key).in_memory) : nullptr;
     return held == nullptr ? nullptr : held->get();
   }
-  /// A section or a component, and a list of them.
+  /// A nested section or component, and a list of them.
   Options section(std::string_view key) const;
   std::vector<Options> sections(std::string_view key) const;
 

@@ -27,7 +27,7 @@ class Registry {
     add({Kind::name, std::move(name), std::move(help), std::move(options), std::move(factory)});
   }
 
-  /// Builds what `options`, a checked component, names.
+  /// Builds the component that the checked `options` name.
   template <class Kind, class... Arguments>
   auto make(const Options& options, Arguments&&... arguments) const {
     const auto& factory =

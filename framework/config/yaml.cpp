@@ -1,4 +1,4 @@
-// Between Config and YAML text: the one place that knows yaml-cpp.
+// Converts between Config and YAML text. No other file uses yaml-cpp.
 #include <algorithm>
 #include <sstream>
 #include <utility>
@@ -102,7 +102,7 @@ std::string with_line_feeds(std::string text) {
   return text;
 }
 
-// What comes along when YAML is copied from a page looks right, and would be reported as something else.
+// Markdown fences and no-break spaces pasted from a web page look right, but would cause misleading errors.
 void refuse_pasted_marks(const std::string& text, Origin origin) {
   std::istringstream lines(text);
   for (std::string line; origin.line > 0 && std::getline(lines, line); ++origin.line) {

@@ -22,12 +22,12 @@ inline std::vector<Index> indices(Index count) {
   return result;
 }
 
-/// The values at these places.
+/// The values at these positions.
 template <class T>
-std::vector<T> picked(const std::vector<T>& values, std::span<const Index> places) {
+std::vector<T> picked(const std::vector<T>& values, std::span<const Index> positions) {
   std::vector<T> result;
-  result.reserve(places.size());
-  for (const Index place : places) result.push_back(values[place]);
+  result.reserve(positions.size());
+  for (const Index position : positions) result.push_back(values[position]);
   return result;
 }
 

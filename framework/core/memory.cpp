@@ -13,7 +13,7 @@ namespace horo {
 
 namespace {
 
-// Slurm and containers set theirs on the process's group or on one above it.
+// Slurm and containers set their memory limit on the process's control group or on an ancestor of it.
 std::size_t least_group_limit(std::size_t least) {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {

@@ -5,8 +5,7 @@
 
 namespace horo {
 
-/// The most that this process can hold: the least of the machine's memory and of the limits of its control
-/// group and of `ulimit -v`.
+/// The memory limit of this process: the least of physical memory, its control group's limit and `ulimit -v`.
 std::size_t memory_limit();
 
 /// "1.5 GB".

@@ -17,8 +17,8 @@ void with_threads(int threads, const std::function<void()>& work) {
 }
 
 void parallel_tasks(Index count, const std::function<void(Index)>& task) {
-  // Short loops give each thread the same share every time, which keeps its data in its own cache.
-  // Long ones are balanced as they go.
+  // Short loops give each thread the same tasks every time, which keeps its data in its own cache. Long ones
+  // are balanced as they go.
   constexpr Index most_static_tasks = 64;
   if (count == 1 || thread_count() == 1) {
     for (Index i = 0; i < count; ++i) task(i);

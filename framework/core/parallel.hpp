@@ -36,8 +36,8 @@ void parallel_for(Index count, Index chunk, const Body& body) {
   }
 }
 
-/// The same for work whose result does not depend on its chunks, so that each thread can have an equal one.
-/// A chunk is a multiple of `multiple`, and has about `least` items or more.
+/// The same for work whose result does not depend on the chunking, so that it can be split evenly over the
+/// threads. A chunk is a multiple of `multiple`, and has about `least` items or more.
 template <class Body>
 void parallel_evenly(Index count, Index least, const Body& body, Index multiple = 16) {
   const Index tasks = count < 2 * least ? 1 : std::min<Index>(count / least, thread_count());

@@ -43,9 +43,9 @@ double Random::gamma(double shape) {
     const double root = 1 + width * x;
     if (root <= 0) continue;
     const double cube = root * root * root;
-    const double chance = uniform();
-    if (chance < 1 - 0.0331 * x * x * x * x ||
-        std::log(chance) < x * x / 2 + centre * (1 - cube + std::log(cube)))
+    const double acceptance_draw = uniform();
+    if (acceptance_draw < 1 - 0.0331 * x * x * x * x ||
+        std::log(acceptance_draw) < x * x / 2 + centre * (1 - cube + std::log(cube)))
       return boost * centre * cube;
   }
 }

@@ -32,9 +32,9 @@ class Random {
     return result;
   }
 
-  /// The bits at any place of a seed's stream, without those before: SplitMix64, of Steele, Lea and Flood.
-  static constexpr std::uint64_t bits_at(std::uint64_t seed, std::uint64_t place) {
-    std::uint64_t mixed = seed + (place + 1) * 0x9E3779B97F4A7C15U;
+  /// Random access into a seed's stream: SplitMix64, of Steele, Lea and Flood.
+  static constexpr std::uint64_t bits_at(std::uint64_t seed, std::uint64_t position) {
+    std::uint64_t mixed = seed + (position + 1) * 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
     mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
     return mixed ^ (mixed >> 31U);
@@ -44,7 +44,7 @@ class Random {
   double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
   double normal();
-  /// Two independent ones, for less than the cost of `normal`.
+  /// Two independent normal draws, for less than the cost of one call to `normal`.
   std::array<double, 2> normal_pair();
   /// From Gamma(shape, 1), for a finite shape above 0.
   double gamma(double shape);
@@ -60,7 +60,7 @@ class Random {
     for (Index i = std::ssize(items) - 1; i > 0; --i) std::swap(items[i], items[below(i + 1)]);
   }
 
-  /// `most` of 0 ... count - 1, or all if there are no more, in rising order.
+  /// A random subset of `most` of 0 ... count - 1, or all of them if there are no more, in ascending order.
   std::vector<Index> subset(Index count, Index most);
 
   /// A new generator for a worker, seeded from this one.

@@ -69,7 +69,7 @@ std::string listed(const std::vector<std::string>& names, Index most, std::strin
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
-  // Nobody types more, and the edit distance takes the square of the length.
+  // Longer text is not a typing mistake, and the edit distance takes quadratic time.
   constexpr std::size_t longest_typed = 200;
   if (typed.size() > longest_typed) return "";
   const std::string wanted = lowercase(typed);

@@ -13,7 +13,7 @@ WeightedDraw::WeightedDraw(std::span<const double> weights) {
         "weighted draw: received weights that sum to {}, expected none below 0 and a finite sum above 0",
         total);
   }
-  // Items of weight 0 get no slot, so that rounding cannot bring one back.
+  // Items of weight 0 get no slot, so that rounding cannot cause one to be drawn.
   std::vector<double> fill;
   for (std::int32_t item = 0; item < std::ssize(weights); ++item) {
     if (weights[item] == 0) continue;

@@ -4,8 +4,8 @@
 namespace horo {
 
 Bergman::Bergman(const Tensor& centre, const Tensor& s)
-    : CoshDistribution("a Bergman law", centre, s, 0.5 * static_cast<double>(centre.width())) {
-  require_bergman_ball("a Bergman law", manifold(), dim());
+    : CoshDistribution("a Bergman distribution", centre, s, 0.5 * static_cast<double>(centre.width())) {
+  require_bergman_ball("a Bergman distribution", manifold(), dim());
 }
 
 Tensor Bergman::energy_to(const Tensor& x) const { return log1p(bergman_separation(centre(), x)); }

@@ -53,8 +53,9 @@ Tensor Distribution::sample_offsets(Index count, Random& random) const {
 Tensor kl_divergence(const Distribution& p, const Distribution& q) {
   if (std::optional<Tensor> kl = p.exact_kl(q)) return *kl;
   throw InputError(
-      "kl_divergence: received laws with no closed form, expected two Möbius laws, two Bergman laws or two "
-      "flat normals; the mean of p.log_density(x) - q.log_density(x) over draws from p estimates it");
+      "kl_divergence: received distributions with no closed form, expected two Möbius, two Bergman or two "
+      "flat normal distributions; the mean of p.log_density(x) - q.log_density(x) over draws from p "
+      "estimates it");
 }
 
 Tensor log_expansion(const Manifold& manifold, const Tensor& vectors) {

@@ -5,12 +5,13 @@
 
 #include <horo/framework/distributions/mixture.hpp>
 
-// Maximum likelihood for isotropic laws and their mixtures, on points [n, d] of any geometry. The work is in
-// float64, is linear in n, and is not recorded. Weights are [n], not negative, and equal if not given.
+// Maximum likelihood for isotropic distributions and their mixtures, on points [n, d] of any
+// geometry. The work is in float64, is linear in n, and is not recorded. Weights are [n], not
+// negative, and equal if not given.
 
 namespace horo {
 
-/// How a law is fitted.
+/// How a distribution is fitted.
 struct FitSettings {
   Family family = Family::moebius;
   /// Newton's method takes a few steps. The gradient flow takes dozens, and needs no d × d matrix.
@@ -22,17 +23,18 @@ struct FitSettings {
   std::optional<double> largest_s = std::nullopt;
 };
 
-/// The point from which the others have the mean zero: the centre of the most likely law. It is [d].
+/// The conformal barycentre, [d]: moving it to the origin gives the points a mean of zero. It is the
+/// maximum-likelihood centre.
 Tensor conformal_barycentre(const Tensor& points, const Tensor& weights = {},
                             const FitSettings& settings = {});
 
-/// The parameters of one law. `isotropic_distribution`, Moebius and Bergman take them.
+/// The parameters of one distribution. `isotropic_distribution`, Moebius and Bergman take them.
 struct FittedDistribution {
   Tensor centre;
   double s;
 };
 
-/// A prior weighs as if a weight of 1 were one point.
+/// For the strength of a prior, a weight of 1 counts as one point.
 FittedDistribution fit_distribution(const Tensor& points, const Tensor& weights = {},
                                     const FitSettings& settings = {});
 
@@ -41,7 +43,7 @@ class PointCloud;
 /// Expectation-maximisation. Its objective is the log-likelihood plus the log-prior of each s, divided by n.
 class MixtureFitter {
  public:
-  /// The settings need a prior or a ceiling, since a component may come to hold one point alone.
+  /// The settings need a prior or a ceiling, since a component may collapse onto a single point.
   MixtureFitter(const Tensor& points, const FitSettings& settings);
   ~MixtureFitter();
   MixtureFitter(const MixtureFitter&) = delete;
@@ -50,7 +52,7 @@ class MixtureFitter {
   /// Centres by greedy k-means++ in geodesic distance (Arthur and Vassilvitskii 2007), each fitted to the
   /// points that are nearest to it.
   Mixture start(Index components, Random& random) const;
-  /// One round, which never lowers the objective. Returns what that was before.
+  /// One EM iteration, which never lowers the objective. Returns the objective from before it.
   double improve(Mixture& mixture) const;
   /// The best of several starts, each improved until a round gains less than `tolerance`. `between_rounds`
   /// may throw to stop it.
@@ -58,7 +60,7 @@ class MixtureFitter {
       Index restarts, Index components, double tolerance, Random& random,
       const std::function<void()>& between_rounds = [] {}) const;
   double objective(const Mixture& mixture) const;
-  /// The Bayesian information criterion, on the manifold's volume. Lower is better.
+  /// The Bayesian information criterion, for densities on the Riemannian volume. Lower is better.
   double bic(const Mixture& mixture) const;
 
  private:

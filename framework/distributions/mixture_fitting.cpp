@@ -91,20 +91,21 @@ double MixtureFitter::expect(const Mixture& mixture, const Tensor& responsibilit
     std::vector<double> peaks(count, -std::numeric_limits<double>::infinity());
     for (Index k = 0; k < mixture.size(); ++k) {
       const double s = mixture.s.at(k);
-      const double height = mixture.log_weights.at(k) + cloud.log_normaliser(s - cloud.least_s());
+      const double log_coefficient = mixture.log_weights.at(k) + cloud.log_normaliser(s - cloud.least_s());
       double* joint = row(k);
       cloud.energies(centres[k], begin, end, joint);
-      for (Index i = 0; i < count; ++i) joint[i] = height - s * joint[i];
+      for (Index i = 0; i < count; ++i) joint[i] = log_coefficient - s * joint[i];
       for (Index i = 0; i < count; ++i) peaks[i] = std::max(peaks[i], joint[i]);
     }
-    // Anything lower is as good as zero, and would bring the slow paths of exp and of denormal numbers.
+    // Anything lower is as good as zero, and would hit the slow paths of exp and of denormal numbers.
     constexpr double lowest_exponent = -300;
     std::vector<double> totals(count);
     for (Index k = 0; k < mixture.size(); ++k) {
-      double* share = row(k);
-      for (Index i = 0; i < count; ++i) share[i] = std::max(share[i] - peaks[i], lowest_exponent);
-      kernels::exp(share, share, count);
-      for (Index i = 0; i < count; ++i) totals[i] += share[i];
+      double* probabilities = row(k);
+      for (Index i = 0; i < count; ++i)
+        probabilities[i] = std::max(probabilities[i] - peaks[i], lowest_exponent);
+      kernels::exp(probabilities, probabilities, count);
+      for (Index i = 0; i < count; ++i) totals[i] += probabilities[i];
     }
     for (Index k = 0; k < mixture.size(); ++k)
       std::transform(row(k), row(k) + count, totals.begin(), row(k), std::divides());
@@ -142,7 +143,8 @@ double MixtureFitter::with_prior(const Mixture& mixture, double log_likelihood) 
   return total / static_cast<double>(cloud_->size());
 }
 
-// One Newton step for each centre is enough: it is nearly exact, and the responsibilities move on anyway.
+// One Newton step for each centre is enough: it is nearly exact, and the
+// responsibilities change again anyway.
 double MixtureFitter::improve(Mixture& mixture) const {
   constexpr int flow_steps = 10;
   const Tensor responsibilities = responsibilities_for(*cloud_, mixture.size());
@@ -177,8 +179,8 @@ double MixtureFitter::objective(const Mixture& mixture) const {
 }
 
 double MixtureFitter::bic(const Mixture& mixture) const {
-  const auto free_numbers = static_cast<double>(mixture.size() * (cloud_->dim() + 2) - 1);
-  return free_numbers * std::log(cloud_->size()) -
+  const auto free_parameters = static_cast<double>(mixture.size() * (cloud_->dim() + 2) - 1);
+  return free_parameters * std::log(cloud_->size()) -
          2 * expect(mixture, responsibilities_for(*cloud_, mixture.size()));
 }
 

@@ -86,7 +86,7 @@ Tensor CoshDistribution::sample_offsets(const Shape& shape, Random& random) cons
   return offsets_from(normal, scalar_ops::standard_gamma(broadcast_to(beta_, shape), random));
 }
 
-// Rounding can leave the sum just below 0 for equal laws, where its gradient is 0 anyway.
+// Rounding can leave the sum just below 0 for equal distributions, where its gradient is 0 anyway.
 Tensor CoshDistribution::kl_given(const CoshDistribution& other, const Tensor& energy_rise) const {
   const Tensor kl = log_normaliser() - other.log_normaliser() +
                     (other.s_ - s_) * scalar_ops::log_gamma_rise(beta_, alpha(), 1) +
@@ -95,7 +95,7 @@ Tensor CoshDistribution::kl_given(const CoshDistribution& other, const Tensor& e
 }
 
 Moebius::Moebius(const Tensor& centre, const Tensor& s)
-    : CoshDistribution("a Möbius law", centre, s, static_cast<double>(centre.width() - 1)) {}
+    : CoshDistribution("a Möbius distribution", centre, s, static_cast<double>(centre.width() - 1)) {}
 
 Tensor Moebius::energy_to(const Tensor& x) const {
   return energy_at(manifold(), manifold().squared_distance(centre(), x));

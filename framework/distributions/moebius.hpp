@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// What the Möbius and Bergman laws share: a density in proportion to cosh(√c·distance / 2)^(-2s). With
-/// α = d/2 and β = s - `least_s`, tanh²(√c·distance / 2) is Beta(α, β) in both.
+/// The base of the Möbius and Bergman distributions: a density proportional to cosh(√c·distance / 2)^(-2s).
+/// With α = d/2 and β = s - `least_s`, tanh²(√c·distance / 2) is Beta(α, β) in both.
 class CoshDistribution : public Distribution {
  public:
   /// The concentration, as [...] in float64.
@@ -19,7 +19,7 @@ class CoshDistribution : public Distribution {
   using Distribution::sample_offsets;
   Tensor sample_offsets(const Shape& shape, Random& random) const override;
 
-  /// The offsets that standard normal draws [..., d] and Gamma(β) draws [...] stand for.
+  /// Turns standard normal draws [..., d] and Gamma(β) draws [...] into offsets.
   Tensor offsets_from(const Tensor& normal, const Tensor& gamma) const;
 
  protected:
@@ -27,7 +27,7 @@ class CoshDistribution : public Distribution {
 
   /// 2·ln cosh(√c·distance / 2), from the centre to x.
   virtual Tensor energy_to(const Tensor& x) const = 0;
-  /// The KL, given how much higher the mean energy of our draws is from the other's centre than from ours.
+  /// The KL, given the mean energy of our draws from the other's centre minus that from our own centre.
   Tensor kl_given(const CoshDistribution& other, const Tensor& energy_rise) const;
   double alpha() const { return 0.5 * static_cast<double>(dim()); }
   const Tensor& beta() const { return beta_; }
@@ -49,7 +49,7 @@ class Moebius final : public CoshDistribution {
   Moebius(const Tensor& centre, const Tensor& s);
   Moebius(const Tensor& centre, double s) : Moebius(centre, Tensor::scalar(s)) {}
 
-  /// The law of isometry(x).
+  /// The distribution of isometry(x).
   Moebius pushed_by(const Isometry& isometry) const { return {isometry(centre()), s()}; }
   std::optional<Tensor> exact_kl(const Distribution& other) const override;
 

@@ -25,13 +25,14 @@ double theta_tail(double u) {
 Tensor mean_log_sinh_ratio(const Tensor& variances) {
   constexpr double step = 0.25;
   constexpr int nodes = 260;
-  std::vector<double> places;
+  std::vector<double> abscissae;
   std::vector<double> weights;
   for (int i = 0; i < nodes; ++i) {
-    places.push_back(std::exp(2 - step * i));
-    weights.push_back(step * theta_tail(places.back()));
+    abscissae.push_back(std::exp(2 - step * i));
+    weights.push_back(step * theta_tail(abscissae.back()));
   }
-  const Tensor log_transform = -0.5 * sum(log1p(2 * Tensor({nodes, 1}, places) * as_one_row(variances)), -1);
+  const Tensor log_transform =
+      -0.5 * sum(log1p(2 * Tensor({nodes, 1}, abscissae) * as_one_row(variances)), -1);
   return -dot(expm1(log_transform), Tensor({nodes}, weights));
 }
 

@@ -4,15 +4,16 @@
 
 namespace horo {
 
-/// The law of centre ⊕ from_tangent(ε), where ε has independent normal entries: the ordinary normal in flat
-/// space, and the wrapped normal (Nagano et al. 2019) in a curved one.
+/// The distribution of centre ⊕ from_tangent(ε), where ε has independent normal entries: the ordinary normal
+/// in flat space, and the wrapped normal (Nagano et al. 2019) in a curved one.
 class Normal final : public Distribution {
  public:
-  /// `deviation` is [..., d], or [..., 1] for an isotropic law. Only those have a radial CDF and quantile.
+  /// `deviation` is [..., d], or [..., 1] if isotropic. Only an isotropic normal has a
+  /// radial CDF and quantile.
   Normal(Tensor centre, Tensor deviation);
 
   const Tensor& deviation() const { return deviation_; }
-  /// The law of isometry(x). Its axes turn with it.
+  /// The distribution of isometry(x). Its axes are rotated too.
   Normal pushed_by(const Isometry& isometry) const;
 
   Tensor entropy() const override;
@@ -24,7 +25,7 @@ class Normal final : public Distribution {
   Tensor sample_offsets(const Shape& shape, Random& random) const override;
 
  private:
-  /// The deviations as [..., d], and their one value as [...] in float64.
+  /// The deviations as [..., d]; and, if isotropic, the single deviation as [...] in float64.
   Tensor along_each_axis() const;
   Tensor isotropic_deviation(std::string_view op) const;
   /// The directions that the deviations lie along, as rows: [..., d, d].
@@ -32,7 +33,7 @@ class Normal final : public Distribution {
   Tensor along_axes(const Tensor& offsets) const;
 
   Tensor deviation_;
-  /// Undefined until an isometry has turned them.
+  /// Undefined until an isometry has rotated them.
   Tensor axes_;
 };
 

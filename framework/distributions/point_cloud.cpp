@@ -16,7 +16,7 @@
 namespace horo {
 namespace {
 
-// The points that one pass over the axes takes. Its scratch stays in the first-level cache.
+// Points per pass over the axes, few enough for the scratch arrays to stay in the first-level cache.
 constexpr Index cloud_block = 256;
 using BlockValues = std::array<double, cloud_block>;
 
@@ -49,7 +49,7 @@ PointCloud::PointCloud(const Tensor& points, Family family)
   if (points.rank() != 2 || points.size() == 0)
     throw InputError("fitting: received points of shape {}, expected [n, d] with at least one",
                      to_string(points.shape()));
-  if (family == Family::bergman) require_bergman_ball("a Bergman law", *manifold_, dim_);
+  if (family == Family::bergman) require_bergman_ball("a Bergman distribution", *manifold_, dim_);
   const Tensor ball = ball_form(*manifold_, points).detach();
   axes_ = transpose(ball);
   gaps_ = ball::gap_of(dot(ball, ball), c_);
@@ -61,8 +61,8 @@ PointCloud::PointCloud(const Tensor& points, Family family)
   }
 }
 
-PointCloud::Point PointCloud::point(Index number) const {
-  return slice(axes_, 1, number, number + 1).to_vector();
+PointCloud::Point PointCloud::point(Index index) const {
+  return slice(axes_, 1, index, index + 1).to_vector();
 }
 
 PointCloud::Point PointCloud::from_stored(const Tensor& centre) const {
@@ -77,8 +77,8 @@ Tensor PointCloud::stored(const std::vector<Point>& centres) const {
   return cast(from_ball_form(*manifold_, ball), dtype_).on(manifold_);
 }
 
-// Minus the automorphism that swaps the centre with the origin, from the Hermitian products that `look`
-// found.
+// Minus the automorphism that swaps the centre with the origin, from the Hermitian
+// products that `recentre` computed.
 void PointCloud::complex_images(const Point& centre, double centre_gap, const Columns& points,
                                 const double* real, const double* imaginary, double* images) const {
   const auto [axes, stride, gaps, count] = points;
@@ -89,16 +89,17 @@ void PointCloud::complex_images(const Point& centre, double centre_gap, const Co
     for (Index i = 0; i < count; ++i) {
       const double x = root * (axes[k * stride + i] - centre[k]) + real[i] * a - imaginary[i] * b;
       const double y = root * (axes[(k + 1) * stride + i] - centre[k + 1]) + real[i] * b + imaginary[i] * a;
-      const double below = centre_gap - real[i];
-      const double inverse = 1 / (below * below + imaginary[i] * imaginary[i]);
-      images[k * count + i] = (below * x - imaginary[i] * y) * inverse;
-      images[(k + 1) * count + i] = (below * y + imaginary[i] * x) * inverse;
+      const double denominator_real = centre_gap - real[i];
+      const double inverse = 1 / (denominator_real * denominator_real + imaginary[i] * imaginary[i]);
+      images[k * count + i] = (denominator_real * x - imaginary[i] * y) * inverse;
+      images[(k + 1) * count + i] = (denominator_real * y + imaginary[i] * x) * inverse;
     }
   }
 }
 
 // `images`, [dim, count], may be null. It receives the points once the centre is moved to the origin.
-void PointCloud::look(const Point& centre, const Columns& points, double* energies, double* images) const {
+void PointCloud::recentre(const Point& centre, const Columns& points, double* energies,
+                          double* images) const {
   const auto [axes, stride, gaps, count] = points;
   const double c = c_;
   const double centre_gap = ball::gap_of(squared_length_of(centre), c);
@@ -140,10 +141,10 @@ void PointCloud::look(const Point& centre, const Columns& points, double* energi
 
 void PointCloud::energies(const Point& centre, Index begin, Index end, double* out) const {
   for (Index first = begin; first < end; first += cloud_block) {
-    look(centre,
-         {axes_.data<double>() + first, size(), gaps_.data<double>() + first,
-          std::min(cloud_block, end - first)},
-         out + (first - begin), nullptr);
+    recentre(centre,
+             {axes_.data<double>() + first, size(), gaps_.data<double>() + first,
+              std::min(cloud_block, end - first)},
+             out + (first - begin), nullptr);
   }
 }
 
@@ -153,7 +154,8 @@ double PointCloud::squared_distance_of(double energy) const {
 
 PointCloud::View PointCloud::view(const Point& centre, const double* weights, double total,
                                   bool with_products) const {
-  // Each task sums the energy, the pull and the products, in that order. Few tasks keep those sums small.
+  // Each task sums the energy, the coordinates and their products, in that order. Few tasks mean few
+  // partial sums to store.
   constexpr Index most_tasks = 64;
   const Index width = 1 + dim_ + (with_products ? dim_ * dim_ : 0);
   const Index per_task = std::max(chunk, round_up(divide_up(size(), most_tasks), cloud_block));
@@ -167,8 +169,8 @@ PointCloud::View PointCloud::view(const Point& centre, const double* weights, do
     BlockValues energy{};
     for (Index first = begin; first < end; first += cloud_block) {
       const Index count = std::min(cloud_block, end - first);
-      look(centre, {axes_.data<double>() + first, size(), gaps_.data<double>() + first, count}, energy.data(),
-           images);
+      recentre(centre, {axes_.data<double>() + first, size(), gaps_.data<double>() + first, count},
+               energy.data(), images);
       own[0] += kernels::dot(energy.data(), weights + first, count);
       for (Index k = 0; k < dim_; ++k) own[1 + k] += kernels::dot(images + k * count, weights + first, count);
       if (!with_products) continue;
@@ -195,13 +197,13 @@ PointCloud::Point PointCloud::moved(const Point& centre, Point step) const {
   const double gap = end.gap[0];
   double energy = 0;
   Point result(dim_);
-  look(opposite, {step.data(), 1, &gap, 1}, &energy, result.data());
+  recentre(opposite, {step.data(), 1, &gap, 1}, &energy, result.data());
   return result;
 }
 
 // With M = c·products, the Hessian is (1 + tr M)·I - 2M, or I - M + J·M·Jᵀ if J multiplies by i.
 PointCloud::Point PointCloud::newton_step(const View& view) const {
-  if (c_ == 0) return view.pull;
+  if (c_ == 0) return view.mean;
   const auto m = [&](Index row, Index column) { return c_ * view.products[row * dim_ + column]; };
   double trace = 0;
   for (Index k = 0; k < dim_; ++k) trace += m(k, k);
@@ -222,7 +224,7 @@ PointCloud::Point PointCloud::newton_step(const View& view) const {
   Point step(dim_);
   for (Index j = 0; j < dim_; ++j) {
     const double* vector = &vectors[j * dim_];
-    const double along = kernels::dot(vector, view.pull.data(), dim_) / std::max(values[j], least_curvature);
+    const double along = kernels::dot(vector, view.mean.data(), dim_) / std::max(values[j], least_curvature);
     for (Index k = 0; k < dim_; ++k) step[k] += along * vector[k];
   }
   return step;

@@ -25,8 +25,8 @@ Tensor each_pair(const OfTwo& function, const Tensor& x, const Tensor& y) {
   return result;
 }
 
-// value(x, y), with broadcasting. The slopes are functions of the result and y if `by_result`, else of x and
-// y.
+// value(x, y), with broadcasting. The partial derivatives `by_x` and `by_y` take (result, y) if
+// `by_result`, and (x, y) otherwise.
 Tensor op_of_two(const Tensor& given_x, const Tensor& given_y, const OfTwo& value, const OfTwo& by_x,
                  const OfTwo& by_y, bool by_result = false) {
   const Shape shape = broadcast("a distribution's parameters", given_x.shape(), given_y.shape());
@@ -88,7 +88,7 @@ struct KlSums {
   double by_beta = 0;
 };
 
-// For even d it ends after α - 1 terms. For odd d the terms fall like tᵏ / k^(d + β).
+// For even d the series ends after α - 1 terms. For odd d the terms fall like tᵏ / k^(d + β).
 KlSums kl_sums(double t, double alpha, double beta) {
   constexpr int most_terms = 1'000'000;
   KlSums sums;
@@ -129,20 +129,23 @@ Tensor log_gamma_rise(const Tensor& beta, double alpha, int derivative) {
 }
 
 Tensor beta_odds_cdf(const Tensor& odds, double alpha, const Tensor& beta) {
-  const BetaOdds law{alpha};
-  return op_of_two(odds, beta, std::bind_front(&BetaOdds::cdf, law), std::bind_front(&BetaOdds::density, law),
-                   std::bind_front(&BetaOdds::cdf_by_beta, law));
+  const BetaOdds distribution{alpha};
+  return op_of_two(odds, beta, std::bind_front(&BetaOdds::cdf, distribution),
+                   std::bind_front(&BetaOdds::density, distribution),
+                   std::bind_front(&BetaOdds::cdf_by_beta, distribution));
 }
 
 Tensor beta_odds_quantile(const Tensor& probability, double alpha, const Tensor& beta) {
   require_probabilities(probability);
-  const BetaOdds law{alpha};
+  const BetaOdds distribution{alpha};
   return op_of_two(
       probability, beta,
-      [law](double p, double b) { return quantile_of([&](double odds) { return law.cdf(odds, b); }, p); },
-      [law](double odds, double b) { return 1 / law.density(odds, b); },
-      [law](double odds, double b) {
-        return odds == 0 ? 0 : -law.cdf_by_beta(odds, b) / law.density(odds, b);
+      [distribution](double p, double b) {
+        return quantile_of([&](double odds) { return distribution.cdf(odds, b); }, p);
+      },
+      [distribution](double odds, double b) { return 1 / distribution.density(odds, b); },
+      [distribution](double odds, double b) {
+        return odds == 0 ? 0 : -distribution.cdf_by_beta(odds, b) / distribution.density(odds, b);
       },
       true);
 }

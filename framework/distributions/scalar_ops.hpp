@@ -7,18 +7,18 @@
 
 namespace horo::scalar_ops {
 
-/// lnΓ(α + β) - lnΓ(β), or its first derivative by β.
+/// lnΓ(α + β) - lnΓ(β), or its first derivative in β.
 Tensor log_gamma_rise(const Tensor& beta, double alpha, int derivative = 0);
 
-/// The law of the odds t / (1 - t) of t ~ Beta(α, β). Unlike t, they keep their digits in the far tail.
+/// The distribution of the odds t / (1 - t) for t ~ Beta(α, β). Unlike t, they stay accurate in the far tail.
 Tensor beta_odds_cdf(const Tensor& odds, double alpha, const Tensor& beta);
 Tensor beta_odds_quantile(const Tensor& probability, double alpha, const Tensor& beta);
 
-/// The law of the length of a standard normal vector of `dim` entries.
+/// The distribution of the length of a standard normal vector of `dim` entries.
 Tensor chi_cdf(const Tensor& length, Index dim);
 Tensor chi_quantile(const Tensor& probability, Index dim);
 
-/// The sum over k ≥ 1 of tᵏ·(1 - α)ₖ / (k·(α + β)ₖ), which the KL of two Möbius laws needs.
+/// The sum over k ≥ 1 of tᵏ·(1 - α)ₖ / (k·(α + β)ₖ), which the KL of two Möbius distributions needs.
 Tensor kl_series(const Tensor& t, double alpha, const Tensor& beta);
 
 /// Draws give the same bits on any number of threads.

@@ -12,10 +12,10 @@ double length_of(const PointCloud::Point& vector) {
   return std::sqrt(kernels::dot(vector.data(), vector.data(), std::ssize(vector)));
 }
 
-// The energy cannot show the gain of a short step, but the pull can.
+// After a short step the change in energy is lost in rounding, so the norm of the mean is compared instead.
 bool is_better(const PointCloud::View& next, const PointCloud::View& here, bool step_is_short) {
   if (!step_is_short) return next.energy < here.energy;
-  return length_of(next.pull) < length_of(here.pull) && next.energy <= here.energy * (1 + 1e-9);
+  return length_of(next.mean) < length_of(here.mean) && next.energy <= here.energy * (1 + 1e-9);
 }
 
 struct WeightedView {
@@ -39,7 +39,7 @@ WeightedView view_from_barycentre(const PointCloud& cloud, const Tensor& given, 
   if (total == 0) throw InputError("fitting: received weights that are all zero, expected a positive sum");
   // The mean of the coordinates is inside the ball and near the answer, however far out the points lie.
   const PointCloud::Point start =
-      cloud.view(PointCloud::Point(cloud.dim()), values.data(), total, false).pull;
+      cloud.view(PointCloud::Point(cloud.dim()), values.data(), total, false).mean;
   constexpr int most_steps = 100'000;
   return {descend_to_barycentre(cloud, start, values.data(), total, method, most_steps), total};
 }
@@ -54,10 +54,10 @@ PointCloud::View descend_to_barycentre(const PointCloud& cloud, const PointCloud
   const bool needs_products = is_newton && unit > 0;
   PointCloud::View here = cloud.view(start, weights, total, needs_products);
   for (int taken = 1; taken <= most_steps; ++taken) {
-    // Steps are judged against the spread of the points, and at most against the radius of the ball.
+    // Tolerances are relative to the scatter of the points, capped at the radius of the ball.
     const double size = std::min(1.0, std::sqrt(here.energy)) / (unit > 0 ? unit : 1);
-    if (length_of(here.pull) <= 1e-13 * size) break;
-    PointCloud::Point step = is_newton ? cloud.newton_step(here) : here.pull;
+    if (length_of(here.mean) <= 1e-13 * size) break;
+    PointCloud::Point step = is_newton ? cloud.newton_step(here) : here.mean;
     for (double factor = is_newton ? 1 / std::max(1.0, unit * length_of(step)) : 0.5;; factor = 0.5) {
       for (double& entry : step) entry *= factor;
       PointCloud::View next =
@@ -73,8 +73,8 @@ PointCloud::View descend_to_barycentre(const PointCloud& cloud, const PointCloud
   return here;
 }
 
-// Solves (the law's mean energy) + (shape - 1) / (total·β) = energy + rate / total. The left side is nearly
-// in proportion to 1 / β, so Newton's method works on its inverse.
+// Solves (the distribution's mean energy) + (shape - 1) / (total·β) = energy + rate / total. The left side is
+// nearly proportional to 1 / β, so Newton's method is applied to its reciprocal.
 double best_concentration(const PointCloud& cloud, double total, double energy, const FitSettings& settings) {
   const double target = energy + settings.prior_rate / total;
   const double extra = (settings.prior_shape - 1) / total;
@@ -90,8 +90,8 @@ double best_concentration(const PointCloud& cloud, double total, double energy, 
   constexpr int most_steps = 100;
   for (int step = 0; step < most_steps; ++step) {
     const double value = cloud.log_normaliser(beta, 1) + extra / beta;
-    const double slope = cloud.log_normaliser(beta, 2) - extra / (beta * beta);
-    const double change = value * (value - target) / (target * slope);
+    const double derivative = cloud.log_normaliser(beta, 2) - extra / (beta * beta);
+    const double change = value * (value - target) / (target * derivative);
     beta = std::max(beta / 10, beta - change);
     if (std::abs(change) < 1e-12 * beta) break;
   }
@@ -104,7 +104,7 @@ void check_fit_settings(const PointCloud& cloud, const FitSettings& settings) {
                      settings.prior_shape, settings.prior_rate);
   }
   if (settings.largest_s && !(*settings.largest_s > cloud.least_s())) {
-    throw InputError("received largest_s = {}, expected more than {}, which s must be above at d = {}",
+    throw InputError("received largest_s = {}, expected more than {}, the lower bound on s at d = {}",
                      *settings.largest_s, cloud.least_s(), cloud.dim());
   }
 }

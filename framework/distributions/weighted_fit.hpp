@@ -3,11 +3,12 @@
 #include <horo/framework/distributions/fitting.hpp>
 #include <horo/framework/distributions/point_cloud.hpp>
 
-// Internal: the two halves of a weighted fit, which one law and a mixture share.
+// Internal: the two halves of a weighted fit, for a single distribution and for mixtures.
 
 namespace horo {
 
-/// The view from the barycentre, or from as near to it as `most_steps` from `start` come.
+/// Descends from `start` towards the barycentre for at most `most_steps`, and returns
+/// the View where it stops.
 PointCloud::View descend_to_barycentre(const PointCloud& cloud, const PointCloud::Point& start,
                                        const double* weights, double total, FitSettings::Method method,
                                        int most_steps);

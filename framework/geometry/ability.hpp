@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// What a geometry may offer beyond the base of `Manifold`. Code that needs one asks `Manifold::has`, or
-/// calls `Manifold::require`.
+/// What a geometry may offer beyond the base ops of `Manifold`.
+/// Code that needs one asks `Manifold::has`, or calls `Manifold::require`.
 enum class Ability : std::uint8_t {
   /// One curvature -c everywhere: `curvature`, `c` and `with_c`.
   constant_curvature,

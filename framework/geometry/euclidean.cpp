@@ -9,13 +9,13 @@
 namespace horo {
 namespace {
 
-// Unlike the elementwise sqrt, this has slope zero at zero, as a distance must.
+// Unlike the elementwise sqrt, this has derivative zero at zero, as a distance must.
 struct RootOfSquare {
   static constexpr RowLayout layout{.scalars = 1};
   auto operator()(const auto& row) const { return std::array{sqrt(row.values[0])}; }
 };
 
-// Flat space, with no cap on norms. Its maps at the origin only change how a tensor is marked.
+// Flat space, with no cap on norms. Its maps at the origin only change a tensor's manifold mark.
 class Euclidean final : public Manifold {
  public:
   Euclidean() : Manifold(0.0) {}
@@ -82,11 +82,11 @@ class Euclidean final : public Manifold {
   Tensor from_spatial(const Tensor& s) const override { return from_tangent(s); }
 
  private:
-  Tensor weighted_midpoint(const Tensor& x, const Tensor& shares) const override {
-    return marked(cast(matmul(shares, cast(x, DType::float64)), x.dtype()));
+  Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
+    return marked(cast(matmul(weights, cast(x, DType::float64)), x.dtype()));
   }
 
-  // `v` as it is, in the shape that a curved space would give.
+  // `v`, broadcast to the shape that a curved space would give.
   Tensor for_each_pair(std::string_view op, const Tensor& x, const Tensor& y, const Tensor& v) const {
     return broadcast_to(
         v, broadcast(op, broadcast(op, points(op, x).shape(), points(op, y).shape()), v.shape()));

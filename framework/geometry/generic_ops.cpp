@@ -1,4 +1,4 @@
-// The ops of Manifold that any geometry gets from its base.
+// The generic ops of Manifold, which are built on a geometry's base ops.
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/ops.hpp>
 
@@ -55,7 +55,7 @@ Tensor Manifold::from_frame(const Tensor& x, const Tensor& u) const {
 Tensor Manifold::ambient(const Tensor& x) const { return points("ambient", x).on(nullptr); }
 Tensor Manifold::from_ambient(const Tensor& values) const { return marked(values); }
 
-// Karcher's iteration, from the heaviest point. The tape follows its steps.
+// Karcher's iteration, from the heaviest point. Gradients flow through its steps.
 Tensor Manifold::weighted_midpoint(const Tensor& points, const Tensor& weights) const {
   constexpr int most_steps = 100;
   constexpr double tolerance = 1e-12;

@@ -9,11 +9,11 @@ namespace horo {
 
 /// How near a manifold's results have come to its numerical limits. Any thread may report to it.
 struct Health {
-  /// How many times a point was pulled back from the boundary.
+  /// How many times a point was clamped at the boundary.
   std::atomic<Index> clamped_points = 0;
-  /// The greatest distance of a result from the origin, in the curvature that held there and then.
+  /// The greatest distance of a result from the origin, under the curvature in force when it was computed.
   std::atomic<double> largest_radius = 0;
-  /// Whether a learned curvature has been held at an end of its range.
+  /// Whether a learned curvature has been clamped to an end of its range.
   std::atomic<bool> curvature_hit_bound = false;
 
   void note_radius(double radius) {
@@ -21,7 +21,8 @@ struct Health {
     while (radius > largest && !largest_radius.compare_exchange_weak(largest, radius)) {
     }
   }
-  /// The same for a point's gap; see limits.hpp. A gap of 1 is the origin, or says nothing in flat space.
+  /// The same for a point's gap; see limits.hpp. A gap of 1 (the origin, or any point of
+  /// flat space) is ignored.
   void note_gap(double gap, double c) {
     if (gap < 1) note_radius(limits::scaled_radius(gap) / std::sqrt(c));
   }

@@ -26,7 +26,7 @@ Isometry::Isometry(Tensor shift, Tensor rotation) : shift_(std::move(shift)), ro
 
 Isometry::Isometry(const Tensor& shift) : Isometry(shift, Tensor::identity(shift.width(), shift.dtype())) {}
 
-// The eigenvectors of a symmetric normal matrix are uniform, once their signs are.
+// The eigenvectors of a symmetric Gaussian matrix, with random signs, are a uniformly distributed rotation.
 Isometry Isometry::random(const Manifold& manifold, Index dim, double radius, Random& random, DType dtype) {
   const Tensor noise = Tensor::normal({dim, dim}, 1, random, DType::float64);
   const Tensor symmetric = noise + transpose(noise);

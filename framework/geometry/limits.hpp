@@ -8,9 +8,9 @@
 // coordinates p. It falls like 4·exp(-√c·radius), and relative errors grow like (machine epsilon) / gap.
 namespace horo::limits {
 
-/// Results with a smaller gap are pulled back to it, and counted. It is a few hundred roundings wide, so a
-/// point there is strictly inside and its gap still has two digits. The hyperboloid could reach further along
-/// a ray, but no better across one, so it shares the limit and the two models agree.
+/// Results with a smaller gap are clamped to this one, and counted. It is a few hundred rounding errors wide,
+/// so a point there is strictly inside and its gap still has two digits. The hyperboloid could store points
+/// further out, but resolves directions no better, so it has the same limit and the two models agree.
 constexpr double smallest_gap(DType dtype) { return dtype == DType::float32 ? 2e-5 : 1e-13; }
 
 /// √c times the distance from the origin of a point with this gap: 12.2 and 31.3 at the smallest gaps.
@@ -18,24 +18,24 @@ inline double scaled_radius(double gap) { return 2 * std::asinh(std::sqrt(1 / ga
 /// Its inverse.
 inline double gap_at(double scaled_radius) { return 2 / (1 + std::cosh(scaled_radius)); }
 
-/// Half-lengths √c|v|/2 are cut here before sinh is taken, so that it cannot overflow. Even from the far side
-/// of the ball, such a step ends past the smallest gap, so the cut changes no result.
+/// Half-lengths √c|v|/2 are capped at this before sinh is taken, so that it cannot overflow. Even from the
+/// far side of the ball, such a step ends past the smallest gap, so the cap changes no result.
 inline constexpr double longest_half_step = 100;
 
-/// √c times a length is cut here before its sinh or cosh is stored. That is past the smallest gap of float64,
-/// and the square of the result still fits float32.
+/// √c times a length is capped at this before its sinh or cosh is stored. That is past the smallest gap of
+/// float64, and the square of the result still fits float32.
 inline constexpr double longest_stored_angle = 32;
 
 /// Vectors with a larger entry are shortened before their squares are summed, which could overflow in
 /// float32. They are far past `longest_half_step` at any allowed curvature.
 inline constexpr double largest_entry = 1e15;
 
-/// Below this square of its argument, sinh(t)/t and asinh(t)/t come from series: the closed forms of their
-/// derivatives would lose more than two digits.
+/// When t² is below this, sinh(t)/t and asinh(t)/t come from series: the closed forms of their derivatives
+/// would lose more than two digits.
 inline constexpr double series_below = 1e-2;
 
 /// A weighted midpoint is found through 1 - c|k|² of its Klein coordinates, which is rounding error below
-/// this. That is at √c·radius = 16.8; midpoints further out are pulled back to there, and counted.
+/// this. That is at √c·radius = 16.8; midpoints further out are clamped to that radius, and counted.
 inline constexpr double smallest_klein_gap = 1e-14;
 
 /// Outside this range, squared coordinates leave the range of float32.

@@ -110,8 +110,7 @@ Tensor Manifold::frame_gradient(const Tensor& x, const Tensor& grad) const {
 
 Tensor Manifold::riemannian_gradient(const Tensor& x, const Tensor& grad) const {
   if (!has(Ability::fused_kernels))
-    throw Error("the geometry '{}' does not define riemannian_gradient, expected every op of the base",
-                name());
+    throw Error("the geometry '{}' does not define riemannian_gradient, expected every base op", name());
   return from_frame(x, frame_gradient(x, grad));
 }
 

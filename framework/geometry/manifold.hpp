@@ -17,8 +17,8 @@ enum class Coordinates : std::uint8_t { ball, hyperboloid, klein };
 /// Whether the curvature is a constant or a parameter.
 enum class Curvature : std::uint8_t { fixed, learned };
 
-/// A Riemannian manifold. A geometry defines the base below with differentiable ops. Every other op either
-/// has a generic version that is built on the base, or belongs to an `Ability` and is refused without it.
+/// A Riemannian manifold. A geometry defines the base ops below, differentiably. Every other op either has a
+/// generic version that is built on those, or belongs to an `Ability` and is refused without it.
 ///
 /// In every geometry, points and tangent vectors are rows of d numbers, leading axes broadcast, and the
 /// origin is the zero row. So the hyperboloid stores its spatial entries alone, a sphere uses a chart about
@@ -35,13 +35,13 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
  public:
   virtual ~Manifold() = default;
 
-  // The base.
+  // The base ops.
 
   /// Its name in the registry, such as "poincare".
   virtual std::string_view name() const = 0;
   /// For messages: "the Poincaré ball with c = 1". It must show every option that changes the space.
   virtual std::string description() const = 0;
-  /// Where the geodesic from x with velocity v ends, and the velocity that takes x to y.
+  /// The exp map, which follows the geodesic from x with velocity v, and its inverse, the log map.
   virtual Tensor exp(const Tensor& x, const Tensor& v) const = 0;
   virtual Tensor log(const Tensor& x, const Tensor& y) const = 0;
   /// Its gradient at x = y is zero.
@@ -54,7 +54,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// geometry in which every row is a point.
   virtual Tensor project(const Tensor& x) const;
 
-  // What it can do.
+  // Abilities and limits.
 
   bool has(Ability ability) const { return (abilities_ >> static_cast<unsigned>(ability) & 1U) != 0; }
   /// Throws unless it has the ability. The message names `user`, this geometry and the ability.
@@ -82,15 +82,15 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// Every row of x[n, d] against every row of y[m, d], as [n, m].
   virtual Tensor pairwise_distance(const Tensor& x, const Tensor& y) const;
   virtual Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const;
-  /// x ⊕ y: the step from the origin to y, transported to x and taken there. In hyperbolic space this is
-  /// Möbius addition.
+  /// x ⊕ y: the step from the origin to y, transported to x and taken there.
+  /// In hyperbolic space this is Möbius addition.
   virtual Tensor add(const Tensor& x, const Tensor& y) const;
   /// to_tangent(from_tangent(v) ⊕ y). In hyperbolic space it is one op, and is never clamped at the boundary.
   virtual Tensor add_to_tangent(const Tensor& v, const Tensor& y) const;
   /// r ⊗ x. `r` is one number, or one for each row.
   virtual Tensor scalar_mul(const Tensor& r, const Tensor& x) const;
-  /// Between tangent vectors at x and their coordinates in the frame at x, which is the orthonormal basis at
-  /// the origin after transport to x. In the frame, lengths and angles are Euclidean.
+  /// Converts tangent vectors at x to coordinates in the frame at x, and back. The frame is the orthonormal
+  /// basis at the origin, transported to x. In it, lengths and angles are Euclidean.
   virtual Tensor to_frame(const Tensor& x, const Tensor& v) const;
   virtual Tensor from_frame(const Tensor& x, const Tensor& u) const;
   /// Points as files hold them, and back. The hyperboloid adds its time entry, first.
@@ -124,7 +124,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   double c() const { return curvature().item(); }
   /// False in a geometry without a constant curvature.
   bool learns_curvature() const { return curvature_.tracked(); }
-  /// The same geometry with another curvature. The two count into one `health`.
+  /// The same geometry with another curvature. The two share one `health`.
   ManifoldPtr with_c(double c, Curvature curvature = Curvature::fixed) const;
   /// The rotation gyr[a, b], applied to a point or a vector at the origin.
   virtual Tensor gyration(const Tensor& a, const Tensor& b, const Tensor& v) const;
@@ -144,7 +144,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   virtual Tensor log_expansion(const Tensor& v) const;
 
  protected:
-  /// A geometry with the base alone.
+  /// A geometry with the base ops alone.
   Manifold() = default;
   /// A geometry with these abilities. `c` is used with `constant_curvature`.
   explicit Manifold(const std::vector<Ability>& abilities, double c = 0);
@@ -156,7 +156,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// What `with_c` calls. The default serves the built-in geometries.
   virtual ManifoldPtr make_with_c(double c, Curvature curvature) const;
 
-  /// These return their argument, after checking what it is marked as.
+  /// These return their argument, after checking its manifold mark.
   const Tensor& points(std::string_view op, const Tensor& x) const;
   static const Tensor& vectors(std::string_view op, const Tensor& v);
   static void require_hyperplanes(const Tensor& offsets, const Tensor& normals);
@@ -165,7 +165,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
 
  private:
   [[noreturn]] void refuse(Ability ability, std::string_view user) const;
-  /// One row, as wide as those of `like`.
+  /// The origin, as one row with the width and type of `like`.
   Tensor origin_for(const Tensor& like) const;
 
   unsigned abilities_ = 0;

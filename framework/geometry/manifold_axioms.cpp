@@ -12,7 +12,7 @@ namespace horo {
 
 namespace {
 
-// By x. A learned curvature is left without a gradient.
+// With respect to x. A learned curvature is left without a gradient.
 Tensor gradient_of_squared_distance(const Manifold& manifold, const Tensor& x, const Tensor& y) {
   const Tensor leaf = x.clone().track();
   Tape tape;
@@ -48,16 +48,17 @@ std::vector<std::string> broken_axioms(const Manifold& manifold, const AxiomTria
   const Tensor t = Tensor::uniform({count}, 0, 1, random, trial.dtype);
 
   std::vector<std::string> broken;
-  const auto zero = [&](std::string_view law, const Tensor& error) {
+  const auto zero = [&](std::string_view axiom, const Tensor& error) {
     if (const double worst = largest_magnitude(error); !(worst <= trial.tolerance)) {
-      broken.push_back(fmt::format("{}: off by {:.3g}, expected at most {:g}", law, worst, trial.tolerance));
+      broken.push_back(
+          fmt::format("{}: off by {:.3g}, expected at most {:g}", axiom, worst, trial.tolerance));
     }
   };
-  const auto equal = [&](std::string_view law, const Tensor& a, const Tensor& b) {
-    zero(law, (a - b) / std::max(1.0, largest_magnitude(b)));
+  const auto equal = [&](std::string_view axiom, const Tensor& a, const Tensor& b) {
+    zero(axiom, (a - b) / std::max(1.0, largest_magnitude(b)));
   };
-  const auto same_point = [&](std::string_view law, const Tensor& a, const Tensor& b) {
-    zero(law, m.distance(a, b));
+  const auto same_point = [&](std::string_view axiom, const Tensor& a, const Tensor& b) {
+    zero(axiom, m.distance(a, b));
   };
 
   const Tensor d = m.distance(x, y);

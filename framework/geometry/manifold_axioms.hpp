@@ -7,7 +7,7 @@
 
 namespace horo {
 
-/// The random points that the laws are checked on.
+/// The random points that the axioms are checked on.
 struct AxiomTrial {
   DType dtype = DType::float64;
   Index dim = 3;
@@ -18,7 +18,7 @@ struct AxiomTrial {
   std::uint64_t seed = 0;
 };
 
-/// Checks the laws that manifold.hpp states on random points, and describes each one that is broken.
+/// Checks the axioms that manifold.hpp states on random points, and describes each one that is broken.
 std::vector<std::string> broken_axioms(const Manifold& manifold, const AxiomTrial& trial);
 
 /// `count` points in random directions, at distances up to `radius` from the origin.

@@ -18,8 +18,8 @@ Tensor map_broadcast(std::string_view op, const Tensor& a, const Tensor& b, cons
   Tensor result = Tensor::empty(shape, a.dtype());
   dispatch(a.dtype(), [&]<class T>() {
     walk.walk_in_parallel([&, into = result.data<T>(), left = a.data<T>(), right = b.data<T>()](
-                              Index place, Index length, const auto& offsets) {
-      T* __restrict out = into + place;
+                              Index first, Index length, const auto& offsets) {
+      T* __restrict out = into + first;
       const T* x = left + offsets[0];
       const T* y = right + offsets[1];
       // One loop for each way of broadcasting, so that each vectorises.

@@ -12,7 +12,7 @@ struct AroundAxis {
         length(shape[axis]),
         inner(shape.size(shape.axis_index(axis) + 1, shape.rank())) {}
 
-  Index place(Index before, Index along, Index after) const {
+  Index offset(Index before, Index along, Index after) const {
     return (before * length + along) * inner + after;
   }
 

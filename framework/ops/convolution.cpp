@@ -11,8 +11,8 @@ namespace horo {
 
 namespace {
 
-// A convolution as a matrix product: each place of the window is a row of the pixels under it. The rows are
-// made one image at a time, so that they stay in the cache.
+// A convolution as a matrix product (im2col): each window position gives a row of the pixels under it. The
+// rows are made one image at a time, so that they stay in the cache.
 struct Patches {
   Patches(const Shape& images, Window given)
       : window(given),
@@ -26,7 +26,8 @@ struct Patches {
   Index length() const { return window.size * window.size * channels; }
   Index image_size() const { return height * width * channels; }
 
-  // Calls visit(place in the patches, place in the image, length) for each line of a patch, less its padding.
+  // Calls visit(offset in the patches, offset in the image, length) for each line of a
+  // patch, without padding.
   template <class Visit>
   void for_each_line(const Visit& visit) const {
     const auto [size, stride, padding] = window;
@@ -87,7 +88,7 @@ void convolve_forward(const Patches& patches, const Tensor& images, const Tensor
                                       patches.count(), patches.length(), outputs, false);
       if (!bias.defined()) continue;
       const T* shift = bias.data<T>();
-      for (Index place = 0; place < patches.count(); ++place, out += outputs) {
+      for (Index position = 0; position < patches.count(); ++position, out += outputs) {
 #pragma omp simd
         for (Index k = 0; k < outputs; ++k) out[k] += shift[k];
       }
@@ -111,7 +112,7 @@ Tensor gradient_of_images(const Patches& patches, const Shape& shape, const Tens
   return result;
 }
 
-// As [pixels of a patch, outputs], in which the smaller factor is the one that is packed.
+// Returns [pixels of a patch, outputs], so that the product packs its smaller factor.
 template <class T>
 Tensor gradient_of_filters(const Patches& patches, const Tensor& images, const Tensor& grad) {
   const Index count = images.shape()[0];
@@ -146,9 +147,8 @@ void check_convolution(const Tensor& images, const Tensor& filters, const Tensor
         "convolve: received stride {} and padding {}, expected a stride from 1 and padding from 0 to {}",
         stride, padding, size - 1);
   if (std::min(images.shape()[1], images.shape()[2]) + 2 * padding < size)
-    throw InputError(
-        "convolve: received images {}, expected them with their padding to hold a filter of size {}",
-        to_string(images.shape()), size);
+    throw InputError("convolve: received images {}, expected padded sides of at least the filter size {}",
+                     to_string(images.shape()), size);
   if (bias.defined())
     require_alike("convolve's bias", bias, Tensor::empty({filters.shape()[0]}, filters.dtype()));
 }

@@ -14,18 +14,19 @@ namespace {
 // Past this, √(1 + x²) rounds to |x|, and the square might overflow.
 constexpr float far_from_one = 1e9;
 
-// Records y as a function of x whose derivative is slope(x, y).
-template <class Slope>
-Tensor with_slope(const Tensor& x, const Tensor& y, Slope slope) {
-  return record(y, {x}, [x, y, slope](const Tensor& grad) {
-    x.add_grad(map_elements([slope]<class T>(T g, T in, T out) { return g * static_cast<T>(slope(in, out)); },
-                            grad, x, y));
+// Records y as a function of x whose derivative is derivative(x, y).
+template <class Derivative>
+Tensor with_derivative(const Tensor& x, const Tensor& y, Derivative derivative) {
+  return record(y, {x}, [x, y, derivative](const Tensor& grad) {
+    x.add_grad(map_elements(
+        [derivative]<class T>(T g, T in, T out) { return g * static_cast<T>(derivative(in, out)); }, grad, x,
+        y));
   });
 }
 
-template <class Value, class Slope>
-Tensor unary(const Tensor& x, Value value, Slope slope) {
-  return with_slope(x, map_elements(value, x), slope);
+template <class Value, class Derivative>
+Tensor unary(const Tensor& x, Value value, Derivative derivative) {
+  return with_derivative(x, map_elements(value, x), derivative);
 }
 
 template <class Kernel>
@@ -48,7 +49,7 @@ Tensor decay_from_zero(const Tensor& x) {
 
 Tensor exp(const Tensor& x) {
   const Tensor y = map_arrays(x, [](auto... arguments) { kernels::exp(arguments...); });
-  return with_slope(x, y, [](auto, auto out) { return out; });
+  return with_derivative(x, y, [](auto, auto out) { return out; });
 }
 
 Tensor expm1(const Tensor& x) {
@@ -57,12 +58,12 @@ Tensor expm1(const Tensor& x) {
 
 Tensor log(const Tensor& x) {
   const Tensor y = map_arrays(x, [](auto... arguments) { kernels::log(arguments...); });
-  return with_slope(x, y, [](auto in, auto) { return 1 / in; });
+  return with_derivative(x, y, [](auto in, auto) { return 1 / in; });
 }
 
 Tensor log1p(const Tensor& x) {
   const Tensor y = map_arrays(x, [](auto... arguments) { kernels::log1p(arguments...); });
-  return with_slope(x, y, [](auto in, auto) { return 1 / (1 + in); });
+  return with_derivative(x, y, [](auto in, auto) { return 1 / (1 + in); });
 }
 
 Tensor sqrt(const Tensor& x) {
@@ -125,7 +126,7 @@ Tensor asinh(const Tensor& x) {
     for (Index i = 0; i < count; ++i)
       out[i] = std::copysign(out[i] + (std::abs(in[i]) > far_from_one ? std::numbers::ln2_v<T> : 0), in[i]);
   });
-  return with_slope(x, y, [hypotenuse](auto in, auto) { return 1 / hypotenuse(in); });
+  return with_derivative(x, y, [hypotenuse](auto in, auto) { return 1 / hypotenuse(in); });
 }
 
 Tensor acosh(const Tensor& x) {
@@ -169,7 +170,7 @@ Tensor silu(const Tensor& x) { return x * sigmoid(x); }
 Tensor sigmoid(const Tensor& x) {
   const Tensor y = map_elements([](auto in, auto decay) { return (in < 0 ? decay : 1) / (1 + decay); }, x,
                                 decay_from_zero(x));
-  return with_slope(x, y, [](auto, auto out) { return out * (1 - out); });
+  return with_derivative(x, y, [](auto, auto out) { return out * (1 - out); });
 }
 
 Tensor softplus(const Tensor& x) {

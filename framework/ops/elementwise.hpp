@@ -2,7 +2,7 @@
 
 #include <horo/framework/tensor/tensor.hpp>
 
-// Functions of each element. All of them pass a NaN on, so that none can hide a failure.
+// Functions of each element. All of them propagate NaN, so that none can hide a failure.
 namespace horo {
 
 Tensor exp(const Tensor& x);

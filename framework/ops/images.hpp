@@ -15,14 +15,13 @@ struct Window {
   /// The lines of zeros around the image.
   Index padding = 0;
 
-  /// How many places it takes along a side of this length. In a convolution it stays inside the padded image.
-  /// In pooling the last may overhang, so that no edge is dropped.
+  /// The output size for a side of this length. In a convolution the window stays inside the padded image. In
+  /// pooling its last position may overhang, so that no edge is dropped.
   Index convolved(Index length) const { return (length + 2 * padding - size + stride) / stride; }
   Index pooled(Index length) const { return 1 + divide_up(std::max<Index>(length - size, 0), stride); }
 };
 
-/// The cross-correlation with filters [outputs, size, size, channels], plus a bias [outputs] if that is
-/// defined.
+/// The cross-correlation with filters [outputs, size, size, channels], plus an optional bias [outputs].
 Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias, Index stride = 1,
                 Index padding = 0);
 

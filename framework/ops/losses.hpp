@@ -5,8 +5,8 @@
 // A loss is a mean unless it says otherwise: over rows for cross_entropy, and over elements for the others.
 namespace horo {
 
-/// -ln softmax(logits)[label], for logits [n, classes]. `smoothing` spreads that share of each label over all
-/// classes.
+/// -ln softmax(logits)[label], for logits [n, classes]. `smoothing` spreads that fraction of each
+/// label over all classes.
 Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double smoothing = 0);
 /// For targets from 0 to 1, taken on logits so that it cannot overflow.
 Tensor binary_cross_entropy(const Tensor& logits, const Tensor& targets);

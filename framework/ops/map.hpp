@@ -5,7 +5,7 @@
 
 namespace horo {
 
-/// A new tensor of function(a, b, ...) at each place, threaded and not recorded: the building block of
+/// A new tensor of function(a, b, ...) at each element, threaded and not recorded: the building block of
 /// elementwise ops. The tensors have one shape and type, and `function` is generic over float and double.
 template <class Function, class... More>
 Tensor map_elements(const Function& function, const Tensor& first, const More&... more) {

@@ -8,7 +8,7 @@ namespace horo {
 
 namespace {
 
-// The pixels under one place of the window.
+// The pixels under one position of the window.
 struct Pool {
   Index first;
   Index lines;
@@ -18,7 +18,7 @@ struct Pool {
 
   Index pixels() const { return lines * pixels_per_line; }
 
-  // Calls visit(the place of a pixel's first channel), in reading order.
+  // Calls visit(the offset of a pixel's first channel), in row-major order.
   template <class Visit>
   [[gnu::always_inline]] void for_each_pixel(const Visit& visit) const {
     for (Index y = 0; y < lines; ++y) {
@@ -37,8 +37,8 @@ Shape pooled_shape(std::string_view op, const Shape& images, Window window) {
   return {images[0], window.pooled(images[1]), window.pooled(images[2]), images[3]};
 }
 
-// Calls work.operator()<V>(pool, channel, place in the result) for vectors V of channels. An image stays on
-// one thread.
+// Calls work.operator()<V>(pool, channel, offset in the result) for vectors V of channels.
+// An image stays on one thread.
 template <class T, class Work>
 void for_each_pool(const Shape& images, Window window, const Work& work) {
   const Index height = images[1];
@@ -71,32 +71,33 @@ Tensor max_pool(const Tensor& images, Index size, Index stride) {
   dispatch(images.dtype(), [&]<class T>() {
     for_each_pool<T>(
         images.shape(), window,
-        [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k, Index place) {
+        [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k,
+                                                                     Index offset) {
           auto largest = load<Value>(in + pool.first + k);
           pool.for_each_pixel([&](Index pixel) {
             const auto value = load<Value>(in + pixel + k);
             const Value kept = largest < value ? value : largest;
             largest = value == value ? kept : value;  // NOLINT(misc-redundant-expression): false for NaN
           });
-          kernels::store(out + place, largest);
+          kernels::store(out + offset, largest);
         });
   });
   return record(result, {images}, [images, window, result](const Tensor& grad) {
-    Tensor spread = Tensor::zeros(images.shape(), images.dtype());
+    Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
     dispatch(images.dtype(), [&]<class T>() {
       for_each_pool<T>(images.shape(), window,
                        [in = images.data<T>(), out = result.data<T>(), from = grad.data<T>(),
-                        to = spread.data<T>()]<class Value>(const Pool& pool, Index k, Index place) {
-                         auto unsent = load<Value>(from + place);
+                        to = images_grad.data<T>()]<class Value>(const Pool& pool, Index k, Index offset) {
+                         auto remaining = load<Value>(from + offset);
                          pool.for_each_pixel([&](Index pixel) {
-                           const Value sent =
-                               load<Value>(in + pixel + k) == load<Value>(out + place) ? unsent : Value{};
-                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + sent);
-                           unsent -= sent;
+                           const Value pixel_grad =
+                               load<Value>(in + pixel + k) == load<Value>(out + offset) ? remaining : Value{};
+                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + pixel_grad);
+                           remaining -= pixel_grad;
                          });
                        });
     });
-    images.add_grad(std::move(spread));
+    images.add_grad(std::move(images_grad));
   });
 }
 
@@ -105,27 +106,27 @@ Tensor mean_pool(const Tensor& images, Index size, Index stride) {
   const Window window{size, stride};
   const Tensor result = Tensor::empty(pooled_shape("mean_pool", images.shape(), window), images.dtype());
   dispatch(images.dtype(), [&]<class T>() {
-    for_each_pool<T>(
-        images.shape(), window,
-        [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k, Index place) {
-          Value total{};
-          pool.for_each_pixel([&](Index pixel) { total += load<Value>(in + pixel + k); });
-          kernels::store(out + place, total / static_cast<T>(pool.pixels()));
-        });
+    for_each_pool<T>(images.shape(), window,
+                     [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k,
+                                                                                  Index offset) {
+                       Value total{};
+                       pool.for_each_pixel([&](Index pixel) { total += load<Value>(in + pixel + k); });
+                       kernels::store(out + offset, total / static_cast<T>(pool.pixels()));
+                     });
   });
   return record(result, {images}, [images, window](const Tensor& grad) {
-    Tensor spread = Tensor::zeros(images.shape(), images.dtype());
+    Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
     dispatch(images.dtype(), [&]<class T>() {
       for_each_pool<T>(images.shape(), window,
-                       [from = grad.data<T>(), to = spread.data<T>()]<class Value>(const Pool& pool, Index k,
-                                                                                   Index place) {
-                         const Value share = load<Value>(from + place) / static_cast<T>(pool.pixels());
+                       [from = grad.data<T>(), to = images_grad.data<T>()]<class Value>(
+                           const Pool& pool, Index k, Index offset) {
+                         const Value pixel_grad = load<Value>(from + offset) / static_cast<T>(pool.pixels());
                          pool.for_each_pixel([&](Index pixel) {
-                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + share);
+                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + pixel_grad);
                          });
                        });
     });
-    images.add_grad(std::move(spread));
+    images.add_grad(std::move(images_grad));
   });
 }
 

@@ -53,21 +53,21 @@ Tensor recorded_product(const Tensor& a, const Tensor& b, bool b_transposed, con
   });
 }
 
-Tensor pull_towards(const Tensor& x, const Tensor& y, StoredFactor weights) {
+Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, StoredFactor weights) {
   constexpr Index shortest_row_for_simd = 8;
-  Tensor pull = Tensor::empty(x.shape(), x.dtype());
+  Tensor gradient = Tensor::empty(x.shape(), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
     if (x.width() >= shortest_row_for_simd) {
       kernels::pairwise_pull_along_rows<T>(x.data<T>(), y.data<T>(),
-                                           {weights.tensor->data<T>(), weights.transposed}, pull.data<T>(),
-                                           x.rows(), y.rows(), x.width());
+                                           {weights.tensor->data<T>(), weights.transposed},
+                                           gradient.data<T>(), x.rows(), y.rows(), x.width());
     } else {
       const Tensor by_rows = weights.transposed ? transpose(*weights.tensor) : *weights.tensor;
-      kernels::pairwise_pull(x.data<T>(), transpose(y).data<T>(), by_rows.data<T>(), pull.data<T>(), x.rows(),
-                             y.rows(), x.width());
+      kernels::pairwise_pull(x.data<T>(), transpose(y).data<T>(), by_rows.data<T>(), gradient.data<T>(),
+                             x.rows(), y.rows(), x.width());
     }
   });
-  return pull;
+  return gradient;
 }
 
 struct InnerProduct {
@@ -130,8 +130,8 @@ Tensor pairwise_squares(const Tensor& x, const Tensor& y) {
                               y.rows(), x.width());
   });
   return record(squares, {x, y}, [x, y](const Tensor& grad) {
-    if (x.tracked()) x.add_grad(pull_towards(x, y, {&grad, false}));
-    if (y.tracked()) y.add_grad(pull_towards(y, x, {&grad, true}));
+    if (x.tracked()) x.add_grad(gradient_of_pairwise_squares(x, y, {&grad, false}));
+    if (y.tracked()) y.add_grad(gradient_of_pairwise_squares(y, x, {&grad, true}));
   });
 }
 

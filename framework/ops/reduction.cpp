@@ -42,7 +42,7 @@ void sum_columns(const T* in, T* out, const AroundAxis& view) {
       const Index width = std::min(strip, view.inner - first);
       std::array<double, strip> totals{};
       for (Index i = 0; i < view.length; ++i) {
-        const T* row = in + view.place(outer, i, first);
+        const T* row = in + view.offset(outer, i, first);
         for (Index j = 0; j < width; ++j) totals[j] += row[j];
       }
       for (Index j = 0; j < width; ++j) out[outer * view.inner + first + j] = static_cast<T>(totals[j]);
@@ -77,7 +77,7 @@ std::vector<Index> argmax(const Tensor& x, int axis) {
   std::vector<Index> winners(view.outer * view.inner);
   dispatch(x.dtype(), [&]<class T>() {
     for (Index k = 0; k < std::ssize(winners); ++k) {
-      const T* values = x.data<T>() + view.place(k / view.inner, 0, k % view.inner);
+      const T* values = x.data<T>() + view.offset(k / view.inner, 0, k % view.inner);
       Index best = 0;
       for (Index i = 1; i < view.length; ++i) {
         const T value = values[i * view.inner];
@@ -91,10 +91,10 @@ std::vector<Index> argmax(const Tensor& x, int axis) {
 
 Tensor max(const Tensor& x, int axis, Axis reduced) {
   const AroundAxis view(x.shape(), axis);
-  std::vector<Index> places = argmax(x, axis);
-  for (Index k = 0; k < std::ssize(places); ++k)
-    places[k] = view.place(k / view.inner, places[k], k % view.inner);
-  return reshape(gather_rows(reshape(x, {x.size()}), places), reduced_shape(x.shape(), axis, reduced))
+  std::vector<Index> positions = argmax(x, axis);
+  for (Index k = 0; k < std::ssize(positions); ++k)
+    positions[k] = view.offset(k / view.inner, positions[k], k % view.inner);
+  return reshape(gather_rows(reshape(x, {x.size()}), positions), reduced_shape(x.shape(), axis, reduced))
       .on(nullptr);
 }
 

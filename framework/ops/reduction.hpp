@@ -20,7 +20,7 @@ Tensor min(const Tensor& x, int axis, Axis reduced = Axis::drop);
 /// Sums over the axes along which `shape` was broadcast: the reverse of broadcast_to.
 Tensor sum_to(const Tensor& x, const Shape& shape);
 
-/// Where the largest value along `axis` lies, for each place in the other axes. A NaN counts as largest.
+/// The index of the largest value along `axis`, for each position in the other axes. A NaN counts as largest.
 std::vector<Index> argmax(const Tensor& x, int axis = -1);
 
 }  // namespace horo

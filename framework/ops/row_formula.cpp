@@ -32,7 +32,7 @@ struct RowCall {
   Tensor dots;  // [dots, rows]; only when a backward pass may follow
 
   const RowLayout& layout() const { return formula->layout; }
-  // Whether it is one vector that serves many rows, as a bias does.
+  // Whether it is one vector that is broadcast to many rows, as a bias is.
   bool is_shared(int argument) const {
     return argument < vectors && arguments[argument].rank() == 1 && shape.size() > 1;
   }
@@ -45,7 +45,7 @@ struct RowCall {
 struct Source {
   const void* data = nullptr;
   DType dtype;
-  // In rows: 1, or 0 if one row serves all. Any other broadcast has a walk.
+  // In rows: 1, or 0 if one row is broadcast to all. Any other broadcast uses `walk`.
   Index step = 0;
   std::unique_ptr<kernels::StridedWalk<1>> walk;
 
@@ -65,8 +65,8 @@ struct Source {
   template <class Visit>
   void follow(Index first, int rows, const Visit& visit) const {
     if (!walk) return visit(Index{0}, Index{rows}, first * step, step);
-    walk->walk(first, first + rows, [&](Index place, Index length, const auto& offsets) {
-      visit(place - first, length, offsets[0], walk->steps()[0]);
+    walk->walk(first, first + rows, [&](Index position, Index length, const auto& offsets) {
+      visit(position - first, length, offsets[0], walk->steps()[0]);
     });
   }
 };
@@ -107,8 +107,8 @@ class RowWorker {
       pad(in_[k]);
     }
     if (mixes()) mix();
-    pull_back_result(grad);
-    if (mixes()) pull_back_mix();
+    backward_result(grad);
+    if (mixes()) backward_mix();
     for (int i = 0; i < std::ssize(grads); ++i) {
       if (!grads[i].defined()) continue;
       if (call_.is_shared(i)) {
@@ -127,7 +127,7 @@ class RowWorker {
 
  private:
   using Rows = kernels::Rows<T>;
-  // One for each vector, which may have to be gathered or mixed, and one for the gradient of w.
+  // One block for each vector, which may have to be gathered or mixed, and one for the gradient of w.
   static constexpr Index scratch_blocks = slot(Row::w) + 2;
 
   struct Terms {
@@ -141,7 +141,7 @@ class RowWorker {
   double* saved_dots(int k) const { return call_.dots.data<double>() + k * call_.dots.width() + first_; }
   T* scratch(Index block) const { return scratch_.data<T>() + block * (scratch_.size() / scratch_blocks); }
 
-  // Spare lanes repeat the last row, so that they hold nothing that a real row would not.
+  // Padding lanes repeat the last row, so that they hold only valid inputs.
   void pad(Column& column) const {
     std::fill(column.begin() + rows_, column.begin() + round_up(rows_, RowFormula::padding),
               column[rows_ - 1]);
@@ -181,9 +181,9 @@ class RowWorker {
       return;
     }
     T* copy = scratch(i);
-    source.follow(first_, rows_, [&](Index place, Index length, Index row, Index step) {
+    source.follow(first_, rows_, [&](Index position, Index length, Index row, Index step) {
       for (Index r = 0; r < length; ++r)
-        std::copy_n(data + (row + r * step) * width_, width_, copy + (place + r) * width_);
+        std::copy_n(data + (row + r * step) * width_, width_, copy + (position + r) * width_);
     });
     vectors_[i] = {copy, width_};
   }
@@ -191,11 +191,11 @@ class RowWorker {
   template <class S>
   void load_scalar(const Source& source, Column& column) const {
     const auto* data = static_cast<const S*>(source.data);
-    source.follow(first_, rows_, [&](Index place, Index length, Index row, Index step) {
+    source.follow(first_, rows_, [&](Index position, Index length, Index row, Index step) {
       if (step == 0) {
-        std::fill_n(&column[place], length, data[row]);
+        std::fill_n(&column[position], length, data[row]);
       } else {
-        std::copy_n(data + row, length, &column[place]);
+        std::copy_n(data + row, length, &column[position]);
       }
     });
   }
@@ -226,7 +226,7 @@ class RowWorker {
     vectors_[slot(Row::w)] = {rows, width_};
   }
 
-  void pull_back_result(const T* grad) {
+  void backward_result(const T* grad) {
     if (layout_.terms.size == 0) {
       std::copy_n(grad + first_, rows_, out_grad_[0].data());
       pad(out_grad_[0]);
@@ -241,7 +241,7 @@ class RowWorker {
                                  rows_);
   }
 
-  void pull_back_mix() {
+  void backward_mix() {
     T* rows = scratch(scratch_blocks - 1);
     combine(vector_grad(Row::w), rows);
     mix_grad_ = {rows, width_};
@@ -252,7 +252,7 @@ class RowWorker {
     }
   }
 
-  // A vector's gradient comes from its place in the result, from its inner products, and from the mix.
+  // A vector's gradient comes from its term in the result, from its inner products, and from the mix.
   Terms vector_grad(Row row) {
     Terms terms;
     for (int k = 0; k < layout_.terms.size; ++k) {
@@ -299,7 +299,7 @@ void for_each_block(const RowCall& call, const Work& work) {
   parallel_evenly(call.shape.size(), rows_per_task(2 * (call.width + formula_cost)), work_through, block);
 }
 
-void send_back(const RowCall& call, const Tensor& grad) {
+void backward_rows(const RowCall& call, const Tensor& grad) {
   std::vector<Tensor> grads(call.arguments.size());
   for (int i = 0; i < std::ssize(grads); ++i) {
     if (!call.arguments[i].tracked()) continue;
@@ -371,7 +371,7 @@ Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> 
   });
   if (!recording) return result;
   const std::vector<Tensor> inputs = call.arguments;
-  return record(result, inputs, [kept = std::move(call)](const Tensor& grad) { send_back(kept, grad); });
+  return record(result, inputs, [kept = std::move(call)](const Tensor& grad) { backward_rows(kept, grad); });
 }
 
 }  // namespace horo

@@ -5,10 +5,10 @@
 
 #include <horo/framework/tensor/tensor.hpp>
 
-// What the row engine asks of a formula. row_op.hpp makes one of these from a scalar formula.
+// The interface that the row engine calls. row_op.hpp builds it from a scalar formula.
 namespace horo {
 
-/// The vectors that a row formula can name: its arguments x, y and z, and w, its own mix of x and y.
+/// The vectors that a row formula can name: its arguments x, y and z, and w, a linear mix of x and y.
 enum class Row : std::uint8_t { x, y, z, w };
 
 /// An inner product that a formula reads.
@@ -61,7 +61,7 @@ class RowFormula {
   virtual ~RowFormula() = default;
 
   virtual void evaluate(Stage stage, const Column* in, Column* out, int rows) const = 0;
-  /// Evaluates, and adds to `in_grad` what `out_grad` sends back.
+  /// Evaluates, then backpropagates `out_grad` and adds the result to `in_grad`.
   virtual void differentiate(Stage stage, const Column* in, Column* out, const Column* out_grad,
                              Column* in_grad, int rows) const = 0;
 

@@ -9,7 +9,7 @@ namespace horo::inline HORO_SIMD_NAMESPACE {
 template <class Number, int Count>
 struct RowValues {
   std::array<Number, Count> values;
-  /// How many lanes hold rows of their own. It is 0 in the backward pass, so that nothing is counted twice.
+  /// How many lanes hold real rows, not padding. It is 0 in the backward pass, so nothing is counted twice.
   int fresh_rows;
 };
 
@@ -43,9 +43,9 @@ class CompiledRowFormula final : public RowFormula {
   void differentiate(Stage stage, const Column* in, Column* out, const Column* out_grad, Column* in_grad,
                      int rows) const override {
     if (stage == Stage::result) {
-      pull_back(formula_, in, out, out_grad, in_grad, rows);
+      backward(formula_, in, out, out_grad, in_grad, rows);
     } else if constexpr (mix_kind() == Mix::varying) {
-      pull_back([this](const auto& row) { return formula_.mix(row); }, in, out, out_grad, in_grad, rows);
+      backward([this](const auto& row) { return formula_.mix(row); }, in, out, out_grad, in_grad, rows);
     }
   }
 
@@ -62,8 +62,8 @@ class CompiledRowFormula final : public RowFormula {
   }
 
   template <class Function>
-  [[gnu::flatten]] static void pull_back(const Function& function, const Column* in, Column* out,
-                                         const Column* out_grad, Column* in_grad, int rows) {
+  [[gnu::flatten]] static void backward(const Function& function, const Column* in, Column* out,
+                                        const Column* out_grad, Column* in_grad, int rows) {
     for (int r = 0; r < rows; r += Lanes::count) {
       RowValues<Dual<inputs>, inputs> row;
       row.fresh_rows = 0;
@@ -76,7 +76,7 @@ class CompiledRowFormula final : public RowFormula {
         Lanes total = Lanes::load(&in_grad[i][r]);
         for (unsigned k = 0; k < results.size(); ++k) {
           if (results[k].has_derivative(i))
-            total = total + Lanes::load(&out_grad[k][r]) * results[k].slopes[i];
+            total = total + Lanes::load(&out_grad[k][r]) * results[k].derivative(i);
         }
         total.store(&in_grad[i][r]);
       }

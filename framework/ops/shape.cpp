@@ -13,8 +13,8 @@ Tensor copy_strided(const Tensor& x, const Shape& shape, const kernels::Strides&
   Tensor result = Tensor::empty(shape, x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
     walk.walk_in_parallel([out = result.data<T>(), in = x.data<T>(), step = walk.steps()[0]](
-                              Index place, Index length, const auto& offsets) {
-      for (Index i = 0; i < length; ++i) out[place + i] = in[offsets[0] + i * step];
+                              Index first, Index length, const auto& offsets) {
+      for (Index i = 0; i < length; ++i) out[first + i] = in[offsets[0] + i * step];
     });
   });
   return result;
@@ -27,7 +27,7 @@ Tensor transposed_matrix(const Tensor& x) {
   return result;
 }
 
-// Copies `count` places along an axis, from `from_first` on in one tensor to `to_first` on in the other.
+// Copies `count` slices along an axis, starting at `from_first` in one tensor and `to_first` in the other.
 void copy_along(int axis, const Tensor& from, Index from_first, const Tensor& to, Index to_first,
                 Index count) {
   const AroundAxis source(from.shape(), axis);
@@ -36,8 +36,8 @@ void copy_along(int axis, const Tensor& from, Index from_first, const Tensor& to
     const T* in = from.data<T>();
     T* out = to.data<T>();
     for (Index i = 0; i < source.outer; ++i) {
-      std::copy_n(in + source.place(i, from_first, 0), count * source.inner,
-                  out + target.place(i, to_first, 0));
+      std::copy_n(in + source.offset(i, from_first, 0), count * source.inner,
+                  out + target.offset(i, to_first, 0));
     }
   });
 }
@@ -45,10 +45,10 @@ void copy_along(int axis, const Tensor& from, Index from_first, const Tensor& to
 // Calls copy(slice of the table, slice of the packed rows, size) for each of `rows`.
 template <class Copy>
 void pair_rows(std::string_view op, const Tensor& table, std::span<const Index> rows, const Tensor& packed,
-               Index rows_a_task, const Copy& copy) {
+               Index task_rows, const Copy& copy) {
   const AroundAxis view(table.shape(), 0);
   dispatch(table.dtype(), [&]<class T>() {
-    parallel_evenly(std::ssize(rows), std::max<Index>(1, rows_a_task),
+    parallel_evenly(std::ssize(rows), std::max<Index>(1, task_rows),
                     [&, whole = table.data<T>(), part = packed.data<T>()](Index begin, Index end) {
                       for (Index i = begin; i < end; ++i) {
                         if (rows[i] < 0 || rows[i] >= view.length) {

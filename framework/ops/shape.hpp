@@ -5,14 +5,14 @@
 // Ops that move elements. Those that keep rows whole also keep their manifold.
 namespace horo {
 
-/// Shares the numbers with `x`.
+/// Shares its storage with `x`.
 Tensor reshape(const Tensor& x, const Shape& shape);
 /// With a new axis of size 1 at the end.
 Tensor as_column(const Tensor& x);
 /// Swaps two axes, by default the last two.
 Tensor transpose(const Tensor& x, int first = -2, int second = -1);
 Tensor broadcast_to(const Tensor& x, const Shape& shape);
-/// The places begin ... end - 1 along `axis`.
+/// The indices begin ... end - 1 along `axis`.
 Tensor slice(const Tensor& x, int axis, Index begin, Index end);
 Tensor concatenate(const std::vector<Tensor>& parts, int axis);
 

@@ -39,9 +39,9 @@ Tensor log_softmax(const Tensor& x, int axis) {
 
 Tensor softmax(const Tensor& x, int axis) {
   const Tensor weights = exp(x.detach() - finite_peak(x, axis));
-  const Tensor shares = weights / sum(weights, axis, Axis::keep);
-  return record(shares, {x}, [x, axis, shares](const Tensor& grad) {
-    x.add_grad(shares * (grad - sum(grad * shares, axis, Axis::keep)));
+  const Tensor probabilities = weights / sum(weights, axis, Axis::keep);
+  return record(probabilities, {x}, [x, axis, probabilities](const Tensor& grad) {
+    x.add_grad(probabilities * (grad - sum(grad * probabilities, axis, Axis::keep)));
   });
 }
 

@@ -5,7 +5,7 @@
 // None of these overflows, and an entry of -infinity has probability 0.
 namespace horo {
 
-/// ln Σ eˣ along an axis; x less that; and the exponential of the latter.
+/// ln Σ eˣ along an axis; x minus that; and the exponential of the latter.
 Tensor logsumexp(const Tensor& x, int axis = -1, Axis reduced = Axis::drop);
 Tensor log_softmax(const Tensor& x, int axis = -1);
 Tensor softmax(const Tensor& x, int axis = -1);

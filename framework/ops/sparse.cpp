@@ -6,16 +6,15 @@
 
 namespace horo {
 
-// The entries, sorted by row or by column. With both, the product and its gradient each write a row from one
-// thread.
+// The entries in CSR or CSC form. With both, the product and its gradient write each row from one thread.
 struct SparseMatrix::Lines {
-  Lines(Index count, std::span<const Entry> entries, Index Entry::* line, Index Entry::* place)
-      : starts(count + 1), places(entries.size()), values(entries.size()) {
+  Lines(Index count, std::span<const Entry> entries, Index Entry::* line, Index Entry::* position)
+      : starts(count + 1), positions(entries.size()), values(entries.size()) {
     for (const Entry& entry : entries) ++starts[entry.*line + 1];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<Index> ends(starts);
     for (const Entry& entry : entries) {
-      places[ends[entry.*line]] = entry.*place;
+      positions[ends[entry.*line]] = entry.*position;
       values[ends[entry.*line]++] = entry.value;
     }
   }
@@ -29,7 +28,7 @@ struct SparseMatrix::Lines {
         kernels::for_each_vector<T>(width, [&]<class Value>(Index j) {
           Value sum{};
           for (Index k = starts[line]; k < starts[line + 1]; ++k)
-            sum += static_cast<T>(values[k]) * kernels::load<Value>(dense + places[k] * width + j);
+            sum += static_cast<T>(values[k]) * kernels::load<Value>(dense + positions[k] * width + j);
           kernels::store(out + line * width + j, sum);
         });
       }
@@ -37,7 +36,7 @@ struct SparseMatrix::Lines {
   }
 
   std::vector<Index> starts;
-  std::vector<Index> places;
+  std::vector<Index> positions;
   std::vector<double> values;
 };
 
@@ -64,7 +63,7 @@ Tensor SparseMatrix::to_dense() const {
   const Lines& lines = *by_rows_;
   for (Index row = 0; row < rows(); ++row) {
     for (Index k = lines.starts[row]; k < lines.starts[row + 1]; ++k)
-      cells[row * width + lines.places[k]] += lines.values[k];
+      cells[row * width + lines.positions[k]] += lines.values[k];
   }
   return dense;
 }

@@ -13,12 +13,12 @@ class SparseMatrix {
     double value;
   };
 
-  /// The entries come in any order, and those in one place add up.
+  /// The entries come in any order, and duplicates are summed.
   SparseMatrix(Index rows, Index columns, std::span<const Entry> entries);
 
   Index rows() const;
   Index columns() const { return transposed().rows(); }
-  /// It costs nothing.
+  /// Copies no entries.
   SparseMatrix transposed() const { return {by_columns_, by_rows_}; }
 
   /// As a float64 tensor. Throws if that does not fit in memory.

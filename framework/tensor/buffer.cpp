@@ -40,7 +40,7 @@ BufferCache& buffer_cache() {
   return *cache;
 }
 
-// Eight sizes to a doubling, so that batches of nearly equal size share buffers.
+// Eight size classes per power of two, so that batches of nearly equal size share buffers.
 std::size_t capacity_for(std::size_t bytes) {
   const std::size_t step = std::max(Buffer::alignment, std::bit_floor(bytes) / 8);
   return std::max(step, (bytes + step - 1) / step * step);

@@ -1,4 +1,4 @@
-// How a tensor gathers its gradient, dense or by rows.
+// How a tensor accumulates its gradient, dense or by rows.
 #include <algorithm>
 #include <tuple>
 
@@ -83,7 +83,7 @@ Tensor Tensor::grad() const {
 SparseRows Tensor::sparse_grad() const {
   if (node().dense_grad.defined()) return {indices(shape()[0]), grad()};
   const std::vector<SparseRows>& parts = node_->sparse_grads;
-  std::vector<std::tuple<Index, std::size_t, std::size_t>> entries;  // row, part, place in the part
+  std::vector<std::tuple<Index, std::size_t, std::size_t>> entries;  // row, part, position in the part
   for (std::size_t part = 0; part < parts.size(); ++part) {
     for (std::size_t i = 0; i < parts[part].rows.size(); ++i)
       entries.emplace_back(parts[part].rows[i], part, i);
@@ -91,7 +91,7 @@ SparseRows Tensor::sparse_grad() const {
   std::ranges::sort(entries);
 
   SparseRows merged;
-  for (const auto& [row, part, place] : entries) {
+  for (const auto& [row, part, position] : entries) {
     if (merged.rows.empty() || merged.rows.back() != row) merged.rows.push_back(row);
   }
   merged.values = zeros(shape().with(0, std::ssize(merged.rows)), dtype());
@@ -99,9 +99,9 @@ SparseRows Tensor::sparse_grad() const {
     const Index width = slice_size(*this);
     T* sum = merged.values.data<T>();
     Index target = 0;
-    for (const auto& [row, part, place] : entries) {
+    for (const auto& [row, part, position] : entries) {
       if (merged.rows[target] != row) ++target;
-      add_to(sum + target * width, parts[part].values.template data<T>() + place * width, width);
+      add_to(sum + target * width, parts[part].values.template data<T>() + position * width, width);
     }
   });
   return merged;

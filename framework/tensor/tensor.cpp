@@ -20,9 +20,9 @@ Tensor generated(const Shape& shape, DType dtype, const Next& next) {
   return result;
 }
 
-void require_place(const Tensor& x, Index place) {
-  if (place < 0 || place >= x.size()) {
-    throw InputError("received place {} in a tensor of shape {}, expected 0 to {}", place,
+void require_flat_index(const Tensor& x, Index index) {
+  if (index < 0 || index >= x.size()) {
+    throw InputError("received index {} in a tensor of shape {}, expected 0 to {}", index,
                      to_string(x.shape()), x.size() - 1);
   }
 }
@@ -39,7 +39,7 @@ Tensor::Tensor(const Shape& shape, const std::vector<double>& values, DType dtyp
 }
 
 Tensor Tensor::empty(const Shape& shape, DType dtype) {
-  // Linux would grant the memory, and kill the process once it was used.
+  // Checked first, because Linux would overcommit the memory and kill the process once it was used.
   constexpr Index always_fits = Index{1} << 20;
   const Index size = shape.size();
   if (size > always_fits)
@@ -95,14 +95,14 @@ double Tensor::item() const {
   return at(0);
 }
 
-double Tensor::at(Index place) const {
-  require_place(*this, place);
-  return dispatch(dtype(), [&]<class T>() -> double { return data<T>()[place]; });
+double Tensor::at(Index index) const {
+  require_flat_index(*this, index);
+  return dispatch(dtype(), [&]<class T>() -> double { return data<T>()[index]; });
 }
 
-void Tensor::set(Index place, double value) const {
-  require_place(*this, place);
-  dispatch(dtype(), [&]<class T>() { data<T>()[place] = static_cast<T>(value); });
+void Tensor::set(Index index, double value) const {
+  require_flat_index(*this, index);
+  dispatch(dtype(), [&]<class T>() { data<T>()[index] = static_cast<T>(value); });
 }
 
 std::vector<double> Tensor::to_vector() const {
@@ -170,8 +170,8 @@ void require_alike(std::string_view op, const Tensor& a, const Tensor& b) {
 
 double largest_magnitude(const Tensor& x) {
   return dispatch(x.dtype(), [&]<class T>() -> double {
-    // Without its sign, a float's bits sort as its value does, with NaN last; and an integer maximum
-    // vectorises.
+    // Without the sign, a float's bits sort as its value does, with NaN last, and an integer
+    // maximum vectorises well.
     using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
     Bits largest = 0;
     for (const T value : x.values<T>()) {

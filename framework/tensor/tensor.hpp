@@ -55,9 +55,9 @@ class Tensor {
 
   /// The value of a tensor with one element.
   double item() const;
-  /// One element, by its place in row-major order.
-  double at(Index place) const;
-  void set(Index place, double value) const;
+  /// One element, by its flat index in row-major order.
+  double at(Index index) const;
+  void set(Index index, double value) const;
   std::vector<double> to_vector() const;
 
   /// A copy of the numbers, outside the tape.
@@ -78,11 +78,11 @@ class Tensor {
   Tensor track(bool tracked = true) const;
   bool tracked() const;
   bool has_grad() const;
-  /// The gradient gathered so far; zeros if there is none.
+  /// The gradient accumulated so far; zeros if there is none.
   Tensor grad() const;
   /// Whether all of the gradient came from row gathers, so that `sparse_grad` can give it cheaply.
   bool has_sparse_grad() const;
-  /// The rows that have a gradient, each once and in rising order.
+  /// The rows that have a gradient, each once and in ascending order.
   SparseRows sparse_grad() const;
   void clear_grad() const;
   /// For backward rules: adds to the gradient. Does nothing to a tensor that is not tracked.
@@ -106,7 +106,7 @@ struct SparseRows {
   Tensor values;
 };
 
-/// Throws, naming `what`, unless so many more bytes fit in memory beside the tensors that exist.
+/// Throws, naming `what`, unless this many more bytes fit in memory beside the tensors that exist.
 void require_memory(std::string_view what, double bytes);
 /// Throws, naming `op`, unless the two have one element type.
 void require_same_dtype(std::string_view op, const Tensor& a, const Tensor& b);

@@ -9,10 +9,10 @@
 namespace horo {
 namespace {
 
-// The mean down each column of term(place in the table, column).
+// The mean over each column of term(flat index, column).
 template <class T, class Term>
 Tensor column_means_of(const Tensor& x, const Term& term) {
-  // A sum this short loses little in float32, and those of the strips are added in double.
+  // A sum over this few rows loses little in float32, and the partial sums are added in double.
   constexpr Index strip = 64;
   const Index width = x.width();
   const Index chunk = round_up(rows_per_task(width), strip);
@@ -34,7 +34,7 @@ Tensor column_means_of(const Tensor& x, const Term& term) {
   return cast(sum(parts, 0) / static_cast<double>(x.rows()), x.dtype());
 }
 
-// A table like `x` of term(place, column).
+// A tensor like `x`, filled with term(flat index, column).
 template <class T, class Term>
 Tensor table_of(const Tensor& x, const Term& term) {
   Tensor result = Tensor::empty(x.shape(), x.dtype());
@@ -69,15 +69,16 @@ Standardised standardise_batch(const Tensor& x, const Tensor& scale, const Tenso
   });
   const auto backward = [x, scale, shift, kept = centre, offset, inverse, gain](const Tensor& grad) {
     const T* g = grad.data<T>();
-    const Tensor level = column_means_of<T>(x, [g](Index i, Index) { return g[i]; });
+    const Tensor mean_grad = column_means_of<T>(x, [g](Index i, Index) { return g[i]; });
     const Tensor along =
         column_means_of<T>(x, [=](Index i, Index j) { return g[i] * offset(i, j); }) * inverse;
-    shift.add_grad(level * static_cast<double>(x.rows()));
+    shift.add_grad(mean_grad * static_cast<double>(x.rows()));
     scale.add_grad(along * static_cast<double>(x.rows()));
-    const Tensor tilt = along * inverse;
-    x.add_grad(
-        table_of<T>(x, [g, offset, by = gain.data<T>(), less = level.data<T>(), slope = tilt.data<T>()](
-                           Index i, Index j) { return by[j] * (g[i] - less[j] - slope[j] * offset(i, j)); }));
+    const Tensor coefficients = along * inverse;
+    x.add_grad(table_of<T>(x, [g, offset, by = gain.data<T>(), means = mean_grad.data<T>(),
+                               coefficient = coefficients.data<T>()](Index i, Index j) {
+      return by[j] * (g[i] - means[j] - coefficient[j] * offset(i, j));
+    }));
   };
   return {record(y, {x, scale, shift}, backward), centre, variance};
 }

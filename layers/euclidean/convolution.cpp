@@ -21,8 +21,8 @@ Convolution::Convolution(const LayerContext& context, Index channels, Window win
         context.where, window.stride, window.padding, window.size);
   }
   if (std::min(image.height, image.width) + 2 * window.padding < window.size) {
-    throw InputError("{}: received {}, expected them with their padding to hold a filter of size {}",
-                     context.where, input().description(), window.size);
+    throw InputError("{}: received {}, expected padded sides of at least the filter size {}", context.where,
+                     input().description(), window.size);
   }
   gives(Space::of({window.convolved(image.height), window.convolved(image.width), channels}));
   const Shape shape{channels, window.size, window.size, image.channels};
@@ -41,7 +41,7 @@ Pooling::Pooling(const LayerContext& context, Function function, Index size, Ind
   const ImageShape& image = takes_images();
   if (stride < 1 || stride > size)
     throw InputError(
-        "{}: received stride {}, expected one from 1 to the size {}, so that no pixel is passed over",
+        "{}: received stride {}, expected one from 1 to the size {}, so that no pixel is skipped",
         context.where, stride, size);
   gives(Space::of({window_.pooled(image.height), window_.pooled(image.width), image.channels}));
 }
@@ -58,7 +58,7 @@ void register_convolution(Registry& registry) {
       {{"channels", length, "32", "The number of filters."},
        {"size", length, "3", "The side of a filter."},
        {"stride", length, "1",
-        "The step from one place of the filter to the next. Lines that no whole filter covers are not seen."},
+        "The step between filter positions. Rows and columns that no whole filter covers are dropped."},
        {"padding", type::integer(0, 4096), Option::unset,
         "The lines of zeros around the image; if not set, (size - 1) / 2, which at stride 1 and an odd size "
         "keeps its shape."},
@@ -72,10 +72,10 @@ void register_convolution(Registry& registry) {
       });
   const auto add = [&](const char* name, const std::string& what, Pooling::Function function) {
     registry.add<LayerKind>(
-        name, what + " of each channel under a sliding square. Images to images.",
+        name, what + " of each channel under a sliding window. Images to images.",
         {{"size", length, "2",
-          "The side of the square. It may overhang the last lines, or cover the whole image."},
-         {"stride", length, Option::unset, "The step from one place to the next; the size if not set."}},
+          "The side of the window. It may overhang the far edges, or cover the whole image."},
+         {"stride", length, Option::unset, "The step between window positions; the size if not set."}},
         [function](const Options& options, const LayerContext& context) {
           return std::make_unique<Pooling>(context, function, options.integer("size"),
                                            options.integer(options.has("stride") ? "stride" : "size"));

@@ -5,7 +5,7 @@
 
 namespace horo {
 
-/// A flat two-dimensional convolution.
+/// A Euclidean two-dimensional convolution.
 class Convolution : public Layer {
  public:
   Convolution(const LayerContext& context, Index channels, Window window = {3, 1, 1}, bool bias = true);

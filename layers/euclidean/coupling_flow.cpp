@@ -32,7 +32,7 @@ Flowed Coupling::pull(const Tensor& y, const Pass& pass) {
   return {(y - shift) * exp(-log_stretch), -sum(log_stretch, 1)};
 }
 
-// Each pair of couplings splits the axes by another bit of their numbers.
+// Each pair of couplings splits the axes by a different bit of their indices.
 CouplingFlow::CouplingFlow(const LayerContext& context, Index couplings, const AddLayers& fill)
     : Layer(context) {
   const Index dim = context.input.dim;

@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// Vectors after an invertible map, and ln of the factor by which it stretches volume at each.
+/// The result of an invertible map, and ln of its Jacobian determinant at each vector.
 struct Flowed {
   Tensor vectors;
   Tensor log_stretch;
@@ -32,7 +32,7 @@ class Coupling : public Layer {
   Tensor bias_;
 };
 
-/// Couplings in a row, which keep other axes in turn so that each axis comes to depend on all.
+/// A sequence of couplings that keep different axes in turn, so that each axis comes to depend on all.
 class CouplingFlow : public Layer {
  public:
   CouplingFlow(const LayerContext& context, Index couplings, const AddLayers& fill);

@@ -30,7 +30,7 @@ Tensor Dropout::forward(const Tensor& x, const Pass& pass) {
 
 void register_dropout(Registry& registry) {
   registry.add<LayerKind>("dropout", "Zeroes random elements in training. Vectors to vectors.",
-                          {{"rate", type::fraction(), "0.1", "The share of the elements that is zeroed."}},
+                          {{"rate", type::fraction(), "0.1", "The fraction of the elements that is zeroed."}},
                           [](const Options& options, const LayerContext& context) {
                             return std::make_unique<Dropout>(context, options.number("rate"));
                           });

@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// In training, sets a share `rate` of the elements to zero and scales up the rest, so that the mean is kept.
+/// In training, zeroes a fraction `rate` of the elements and scales up the rest, so that the mean is kept.
 class Dropout : public Layer {
  public:
   Dropout(const LayerContext& context, double rate);

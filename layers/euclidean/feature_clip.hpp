@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// Shortens vectors that are longer than `radius` (Guo et al. 2022). Before ExpMap, it keeps points away from
-/// the rim.
+/// Shortens vectors that are longer than `radius` (Guo et al. 2022). Before ExpMap, it keeps points
+/// away from the boundary.
 class FeatureClip : public Layer {
  public:
   FeatureClip(const LayerContext& context, double radius);

@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// A learned point for each of `rows` items. A step costs what it looks up, however large the table is.
+/// A learned point for each of `rows` items. A step's cost depends only on the rows that it looks up.
 class EmbeddingTable : public Layer {
  public:
   /// The points start at random, about `spread` from the origin along each axis.

@@ -35,7 +35,7 @@ void register_graph_convolution(Registry& registry) {
       "A Möbius layer, aggregation over neighbours, and an activation. Points to points, on a graph.",
       {dim_option(),
        {"activation", type::list(type::component(LayerKind::name)), "[relu]",
-        "Layers for plain vectors, which end it in the tangent space; [] for none."},
+        "Layers for plain vectors, applied last, in the tangent space; [] for none."},
        {"bias", type::flag(), "true", "Whether to add a gyro-bias."}},
       [](const Options& options, const LayerContext& context) {
         return std::make_unique<GraphConvolution>(context, dim_or(options, context.default_dim),

@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// Replaces each node by the weighted sum over its neighbourhood. Points are summed in the tangent space at
-/// the origin.
+/// Replaces each node by the weighted sum over its neighbourhood.
+/// Points are summed in the tangent space at the origin.
 class Aggregation : public TangentLayer {
  public:
   explicit Aggregation(const LayerContext& context);

@@ -18,8 +18,8 @@ class Gyroplanes : public Layer {
   Tensor distances_;
 };
 
-/// The fully connected layer of the same paper. Its output lies as far from each coordinate hyperplane as
-/// `Gyroplanes` says. In flat space the layer is affine.
+/// The fully connected layer of the same paper. `Gyroplanes` gives its output's signed distance from each
+/// coordinate hyperplane. In flat space the layer is affine.
 class FullyConnected : public Layer {
  public:
   FullyConnected(const LayerContext& context, Index dim);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Internal: the one place that includes Eigen, which is slow to parse.
+// Internal: the only file that includes Eigen, which is slow to parse.
 #define EIGEN_DONT_PARALLELIZE  // TBB does the splitting
 #define EIGEN_FAST_MATH 0       // no approximate square roots
 // Lets the packed blocks of a product live on the stack, in place of an allocation at every call.

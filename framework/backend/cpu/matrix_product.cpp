@@ -11,12 +11,12 @@ namespace horo::kernels {
 namespace {
 
 constexpr Index multiplications_per_task = Index{1} << 18;
-// The sums of a tile fill three quarters of the vector registers.
+// The accumulators of a tile fill three quarters of the vector registers.
 constexpr int tile_rows = 6;
 constexpr int tile_vectors = simd_bytes == 64 ? 4 : 2;
 // A block of the left factor and a panel of the right one share the second-level cache.
 constexpr Index block_bytes = Index{1} << 19;
-constexpr Index most_depth = 1024;
+constexpr Index max_depth = 1024;
 
 template <class T>
 struct Strided {
@@ -36,15 +36,14 @@ struct Strided {
   Index column_step;
 };
 
-template <std::size_t First, class V, std::size_t... Place>
-[[gnu::always_inline]] inline V interleaved(const V& a, const V& b,
-                                            std::index_sequence<Place...> /*places*/) {
-  return __builtin_shufflevector(a, b, (First + Place / 2 + Place % 2 * sizeof...(Place))...);
+template <std::size_t First, class V, std::size_t... Lane>
+[[gnu::always_inline]] inline V interleaved(const V& a, const V& b, std::index_sequence<Lane...> /*lanes*/) {
+  return __builtin_shufflevector(a, b, (First + Lane / 2 + Lane % 2 * sizeof...(Lane))...);
 }
 
 // Transposes a square of vectors, by interleaving its halves once for each bit of an index.
 template <class T>
-[[gnu::flatten]] void copy_turned(const T* from, Index from_step, T* to, Index to_step) {
+[[gnu::flatten]] void copy_transposed(const T* from, Index from_step, T* to, Index to_step) {
   constexpr std::size_t lanes = lanes_of<T>;
   std::array<Vector<T>, lanes> rows;
 #pragma GCC unroll 16
@@ -70,7 +69,7 @@ void pack_panel(const Strided<T> b, Index depth, Index columns, T* panel) {
   const Index whole = columns / lanes * lanes;
   const Index whole_depth = b.column_step == 1 ? depth : depth / lanes * lanes;
   if (b.column_step == 1) {
-    // The hardware does not see a few lines in each row as a stream.
+    // The hardware prefetcher does not detect a stream that reads only a few cache lines of each row.
     constexpr Index rows_ahead = 12;
     for (Index k = 0; k < depth; ++k) {
       for (Index j = 0; j < whole; j += lanes) {
@@ -81,7 +80,7 @@ void pack_panel(const Strided<T> b, Index depth, Index columns, T* panel) {
   } else {
     for (Index j = 0; j < whole; j += lanes) {
       for (Index k = 0; k < whole_depth; k += lanes)
-        copy_turned(b.from(k, j).data, b.column_step, panel + k * width + j, width);
+        copy_transposed(b.from(k, j).data, b.column_step, panel + k * width + j, width);
     }
   }
   for (Index k = whole < width ? 0 : whole_depth; k < depth; ++k) {
@@ -96,15 +95,15 @@ struct Tile {
   Index out_step;
   Index rows;
   Index columns;
-  /// What the product is added to: nothing, `out` itself, or with a step of 0 one row of biases.
+  /// What the product is added to: nothing (null), `out` itself, or one row of biases with a step of 0.
   const T* start;
   Index start_step;
 
-  Tile part(Index row, Index column, Index most_rows, Index most_columns) const {
+  Tile part(Index row, Index column, Index max_rows, Index max_columns) const {
     return {out + row * out_step + column,
             out_step,
-            std::min(most_rows, rows - row),
-            std::min(most_columns, columns - column),
+            std::min(max_rows, rows - row),
+            std::min(max_columns, columns - column),
             start == nullptr ? nullptr : start + row * start_step + column,
             start_step};
   }
@@ -172,9 +171,9 @@ template <class T>
 void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth, const Tile<T> all) {
   constexpr Index panel_width = tile_vectors * lanes_of<T>;
   // A depth of 0 still takes one slab, which writes the result.
-  const Index slab = depth == 0 ? 1 : divide_up(depth, divide_up(depth, most_depth));
+  const Index slab = depth == 0 ? 1 : divide_up(depth, divide_up(depth, max_depth));
   const Index block_rows = round_up(std::max<Index>(128, block_bytes / slab / Index{sizeof(T)}), tile_rows);
-  thread_local std::vector<Vector<T>> storage(most_depth * tile_vectors);
+  thread_local std::vector<Vector<T>> storage(max_depth * tile_vectors);
   auto* panel = reinterpret_cast<T*>(storage.data());
   for (Index row = 0; row < all.rows; row += block_rows) {
     for (Index k = 0; k == 0 || k < depth; k += slab) {
@@ -187,7 +186,7 @@ void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth,
   }
 }
 
-// Threads that split the rows each pack the same panels, so they split the columns where those are enough.
+// Threads that split the rows would each pack the same panels, so the columns are split if there are enough.
 template <class T>
 void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
                          const T* bias) {
@@ -209,7 +208,7 @@ void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index dep
 
 }  // namespace
 
-// A public template's lambdas may not capture this file's own types, which GCC checks in a joined build.
+// A public template's lambdas may not capture this file's own types, which GCC checks in a unity build.
 template <class T>
 void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, const T* bias) {
   multiply_on_threads(a, b, out, rows, depth, columns, bias);
@@ -229,7 +228,7 @@ void transpose(const T* from, T* to, Index rows, Index columns) {
     for (Index j = begin; j < end; j += lanes) {
       const Index whole_rows = j + lanes <= end ? rows / lanes * lanes : 0;
       for (Index i = 0; i < whole_rows; i += lanes)
-        copy_turned(from + i * columns + j, columns, to + j * rows + i, rows);
+        copy_transposed(from + i * columns + j, columns, to + j * rows + i, rows);
       for (Index k = j; k < std::min(j + lanes, end); ++k) {
         for (Index i = whole_rows; i < rows; ++i) to[k * rows + i] = from[i * columns + k];
       }

@@ -17,8 +17,7 @@ template <class T>
 void matrix_product(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
                     const T* bias = nullptr);
 
-/// The same on the calling thread, for work that is split already. With `adds`, the product is added to
-/// `out`.
+/// The same on the calling thread, for work that is already split. With `adds`, it accumulates into `out`.
 template <class T>
 void matrix_product_here(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns, bool adds);
 

@@ -7,7 +7,7 @@
 namespace horo::kernels {
 namespace {
 
-// These loops stay in registers and cache, so a task needs more of them than of a pass over memory.
+// These loops stay in registers and cache, so a task needs more elements than a memory-bound one does.
 Index pairwise_rows_per_task(Index columns, Index width) { return rows_per_task(columns * width / 8); }
 
 template <class Value, int Count, class T>
@@ -65,7 +65,7 @@ void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, 
   });
 }
 
-// Each row of y serves several of x while it is in a register. Spare ones repeat the last.
+// Each row of y is loaded once for several rows of x. A short final group is padded with the last row.
 template <class T>
 void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
                               Index width) {

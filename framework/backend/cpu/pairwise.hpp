@@ -3,14 +3,15 @@
 #include <horo/framework/backend/cpu/matrix_product.hpp>
 
 // Every row of one set against every row of another, from the differences themselves: |x|² + |y|² - 2<x,y>
-// would lose near pairs. The second set comes transposed, so that SIMD runs along its rows.
+// would cancel for near pairs. The second set comes transposed, so that SIMD runs along its rows.
 namespace horo::kernels {
 
 /// out[i, j] = |x[i] - y[j]|², for x[rows, width] and y_transposed[width, columns].
 template <class T>
 void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Index columns, Index width);
 
-/// out[i] = the sum over j of weights[i, j] · 2(x[i] - y[j]).
+/// The gradient of `pairwise_squares` with respect to x: out[i] = the sum over j of
+/// weights[i, j] · 2(x[i] - y[j]).
 template <class T>
 void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
                    Index width);

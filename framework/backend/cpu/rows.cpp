@@ -24,8 +24,8 @@ void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width) {
   }
 }
 
-// Summing the elements of a vector costs more than a short row does, so eight rows share that work. Spare
-// ones repeat the last, so that a row's bits do not depend on its place.
+// A horizontal sum costs more than a short row does, so eight rows are reduced together. A short final group
+// is padded with the last row, so that a row's result does not depend on its position.
 template <class T>
 void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows, Index width) {
   using V = Vector<T>;
@@ -33,9 +33,9 @@ void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows
   constexpr int together = std::min(8, lanes);
   // The last vector ends with the row, and so may overlap the one before.
   const Index last = width - lanes;
-  V places{};
-  for (int i = 0; i < lanes; ++i) places[i] = static_cast<T>(i);
-  const auto is_new = places >= static_cast<T>(round_up(width, lanes) - width);
+  V lane_indices{};
+  for (int i = 0; i < lanes; ++i) lane_indices[i] = static_cast<T>(i);
+  const auto is_new = lane_indices >= static_cast<T>(round_up(width, lanes) - width);
   for (Index first = 0; first < rows; first += together) {
     V totals = totals_of<T, together>([&](int lane) {
       const T* x = a[std::min(first + lane, rows - 1)];

@@ -7,7 +7,7 @@
 // The two passes over memory that all fused row ops share.
 namespace horo::kernels {
 
-/// Rows that lie `step` apart. With a step of 0, one row stands for all.
+/// Rows that lie `step` apart. With a step of 0, one row is broadcast to all.
 template <class T>
 struct Rows {
   const T* data;
@@ -34,8 +34,8 @@ void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Inde
 template <class T>
 void total_of_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width);
 
-/// combine_rows for two terms that may nearly cancel: right to the last digits, and exactly zero if they are
-/// opposite.
+/// combine_rows for two terms that may nearly cancel: accurate to the last digits, and exactly
+/// zero if they are opposite.
 template <class T>
 void combine_rows_exactly(const ScaledRows<T>& a, const ScaledRows<T>& b, T* out, Index rows, Index width);
 

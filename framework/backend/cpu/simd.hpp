@@ -7,7 +7,7 @@
 #include <horo/framework/core/index.hpp>
 
 // Loops over short rows, on the vector types that GCC and Clang share. The compiler's own loops, and Eigen's,
-// finish a row one element at a time, which is most of a row of 10.
+// handle the remainder one element at a time, and in a row of 10 that is most of the work.
 
 // Code built for different vector widths gets different symbols, so that a plugin may use other flags.
 #if defined(__AVX512F__)
@@ -48,7 +48,8 @@ void store(T* to, const Value& value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-/// Covers `count` elements with body.operator()<V>(offset), where V is a vector of T, ever shorter, or T.
+/// Covers `count` elements with body.operator()<V>(offset), where V is the widest vector of T that
+/// still fits, or T itself.
 template <class T, int Bytes = simd_bytes, class Body>
 [[gnu::always_inline]] inline void for_each_vector(Index count, const Body& body, Index offset = 0) {
   if constexpr (Bytes >= 16) {
@@ -64,7 +65,7 @@ template <class T, int Bytes = simd_bytes, class Body>
   }
 }
 
-/// The place of one vector in some arrays. If it is not whole, it is read with zeros at its end.
+/// The offset of one vector in some arrays. A partial vector is padded with zeros when it is loaded.
 template <class T, bool IsWhole>
 struct VectorSlot {
   Index offset;
@@ -80,7 +81,8 @@ struct VectorSlot {
   }
 };
 
-/// Covers `count` elements with body(a VectorSlot), for work that is too long to repeat on shorter vectors.
+/// Covers `count` elements with body(a VectorSlot), for a body that is too large to instantiate
+/// for every vector width.
 template <class T, class Body>
 [[gnu::flatten]] void for_each_whole_vector(Index count, const Body& body) {
   constexpr Index step = lanes_of<T>;
@@ -115,9 +117,9 @@ template <class T, int Bytes = simd_bytes, class Term>
 }
 
 /// The sums of neighbouring elements, first of `a` and then of `b`.
-template <class V, std::size_t... Place>
-[[gnu::always_inline]] inline V pair_sums(const V& a, const V& b, std::index_sequence<Place...> /*places*/) {
-  return __builtin_shufflevector(a, b, (2 * Place)...) + __builtin_shufflevector(a, b, (2 * Place + 1)...);
+template <class V, std::size_t... Lane>
+[[gnu::always_inline]] inline V pair_sums(const V& a, const V& b, std::index_sequence<Lane...> /*lanes*/) {
+  return __builtin_shufflevector(a, b, (2 * Lane)...) + __builtin_shufflevector(a, b, (2 * Lane + 1)...);
 }
 
 /// A vector whose element i is the sum of the elements of part(i), in a third of the work of summing each.

@@ -49,17 +49,17 @@ class VectorMath {
   [[gnu::always_inline]] static V log1p(const V& x) {
     const V sum = 1 + x;
     const Parts parts = split(sum);
-    // Only near 1 does the rounding of that sum matter, and there x itself is at hand.
+    // The rounding of 1 + x matters only near 1, where k = 0 and x itself can be used as f.
     return with_special_values(sum, joined(parts.k, parts.k == 0 ? x : parts.f));
   }
 
  private:
   static constexpr int fraction_bits = Limits::digits - 1;
   static constexpr Word bias = Limits::max_exponent - 1;
-  /// From here on all numbers are whole, and the low bits hold their excess over it.
+  /// Numbers from this value up are integers, and their low bits hold the difference from it.
   static constexpr T whole_from = Word{1} << fraction_bits;
   static constexpr T rounder = T(1.5) * whole_from;
-  /// Short enough for its product with any exponent to be exact.
+  /// Has few enough bits for its product with any exponent to be exact.
   static constexpr T ln2_high = 22713.0 / 32768;
   static constexpr T ln2_low = T(1.428606820309417232121458e-6);
 
@@ -71,7 +71,7 @@ class VectorMath {
 
   template <std::size_t Terms>
   [[gnu::always_inline]] static V polynomial(const std::array<T, Terms>& coefficients, const V& x) {
-    // Even and odd powers apart, which halves the chain of dependent steps.
+    // Even and odd powers are summed separately, which halves the dependency chain.
     static_assert(Terms % 2 == 0);
     const V square = x * x;
     V even = coefficients[Terms - 2] - V();
@@ -84,7 +84,7 @@ class VectorMath {
     return odd * x + even;
   }
 
-  /// Of (exp(r) - 1 - r) / r².
+  /// The Taylor coefficients of (exp(r) - 1 - r) / r².
   static consteval auto exp_series() {
     std::array<T, sizeof(T) == 4 ? 6 : 12> terms{};
     double factorial = 1;
@@ -92,7 +92,7 @@ class VectorMath {
     return terms;
   }
 
-  /// Of (2·atanh(s) - 2s) / s³, in powers of s².
+  /// The Taylor coefficients of (2·atanh(s) - 2s) / s³, in powers of s².
   static consteval auto atanh_series() {
     std::array<T, sizeof(T) == 4 ? 4 : 10> terms{};
     for (unsigned i = 0; i < terms.size(); ++i) terms[i] = T(2.0 / (2 * i + 3));

@@ -17,7 +17,7 @@ double incomplete_gamma(double shape, double x) {
   return std::isinf(x) ? 1 : Eigen::numext::igamma(shape, x);
 }
 
-// Positive doubles are in the order of their bits, so bisecting those finds a root of any size.
+// Positive doubles sort like their bit patterns, so bisecting the bits finds a root of any magnitude.
 double first_reaching(const std::function<double(double)>& rising, double level, double high) {
   if (rising(0) >= level) return 0;
   std::uint64_t below = 0;
@@ -51,7 +51,8 @@ double log_gamma_rise(double x, double step, int derivative) {
 }
 
 double gamma_draw_derivative(double shape, double draw) {
-  // Eigen's series is cut off too early for larger shapes. There the expansion in 1 / shape has six digits.
+  // Eigen's series is cut off too early for larger shapes. There the expansion in 1 / shape
+  // is good to six digits.
   constexpr double large = 2000;
   if (shape <= large) return Eigen::numext::gamma_sample_der_alpha(shape, draw);
   const double excess = draw / shape - 1;

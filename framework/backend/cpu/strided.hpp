@@ -47,7 +47,7 @@ class StridedWalk {
   /// Each operand's step within a run.
   const Offsets& steps() const { return steps_[0]; }
 
-  /// Calls run(place, length, offsets) to cover the elements from `begin` to `end`.
+  /// Calls run(first element, length, offsets) to cover the elements from `begin` to `end`.
   template <class Run>
   void walk(Index begin, Index end, const Run& run) const {
     if (begin >= end) return;

@@ -24,7 +24,7 @@ void log1p(const T* in, T* out, Index count) {
 
 template <class T>
 T sum(const T* in, Index count) {
-  // An expression has no address, so Eigen does not start its sum at an aligned one.
+  // Adding 0 hides the address from Eigen, so the order of summation does not depend on alignment.
   return (as_array(in, count) + T{0}).sum();
 }
 

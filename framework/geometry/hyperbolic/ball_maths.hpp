@@ -5,8 +5,8 @@
 #include <horo/framework/autodiff/dual.hpp>
 #include <horo/framework/geometry/limits.hpp>
 
-// The scalar mathematics of hyperbolic space, once, for Lanes and Dual alike. It speaks of a point by its
-// ball coordinates p and its gap, 1 - c|p|². Arguments are squares, so no root is differentiated at zero.
+// The scalar mathematics of hyperbolic space, for both Lanes and Dual. A point is described by its ball
+// coordinates p and its gap, 1 - c|p|². Arguments are squares, so no root is differentiated at zero.
 namespace horo::inline HORO_SIMD_NAMESPACE::ball {
 
 /// The gap, 1 - c|p|², of numbers, lanes, duals or tensors.
@@ -20,8 +20,8 @@ inline constexpr std::array asinh_series{1.0,           -1.0 / 6,       3.0 / 40
                                          -5.0 / 112,    35.0 / 1152,    -63.0 / 2816,
                                          231.0 / 13312, -143.0 / 10240, 6435.0 / 557056};
 
-/// asinh(t), given t², on SIMD vectors of T. Every hyperbolic distance comes from this, and its derivative by
-/// t is 1 / hypotenuse.
+/// asinh(t), given t², on SIMD vectors of T. Every hyperbolic distance comes from this, and its derivative
+/// in t is 1 / hypotenuse.
 template <class T>
 struct Asinh {
   using Vector = kernels::Vector<T>;
@@ -45,8 +45,7 @@ struct Asinh {
 };
 
 /// The distance of two points, with its derivative, as a function of their spread: |p - q|² divided by the
-/// product of their gaps. It is 2·asinh(√(c·spread)) / √c, or its limit at c = 0. This is the form for fused
-/// loops.
+/// product of their gaps. It is 2·asinh(√(c·spread)) / √c, or its limit at c = 0. Fused loops use this form.
 template <class T>
 class Distance {
   using Vector = kernels::Vector<T>;
@@ -54,7 +53,7 @@ class Distance {
  public:
   struct Result {
     Vector value;
-    /// 1 / (the derivative by the spread). It is 0 where the points are equal.
+    /// 1 / (the derivative with respect to the spread). It is 0 where the points are equal.
     Vector inverse_derivative;
 
     /// Taken as 0 where the points are equal.
@@ -84,17 +83,17 @@ template <class T, std::size_t Terms, class ClosedForm>
 T series_or(const T& square, const std::array<double, Terms>& coefficients, const ClosedForm& closed_form) {
   const Lanes& s = value_of(square);
   Lanes value = coefficients.back();
-  Lanes slope = 0.0;
+  Lanes derivative = 0.0;
   for (std::size_t k = Terms - 1; k-- > 0;) {
-    slope = slope * s + value;
+    derivative = derivative * s + value;
     value = value * s + coefficients[k];
   }
   if (const LaneMask large = s > limits::series_below; any(large)) {
-    const auto [large_value, large_slope] = closed_form(select(large, s, 1.0));
+    const auto [large_value, large_derivative] = closed_form(select(large, s, 1.0));
     value = select(large, large_value, value);
-    slope = select(large, large_slope, slope);
+    derivative = select(large, large_derivative, derivative);
   }
-  return chain(square, value, slope);
+  return chain(square, value, derivative);
 }
 
 /// sinh(t) / t, given t².
@@ -168,14 +167,14 @@ Scaled<T> exp0(const T& uu, const T& c) {
   return {shortening * ratio * sqrt(gap), gap};
 }
 
-/// The log map at the origin, as the factor from ball coordinates p to the vector u that `exp0` takes there.
+/// The log map at the origin, as the factor from ball coordinates p to the vector u that `exp0` maps to p.
 template <class T>
 T log0_factor(const T& pp, const T& gap, const T& c) {
   const T inverse_gap = 1.0 / gap;
   return 2.0 * asinh_ratio(c * pp * inverse_gap) * sqrt(inverse_gap);
 }
 
-/// The same distance for row formulas. Through `asinh_ratio`, its derivative by c does not cancel.
+/// The same distance for row formulas. Through `asinh_ratio`, its derivative in c avoids cancellation.
 template <class T>
 T distance(const T& spread, const T& c) {
   return 2.0 * sqrt(spread) * asinh_ratio(c * spread);

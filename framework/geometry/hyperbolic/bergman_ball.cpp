@@ -12,7 +12,7 @@ Tensor times_i(const Tensor& z) {
   return reshape(concatenate({-slice(pairs, -1, 1, 2), slice(pairs, -1, 0, 1)}, -1), z.shape());
 }
 
-// The point z seen from a, through w = z - a, so that near points keep their digits. Scalars are [..., 1].
+// The point z relative to a. Using w = z - a keeps near points accurate. Scalars are [..., 1].
 struct ComplexPair {
   ComplexPair(const Tensor& from, const Tensor& to) : manifold(manifold_of("the Bergman ball", from)) {
     require_bergman_ball("the Bergman ball", manifold, from.width());
@@ -40,8 +40,7 @@ struct DistanceOfSpread {
   auto operator()(const auto& row) const { return std::array{ball::distance(row.values[0], row.values[1])}; }
 };
 
-// What turns the ball coordinates of a point into the vector that leads to it, given its spread from the
-// origin.
+// The factor from a point's ball coordinates to its log map at the origin, given its spread from the origin.
 struct OffsetOfSpread {
   static constexpr RowLayout layout{.scalars = 2};
   auto operator()(const auto& row) const {
@@ -59,16 +58,16 @@ void require_bergman_ball(std::string_view what, const Manifold& manifold, Index
                      what, dim);
 }
 
-// The result goes through its offset, so that one past the boundary is pulled back and counted like any
-// other.
+// The result goes through from_tangent, so that it is clamped at the boundary and counted like any other.
 Tensor bergman_swap(const Tensor& a, const Tensor& z) {
   const ComplexPair pair(a, z);
   const Tensor real = pair.c * pair.real;
   const Tensor imaginary = pair.c * pair.imaginary;
   const Tensor root = sqrt(pair.a_gap);
-  const Tensor above = root * pair.w + (real * pair.a + imaginary * times_i(pair.a)) / (1 + root);
-  const Tensor below = pair.a_gap - real;
-  const Tensor image = -(below * above + imaginary * times_i(above)) / (square(below) + square(imaginary));
+  const Tensor numerator = root * pair.w + (real * pair.a + imaginary * times_i(pair.a)) / (1 + root);
+  const Tensor denominator_real = pair.a_gap - real;
+  const Tensor image = -(denominator_real * numerator + imaginary * times_i(numerator)) /
+                       (square(denominator_real) + square(imaginary));
   return pair.manifold.from_tangent(image *
                                     row_op("bergman_swap", OffsetOfSpread{}, {}, {pair.spread, pair.c}));
 }

@@ -14,7 +14,7 @@ Tensor bergman_swap(const Tensor& a, const Tensor& z);
 /// Its gradient at a = z is zero.
 Tensor bergman_distance(const Tensor& a, const Tensor& z);
 
-/// sinh²(√c·distance / 2), which is smooth there.
+/// sinh²(√c·distance / 2), which is smooth at a = z.
 Tensor bergman_separation(const Tensor& a, const Tensor& z);
 
 /// Throws, naming `what`, unless rows of this width are complex vectors of a curved space.

@@ -95,7 +95,7 @@ struct AddToTangent {
   }
 };
 
-/// x ⊕ (the point that the tangent vector y reaches from the origin, once it is carried there).
+/// The exp map at x: x ⊕ exp0(the tangent vector y, transported to the origin).
 template <class Chart>
 struct Exp {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {x, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
@@ -121,7 +121,7 @@ struct Exp {
   }
 };
 
-/// -x ⊕ y as a vector in the frame at x, and from there as a tangent vector.
+/// The log map at x: log0(-x ⊕ y) is a vector in the frame at x, which is then converted to a tangent vector.
 template <class Chart>
 struct Log : MixInBall<Chart, -1> {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}, {x, w}}, .scalars = 1, .terms = {x, w}};
@@ -140,7 +140,7 @@ struct Log : MixInBall<Chart, -1> {
   }
 };
 
-/// Into the frame at x, turned by gyr[y, -x], and out of the frame at y.
+/// Parallel transport: into the frame at x, rotated by gyr[y, -x], and out of the frame at y.
 template <class Chart>
 struct Transport : MixInBall<Chart, -1> {
   static constexpr RowLayout layout{
@@ -180,7 +180,7 @@ struct Gyration : MixInBall<Chart, 1> {
   }
 };
 
-/// On the hyperboloid a geodesic is a weighted sum of its ends, so no far point arises on the way.
+/// On the hyperboloid a geodesic is a weighted sum of its ends, so no intermediate point lies far out.
 template <class Chart>
 struct Geodesic {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 3, .terms = {w}};
@@ -190,8 +190,8 @@ struct Geodesic {
     const auto& [xx, yy, ww, t, squared_distance, c] = row.values;
     const auto angle = c * squared_distance;
     const auto whole = ball::sinh_ratio(angle);
-    const auto weight = [&](const auto& share, const auto& point) {
-      return share * ball::sinh_ratio(share * share * angle) / whole * point.scale *
+    const auto weight = [&](const auto& fraction, const auto& point) {
+      return fraction * ball::sinh_ratio(fraction * fraction * angle) / whole * point.scale *
              HyperboloidChart::from_ball(point.gap);
     };
     return std::array{weight(1.0 - t, Chart::read(xx, c)), weight(t, Chart::read(yy, c))};

@@ -16,7 +16,7 @@ namespace horo {
 double checked_curvature(double c, Curvature curvature);
 /// `v`, with rows that have entries past limits::largest_entry scaled down to it.
 Tensor shortened(const Tensor& v);
-/// The spatial entries of hyperboloid coordinates, once their time entries are found to match.
+/// The spatial entries of hyperboloid coordinates, after checking their time entries.
 Tensor spatial_part(const Tensor& ambient, double c);
 
 template <class Chart>
@@ -72,7 +72,7 @@ class Hyperbolic : public Manifold {
     return run<formulas::Gyration<Chart>>("gyration", {a, b, v}).on(v.manifold());
   }
 
-  // Worked out as [hyperplanes, points], because there are usually more points for SIMD to run along.
+  // Computed as [hyperplanes, points], because there are usually more points for SIMD to run along.
   Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const override {
     require_hyperplanes(offsets, normals);
     const InBall p = in_ball("hyperplane", offsets);
@@ -149,8 +149,7 @@ class Hyperbolic : public Manifold {
     }
   }
 
-  // The gaps come from the stored points, so they stay exact even where the ball coordinates round to the
-  // rim.
+  // The gaps come from the stored points, so they stay exact where ball coordinates round to the boundary.
   InBall in_ball(std::string_view op, const Tensor& x) const {
     const Tensor gaps = run<formulas::Gap<Chart>>(op, {x});
     if constexpr (std::is_same_v<Chart, BallChart>) {
@@ -165,15 +164,15 @@ class Hyperbolic : public Manifold {
     const InBall p = in_ball("pairwise_distance", x);
     const InBall q = in_ball("pairwise_distance", y);
     const Tensor squares = pairwise_squares(p.coordinates, q.coordinates);
-    // The slope by c cancels, and needs the formula's double precision.
+    // The derivative in c suffers from cancellation, so a learned c needs the row formula's double precision.
     if (!curvature().tracked()) return distances_of_pairs(squares, p.gaps, q.gaps, c(), Squared);
     return row_op("pairwise_distance", formulas::PairDistance<Squared>{}, {},
                   {squares, as_column(p.gaps), q.gaps, curvature()});
   }
 
-  Tensor weighted_midpoint(const Tensor& x, const Tensor& shares) const override {
+  Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
     const InBall p = in_ball("midpoint", cast(x, DType::float64));
-    const Tensor lifted = shares * (2 / p.gaps);
+    const Tensor lifted = weights * (2 / p.gaps);
     const formulas::Normalise<Chart> formula{guard("midpoint", x.dtype())};
     const Tensor centre =
         row_op("midpoint", formula, {matmul(lifted, p.coordinates)}, {sum(lifted, -1) - 1, curvature()});

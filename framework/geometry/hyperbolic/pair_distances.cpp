@@ -12,8 +12,8 @@ struct PairTables {
   Tensor squares;
   Tensor inverse_row_gaps;
   Tensor inverse_column_gaps;
-  // Of the distances by the squares. Undefined if no gradient is asked for.
-  Tensor slopes;
+  // d(distance) / d(square). Undefined if no gradient is needed.
+  Tensor derivatives;
 };
 
 template <class T, bool Squared>
@@ -26,24 +26,24 @@ void fill_distances(const PairTables& tables, double curvature, const Tensor& di
       const T of_row = tables.inverse_row_gaps.data<T>()[row];
       const T* squares = tables.squares.data<T>() + row * columns;
       T* out = distances.data<T>() + row * columns;
-      T* slopes = tables.slopes.defined() ? tables.slopes.data<T>() + row * columns : nullptr;
+      T* derivatives = tables.derivatives.defined() ? tables.derivatives.data<T>() + row * columns : nullptr;
       kernels::for_each_whole_vector<T>(columns, [=](const auto& slot) {
         const kernels::Vector<T> inverse_gaps = of_row * slot.load(of_columns);
         const auto distance = distance_at(slot.load(squares) * inverse_gaps);
         slot.store(out, Squared ? distance.value * distance.value : distance.value);
-        if (slopes != nullptr)
-          slot.store(slopes,
+        if (derivatives != nullptr)
+          slot.store(derivatives,
                      inverse_gaps * (Squared ? distance.derivative_of_square() : distance.derivative()));
       });
     }
   });
 }
 
-// A distance depends on square / (row gap · column gap), so its slope by a gap follows from that by the
-// square.
+// A distance depends only on square / (row gap · column gap), so its derivative with respect to a gap follows
+// from that with respect to the square.
 template <class T>
-void send_back_pairs(const PairTables& tables, const Tensor& grad, const Tensor& row_gaps,
-                     const Tensor& column_gaps) {
+void backward_pairs(const PairTables& tables, const Tensor& grad, const Tensor& row_gaps,
+                    const Tensor& column_gaps) {
   const Index columns = grad.width();
   const Index chunk = std::max<Index>(64, rows_per_task(columns));
   const Tensor by_squares = Tensor::empty(grad.shape(), grad.dtype());
@@ -54,9 +54,10 @@ void send_back_pairs(const PairTables& tables, const Tensor& grad, const Tensor&
     for (Index row = begin; row < end; ++row) {
       const auto row_of = [&](const Tensor& table) { return table.data<T>() + row * columns; };
       row_sums.data<T>()[row] = kernels::sum_over<T>(
-          columns, [of_columns, arriving = row_of(grad), slopes = row_of(tables.slopes),
+          columns, [of_columns, upstream = row_of(grad), derivatives = row_of(tables.derivatives),
                     squares = row_of(tables.squares), out = row_of(by_squares)]<class Value>(Index j) {
-            const Value by_square = kernels::load<Value>(arriving + j) * kernels::load<Value>(slopes + j);
+            const Value by_square =
+                kernels::load<Value>(upstream + j) * kernels::load<Value>(derivatives + j);
             const Value term = by_square * kernels::load<Value>(squares + j);
             kernels::store(out + j, by_square);
             kernels::store(of_columns + j, kernels::load<Value>(of_columns + j) + term);
@@ -75,13 +76,13 @@ Tensor distances_of_pairs(const Tensor& squares, const Tensor& row_gaps, const T
                           bool squared) {
   PairTables tables{squares, 1 / row_gaps.detach(), 1 / column_gaps.detach(), {}};
   if (Tape::current() != nullptr && squares.tracked())
-    tables.slopes = Tensor::empty(squares.shape(), squares.dtype());
+    tables.derivatives = Tensor::empty(squares.shape(), squares.dtype());
   const Tensor distances = Tensor::empty(squares.shape(), squares.dtype());
   dispatch(squares.dtype(), [&]<class T>() {
     (squared ? fill_distances<T, true> : fill_distances<T, false>)(tables, c, distances);
   });
   return record(distances, {squares}, [=](const Tensor& grad) {
-    dispatch(grad.dtype(), [&]<class T>() { send_back_pairs<T>(tables, grad, row_gaps, column_gaps); });
+    dispatch(grad.dtype(), [&]<class T>() { backward_pairs<T>(tables, grad, row_gaps, column_gaps); });
   });
 }
 

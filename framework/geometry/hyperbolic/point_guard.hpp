@@ -10,8 +10,7 @@ namespace horo {
 
 inline namespace HORO_SIMD_NAMESPACE {
 
-/// The way into and out of a geometric formula: refuses points outside the space, and keeps results inside
-/// it.
+/// Guards a geometric formula: refuses inputs outside the space, and clamps results to stay inside it.
 struct PointGuard {
   std::string_view op;
   Health* health;
@@ -32,7 +31,7 @@ struct PointGuard {
     return point;
   }
 
-  /// The factor that stores a result, given the gap of its ball coordinates.
+  /// The factor from a result's ball coordinates to its stored ones, given its gap.
   template <class Chart, class T>
   T write(const T& gap, int fresh_rows) const {
     if (fresh_rows > 0 && any(gap < gap_to_beat)) {
@@ -43,8 +42,8 @@ struct PointGuard {
     const LaneMask beyond = gap < smallest_gap;
     if (!any(beyond)) return Chart::from_ball(gap);
     count_clamps(beyond, fresh_rows);
-    const T pull = select(beyond, sqrt((1 - smallest_gap) / (1.0 - gap)), 1.0);
-    return pull * Chart::from_ball(select(beyond, smallest_gap, gap));
+    const T shrink = select(beyond, sqrt((1 - smallest_gap) / (1.0 - gap)), 1.0);
+    return shrink * Chart::from_ball(select(beyond, smallest_gap, gap));
   }
 
   void count_clamps(const LaneMask& clamped, int fresh_rows) const {

@@ -9,8 +9,8 @@ namespace horo {
 Tensor to_ball_form(const Manifold& manifold, const Tensor& points);
 Tensor from_ball_form(const Manifold& manifold, const Tensor& ball);
 
-/// Points in the one form that fast loops want: those coordinates in float64, each row followed by its gap, 1
-/// - c|p|², and padded with zeros.
+/// Points laid out for the fused loops: ball coordinates in float64.
+/// Each row is followed by its gap, 1 - c|p|², and padded with zeros.
 class PointTable {
  public:
   /// Rows are padded to a multiple of this, the widest SIMD vector of doubles.
@@ -27,7 +27,7 @@ class PointTable {
 
   double* row(Index point) const { return data_ + point * stride_; }
   double gap(Index point) const { return row(point)[dim_]; }
-  /// The ball coordinates of some points, as rows; and the way to set those of one, with its gap.
+  /// Gets the ball coordinates of some points, as rows; sets those of one point, and updates its gap.
   Tensor coordinates(std::span<const Index> points) const;
   void set(Index point, const double* coordinates) const;
 
@@ -39,7 +39,7 @@ class PointTable {
   /// √c times the length of the ball coordinates, or the length of a flat point.
   double norm(Index point) const;
 
-  /// Writes the rows from `first` on back into points like those that the table was made from.
+  /// Writes the rows from `first` on back into `points`, in the form that the table was built from.
   void write_to(const Tensor& points, Index first = 0) const;
 
  private:
