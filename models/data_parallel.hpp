@@ -4,8 +4,8 @@
 
 namespace horo {
 
-/// What training knows of the other processes that train the same model. All make the same calls, in the same
-/// order.
+/// Communication between the processes ("parts") of data-parallel training. Every part must make the same
+/// calls in the same order.
 class DataParallel {
  public:
   virtual ~DataParallel() = default;
@@ -14,16 +14,16 @@ class DataParallel {
   virtual Index part() const = 0;
   virtual Index parts() const = 0;
 
-  /// The sum of every part's number.
+  /// The sum of `number` over all parts.
   virtual double total(double number) = 0;
-  /// Gives each parameter the sum of every part's gradient.
+  /// Replaces each parameter's gradient with its sum over all parts.
   virtual void sum_gradients() = 0;
-  /// Every part's rows, in the order of the parts.
+  /// An all-gather: returns every part's rows, in the order of the parts.
   virtual std::vector<SparseRows> exchange(const SparseRows& own) = 0;
 };
 
-/// Where this process's share of `count` items begins and ends. It may be empty, and without `parallel` is
-/// all.
+/// The range [begin, end) of this process's shard of `count` items, which may be empty. If `parallel` is
+/// null, it covers all the items.
 inline std::pair<Index, Index> shard_of(Index count, const DataParallel* parallel) {
   if (parallel == nullptr) return {0, count};
   return {count * parallel->part() / parallel->parts(), count * (parallel->part() + 1) / parallel->parts()};

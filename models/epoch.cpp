@@ -7,11 +7,11 @@
 namespace horo {
 namespace {
 
-// No run recovers once its loss is this many times the first. Clamped points keep such a loss finite, so
-// waiting for a NaN would not do.
+// No run recovers once its loss is this many times the first. Clamping keeps such a loss finite, so checking
+// for NaN is not enough.
 constexpr double divergence_factor = 1e4;
 
-// Names the first layer whose output is past `limit`, or failing that the one with the largest.
+// Names the first layer whose output exceeds `limit`, or else the layer with the largest output.
 std::string blame(const Tape& tape, double limit) {
   std::string text = "no layer is to blame, so it arose in the loss itself";
   double largest = 0;
@@ -52,7 +52,7 @@ void Training::load(const Archive& archive) {
 }
 
 void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor) {
-  // With one row, batch norm and DLME's pairs would do something else, and say nothing.
+  // With one row, batch norm and DLME's pairwise loss would silently compute something else.
   if (const Index batch = std::min(count, training_.batch_size);
       training_.parallel() && batch < 2 * training_.parallel()->parts()) {
     throw InputError(
@@ -63,16 +63,16 @@ void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double ra
   training_.random.shuffle(order);
   for (Index begin = 0; begin < count; begin += training_.batch_size) {
     const Index size = std::min(training_.batch_size, count - begin);
-    const auto share_after = [&](double batches) {
+    const auto progress_after = [&](double batches) {
       return (static_cast<double>(begin) + batches * static_cast<double>(size)) / static_cast<double>(count);
     };
     const auto shard_loss = [&](Index from, Index to, const Pass& pass) {
       return batch_loss(std::span(order).subspan(begin + from, to - from), pass);
     };
-    // The rate is taken in the middle of the batch, so that neither a warm-up nor a fall makes it zero.
+    // The schedule is read at the middle of the batch, so that neither warm-up nor decay gives a zero rate.
     const double loss =
-        take_step(size, Loss::mean, shard_loss, rate_factor * schedule_factor(share_after(0.5)));
-    report(size, loss * static_cast<double>(size), share_after(1));
+        take_step(size, Loss::mean, shard_loss, rate_factor * schedule_factor(progress_after(0.5)));
+    report(size, loss * static_cast<double>(size), progress_after(1));
   }
 }
 
@@ -96,16 +96,16 @@ double Epoch::find_gradients(const std::function<Tensor()>& loss_of_shard, doubl
   return weight * loss.item();
 }
 
-double Epoch::find_shared_gradients(Index count, Loss kind, const ShardLoss& shard_loss) {
+double Epoch::find_parallel_gradients(Index count, Loss kind, const ShardLoss& shard_loss) {
   DataParallel& parallel = *training_.parallel();
-  const std::pair<Index, Index> share = shard_of(count, &parallel);
-  const auto size = static_cast<double>(share.second - share.first);
+  const std::pair<Index, Index> shard = shard_of(count, &parallel);
+  const auto size = static_cast<double>(shard.second - shard.first);
   Random own(Random::bits_at(Random(training_.random).bits(),
                              training_.steps_done * parallel.parts() + parallel.part()));
-  const Pass pass{.random = &own, .first_row = share.first, .common = &training_.random};
-  // A part without examples takes one at no weight, so that its common stream keeps in step.
+  const Pass pass{.random = &own, .first_row = shard.first, .common = &training_.random};
+  // A part with an empty shard runs one example at weight 0, so that its common random stream stays in step.
   const double loss =
-      find_gradients([&] { return shard_loss(share.first, std::max(share.second, share.first + 1), pass); },
+      find_gradients([&] { return shard_loss(shard.first, std::max(shard.second, shard.first + 1), pass); },
                      kind == Loss::mean ? size / static_cast<double>(count) : std::min(size, 1.0));
   parallel.sum_gradients();
   return parallel.total(loss);
@@ -114,7 +114,7 @@ double Epoch::find_shared_gradients(Index count, Loss kind, const ShardLoss& sha
 double Epoch::take_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor) {
   try {
     const double loss = training_.parallel()
-                            ? find_shared_gradients(count, kind, shard_loss)
+                            ? find_parallel_gradients(count, kind, shard_loss)
                             : find_gradients([&] { return shard_loss(0, count, {&training_.random}); }, 1);
     training_.optimizer->step(rate_factor);
     ++training_.steps_done;
@@ -124,21 +124,21 @@ double Epoch::take_step(Index count, Loss kind, const ShardLoss& shard_loss, dou
   }
 }
 
-void Epoch::report_steps(Index examples, double summed_loss, double share) {
+void Epoch::report_steps(Index examples, double summed_loss, double progress) {
   if (examples > 0) check_loss(summed_loss / static_cast<double>(examples), nullptr);
   training_.steps_done += examples;
-  report(examples, summed_loss, share);
+  report(examples, summed_loss, progress);
 }
 
-double Epoch::schedule_factor(double share) const {
-  return training_.schedule(static_cast<double>(training_.epochs_done) + share);
+double Epoch::schedule_factor(double progress) const {
+  return training_.schedule(static_cast<double>(training_.epochs_done) + progress);
 }
 
-void Epoch::report(Index examples, double summed_loss, double share) {
+void Epoch::report(Index examples, double summed_loss, double progress) {
   examples_ += examples;
   training_.examples_done += examples;
   summed_loss_ += summed_loss;
-  on_progress_(share);
+  on_progress_(progress);
 }
 
 }  // namespace horo

@@ -19,11 +19,11 @@ struct Training {
   Index epochs_done = 0;
   Index steps_done = 0;
   Index examples_done = 0;
-  /// The size of the first loss, which tells what counts as divergence.
+  /// The magnitude of the first loss, which sets the threshold for divergence.
   double first_loss = 0;
-  /// Whether threads have updated parameters without locks, so that the bits depend on their timing.
+  /// Whether threads have updated parameters without locks, so that the result depends on their timing.
   bool lock_free = false;
-  /// Owns what `parallel` gives.
+  /// Owns the object that `parallel` returns.
   std::unique_ptr<DataParallel> sharing;
 
   /// The other processes that train this model; null if there are none.
@@ -36,35 +36,36 @@ struct Training {
 /// One pass over the training data, as a model sees it.
 class Epoch : public released::EpochMembers {
  public:
-  /// `on_progress` is told the share of the epoch that is done, and may throw to stop it.
+  /// `on_progress` receives the fraction of the epoch that is done, and may throw to stop it.
   Epoch(Training& training, std::function<void(double)> on_progress)
       : training_(training), on_progress_(std::move(on_progress)) {}
 
-  /// The mean loss of the examples whose numbers it is given. A tape is recording.
+  /// Returns the mean loss of the examples with the given indices. It is called while a tape is recording.
   using BatchLoss = std::function<Tensor(std::span<const Index> examples, const Pass& pass)>;
 
   /// Shuffles the examples 0 ... count - 1, and takes one optimizer step for each batch of them. A NaN or a
   /// diverging loss throws NumericalError, which names the step and the layer.
   void train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor = 1);
 
-  /// The loss of the examples begin ... end - 1 of a batch: of all of them, unless the training is shared.
+  /// The loss of examples begin ... end - 1 of a batch: the whole batch, except in data-parallel training.
   using ShardLoss = std::function<Tensor(Index begin, Index end, const Pass& pass)>;
   enum class Loss : std::uint8_t { mean, sum };
 
-  /// For a model that makes its own batches: the schedule's factor when `share` of this epoch is done; one
-  /// checked optimizer step on `count` examples, which returns their loss; and the call that reports them.
-  double schedule_factor(double share) const;
+  /// The next three are for a model that makes its own batches. `progress` is the fraction of this epoch that
+  /// is done. `schedule_factor` gives the schedule's factor at that point; `take_step` takes one checked
+  /// optimizer step on `count` examples and returns their loss; `report` records finished examples.
+  double schedule_factor(double progress) const;
   double take_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor);
-  void report(Index examples, double summed_loss, double share);
-  /// For a model that has moved its parameters itself, once for each example: checks the loss, and reports.
-  void report_steps(Index examples, double summed_loss, double share);
+  void report(Index examples, double summed_loss, double progress);
+  /// For a model that updates its own parameters, one step for each example: checks the loss and reports it.
+  void report_steps(Index examples, double summed_loss, double progress);
 
   Training& training() const { return training_; }
   double mean_loss() const { return summed_loss_ / static_cast<double>(examples_); }
 
  private:
   double find_gradients(const std::function<Tensor()>& loss_of_shard, double weight);
-  double find_shared_gradients(Index count, Loss kind, const ShardLoss& shard_loss);
+  double find_parallel_gradients(Index count, Loss kind, const ShardLoss& shard_loss);
   void check_loss(double loss, const Tape* tape);
 
   Training& training_;

@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <sstream>
+
+#include <horo/models/model.hpp>
+
 namespace horo {
 
 Index Model::parameter_count() const {

@@ -18,7 +18,7 @@ class Unsupported : public InputError {
   using InputError::InputError;
 };
 
-/// What a model is built with.
+/// The context in which a model is built.
 struct ModelContext {
   const Registry* registry = nullptr;
   ManifoldPtr manifold;
@@ -31,7 +31,7 @@ struct ModelContext {
     return labelled;
   }
 
-  /// Reads the data, and refuses a source that gives another kind than the model works on.
+  /// Reads the data. Throws if the source does not give a dataset of type `Kind`.
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {
     std::unique_ptr<Dataset> dataset = registry->make<DataKind>(source, data);
@@ -43,8 +43,8 @@ struct ModelContext {
   }
 };
 
-/// All that the training loop and the commands know of a model. It comes to life through `prepare`, with its
-/// data, or through `load_setup`, without; what is marked "with data" needs the first.
+/// The interface through which the training loop and the commands use a model. A model is initialised by
+/// `prepare`, with data, or by `load_setup`, without. Methods marked "With data" need `prepare`.
 class Model : public released::ModelMembers<Model> {
  public:
   /// Reads and splits the data, and builds the parameters to fit it.
@@ -53,20 +53,20 @@ class Model : public released::ModelMembers<Model> {
   virtual Archive save_setup() const = 0;
   virtual void load_setup(const Archive& setup) = 0;
 
-  /// What the optimizer trains.
+  /// The parameters that the optimizer trains.
   virtual std::vector<Parameter> parameters() const = 0;
-  /// How many numbers it learns: those, unless it fits some by itself.
+  /// The number of learned values. Override it if the model fits some without the optimizer.
   virtual Index parameter_count() const;
-  /// What training changes: the parameters, unless the model has more.
+  /// Everything that training changes. By default, the parameters.
   virtual Archive save_state() const;
   virtual void load_state(const Archive& state);
 
   /// With data: trains for one epoch.
   virtual void train(Epoch& epoch) = 0;
-  /// Whether several processes can share its training. They can if it takes each step through the `Epoch`,
-  /// and draws the randomness of a loss from the `Pass` alone.
+  /// Whether it supports data-parallel training. That requires it to take every step through the `Epoch`, and
+  /// to draw a loss's random numbers only from the `Pass`.
   virtual bool supports_data_parallel() const { return false; }
-  /// Whether more epochs would change nothing. It follows from the state.
+  /// Whether more epochs would change nothing. It must depend only on the saved state.
   virtual bool has_converged() const { return false; }
   /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.
   virtual Metrics validate() = 0;
@@ -76,7 +76,7 @@ class Model : public released::ModelMembers<Model> {
   virtual Metrics evaluate() = 0;
   /// Whether lower or higher is better, for each score that can choose an epoch or be compared.
   virtual MetricDirections metric_directions() const { return {}; }
-  /// The scores that say most about a run, best first. Reports and comparisons take the first that it has.
+  /// The main scores, most important first. Reports and comparisons use the first one that a run has.
   virtual std::vector<std::string> headline_metrics() const = 0;
   /// With data: the learned representation of each input.
   virtual Embedding embedding() = 0;
@@ -85,33 +85,33 @@ class Model : public released::ModelMembers<Model> {
     return {{"embedding", "Embedding", "", Scatter{points}}};
   }
 
-  /// With data: further tables of the result, by the name of their file in a run folder.
+  /// With data: further result tables, keyed by their file name in the run folder.
   virtual std::map<std::string, Frame> result_frames() { return {}; }
 
-  // On new data, which `data` gives as a file or in memory. By default these throw Unsupported.
+  // These work on new data, which `data` gives as a file or in memory. By default they throw Unsupported.
 
-  /// The data source whose options `data` has.
+  /// The type of data source that the options in `data` belong to.
   virtual std::string file_source() const { return "table"; }
-  /// The scores on all of it.
+  /// The scores on all of the new data.
   virtual Metrics evaluate_on(const Options& data);
   /// The learned representation of each row or node.
   virtual Embedding transform(const Options& data);
-  /// What `horo apply` gives for each. By default, the columns of `transform`.
+  /// The output of `horo apply` for each row or node. By default, the columns of `transform`.
   virtual Frame predict(const Options& data);
   /// `count` draws from a generative model.
   virtual Frame draw(Index count, Random& random);
 
-  // The same as TSV. A model written for release 0.1.0 overrides these, and Session parses its text.
+  // The same outputs as TSV. Models written for release 0.1.0 override these, and Session parses the text.
 
   virtual void apply(const Options& data, std::ostream& out);
   virtual void sample(Index count, Random& random, std::ostream& out);
   virtual std::map<std::string, std::string> tables();
 };
 
-/// The first of the model's headline metrics that is among these; empty if none is.
+/// The first of the model's headline metrics that is in `metrics`; empty if none is.
 std::string headline_among(const Model& model, const Metrics& metrics);
 
-/// The registry's kind for what `model.type` names.
+/// The registry kind of `model.type`.
 struct ModelKind {
   static constexpr const char* name = "model";
   using Factory = std::function<std::unique_ptr<Model>(const Options&, const ModelContext&)>;

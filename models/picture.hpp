@@ -15,29 +15,28 @@ namespace horo {
 
 // What a model draws, as data. The report turns it into SVG and HTML.
 
-/// A law to draw the contours of.
+/// A distribution whose contours are drawn.
 struct Density {
   /// Some tens of thousands of draws from it, and its log-density at any points.
   Tensor draws;
   std::function<Tensor(const Tensor&)> log_density;
 };
 
-/// Points in the disk if they are hyperbolic, and in the plane otherwise. More than two dimensions are
-/// projected.
+/// Points in the disk if they are hyperbolic, and in the plane otherwise. Higher dimensions are projected.
 struct Scatter {
   Embedding points;
   /// One for each point, or none. They give the colours.
   std::vector<std::string> labels = {};
   /// Drawn as geodesics.
   std::vector<Edge> edges = {};
-  /// One for each point, or none. Names are written in this order, highest first, while there is room.
+  /// One for each point, or none. Points are labelled with their names, highest first, while there is room.
   std::vector<double> prominence = {};
-  /// Whether only distances matter, so that the disk may be moved until the points spread evenly around it.
+  /// Whether only distances matter, so that an isometry may centre the points in the disk.
   bool may_move = false;
   /// One for each point, or none: the radius of a circle about it.
   std::vector<double> radii = {};
   std::optional<Density> density = std::nullopt;
-  /// Whether it is one of a series, and so is small and still.
+  /// Whether it is one of a series, and so is drawn small and is not interactive.
   bool is_small = false;
 };
 
@@ -56,7 +55,7 @@ struct Chart {
   std::string x_title;
   std::string y_title;
   std::vector<Series> series = {};
-  /// Whether each x is a setting of its own, which gets a tick and a marker.
+  /// Whether x takes discrete values, each of which gets a tick and a marker.
   bool marks_each_x = false;
 };
 

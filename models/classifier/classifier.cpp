@@ -63,7 +63,7 @@ class Classifier final : public TableModel {
   }
 
   std::vector<Picture> pictures(const Embedding& points) override {
-    return {{"embedding", "What the last layer sees",
+    return {{"embedding", "The input of the last layer",
              "Each point is a row of the table, in the colour of its true label.",
              Scatter{points, data().samples.labels}}};
   }
@@ -120,14 +120,14 @@ class Classifier final : public TableModel {
 }  // namespace
 
 void register_classifier(Registry& registry) {
-  Option dim = dim_option("The dimension of layers that are given none.");
+  Option dim = dim_option("The dimension of layers that do not set their own.");
   dim.fallback = "64";
   registry.add<ModelKind>("classifier", "A network that predicts a table's labels.",
-                          {layers_option("The layers. Unless the last is an mlr or linear layer with one "
-                                         "output for each class, such a head is added."),
+                          {layers_option("The layers. A classification head is added unless the last is an "
+                                         "mlr or linear layer with one output for each class."),
                            dim,
                            {"loss", type::component(LossKind::name), "cross_entropy",
-                            "What training minimises. The reported losses are always plain cross-entropy."}},
+                            "The training loss. The reported losses are always plain cross-entropy."}},
                           [](const Options& options, const ModelContext& context) {
                             return std::make_unique<Classifier>(options, context);
                           });

@@ -7,7 +7,8 @@
 
 namespace horo {
 
-/// function(some of the rows), joined up, so that memory does not grow with a network's hidden layers.
+/// Applies `function` to the rows in batches and concatenates the results, so that the hidden activations of
+/// only one batch are in memory.
 inline Tensor in_batches(const Tensor& table, std::span<const Index> rows,
                          const std::function<Tensor(const Tensor&)>& function, std::size_t batch_rows = 256) {
   std::vector<Tensor> parts;

@@ -5,8 +5,8 @@
 
 namespace horo {
 
-/// Ends a network with an mlr or a linear layer, unless it gives one score for each class already. In a
-/// geometry without hyperplanes, the linear layer follows a log map.
+/// Appends an mlr or linear layer, unless the network already outputs one score for each class. In a geometry
+/// without hyperplanes, it appends a log map and a linear layer.
 void add_class_head(Sequential& network, Index classes, const Registry& registry);
 
 /// The column `prediction`, and the probability of each class as `p_CLASS`.

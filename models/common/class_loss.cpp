@@ -4,15 +4,16 @@
 namespace horo {
 
 void register_class_losses(Registry& registry) {
-  registry.add<LossKind>("cross_entropy", "The mean of -ln p for each row's own class.",
-                         {{"smoothing", type::fraction(), "0",
-                           "The share of each training label that is spread over all classes."}},
-                         [](const Options& options) {
-                           return [smoothing = options.number("smoothing")](const Tensor& scores,
-                                                                            std::span<const Index> classes) {
-                             return cross_entropy(scores, classes, smoothing);
-                           };
-                         });
+  registry.add<LossKind>(
+      "cross_entropy", "The mean of -ln p of each row's true class.",
+      {{"smoothing", type::fraction(), "0",
+        "Label smoothing: the fraction of each training label that is spread over all classes."}},
+      [](const Options& options) {
+        return
+            [smoothing = options.number("smoothing")](const Tensor& scores, std::span<const Index> classes) {
+              return cross_entropy(scores, classes, smoothing);
+            };
+      });
 }
 
 }  // namespace horo

@@ -7,11 +7,10 @@
 
 namespace horo {
 
-/// What a classifier minimises: one number for scores [rows, classes] and each row's class, in differentiable
-/// ops.
+/// A classifier's loss: a differentiable scalar, from scores [rows, classes] and each row's class.
 using ClassLoss = std::function<Tensor(const Tensor& scores, std::span<const Index> classes)>;
 
-/// The registry's kind for what a classifier's `model.loss` names.
+/// The registry kind of a classifier's `model.loss`.
 struct LossKind {
   static constexpr const char* name = "loss";
   using Factory = std::function<ClassLoss(const Options&)>;

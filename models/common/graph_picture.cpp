@@ -22,7 +22,7 @@ class DrawnForest {
 
   const std::vector<double>& sizes() const { return sizes_; }
 
-  // Each node's branch, among the largest subtrees that hold at most a third of the nodes.
+  // Labels each node with its branch: one of the largest subtrees with at most a third of the nodes.
   std::vector<std::string> branches() const {
     constexpr std::size_t most_branches = 9;
     const auto is_small = [&](Node node) { return 3 * sizes_[node] <= static_cast<double>(graph_.nodes()); };
@@ -55,7 +55,7 @@ Picture graph_picture(const GraphDataset& data, const Embedding& embedding) {
   const Graph& graph = data.graph;
   Scatter scatter{embedding, data.labels};
   scatter.may_move = true;
-  std::string caption = "Lines are the links that training saw.";
+  std::string caption = "Lines are the training links.";
   if (graph.kind.is_hierarchy) {
     const DrawnForest forest(graph);
     scatter.edges = graph.parents.edges();

@@ -5,8 +5,7 @@
 
 namespace horo {
 
-/// The nodes with their direct edges, coloured by the data's labels or else by a hierarchy's largest
-/// branches.
+/// The nodes and their direct edges, coloured by label, or else by a hierarchy's largest branches.
 Picture graph_picture(const GraphDataset& data, const Embedding& embedding);
 
 }  // namespace horo

@@ -5,7 +5,7 @@
 
 namespace horo {
 
-/// What models that are made of networks have in common: the networks' parameters and state are the model's.
+/// The base of models that are made of networks. It gathers the networks' parameters and state.
 class NetworkModel : public Model {
  public:
   std::vector<Parameter> parameters() const override;
@@ -13,14 +13,14 @@ class NetworkModel : public Model {
   void load_state(const Archive& state) override;
 
  protected:
-  /// Layers that are given no `dim` get `default_dim`.
+  /// Layers that do not set `dim` get `default_dim`.
   NetworkModel(Options options, ModelContext context, Index default_dim, Start start = Start::short_rows);
 
   template <class Network>
   Network* own(std::string name, std::unique_ptr<Network> network) {
     return static_cast<Network*>(networks_.emplace_back(std::move(name), std::move(network)).second.get());
   }
-  /// For a network that takes `input`.
+  /// The context for building a network that takes `input`.
   LayerContext layer_context(const Space& input, Index classes = 0);
 
   const Options& options() const { return options_; }

@@ -5,7 +5,7 @@
 
 namespace horo {
 
-/// What models that run networks on the rows of a table have in common.
+/// The base of models that run networks on the rows of a table.
 class TableModel : public NetworkModel {
  public:
   Archive save_setup() const override { return encoding_.save(); }
@@ -14,17 +14,18 @@ class TableModel : public NetworkModel {
  protected:
   using NetworkModel::NetworkModel;
 
-  /// Makes the networks from `encoding()` alone, and gives each to `own`.
+  /// Builds the networks from `encoding()` alone, and passes each to `own`.
   virtual void build() = 0;
-  /// What the first of them takes.
+  /// The input space of the first network.
   Space rows_of_table() const;
 
   void read_data(const Options& source);
   Samples read_other(const Options& source, Labels labels) const {
     return encoding_.read(source, labels, context().data);
   }
-  /// The test rows, from their own file or from the split; and some rows of the training file.
+  /// The test rows, from their own file or from the split.
   Samples test_samples() const;
+  /// The given rows of the training file.
   Samples samples_at(std::span<const Index> rows) const;
 
   const TableEncoding& encoding() const { return encoding_; }

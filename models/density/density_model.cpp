@@ -20,8 +20,8 @@ DensityModel::DensityModel(Options options, ModelContext context, Family family)
   context_.manifold->require(Ability::fused_kernels, options_.where("type"));
   if (context_.manifold->learns_curvature()) {
     throw InputError(
-        "geometry.learn_c: received true, expected false for the model {}: c says what the coordinates mean. "
-        "`horo compare --vary geometry.c=...` tries several",
+        "geometry.learn_c: received true, expected false for the model {}, since c defines what the "
+        "coordinates mean; `horo compare --vary geometry.c=...` tries several values",
         options_.text("type"));
   }
 }
@@ -57,7 +57,7 @@ Index DensityModel::dim() const {
   return std::ssize(encoding_.schema.feature_names()) - (coordinates_ == Coordinates::ball ? 0 : 1);
 }
 
-// The volume does not depend on the law, so any of the family will do.
+// The volume element depends only on the family, so any distribution of it will do.
 Tensor DensityModel::log_volume(const Tensor& points) const {
   return isotropic_distribution(points, Tensor::scalar(static_cast<double>(dim())), family_)
       ->log_volume_in(coordinates_, points);
@@ -80,11 +80,12 @@ Metrics DensityModel::evaluate() {
   return metrics;
 }
 
-Metrics DensityModel::single_law_scores() {
+Metrics DensityModel::single_distribution_scores() {
   if (test_points_.rows() == 0) return {};
   const FittedDistribution fit = fit_distribution(rows(data_->split.train), {}, {.family = family_});
-  const auto law = isotropic_distribution(fit.centre, Tensor::scalar(fit.s), family_);
-  return {{"test_single_law_log_likelihood", mean(law->log_density_in(coordinates_, test_points_)).item()}};
+  const auto distribution = isotropic_distribution(fit.centre, Tensor::scalar(fit.s), family_);
+  return {{"test_single_law_log_likelihood",
+           mean(distribution->log_density_in(coordinates_, test_points_)).item()}};
 }
 
 Samples DensityModel::read_other(const Options& data) const {
@@ -108,14 +109,14 @@ std::optional<Tensor> DensityModel::all_memberships(const Tensor& points) {
 Frame DensityModel::predict(const Options& data) {
   const auto [names, points] = transform(data);
   Frame frame{.row_names = names};
-  if (const std::optional<Tensor> chances = all_memberships(points))
-    frame.add_texts("component", likeliest_components(*chances))
-        .add_matrix(numbered_names("p_", 1, chances->width()), *chances);
+  if (const std::optional<Tensor> probabilities = all_memberships(points))
+    frame.add_texts("component", likeliest_components(*probabilities))
+        .add_matrix(numbered_names("p_", 1, probabilities->width()), *probabilities);
   frame.add_numbers("log_density", log_likelihoods(points).to_vector());
   return frame;
 }
 
-// In the columns of the training file, so that the draws can be read as that file is.
+// The draws have the training file's columns, so that they can be read in the same way.
 Frame DensityModel::draw(Index count, Random& random) {
   const Manifold& manifold = *context_.manifold;
   const Tensor points =
@@ -130,19 +131,19 @@ std::vector<Picture> DensityModel::pictures(const Embedding& points) {
   constexpr Index draws = 40'000;
   Scatter scatter{points, data_->samples.labels};
   std::string caption =
-      scatter.labels.empty() ? "" : "Colours are the file's labels, which the fit never saw.";
-  if (const std::optional<Tensor> chances = all_memberships(points_)) {
-    scatter.labels = likeliest_components(*chances);
+      scatter.labels.empty() ? "" : "Colours are the file's labels, which the fit did not use.";
+  if (const std::optional<Tensor> probabilities = all_memberships(points_)) {
+    scatter.labels = likeliest_components(*probabilities);
     caption = "Colours mark each point's likeliest component.";
   }
   Random random(0, "contours");
   std::vector<Tensor> parts;
   for (Index first = 0; first < draws; first += points_per_batch)
     parts.push_back(draw_points(points_per_batch, random));
-  scatter.density = {concatenate(parts, 0), [this](const Tensor& places) {
-                       return in_batches(
-                           places, [&](const Tensor& some) { return log_density(some); }, points_per_batch);
-                     }};
+  scatter.density = {
+      concatenate(parts, 0), [this](const Tensor& positions) {
+        return in_batches(positions, [&](const Tensor& some) { return log_density(some); }, points_per_batch);
+      }};
   return {{"embedding", "The points and the fitted density", caption, std::move(scatter)}};
 }
 

@@ -7,9 +7,9 @@
 
 namespace horo {
 
-/// What models of the density of points have in common: reading, scores, predictions, draws and the picture.
-/// Scores are on the Lebesgue measure of the file's coordinates, so they compare across geometries and
-/// families.
+/// The base of density models: reading, scores, predictions, sampling and the picture. Scores are
+/// densities with respect to the Lebesgue measure of the file's coordinates, so they are comparable across
+/// geometries and families.
 class DensityModel : public Model {
  public:
   const Dataset& prepare(const Options& data) final;
@@ -34,21 +34,21 @@ class DensityModel : public Model {
  protected:
   DensityModel(Options options, ModelContext context, Family family);
 
-  /// Makes the parameters, and then gives them their first values from the training points.
+  /// `build` creates the parameters, and `start` then initialises them from the training points.
   virtual void build() = 0;
   virtual void start(const Tensor& training_points) = 0;
-  /// These take and give float64 points. The density is on the volume that the family's laws use.
+  /// Points are float64 here. The density is with respect to the family's volume measure.
   virtual Tensor log_density(const Tensor& points) = 0;
   virtual Tensor draw_points(Index count, Random& random) = 0;
-  /// For a model that has components: the chance of each, as [points, components].
+  /// For a model with components: the probability of each, as [points, components].
   virtual std::optional<Tensor> memberships(const Tensor& /*points*/) { return std::nullopt; }
 
   const Options& options() const { return options_; }
   const ModelContext& context() const { return context_; }
   Index dim() const;
-  /// The mean log-density of one law fitted to the training points, on those of the final scores.
-  Metrics single_law_scores();
-  /// What turns a log-density on the volume into one on the file's coordinates.
+  /// A baseline: the mean test log-density of a single distribution fitted to the training points.
+  Metrics single_distribution_scores();
+  /// The term that converts a log-density on the volume measure to one on the file's coordinates.
   Tensor log_volume(const Tensor& points) const;
 
  private:

@@ -5,8 +5,9 @@
 namespace horo {
 namespace {
 
-// A point is centre ⊕ from_tangent(unit · flow(ε / unit)), where ε is an offset from a Möbius law. It starts
-// as the one law that fits best. The unit keeps the networks' inputs near 1, whatever the scale of the data.
+// A point is centre ⊕ from_tangent(unit · flow(ε / unit)), where ε is an offset drawn from a Möbius
+// distribution. The model starts as the single distribution that fits best. The unit keeps the networks'
+// inputs near 1, whatever the scale of the data.
 class FlowModel final : public DensityModel {
  public:
   FlowModel(const Options& options, const ModelContext& context)
@@ -47,7 +48,7 @@ class FlowModel final : public DensityModel {
 
   Metrics evaluate() override {
     Metrics metrics = DensityModel::evaluate();
-    metrics.merge(single_law_scores());
+    metrics.merge(single_distribution_scores());
     return metrics;
   }
 
@@ -73,9 +74,9 @@ class FlowModel final : public DensityModel {
     if (largest_magnitude(points - slice(points, 0, 0, 1)) == 0)
       throw InputError("{}: received training points that are all equal, expected some that differ",
                        options().where());
-    const FittedDistribution law = fit_distribution(points);
-    centre_.assign(law.centre);
-    log_beta_.set(0, std::log(law.s - least_concentration(manifold(), dim())));
+    const FittedDistribution fit = fit_distribution(points);
+    centre_.assign(fit.centre);
+    log_beta_.set(0, std::log(fit.s - least_concentration(manifold(), dim())));
     training_offsets_ = offsets_of(points);
     training_volumes_ = log_volume(points);
     unit_ = std::sqrt(mean(square(training_offsets_)).item());
@@ -98,9 +99,9 @@ class FlowModel final : public DensityModel {
   Tensor log_density(const Tensor& points) override { return log_density_at(offsets_of(points), {}); }
 
   Tensor draw_points(Index count, Random& random) override {
-    const std::unique_ptr<Distribution> law = base();
-    const Tensor source = cast(law->sample_offsets(count, random) / unit_, context().data.dtype);
-    return law->point_at(cast(flow_->forward(source, {}), DType::float64) * unit_);
+    const std::unique_ptr<Distribution> distribution = base();
+    const Tensor source = cast(distribution->sample_offsets(count, random) / unit_, context().data.dtype);
+    return distribution->point_at(cast(flow_->forward(source, {}), DType::float64) * unit_);
   }
 
   Random random_;
@@ -117,11 +118,11 @@ class FlowModel final : public DensityModel {
 void register_flow(Registry& registry) {
   Option layers = layers_option("The hidden layers of each coupling's network.");
   layers.fallback = "[linear, silu, linear, silu]";
-  Option dim = dim_option("The dimension of layers that are given none.");
+  Option dim = dim_option("The dimension of layers that do not set their own.");
   dim.fallback = "64";
   registry.add<ModelKind>(
-      "flow", "A normalising flow of tangent couplings on a Möbius law; on a normal in flat space.",
-      {{"couplings", type::integer(0, 1000), "8", "How many couplings."}, layers, dim},
+      "flow", "A normalising flow of tangent couplings on a Möbius base (normal in flat space).",
+      {{"couplings", type::integer(0, 1000), "8", "The number of couplings."}, layers, dim},
       [](const Options& options, const ModelContext& context) {
         return std::make_unique<FlowModel>(options, context);
       });

@@ -7,11 +7,12 @@
 namespace horo {
 namespace {
 
-// A start need only show which optimum it is heading for.
+// Loose, since a restart need only run far enough to show which optimum it is approaching.
 constexpr double search_tolerance = 1e-4;
-// The prior's rate, as a share of the mean energy of all points under one law. It keeps a component on one
-// point about 30 times narrower than the data, whatever their scale, and hardly moves one of many points.
-constexpr double usual_prior_share = 1e-3;
+// The prior's default rate, as a fraction of the mean energy of all points under a single distribution. A
+// component that collapses onto one point is then about 30 times narrower than the data, whatever their
+// scale, and a component with many points is hardly affected.
+constexpr double default_prior_fraction = 1e-3;
 
 Family family_from(const Options& options) {
   return options.text("family") == "bergman" ? Family::bergman : Family::moebius;
@@ -24,7 +25,7 @@ Mixture heaviest_first(const Mixture& mixture) {
           gather_rows(mixture.s, order), mixture.family};
 }
 
-// The first epoch searches among starts and sizes. Each later one is a round of EM on the winner.
+// The first epoch searches over restarts and component counts. Each later one is an EM iteration on the best.
 class MixtureModel final : public DensityModel {
  public:
   MixtureModel(const Options& options, const ModelContext& context)
@@ -70,7 +71,7 @@ class MixtureModel final : public DensityModel {
   }
 
   std::map<std::string, Frame> result_frames() override {
-    warn_of_doubts();
+    warn_of_poor_fit();
     std::vector<double> weights(mixture_.size());
     for (Index k = 0; k < mixture_.size(); ++k) weights[k] = weight(k);
     const Tensor centres = ambient_values(mixture_.centres);
@@ -85,7 +86,7 @@ class MixtureModel final : public DensityModel {
     std::vector<Picture> all = DensityModel::pictures(points);
     const Tensor radii = context().manifold->radius(mixture_.centres);
     const Tensor medians = mixture_.components()->radial_quantile(Tensor::scalar(0.5));
-    TextRows rows{{"component", "weight", "s", "distance from the origin", "radius that holds half of it"}};
+    TextRows rows{{"component", "weight", "s", "distance from the origin", "median radius"}};
     for (Index k = 0; k < mixture_.size(); ++k) {
       rows.push_back({std::to_string(k + 1)});
       for (const double value : {weight(k), mixture_.s.at(k), radii.at(k), medians.at(k)})
@@ -95,7 +96,8 @@ class MixtureModel final : public DensityModel {
     if (bic_by_size_.size() > 1) {
       Series series{"", bic_by_size_, bic_by_size_};
       std::iota(series.x.begin(), series.x.end(), 1);
-      all.push_back({"bic", "The choice of size", "Lower is better.", Chart{"components", "BIC", {series}}});
+      all.push_back(
+          {"bic", "BIC by number of components", "Lower is better.", Chart{"components", "BIC", {series}}});
     }
     return all;
   }
@@ -113,7 +115,7 @@ class MixtureModel final : public DensityModel {
                          .largest_s = options().number("largest_s")};
     settings.prior_rate = options().has("prior_rate")
                               ? options().number("prior_rate")
-                              : usual_prior_share * mean_energy(points, settings.family);
+                              : default_prior_fraction * mean_energy(points, settings.family);
     try {
       fitter_.emplace(points, settings);
       Random random(context().data.seed, "weights");
@@ -138,25 +140,25 @@ class MixtureModel final : public DensityModel {
     const Index fewest = options().flag("bic") ? 1 : most;
     std::vector<double> scores;
     for (Index size = fewest; size <= most; ++size) {
-      const double share = static_cast<double>(size - fewest) / static_cast<double>(most - fewest + 1);
+      const double progress = static_cast<double>(size - fewest) / static_cast<double>(most - fewest + 1);
       const Mixture fitted = fitter_->best_of(options().integer("restarts"), size, search_tolerance,
-                                              epoch.training().random, [&] { epoch.report(0, 0, share); });
+                                              epoch.training().random, [&] { epoch.report(0, 0, progress); });
       scores.push_back(bic_of(fitted));
       if (scores.back() == std::ranges::min(scores)) mixture_ = fitted;
     }
     bic_by_size_ = std::move(scores);
   }
 
-  void warn_of_doubts() const {
+  void warn_of_poor_fit() const {
     const Log& log = context().data.log;
-    if (!converged_) log.warn("EM has not converged; a larger train.epochs lets it go on");
+    if (!converged_) log.warn("EM has not converged; raise train.epochs to continue it");
     if (bic_by_size_.size() > 1 && mixture_.size() == std::ssize(bic_by_size_))
-      log.warn(fmt::format("BIC chose the most that it tried, {}; a larger model.components may be better",
+      log.warn(fmt::format("BIC chose the largest number tried, {}; a larger model.components may be better",
                            mixture_.size()));
     for (Index k = 0; k < mixture_.size(); ++k) {
       if (mixture_.s.at(k) >= options().number("largest_s")) {
-        log.warn(
-            fmt::format("component {} is held at model.largest_s, so its points are all but equal", k + 1));
+        log.warn(fmt::format("component {} is held at model.largest_s, so its points are almost identical",
+                             k + 1));
       } else if (weight(k) * static_cast<double>(count_) < 2) {
         log.warn(fmt::format("component {} holds fewer than 2 points, so its s comes from the prior", k + 1));
       }
@@ -175,7 +177,7 @@ class MixtureModel final : public DensityModel {
   Mixture mixture_;
   std::vector<double> bic_by_size_;
   bool converged_ = false;
-  // Of the training points.
+  // These three describe the training points.
   std::optional<MixtureFitter> fitter_;
   Index count_ = 0;
   double mean_log_volume_ = 0;
@@ -185,24 +187,24 @@ class MixtureModel final : public DensityModel {
 
 void register_mixture(Registry& registry) {
   registry.add<ModelKind>(
-      "mixture", "A mixture of Möbius laws, fitted by EM; of isotropic normals in flat space.",
+      "mixture", "A mixture of Möbius distributions (isotropic normals in flat space), fitted by EM.",
       {
-          {"components", type::integer(1, 1000), "3", "How many laws; with bic, the most to try."},
+          {"components", type::integer(1, 1000), "3",
+           "The number of components; with bic, the largest number to try."},
           {"bic", type::flag(), "false",
-           "Whether to choose the number, from 1 up, by the Bayesian information criterion."},
+           "Whether to choose the number of components, from 1 up, by the Bayesian information criterion."},
           {"family", type::choice({"moebius", "bergman"}), "moebius",
-           "bergman takes the columns for the real and imaginary parts, in turn, of points in the complex "
-           "ball."},
+           "bergman reads columns as alternating real and imaginary parts of points in the complex ball."},
           {"restarts", type::integer(1, 1000), "5", "How many k-means++ starts are tried."},
           {"method", type::choice({"newton", "gradient_flow"}), "newton", "How each centre is found."},
           {"prior_shape", type::positive(), "1",
-           "The shape, at least 1, of a Gamma prior on how far s is above its least value."},
+           "The shape, at least 1, of a Gamma prior on the excess of s over its lower bound."},
           {"prior_rate", type::non_negative(), Option::unset,
-           "Its rate. If not set, it is chosen so that a component on one point is about 30 times narrower "
-           "than the data."},
+           "The rate of that prior. If not set, it is chosen so that a component that collapses onto one "
+           "point is about 30 times narrower than the data."},
           {"largest_s", type::positive(), "1e12", "A ceiling on s. The run warns if it is reached."},
           {"tolerance", type::non_negative(), "1e-8",
-           "EM stops when a round gains less than this for each point."},
+           "EM stops when an iteration improves the objective by less than this for each point."},
       },
       [](const Options& options, const ModelContext& context) {
         return std::make_unique<MixtureModel>(options, context);

@@ -6,23 +6,23 @@
 namespace horo {
 namespace {
 
-// Where the pixels along one side of a copy are read from: between two pixels of the original, whose edge
-// goes on.
+// Linear interpolation along one axis of an image: each output pixel lies between two input pixels. Positions
+// outside the image are clamped to its edge.
 struct Resampling {
   Resampling(Index size, double zoom, double offset, bool flipped) {
     const double middle = static_cast<double>(size - 1) / 2;
     for (Index i = 0; i < size; ++i) {
-      const double place = std::clamp(
+      const double position = std::clamp(
           middle + offset + (flipped ? -zoom : zoom) * (static_cast<double>(i) - middle), 0.0, 2 * middle);
-      const auto below = static_cast<Index>(place);
-      taps.push_back({below, std::min(below + 1, size - 1), place - static_cast<double>(below)});
+      const auto below = static_cast<Index>(position);
+      taps.push_back({below, std::min(below + 1, size - 1), position - static_cast<double>(below)});
     }
   }
 
   struct Tap {
     Index below;
     Index above;
-    double share;
+    double weight;
   };
   std::vector<Tap> taps;
 };
@@ -32,14 +32,15 @@ struct Resampling {
 std::vector<Option> Augmentation::options() {
   return {
       {"neighbours", type::integer(0, 1000), "14",
-       "A copy lies part of the way from its row to one of so many nearest others."},
+       "An augmented copy lies between its row and one of this many nearest neighbours."},
       {"search", type::choice({"auto", "exact", "approximate"}), "auto",
-       "How those are found. auto is exact up to rows² × columns = 3e11, and by an HNSW index beyond."},
-      {"noise", type::non_negative(), "0", "Normal noise on a copy, as a share of the spread of the values."},
+       "The neighbour search. auto is exact up to rows² × columns = 3e11, and uses an HNSW index beyond."},
+      {"noise", type::non_negative(), "0",
+       "Normal noise added to a copy, as a fraction of the standard deviation of the values."},
       {"shift", type::non_negative(), "0",
-       "For images: the most pixels that a copy is moved by, along each side."},
+       "For images: the largest shift of a copy along each axis, in pixels."},
       {"crop", type::fraction(), "0",
-       "For images: the largest share of each side that a copy loses before it is enlarged again."},
+       "For images: the largest fraction of each side that is cropped before the copy is resized."},
       {"flip", type::flag(), "false",
        "For images: whether half of the copies are mirrored from left to right."},
   };
@@ -63,7 +64,7 @@ Augmentation::Augmentation(const Options& options, const TableEncoding& encoding
 }
 
 void Augmentation::find_neighbours(const Tensor& rows, std::uint64_t seed, const Log& log) {
-  // Some seconds on two cores.
+  // An exact search of this size takes a few seconds on two cores.
   constexpr double most_exact_work = 3e11;
   if (!neighbours_.empty() || neighbour_count_ == 0) return;
   const double work = static_cast<double>(rows.rows()) * static_cast<double>(rows.size());
@@ -87,11 +88,11 @@ Tensor Augmentation::copies(std::span<const Index> numbers,
   }
   if (changes_images()) rows = moved_images(rows, random);
   if (noise_ == 0) return rows;
-  const double spread = std::sqrt(mean(square(rows - mean(rows, 0))).item());
-  return rows + Tensor::normal(rows.shape(), noise_ * spread, random, rows.dtype());
+  const double deviation = std::sqrt(mean(square(rows - mean(rows, 0))).item());
+  return rows + Tensor::normal(rows.shape(), noise_ * deviation, random, rows.dtype());
 }
 
-// In the file's units, since scaling has taken another mean from each pixel.
+// Works in the file's units, since scaling has subtracted a different mean from each pixel.
 Tensor Augmentation::moved_images(const Tensor& rows, Random& random) const {
   const Tensor before = cast(rows, DType::float64) * scaler_.units() + scaler_.centres();
   const Tensor after = Tensor::empty(before.shape(), DType::float64);
@@ -110,9 +111,9 @@ Tensor Augmentation::moved_images(const Tensor& rows, Random& random) const {
         for (Index k = 0; k < image_.channels; ++k) {
           const auto in_line = [&](Index line) {
             const double* values = pixels + line * image_.width * image_.channels + k;
-            return std::lerp(values[x.below * image_.channels], values[x.above * image_.channels], x.share);
+            return std::lerp(values[x.below * image_.channels], values[x.above * image_.channels], x.weight);
           };
-          *out++ = std::lerp(in_line(y.below), in_line(y.above), y.share);
+          *out++ = std::lerp(in_line(y.below), in_line(y.above), y.weight);
         }
       }
     }

@@ -5,19 +5,19 @@
 
 namespace horo {
 
-/// Makes the altered copies of rows that DLME pulls towards their originals.
+/// Makes the augmented copies of rows that DLME pulls towards their originals.
 class Augmentation {
  public:
   static std::vector<Option> options();
-  /// Throws if the options ask for changes to images that the rows are not.
+  /// Throws if the options ask for image augmentation and the rows are not images.
   Augmentation(const Options& options, const TableEncoding& encoding);
 
-  /// Among `rows`, whose numbers `copies` then takes. It does nothing the second time.
+  /// Finds each row's neighbours in `rows`, which `copies` then indexes. Later calls do nothing.
   void find_neighbours(const Tensor& rows, std::uint64_t seed, const Log& log);
   bool changes_images() const { return shift_ > 0 || crop_ > 0 || flips_; }
 
-  /// `rows_at` gives the rows with some numbers: the table's own if `changes_images`, or any linear map of
-  /// them.
+  /// One copy of each row in `numbers`. `rows_at` fetches rows by index: the table's own rows if
+  /// `changes_images`, and otherwise any linear map of them.
   Tensor copies(std::span<const Index> numbers, const std::function<Tensor(std::span<const Index>)>& rows_at,
                 Random& random) const;
 

@@ -17,9 +17,9 @@ namespace {
 constexpr std::array<Index, 8> pictured_epochs{1, 3, 10, 30, 100, 300, 1000, 3000};
 constexpr Index most_pictured_rows = 1500;
 
-// The last step of the embedding network. The loss spreads vectors over tens or hundreds of units, which in a
-// curved space would put them all on the rim. So they are centred and shrunk to a set mean radius, and the
-// kernel takes distances stretched back by as much. In flat space that changes nothing.
+// The last layer of the embedding network. The loss spreads vectors over tens or hundreds of units, which in
+// a curved space would put them all on the boundary. So they are centred and scaled to a fixed mean radius,
+// and the kernel multiplies distances by `stretch` to undo the scaling. In flat space this changes nothing.
 class Placement final : public Layer {
  public:
   Placement(const LayerContext& context, Index dim, double radius) : Layer(context), radius_(radius) {
@@ -37,12 +37,12 @@ class Placement final : public Layer {
     const Tensor centred = vectors - centre;
     if (pass.training()) {
       const Tensor plain = centred.detach();
-      // The first batch alone sets the estimates, and later ones a tenth of them.
+      // Running estimates: the first batch sets them, and the momentum then falls to 0.1.
       const double momentum = std::max(0.1, 1 / (batches_.item() + 1));
       batches_.set(0, batches_.item() + 1);
       centre_.assign((1 - momentum) * centre_ + momentum * centre.detach());
       const Tensor squares = dot(plain, plain);
-      // In the first epochs a few rows run far ahead of the rest, and would reach the rim.
+      // In the first epochs a few rows move out far ahead of the rest, and would reach the boundary.
       constexpr double most_radii = 2.5;
       size_.set(0, std::max(std::lerp(size_.item(), std::sqrt(mean(squares).item()) + 1e-6, momentum),
                             std::sqrt(largest_magnitude(squares)) / most_radii));
@@ -113,15 +113,15 @@ class Dlme final : public TableModel {
     const std::vector<Index> taken = epoch.training().random.subset(
         std::ssize(rows),
         options().has("rows_per_epoch") ? options().integer("rows_per_epoch") : std::ssize(rows));
-    epoch.train_on_batches(std::ssize(taken), [&](std::span<const Index> places, const Pass& share) {
-      // With the copies below them, the rows are no run of the whole batch.
-      const Pass pass{share.random};
-      const std::vector<Index> batch = picked(taken, places);
+    epoch.train_on_batches(std::ssize(taken), [&](std::span<const Index> positions, const Pass& shard_pass) {
+      // Drops the shard's offset: with the copies appended, the rows are not a slice of the whole batch.
+      const Pass pass{shard_pass.random};
+      const std::vector<Index> batch = picked(taken, positions);
       const Tensor copies = augmentation_->changes_images()
                                 ? reduced(augmentation_->copies(batch, images_at, *pass.random))
                                 : augmentation_->copies(batch, inputs_at, *pass.random);
       const Tensor y = structure_->forward(concatenate({inputs_at(batch), copies}, 0), pass);
-      const Tensor z = place(y, pass);
+      const Tensor z = to_points(y, pass);
       return loss_(y, z, placement_->stretch());
     });
     if (const Index done = epoch.training().epochs_done + 1; std::ranges::count(pictured_epochs, done) > 0)
@@ -166,7 +166,7 @@ class Dlme final : public TableModel {
   std::vector<Picture> pictures(const Embedding& points) override {
     const Samples& samples = data().samples;
     std::vector<Picture> all{{"embedding", "Embedding",
-                              samples.labels.empty() ? "" : "Training never saw the labels.",
+                              samples.labels.empty() ? "" : "Training did not use the labels.",
                               Scatter{points, samples.labels}}};
     const std::vector<Index> rows = pictured_rows();
     for (const Index epoch : pictured_epochs) {
@@ -218,7 +218,7 @@ class Dlme final : public TableModel {
   }
 
   Tensor reduced(const Tensor& rows) const { return axes_.defined() ? linear(rows, axes_) : rows; }
-  Tensor place(const Tensor& y, const Pass& pass) {
+  Tensor to_points(const Tensor& y, const Pass& pass) {
     return placement_->forward(embedder_->forward(y, pass), pass);
   }
   std::vector<Index> pictured_rows() const {
@@ -226,8 +226,9 @@ class Dlme final : public TableModel {
   }
 
   Tensor embed(const Tensor& features, std::span<const Index> rows) {
-    return in_batches(features, rows,
-                      [&](const Tensor& some) { return place(structure_->forward(reduced(some), {}), {}); });
+    return in_batches(features, rows, [&](const Tensor& some) {
+      return to_points(structure_->forward(reduced(some), {}), {});
+    });
   }
 
   Embedding embedding_of(const Samples& samples) {
@@ -247,7 +248,7 @@ class Dlme final : public TableModel {
   Sequential* embedder_ = nullptr;
   Placement* placement_ = nullptr;
   std::optional<Augmentation> augmentation_;
-  /// The training rows as the structure network takes them.
+  /// The training rows as input for the structure network: after PCA, if there is any.
   Tensor inputs_;
   /// The embedding of some rows after each of the pictured epochs.
   Archive stages_;
@@ -260,18 +261,16 @@ void register_dlme(Registry& registry) {
   const std::vector<Option> own{
       {"dim", type::integer(1, 4096), "2", "The dimension of the embedding."},
       {"structure", layers, Option::required,
-       "The layers from a row to the vector whose distances the embedding is to follow."},
+       "The structure network: the layers from a row to the vector whose distances the embedding preserves."},
       {"embedding", layers, Option::required,
-       "The layers from that vector on. A linear layer to dim ends them."},
-      {"width", type::integer(1), "128", "The dimension of layers that are given none."},
+       "The embedding network: the layers after that vector. A linear layer of size dim is appended."},
+      {"width", type::integer(1), "128", "The dimension of layers that do not set their own."},
       {"radius", type::positive(), "2",
-       "The root mean squared distance of the points from the origin. √c times it is how much curvature they "
-       "feel."},
+       "The root mean square distance of the points from the origin. Curvature acts through √c times this."},
       {"rows_per_epoch", type::integer(2), Option::unset,
-       "If set, an epoch takes at most so many rows, at random, so that its time does not grow with the "
-       "table."},
+       "If set, an epoch samples at most this many rows, so that its time does not grow with the table."},
       {"pca", type::integer(0), "0",
-       "If above 0, wider rows are first cut down to so many principal components."},
+       "If above 0, wider rows are first reduced to this many principal components."},
   };
   registry.add<ModelKind>("dlme",
                           "A network that embeds rows in few dimensions and keeps their neighbourhoods.",

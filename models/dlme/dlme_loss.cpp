@@ -15,7 +15,7 @@ namespace {
 
 using Form = DlmeLoss::Form;
 
-// k = height·(1 + square / ν)^-power; and then 2k - k² if it is folded.
+// k = height·(1 + square / ν)^-power. The folded kernel is 2k - k².
 template <class T>
 struct StudentKernel {
   StudentKernel(const DlmeLoss& loss, double nu)
@@ -25,9 +25,9 @@ struct StudentKernel {
     power = T(is_folded ? nu + 1 : (nu + 1) / 2);
   }
 
-  // Gives the values, and their slopes by the squares.
-  void apply(const T* squares, Index count, T* values, T* slopes) const {
-    // Anything lower is as good as zero, and would bring denormal numbers.
+  // Computes the values, and their derivatives with respect to the squared distances.
+  void apply(const T* squares, Index count, T* values, T* derivatives) const {
+    // Lower exponents give values that are effectively zero, and would produce denormals.
     constexpr T lowest_exponent = sizeof(T) == 4 ? -50 : -500;
     const StudentKernel k = *this;
     for (Index j = 0; j < count; ++j) values[j] = squares[j] * k.inverse_nu;
@@ -39,7 +39,7 @@ struct StudentKernel {
     for (Index j = 0; j < count; ++j) {
       const T plain = k.height * values[j];
       values[j] = plain * (1 + fold * (1 - plain));
-      slopes[j] =
+      derivatives[j] =
           -k.power * k.inverse_nu * plain / (1 + squares[j] * k.inverse_nu) * (1 + fold * (1 - 2 * plain));
     }
   }
@@ -50,36 +50,35 @@ struct StudentKernel {
   T power;
 };
 
-// The embedded points in ball coordinates with their gaps, as in PointTable, for geometries with fused
-// kernels.
+// For geometries with fused kernels: the points in ball coordinates and their gaps, as in PointTable.
 struct BallPoints {
   explicit BallPoints(const Tensor& z)
       : curvature(z.manifold()->curvature()),
         points(to_ball_form(*z.manifold(), z)),
         gaps(ball::gap_of(dot(points, points), cast(curvature, z.dtype()))),
         points_by_axis(transpose(points.detach())),
-        by_points(Tensor::empty(points.shape(), z.dtype())),
-        by_gaps(Tensor::empty(gaps.shape(), z.dtype())),
-        by_c(Tensor::empty(gaps.shape(), DType::float64)) {}
+        point_grads(Tensor::empty(points.shape(), z.dtype())),
+        gap_grads(Tensor::empty(gaps.shape(), z.dtype())),
+        c_grads(Tensor::empty(gaps.shape(), DType::float64)) {}
 
   Tensor curvature, points, gaps, points_by_axis;
-  // Each row's derivatives by its point, by its gap and by c. Its pairs count once, not both ways round.
-  Tensor by_points, by_gaps, by_c;
+  // The gradients of each row's loss for its point, its gap and c. A pair counts in one direction only.
+  Tensor point_grads, gap_grads, c_grads;
 };
 
-// What the rows of one call have in common.
+// The data that all rows of one call use.
 struct LossCall {
   DlmeLoss loss;
   Index half;
   double squared_scale;
-  // Squared distances of y, the loss's derivatives by them, and each row's least distance to another.
-  Tensor y_pairs = {}, y_slopes = {}, y_nearest = {};
+  // The squared distances of y, their gradients, and each row's squared distance to its nearest neighbour.
+  Tensor y_pairs = {}, y_grads = {}, y_nearest = {};
   std::optional<BallPoints> ball = std::nullopt;
-  // In any other geometry: the squared distances of z, and the loss's derivatives by them.
-  Tensor z_pairs = {}, z_slopes = {};
+  // Without fused kernels: the squared distances of z, and their gradients.
+  Tensor z_pairs = {}, z_grads = {};
 };
 
-// Sums the loss of one row against all, with the slopes. Its arrays stay in the first-level cache.
+// Computes the loss of one row against all rows, and its gradients. Its arrays stay in the L1 cache.
 template <class T>
 class LossRows {
  public:
@@ -91,17 +90,17 @@ class LossRows {
         storage_(Tensor::zeros({9, round_up(count_, 16)}, dtype_of<T>)) {
     T* next = storage_.data<T>();
     for (T** array :
-         {&p_, &p_slopes_, &q_, &q_slopes_, &spreads_, &squares_, &stretches_, &of_near_, &of_far_})
+         {&p_, &p_grads_, &q_, &q_grads_, &spreads_, &squares_, &square_derivatives_, &log_q_, &log_not_q_})
       *array = std::exchange(next, next + storage_.width());
   }
 
   double operator()(Index row) {
     find_p(row);
     call_.ball ? measure_in_ball(*call_.ball, row) : copy_z_squares(row);
-    of_z_.apply(squares_, count_, q_, q_slopes_);
+    of_z_.apply(squares_, count_, q_, q_grads_);
     const double total = cross_entropy(row);
-    send_to_y(row);
-    call_.ball ? send_to_ball(*call_.ball, row) : send_to_z_pairs(row);
+    backward_to_y(row);
+    call_.ball ? backward_to_ball(*call_.ball, row) : backward_to_z_pairs(row);
     return total;
   }
 
@@ -129,12 +128,12 @@ class LossRows {
       for (Index j = 0; j < half; ++j) squares_[j] = given[j] + own;
       for (Index j = 0; j < half; ++j) squares_[half + j] = squares_[j] + alpha * nearest[j];
     }
-    of_y_.apply(squares_, count_, p_, p_slopes_);
-    if (call_.loss.form == Form::published) p_slopes_[partner(row)] *= alpha * alpha;
+    of_y_.apply(squares_, count_, p_, p_grads_);
+    if (call_.loss.form == Form::published) p_grads_[partner(row)] *= alpha * alpha;
   }
 
-  // Fills `squares_`, and `stretches_` with their derivatives by the spreads. In flat space the spread is a
-  // quarter of the squared distance.
+  // Fills `squares_`, and `square_derivatives_` with their derivatives with respect to the spreads. In flat
+  // space the spread is a quarter of the squared distance.
   void measure_in_ball(const BallPoints& z, Index row) {
     const Index dim = z.points.width();
     const T* gaps = z.gaps.data<T>();
@@ -144,16 +143,16 @@ class LossRows {
                               dim);
     if (c == 0) {
       for (Index j = 0; j < count_; ++j) squares_[j] = 4 * scale * spreads_[j];
-      std::fill_n(stretches_, count_, 4 * scale);
+      std::fill_n(square_derivatives_, count_, 4 * scale);
     } else {
       kernels::for_each_whole_vector<T>(
-          count_, [&, own_gap = gaps[row], distance_at = ball::Distance<T>(c)](const auto& place) {
+          count_, [&, own_gap = gaps[row], distance_at = ball::Distance<T>(c)](const auto& position) {
             // The zeros past the end give NaN, which is not stored.
-            const kernels::Vector<T> spread = place.load(spreads_) / (own_gap * place.load(gaps));
+            const kernels::Vector<T> spread = position.load(spreads_) / (own_gap * position.load(gaps));
             const auto distance = distance_at(spread);
-            place.store(spreads_, spread);
-            place.store(squares_, scale * distance.value * distance.value);
-            place.store(stretches_, scale * distance.derivative_of_square());
+            position.store(spreads_, spread);
+            position.store(squares_, scale * distance.value * distance.value);
+            position.store(square_derivatives_, scale * distance.derivative_of_square());
           });
     }
   }
@@ -163,57 +162,58 @@ class LossRows {
     for (Index j = 0; j < count_; ++j) squares_[j] = T(call_.squared_scale) * given[j];
   }
 
-  void send_to_z_pairs(Index row) {
-    T* out = call_.z_slopes.data<T>() + row * count_;
-    for (Index j = 0; j < count_; ++j) out[j] = T(call_.squared_scale) * q_slopes_[j];
+  void backward_to_z_pairs(Index row) {
+    T* out = call_.z_grads.data<T>() + row * count_;
+    for (Index j = 0; j < count_; ++j) out[j] = T(call_.squared_scale) * q_grads_[j];
   }
 
-  // Turns the slopes of p and q into those of the loss.
+  // Returns the row's loss, and multiplies the kernels' derivatives in `p_grads_` and `q_grads_` by those of
+  // the loss. `log_q_` is reused for the loss terms.
   double cross_entropy(Index row) {
     const T eps = call_.loss.form == Form::published ? 0 : T(1e-5);
-    for (Index j = 0; j < count_; ++j) of_near_[j] = q_[j] + eps;
-    for (Index j = 0; j < count_; ++j) of_far_[j] = eps - q_[j];
-    kernels::log(of_near_, of_near_, count_);
-    kernels::log1p(of_far_, of_far_, count_);
+    for (Index j = 0; j < count_; ++j) log_q_[j] = q_[j] + eps;
+    for (Index j = 0; j < count_; ++j) log_not_q_[j] = eps - q_[j];
+    kernels::log(log_q_, log_q_, count_);
+    kernels::log1p(log_not_q_, log_not_q_, count_);
 #pragma omp simd
     for (Index j = 0; j < count_; ++j) {
-      p_slopes_[j] *= of_far_[j] - of_near_[j];
-      q_slopes_[j] *= (1 - p_[j]) / (1 - q_[j] + eps) - p_[j] / (q_[j] + eps);
-      of_near_[j] = -p_[j] * of_near_[j] - (1 - p_[j]) * of_far_[j];
+      p_grads_[j] *= log_not_q_[j] - log_q_[j];
+      q_grads_[j] *= (1 - p_[j]) / (1 - q_[j] + eps) - p_[j] / (q_[j] + eps);
+      log_q_[j] = -p_[j] * log_q_[j] - (1 - p_[j]) * log_not_q_[j];
     }
-    if (call_.loss.form != Form::released) of_near_[row] = 0;
-    p_slopes_[row] = q_slopes_[row] = 0;
-    return kernels::sum(of_near_, count_);
+    if (call_.loss.form != Form::released) log_q_[row] = 0;
+    p_grads_[row] = q_grads_[row] = 0;
+    return kernels::sum(log_q_, count_);
   }
 
-  void send_to_y(Index row) {
+  void backward_to_y(Index row) {
     if (call_.loss.form == Form::contrastive) return;
-    const Index width = call_.y_slopes.width();
-    T* out = call_.y_slopes.data<T>() + row % width * width;
+    const Index width = call_.y_grads.width();
+    T* out = call_.y_grads.data<T>() + row % width * width;
     for (Index first = 0; first < count_; first += width) {
-      for (Index j = 0; j < width; ++j) out[j] += p_slopes_[first + j];
+      for (Index j = 0; j < width; ++j) out[j] += p_grads_[first + j];
     }
   }
 
-  void send_to_ball(const BallPoints& z, Index row) {
+  void backward_to_ball(const BallPoints& z, Index row) {
     const double c = z.curvature.item();
     const Index dim = z.points.width();
     const T* gaps = z.gaps.data<T>();
-    const double by_squares = kernels::dot(q_slopes_, squares_, count_);
-    for (Index j = 0; j < count_; ++j) q_slopes_[j] *= stretches_[j];
-    const double by_spreads = kernels::dot(q_slopes_, spreads_, count_);
-    z.by_gaps.set(row, -by_spreads / gaps[row]);
-    z.by_c.set(row, c > 0 ? (by_spreads - by_squares) / c : 0);
-    for (Index j = 0; j < count_ && c > 0; ++j) q_slopes_[j] /= gaps[row] * gaps[j];
-    kernels::pairwise_pull(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), q_slopes_,
-                           z.by_points.data<T>() + row * dim, 1, count_, dim);
+    const double by_squares = kernels::dot(q_grads_, squares_, count_);
+    for (Index j = 0; j < count_; ++j) q_grads_[j] *= square_derivatives_[j];
+    const double by_spreads = kernels::dot(q_grads_, spreads_, count_);
+    z.gap_grads.set(row, -by_spreads / gaps[row]);
+    z.c_grads.set(row, c > 0 ? (by_spreads - by_squares) / c : 0);
+    for (Index j = 0; j < count_ && c > 0; ++j) q_grads_[j] /= gaps[row] * gaps[j];
+    kernels::pairwise_pull(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), q_grads_,
+                           z.point_grads.data<T>() + row * dim, 1, count_, dim);
   }
 
   const LossCall& call_;
   const Index count_;
   const StudentKernel<T> of_y_, of_z_;
   Tensor storage_;
-  T *p_, *p_slopes_, *q_, *q_slopes_, *spreads_, *squares_, *stretches_, *of_near_, *of_far_;
+  T *p_, *p_grads_, *q_, *q_grads_, *spreads_, *squares_, *square_derivatives_, *log_q_, *log_not_q_;
 };
 
 template <class T>
@@ -224,8 +224,8 @@ T least_of(const T* begin, const T* end) {
   return found;
 }
 
-// With one row there is no other, and the distance is taken as 0.
-Tensor least_to_another(const Tensor& pairs) {
+// Each row's squared distance to its nearest other row; 0 if there is only one row.
+Tensor nearest_squares(const Tensor& pairs) {
   Tensor least = Tensor::zeros({pairs.rows()}, pairs.dtype());
   dispatch(pairs.dtype(), [&]<class T>() {
     parallel_evenly(
@@ -248,9 +248,9 @@ std::vector<Option> DlmeLoss::options() {
       {"nu_y", type::positive(), "100",
        "The degrees of freedom of the kernel on the structure network's output."},
       {"nu_z", type::positive(), "0.01",
-       "Those of the kernel on the embedding. Fewer give tighter clusters, further apart."},
+       "The degrees of freedom of the kernel on the embedding. Fewer give tighter clusters, further apart."},
       {"alpha", type::non_negative(), "0.01",
-       "How far from a row its augmented copy is taken to be; less pulls harder."},
+       "Scales the distance between a row and its augmented copy; lower values pull them together harder."},
   };
 }
 
@@ -275,14 +275,14 @@ Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) cons
     call.ball.emplace(z);
   } else {
     call.z_pairs = manifold.pairwise_squared_distance(z, z);
-    call.z_slopes = Tensor::empty(call.z_pairs.shape(), dtype);
+    call.z_grads = Tensor::empty(call.z_pairs.shape(), dtype);
   }
   const Tensor used = slice(y, 0, 0, form == Form::released ? half : form == Form::published ? 2 * half : 0);
   call.y_pairs = pairwise_squares(used.detach(), used.detach());
-  call.y_slopes = Tensor::zeros(call.y_pairs.shape(), dtype);
-  if (form == Form::released) call.y_nearest = least_to_another(call.y_pairs);
+  call.y_grads = Tensor::zeros(call.y_pairs.shape(), dtype);
+  if (form == Form::released) call.y_nearest = nearest_squares(call.y_pairs);
   const double total = dispatch(dtype, [&]<class T>() {
-    // A row and its copy share a row of `y_slopes`, so one task takes both.
+    // A row and its copy write to the same row of `y_grads`, so one task takes both.
     return parallel_sum(half, rows_per_task(4 * half), [&](Index begin, Index end) {
       LossRows<T> rows(call);
       double part = 0;
@@ -298,19 +298,19 @@ Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) cons
   const auto inputs = call.ball ? std::vector{used, call.ball->points, call.ball->curvature}
                                 : std::vector{used, call.z_pairs};
   return record(Tensor::scalar(total / pairs, dtype), inputs, [=](const Tensor& grad) {
-    // The loss is symmetric, so a row's slopes as the second of each pair equal those as the first.
+    // The loss is symmetric, so a row gets the same gradient as the second of a pair as it does as the first.
     const double both_ways = 2 * grad.item() / pairs;
     if (const auto& ball = call.ball) {
-      ball->points.add_grad(ball->by_points * both_ways);
-      ball->gaps.add_grad(ball->by_gaps * both_ways);
-      ball->curvature.add_grad(sum(ball->by_c) * (both_ways / 2));
+      ball->points.add_grad(ball->point_grads * both_ways);
+      ball->gaps.add_grad(ball->gap_grads * both_ways);
+      ball->curvature.add_grad(sum(ball->c_grads) * (both_ways / 2));
     } else {
-      call.z_pairs.add_grad(call.z_slopes * (both_ways / 2));
+      call.z_pairs.add_grad(call.z_grads * (both_ways / 2));
     }
     if (used.rows() == 0) return;
-    // Σ w·2(yᵢ - yⱼ) as one product, about the mean so that it does not cancel.
+    // Σ w·2(yᵢ - yⱼ) as one matrix product, centred to avoid cancellation.
     const Tensor centred = used - mean(used, 0);
-    used.add_grad((centred * sum(call.y_slopes, 1, Axis::keep) - matmul(call.y_slopes, centred)) *
+    used.add_grad((centred * sum(call.y_grads, 1, Axis::keep) - matmul(call.y_grads, centred)) *
                   (2 * both_ways));
   });
 }

@@ -29,7 +29,7 @@ struct DlmeLoss {
   static std::vector<Option> options();
   static DlmeLoss from(const Options& options);
 
-  /// One fused op, for y [2B, k] and points z [2B, d]. The kernel takes `scale` times the distance in z.
+  /// One fused op, for y [2B, k] and points z [2B, d]. Distances in z are multiplied by `scale`.
   Tensor operator()(const Tensor& y, const Tensor& z, double scale = 1) const;
 };
 

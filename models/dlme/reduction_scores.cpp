@@ -12,7 +12,7 @@ namespace {
 
 constexpr Index most_neighbourhood_rows = 3000;
 constexpr Index most_classified_rows = 10'000;
-// More labels than this are measurements or names, and the pairs of them would take minutes.
+// With more distinct labels they are measurements or names, and scoring all pairs would take minutes.
 constexpr std::size_t most_scored_classes = 128;
 
 std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored rows").subset(count, most); }
@@ -31,8 +31,9 @@ Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& ro
   const std::size_t classes =
       std::set<std::string_view>(embedded.labels.begin(), embedded.labels.end()).size();
   if (classes > most_scored_classes)
-    log.note(fmt::format("the {} labels are more than {} classes, so they only colour the picture", classes,
-                         most_scored_classes));
+    log.note(fmt::format(
+        "there are {} distinct labels, more than {}, so they only colour the picture and are not scored",
+        classes, most_scored_classes));
   if (classes < 2 || classes > most_scored_classes) return metrics;
   const LabelledPoints some = embedded.at(some_rows(count, most_classified_rows));
 

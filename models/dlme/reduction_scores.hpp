@@ -6,9 +6,8 @@
 
 namespace horo {
 
-/// The scores of rows and their embedded points; those of classes too, if there are labels. The classifiers
-/// learn from `known`, or by cross-validation without it. Scores whose cost is quadratic are of a seeded
-/// sample.
+/// Scores an embedding against its input rows, and against the labels if there are any. The classifiers are
+/// trained on `known`, or cross-validated if it is null. Scores of quadratic cost use a seeded sample.
 Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& rows_at,
                          const LabelledPoints& embedded, const LabelledPoints* known, const Log& log);
 

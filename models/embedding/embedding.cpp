@@ -81,8 +81,7 @@ class GraphEmbedding final : public PointModel {
     if (!uncertainty_) return all;
     std::get<Scatter>(all[0].content).radii = uncertainty_->radii(0.5);
     all[0].caption +=
-        " A circle has the radius that holds half of a point's law. They are drawn for the most prominent "
-        "points.";
+        " Circles, drawn for the most prominent points, hold half of each point's distribution.";
     std::ranges::move(uncertainty_->charts(data().graph), std::back_inserter(all));
     return all;
   }
@@ -92,14 +91,14 @@ class GraphEmbedding final : public PointModel {
     return {{"uncertainty.tsv", uncertainty_->table(data().graph)}};
   }
 
-  // Links that the run was trained on are not held out, so they are scored apart.
+  // Links that the run was trained on are not held out, so they are scored separately.
   Metrics evaluate_on(const Options& source) override {
     const Graph& graph = data().graph;
     EdgeList list = read_edge_list(source, context().data.log, graph.names);
     if (list.names.size() > graph.nodes()) {
       throw InputError(
-          "{}: received the node {}, expected those that the run was trained on; `horo apply` places new "
-          "ones",
+          "{}: received the node {}, expected those that the run was trained on; "
+          "`horo apply` places new ones",
           list.source, excerpt(list.names[graph.nodes()]));
     }
     GraphKind kind = graph.kind;

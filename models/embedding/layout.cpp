@@ -49,27 +49,28 @@ Forest forest_of_network(const Adjacency& neighbours) {
   return forest_of_search(std::move(search));
 }
 
-// How a node leaves its parent: how far, and in the plane, where between -1/2 and 1/2 of the parent's fan.
+// The step from a parent to a node: its length and, in two dimensions, its angle as a fraction from -1/2 to
+// 1/2 of the parent's fan of directions.
 struct Branch {
   double length;
   double turn;
 };
 
-// Space grows exponentially with the radius, so a branch that holds a share p of its parent's nodes gets its
-// own room from a length in proportion to ln(1 / p). Those add up to ln(nodes) on every path, however deep.
-// A base length on top keeps the levels of a chain apart.
+// Volume grows exponentially with the radius, so a subtree with a fraction p of its parent's nodes has enough
+// room after a step in proportion to ln(1 / p). These terms add up to ln(nodes) on every path, however deep.
+// An added base length keeps the levels of a chain apart.
 std::vector<Branch> plan_branches(const Forest& forest, Index dim, double scale, double largest_radius) {
   // A sphere grows as e^((dim - 1)·radius), so few dimensions need longer steps.
   const double room = std::max(0.4, 1 / std::max(1.0, static_cast<double>(dim - 1)));
   constexpr double most_base_on_a_path = 8;
   const Index nodes = std::ssize(forest.parent);
-  // The last place stands for the origin, from which the roots branch.
-  const auto parent_place = [&](Node node) {
+  // The last index stands for the origin, from which the roots branch.
+  const auto parent_index = [&](Node node) {
     return forest.parent[node] == no_node ? nodes : forest.parent[node];
   };
   std::vector<double> size(nodes + 1, 1);
   size.back() = 0;
-  for (Index i = nodes - 1; i >= 0; --i) size[parent_place(forest.order[i])] += size[forest.order[i]];
+  for (Index i = nodes - 1; i >= 0; --i) size[parent_index(forest.order[i])] += size[forest.order[i]];
 
   const double depth = std::max<double>(1, std::ranges::max(forest.depth));
   const double base = std::min(1.0, most_base_on_a_path / depth);
@@ -77,7 +78,7 @@ std::vector<Branch> plan_branches(const Forest& forest, Index dim, double scale,
   std::vector<double> used(nodes + 1);
   std::vector<Branch> branches(nodes);
   for (const Node node : forest.order) {
-    const Index parent = parent_place(node);
+    const Index parent = parent_index(node);
     const double siblings = size[parent] - (parent == nodes ? 0 : 1);
     branches[node] = {scale * ((parent == nodes ? 0 : base) + room * std::log(size[parent] / size[node])),
                       (used[parent] + size[node] / 2) / siblings - 0.5};
@@ -90,7 +91,7 @@ std::vector<Branch> plan_branches(const Forest& forest, Index dim, double scale,
 void choose_direction(std::span<const double> point, double turn, Random& random, std::span<double> step) {
   const double length = std::sqrt(std::inner_product(point.begin(), point.end(), point.begin(), 0.0));
   if (point.size() == 2) {
-    // The plane has too few directions to leave to chance, so siblings fan out in order.
+    // In two dimensions random directions would collide, so siblings fan out in order.
     const double angle = std::atan2(point[1], point[0]) + turn * std::numbers::pi * (length > 0 ? 1 : 2);
     step[0] = std::cos(angle);
     step[1] = std::sin(angle);
@@ -103,7 +104,7 @@ void choose_direction(std::span<const double> point, double turn, Random& random
   for (double& entry : step) entry *= scale;
 }
 
-// Places the nodes of forest.order from `first` on, a level at a time. Roots step from their present rows.
+// Places the nodes of forest.order from `first` on, a level at a time. A root steps from its current point.
 void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>& branches, Index first,
           Random& random) {
   const Manifold& manifold = *points.manifold();
@@ -132,12 +133,12 @@ void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>&
 
 double largest_start_radius(const Manifold& manifold, DType dtype) {
   // Training needs room to spread the points further.
-  constexpr double share_of_space = 0.7;
-  return share_of_space * manifold.max_radius(dtype);
+  constexpr double fraction_of_max_radius = 0.7;
+  return fraction_of_max_radius * manifold.max_radius(dtype);
 }
 
-// Each node's squared hops to a few pivots, [nodes, pivots]; 0 where there is no path. They lie in the
-// largest component, each as far as can be from those before it.
+// Each node's squared hop counts to a few pivots, as [nodes, pivots]; 0 where there is no path. The pivots
+// lie in the largest component, each as far as possible from the earlier ones.
 Tensor squared_hops_to_pivots(const Adjacency& neighbours) {
   constexpr Index pivots = 32;
   const Tensor table = Tensor::empty({neighbours.nodes(), pivots}, DType::float32);
@@ -157,7 +158,7 @@ Tensor squared_hops_to_pivots(const Adjacency& neighbours) {
   return table;
 }
 
-// Flat coordinates whose distances follow the hops, up to a common factor, in `dim` dimensions or fewer.
+// Flat coordinates in at most `dim` dimensions, whose distances approximate the hop counts up to a factor.
 Tensor pivot_scaling(const Adjacency& neighbours, Index dim) {
   Tensor table = squared_hops_to_pivots(neighbours);
   table = table - mean(table, 0, Axis::keep);
@@ -165,7 +166,7 @@ Tensor pivot_scaling(const Adjacency& neighbours, Index dim) {
   table = table / (1 + largest_magnitude(table));
   const Tensor along =
       cast(linear(table, principal_axes(table, std::min(dim, table.width())).axes), DType::float64);
-  // The table holds products of coordinates, so each axis comes out stretched by its own spread.
+  // The table holds products of coordinates, so each axis comes out scaled by its own standard deviation.
   return along / pow(mean(square(along), 0, Axis::keep) + 1e-12, 0.25);
 }
 
@@ -183,22 +184,22 @@ Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, D
 Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
                        Random& random) {
   const Adjacency neighbours = graph.neighbours();
-  Tensor places = pivot_scaling(neighbours, dim);
+  Tensor positions = pivot_scaling(neighbours, dim);
   // Nodes that have the same hops to every pivot must not start on top of each other.
   const double jitter = 0.01 / std::sqrt(dim);
-  const Index width = places.width();
-  const double mean_length = mean_of(PointSet(places.on(euclidean())).distances(neighbours.edges()));
-  // A mesh that has to grow in training buckles, so its links start as long as the longer steps of a forest.
+  const Index width = positions.width();
+  const double mean_length = mean_of(PointSet(positions.on(euclidean())).distances(neighbours.edges()));
+  // A mesh buckles if it has to expand in training, so links start as long as a forest's longer steps.
   constexpr double link_length = 2;
-  if (mean_length > 0) places = places * (link_length / mean_length);
+  if (mean_length > 0) positions = positions * (link_length / mean_length);
   if (width < dim)
-    places = concatenate({places, Tensor::zeros({graph.nodes(), dim - width}, DType::float64)}, 1);
-  places = places + Tensor::normal(places.shape(), jitter, random, DType::float64);
-  scale = std::min(scale, largest_start_radius(manifold, dtype) / largest_magnitude(norm(places)));
-  return manifold.from_tangent(cast(places * scale, dtype));
+    positions = concatenate({positions, Tensor::zeros({graph.nodes(), dim - width}, DType::float64)}, 1);
+  positions = positions + Tensor::normal(positions.shape(), jitter, random, DType::float64);
+  scale = std::min(scale, largest_start_radius(manifold, dtype) / largest_magnitude(norm(positions)));
+  return manifold.from_tangent(cast(positions * scale, dtype));
 }
 
-Tensor lay_out_newcomers(const Graph& graph, const Tensor& placed, Random& random) {
+Tensor lay_out_new_nodes(const Graph& graph, const Tensor& placed, Random& random) {
   Search search(graph.nodes());
   search.spread(graph.neighbours(), all_nodes(placed.rows()));
   if (const auto lost = std::ranges::find(search.hops, -1); lost != search.hops.end()) {

@@ -11,13 +11,13 @@ namespace horo {
 Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
                       Random& random);
 
-/// Starting points whose distances follow the hops between nodes, by pivot MDS (Brandes and Pich 2006), with
-/// links about 2·`scale` long. A mesh that starts as a tree stays folded, and this is what it needs instead.
+/// Starting points whose distances approximate the hop counts, by pivot MDS (Brandes and Pich 2006), with
+/// links about 2·`scale` long. Meshes need this, since they stay folded if they start as a tree.
 Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
                        Random& random);
 
-/// `placed`, the points of the graph's first nodes, followed by starting points for the others, each a step
-/// from a neighbour. Throws if one has no path to a placed node.
-Tensor lay_out_newcomers(const Graph& graph, const Tensor& placed, Random& random);
+/// Returns `placed`, the points of the graph's first nodes, followed by starting points for the other nodes,
+/// each one step from a neighbour. Throws if a node has no path to a placed one.
+Tensor lay_out_new_nodes(const Graph& graph, const Tensor& placed, Random& random);
 
 }  // namespace horo

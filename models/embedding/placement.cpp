@@ -1,4 +1,5 @@
 #include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/embedding/layout.hpp>
@@ -9,8 +10,7 @@ namespace horo {
 
 namespace {
 
-// As FusedTrainer::descend, for any loss and geometry: a step for each example, of the rows from `first_free`
-// on.
+// FusedTrainer::descend for any loss and geometry. The rows before `first_free` do not move.
 void descend_on_tape(const Tensor& points, Node first_free, const PairLoss& loss, const Examples& examples,
                      double rate) {
   const Manifold& manifold = *points.manifold();
@@ -45,16 +45,16 @@ Graph extended(const Graph& graph, const Options& data, const Log& log) {
   return Graph::from(std::move(list), kind, log);
 }
 
-Embedding place_newcomers(const Graph& graph, const Tensor& placed, const PairTraining& training,
+Embedding place_new_nodes(const Graph& graph, const Tensor& placed, const PairTraining& training,
                           const PairSampling& sampling, std::uint64_t seed) {
-  // Against fixed points the problem is small and well behaved, so these need no setting.
+  // With the old points fixed, the problem is small and well behaved, so these need not be options.
   constexpr int epochs = 200;
   constexpr Index block_size = 256;
   const double first_rate = 0.1 * training.temperature();
 
   const auto first_new = static_cast<Node>(placed.rows());
   Random random(seed, "placement");
-  const Tensor points = lay_out_newcomers(graph, placed, random);
+  const Tensor points = lay_out_new_nodes(graph, placed, random);
   std::vector<Edge> pairs = graph.pairs.edges();
   std::erase_if(pairs, [&](Edge pair) { return std::max(pair.from, pair.to) < first_new; });
   GraphPairs source(graph, std::move(pairs), {}, sampling, random);

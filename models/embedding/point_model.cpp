@@ -9,10 +9,10 @@ std::vector<Option> PointModel::common_options() {
   const std::vector<Option> own{
       {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
       {"start", type::choice({"structure", "forest", "hops", "random"}), "structure",
-       "Points start along a spanning forest, where their distances follow the hops, or at random near the "
-       "origin. structure is the forest for a hierarchy, and for a network whichever of the two ranks its "
-       "links better."},
-      {"start_scale", type::positive(), "1", "The size of that start. At 1, a link is 1 or 2 long."},
+       "The initial layout: along a spanning forest, with distances that approximate hop counts, or at "
+       "random near the origin. structure is forest for a hierarchy; for a network it is whichever of forest "
+       "and hops ranks the links better."},
+      {"start_scale", type::positive(), "1", "The scale of the initial layout. At 1, a link is 1 to 2 long."},
   };
   return own + PairTraining::options();
 }
@@ -72,7 +72,7 @@ Embedding PointModel::transform(const Options& source) {
   if (graph.nodes() == points_.rows())
     throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
                      source.text("path"));
-  return place_newcomers(graph, points_, trainer_, placing_, context_.data.seed);
+  return place_new_nodes(graph, points_, trainer_, placing_, context_.data.seed);
 }
 
 }  // namespace horo

@@ -6,11 +6,11 @@
 
 namespace horo {
 
-/// What models that learn one point for each node have in common: the graph, the points and their start, the
-/// trainer, and the placing of new nodes.
+/// The base of models that learn one point for each node. It holds the graph, the points and the trainer,
+/// initialises the points, and places new nodes.
 class PointModel : public Model {
  public:
-  /// `dim`, the start, and those of PairTraining.
+  /// `dim`, the initial layout, and the options of PairTraining.
   static std::vector<Option> common_options();
 
   Archive save_setup() const override { return setup_; }
@@ -21,11 +21,11 @@ class PointModel : public Model {
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
   }
-  /// Places the nodes that are new, and gives those alone.
+  /// Places the new nodes, and returns only their points.
   Embedding transform(const Options& source) override;
 
  protected:
-  /// New nodes are placed with the negatives of `placing`.
+  /// `placing` sets how negatives are sampled when new nodes are placed.
   PointModel(Options options, ModelContext context, const PairSampling& placing);
 
   /// `expected` names the sources that the model takes.
@@ -34,7 +34,7 @@ class PointModel : public Model {
 
   const Options& options() const { return options_; }
   const ModelContext& context() const { return context_; }
-  /// After `load_setup`, it has the training graph and its types alone.
+  /// After `load_setup`, it holds only the training graph and its node types.
   const GraphDataset& data() const { return *data_; }
   const Tensor& points() const { return points_; }
   const PairTraining& trainer() const { return trainer_; }

@@ -9,7 +9,7 @@
 namespace horo {
 namespace {
 
-// What s is set against: the number of direct neighbours, and in a hierarchy the depth.
+// The properties that s is compared with: the degree, and in a hierarchy the depth.
 std::map<std::string, std::vector<double>> traits_of(const Graph& graph) {
   std::map<std::string, std::vector<double>> traits;
   const Adjacency neighbours = graph.neighbours();
@@ -27,9 +27,10 @@ std::map<std::string, std::vector<double>> traits_of(const Graph& graph) {
 std::vector<Option> Uncertainty::options() {
   return {
       {"uncertainty", type::flag(), "false",
-       "Whether each node learns a law (a, s), and not only a point. It trains through the tape."},
+       "Whether each node learns a distribution (centre a, concentration s) instead of a point. It trains "
+       "through the tape."},
       {"prior_radius", type::positive(), "1",
-       "With uncertainty: about how far from its centre a node without pairs may lie."},
+       "With uncertainty: the prior's radius, roughly how far a node without pairs may lie from its centre."},
   };
 }
 
@@ -49,14 +50,14 @@ Tensor Uncertainty::s_of(const Tensor& log_gains) const {
 
 Tensor Uncertainty::loss(const PairLoss& pair_loss, const Examples& examples, Index begin, Index end,
                          Random& random) const {
-  // A node that comes twice in the batch is drawn once.
+  // A node that occurs twice in the batch is sampled once.
   Examples local{
       examples.negatives,
       {examples.nodes.begin() + begin * examples.width(), examples.nodes.begin() + end * examples.width()}};
-  std::unordered_map<Node, Node> place_of;
+  std::unordered_map<Node, Node> local_index;
   std::vector<Index> nodes;
   for (Node& node : local.nodes) {
-    const auto [entry, is_new] = place_of.try_emplace(node, static_cast<Node>(nodes.size()));
+    const auto [entry, is_new] = local_index.try_emplace(node, static_cast<Node>(nodes.size()));
     if (is_new) nodes.push_back(node);
     node = entry->second;
   }
@@ -64,20 +65,20 @@ Tensor Uncertainty::loss(const PairLoss& pair_loss, const Examples& examples, In
       isotropic_distribution(gather_rows(points_, nodes), s_of(gather_rows(log_gains_, nodes)))
           ->sample(random);
 
-  // Each node's KL counts once an epoch, so a batch takes its share of them, at random.
-  const double share = static_cast<double>((end - begin) * points_.rows()) / static_cast<double>(pairs_);
-  std::vector<Index> charged(static_cast<Index>(std::ceil(share)));
-  for (Index& node : charged) node = random.below(points_.rows());
+  // Each node's KL counts once an epoch, so a batch takes a proportional random sample of the nodes.
+  const double kl_count = static_cast<double>((end - begin) * points_.rows()) / static_cast<double>(pairs_);
+  std::vector<Index> kl_nodes(static_cast<Index>(std::ceil(kl_count)));
+  for (Index& node : kl_nodes) node = random.below(points_.rows());
   const Tensor origin = Tensor::zeros({points_.width()}, points_.dtype()).on(points_.manifold());
-  const Tensor kl = kl_divergence(*isotropic_distribution(origin, s_of(gather_rows(log_gains_, charged))),
+  const Tensor kl = kl_divergence(*isotropic_distribution(origin, s_of(gather_rows(log_gains_, kl_nodes))),
                                   *isotropic_distribution(origin, s_of(Tensor::scalar(0))));
-  return local.loss(pair_loss, draws, 0, end - begin) + share * mean(kl);
+  return local.loss(pair_loss, draws, 0, end - begin) + kl_count * mean(kl);
 }
 
 Metrics Uncertainty::scores(const Graph& graph) const {
   Metrics metrics;
   for (const auto& [name, values] : traits_of(graph)) {
-    // Equal values have no correlation with anything.
+    // The correlation of constant values is undefined, and is reported as 0.
     metrics[fmt::format("s_{}_spearman", name)] = spearman(log_gains_.to_vector(), values).value_or(0);
   }
   return metrics;
@@ -99,17 +100,18 @@ std::vector<Picture> Uncertainty::charts(const Graph& graph) const {
       series.y.push_back(members[members.size() / 2]);
       series.high.push_back(members[3 * members.size() / 4]);
     }
-    all.push_back({"s_by_" + name, "Concentration by " + name,
-                   fmt::format("The median and the middle half{}. A higher s is a surer place.",
-                               is_degree ? ", for degrees rounded down to a power of 2" : ""),
-                   Chart{name, "s", {series}, is_degree}});
+    all.push_back(
+        {"s_by_" + name, "Concentration by " + name,
+         fmt::format("The median and the interquartile range{}. A higher s means a more certain position.",
+                     is_degree ? ", for degrees rounded down to a power of 2" : ""),
+         Chart{name, "s", {series}, is_degree}});
   }
   return all;
 }
 
-std::vector<double> Uncertainty::radii(double share) const {
+std::vector<double> Uncertainty::radii(double probability) const {
   return isotropic_distribution(points_, s_of(log_gains_))
-      ->radial_quantile(Tensor::scalar(share))
+      ->radial_quantile(Tensor::scalar(probability))
       .to_vector();
 }
 

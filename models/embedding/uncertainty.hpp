@@ -9,9 +9,9 @@
 
 namespace horo {
 
-/// A concentration for each node, which makes its point the centre of a law: its variational posterior. The
-/// pair loss is taken on draws from those laws, and a KL term pulls each s to that of the prior. A node whose
-/// pairs pin it down gains a high s; one that could lie anywhere nearby keeps the prior's.
+/// Gives each node a concentration s, so that its point is the centre of a variational posterior. The pair
+/// loss is evaluated on draws from the posteriors, and a KL term pulls each s towards the prior's. A node
+/// whose pairs constrain its position gets a high s; a loosely constrained one keeps the prior's.
 class Uncertainty {
  public:
   static std::vector<Option> options();
@@ -19,23 +19,23 @@ class Uncertainty {
   Uncertainty(const Options& options, Tensor points, Index pairs);
 
   const Tensor& parameter() const { return log_gains_; }
-  /// The share of the negative ELBO that falls to examples begin ... end - 1.
+  /// The part of the negative ELBO that belongs to examples begin ... end - 1.
   Tensor loss(const PairLoss& pair_loss, const Examples& examples, Index begin, Index end,
               Random& random) const;
 
-  /// How s goes with the degree and, in a hierarchy, with the depth: as rank correlations, and as charts.
+  /// How s varies with the degree and, in a hierarchy, with the depth: as rank correlations, and as charts.
   Metrics scores(const Graph& graph) const;
   std::vector<Picture> charts(const Graph& graph) const;
-  /// The radius about each point that holds this share of its law.
-  std::vector<double> radii(double share) const;
-  /// What uncertainty.tsv holds.
+  /// The radius about each point within which its distribution has this probability.
+  std::vector<double> radii(double probability) const;
+  /// The contents of uncertainty.tsv.
   Frame table(const Graph& graph) const;
 
  private:
   Tensor s_of(const Tensor& log_gains) const;
 
   Tensor points_;
-  /// ln of how many times more concentrated than the prior each law is.
+  /// For each node, ln of the ratio of its concentration to the prior's.
   Tensor log_gains_;
   double prior_deviation_;
   Index pairs_;

@@ -19,7 +19,7 @@ const Dataset& GraphModel::prepare(const Options& source) {
   data_ = context().read<AttributedGraph>(source, "an attributed_graph");
   encoding_ = data_->encoding;
   const Links& all = links_.emplace(*data_);
-  seen_ = seeing(data_->graph.nodes(), all.edges, all.weights);
+  seen_ = seen_graph(data_->graph.nodes(), all.edges, all.weights);
   build(data_->graph.nodes());
   return *data_;
 }
@@ -61,7 +61,7 @@ AttributedGraph GraphModel::read_other(const Options& source, GraphTest test) co
 
 Tensor GraphModel::encode_other(const AttributedGraph& other, Index left_out) const {
   const Links all(other);
-  return encode(other.features, seeing(other.graph.nodes(), all.edges, all.weights), nullptr, left_out);
+  return encode(other.features, seen_graph(other.graph.nodes(), all.edges, all.weights), nullptr, left_out);
 }
 
 void GraphModel::take_only_step(Epoch& epoch, Index examples, const std::function<Tensor()>& loss) {
@@ -77,7 +77,7 @@ void register_graph_model(Registry& registry) {
   const std::vector<Option> task{{"task", type::choice({"links", "nodes"}), "links",
                                   "Whether to predict links, or the labels of nodes."}};
   const std::vector<Option> for_nodes{
-      {"loss", type::component(LossKind::name), "cross_entropy", "For nodes: what training minimises."}};
+      {"loss", type::component(LossKind::name), "cross_entropy", "For nodes: the training loss."}};
   registry.add<ModelKind>(
       "graph", "Graph convolution. Each epoch is one step on the whole graph, whatever train.batch_size is.",
       task + NodeEncoder::options() + link_prediction_options() + for_nodes,

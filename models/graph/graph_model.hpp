@@ -8,7 +8,7 @@
 
 namespace horo {
 
-/// What link prediction and node classification have in common: a network that runs on a whole graph at once.
+/// The base of link prediction and node classification: a network that runs on a whole graph at once.
 class GraphModel : public NetworkModel {
  public:
   const Dataset& prepare(const Options& source) override;
@@ -18,7 +18,7 @@ class GraphModel : public NetworkModel {
   std::string file_source() const override { return "attributed_graph"; }
 
  protected:
-  /// A graph's links, each once, with their weights in units of the mean, or none.
+  /// A graph's links, each listed once, and their weights divided by the mean (empty if unweighted).
   struct Links {
     explicit Links(const GraphDataset& data);
     std::vector<Edge> edges;
@@ -28,13 +28,13 @@ class GraphModel : public NetworkModel {
   GraphModel(const Options& options, const ModelContext& context)
       : NetworkModel(options, context, options.integer("dim")) {}
 
-  /// Gives the layers their head.
+  /// Appends the task's head to the layers.
   virtual void complete(Sequential& layers) = 0;
 
-  SeenGraph seeing(Index nodes, std::span<const Edge> links, std::span<const double> weights) const {
+  SeenGraph seen_graph(Index nodes, std::span<const Edge> links, std::span<const double> weights) const {
     return {nodes, links, weights, options().text("aggregation")};
   }
-  /// What all but the last `left_out` layers make of each node. In training, `random` is given.
+  /// Each node's output from all but the last `left_out` layers. `random` is null except in training.
   Tensor encode(const Tensor& features, const SeenGraph& graph, Random* random, Index left_out = 0) const;
   /// The same with the run's own features and training links.
   Tensor encode_own(Random* random = nullptr, Index left_out = 0) const {

@@ -45,19 +45,20 @@ class LinkPrediction final : public GraphModel {
 
   void train(Epoch& epoch) override {
     Random& random = epoch.training().random;
-    const double share = options().number("hide");
-    if (share == 0) {
+    const double hidden_fraction = options().number("hide");
+    if (hidden_fraction == 0) {
       return take_only_step(epoch, std::ssize(links().edges),
                             [&] { return loss_of(encode_own(&random), links().edges, random); });
     }
-    // A held-out link is not among the neighbours, so training is on links that are not either.
+    // Held-out links are absent from aggregation, so the loss is taken on links that are hidden from it too.
     std::vector<Index> order = indices(std::ssize(links().edges));
     random.shuffle(order);
     const auto hidden = std::span(order).first(
-        static_cast<std::size_t>(std::ceil(share * static_cast<double>(order.size()))));
+        static_cast<std::size_t>(std::ceil(hidden_fraction * static_cast<double>(order.size()))));
     const auto shown = std::span(order).subspan(hidden.size());
-    const SeenGraph rest = seeing(data().graph.nodes(), picked(links().edges, shown),
-                                  links().weights.empty() ? links().weights : picked(links().weights, shown));
+    const SeenGraph rest =
+        seen_graph(data().graph.nodes(), picked(links().edges, shown),
+                   links().weights.empty() ? links().weights : picked(links().weights, shown));
     take_only_step(epoch, std::ssize(hidden), [&] {
       return loss_of(encode(data().features, rest, &random), picked(links().edges, hidden), random);
     });
@@ -100,7 +101,7 @@ class LinkPrediction final : public GraphModel {
     decoder_ = own("decoder", std::make_unique<FermiDiracDecoder>(layer_context({1})));
   }
 
-  // Links and unlinked pairs weigh the same in all, however many there are of each.
+  // Links and unlinked pairs have the same total weight, however many there are of each.
   Tensor loss_of(const Tensor& points, std::span<const Edge> linked, Random& random) {
     const auto mean_loss = [&](std::span<const Edge> pairs, double target) {
       std::vector<Index> from(pairs.size());
@@ -127,9 +128,10 @@ class LinkPrediction final : public GraphModel {
 std::vector<Option> link_prediction_options() {
   return {
       {"hide", type::fraction(), "0.3",
-       "For links: the share that each step hides from aggregation and trains on. At 0 it aggregates over "
-       "all, and trains on all, as HGCN does."},
-      {"negatives", type::integer(1, 1000), "1", "For links: the unlinked pairs drawn for each."},
+       "For links: the fraction of the links that each step hides from aggregation and trains on. At 0, all "
+       "links are used for both, as in HGCN."},
+      {"negatives", type::integer(1, 1000), "1",
+       "For links: the number of unlinked pairs drawn for each link."},
   };
 }
 

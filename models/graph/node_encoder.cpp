@@ -50,18 +50,18 @@ SeenGraph::SeenGraph(Index nodes, std::span<const Edge> links, std::span<const d
       neighbours(aggregation_matrix(degrees, links, weights, aggregation)) {}
 
 std::vector<Option> NodeEncoder::options() {
-  Option dim = dim_option("The dimension of layers that are given none.");
+  Option dim = dim_option("The dimension of layers that do not set their own.");
   dim.fallback = "16";
   return {
       layers_option("The layers, from a node's inputs to its point. To classify nodes, an mlr or linear head "
                     "is added unless they end in one."),
       dim,
       {"aggregation", type::choice({"mean", "symmetric", "none"}), "mean",
-       "The weights of a node and its neighbours: their mean, as in HGCN; those of Kipf and Welling; or the "
-       "node alone, which leaves the features as a control."},
+       "How a node and its neighbours are weighted: by their mean, as in HGCN; symmetrically, as in Kipf and "
+       "Welling; or the node alone, as a features-only baseline."},
       {"degree", type::flag(), "false", "Whether ln(1 + degree) is one more input."},
       {"learned", type::integer(0, 4096), Option::unset,
-       "How many more inputs are learned for each node; if not set, none with features, and dim without."},
+       "The number of extra inputs learned for each node; if not set, 0 with features and dim without."},
   };
 }
 

@@ -5,18 +5,18 @@
 
 namespace horo {
 
-/// The links that one pass may see, as the encoder needs them.
+/// The links that are visible to one forward pass, in the form that the encoder needs.
 struct SeenGraph {
-  /// `links` has each link once, and `weights` one number for each, or none. `aggregation` is that option.
+  /// `links` lists each link once, and `weights` is as long or empty. `aggregation` is model.aggregation.
   SeenGraph(Index nodes, std::span<const Edge> links, std::span<const double> weights,
             const std::string& aggregation);
 
-  /// Each node's links, or the sum of their weights in units of the mean weight.
+  /// Each node's degree, or the sum of its links' weights in units of the mean weight.
   std::vector<double> degrees;
   SparseMatrix neighbours;
 };
 
-/// Runs the layers on each node's features, its degree and the numbers that are learned for it.
+/// Runs the layers on each node's features, degree and learned inputs.
 class NodeEncoder : public Layer {
  public:
   static std::vector<Option> options();
@@ -25,7 +25,7 @@ class NodeEncoder : public Layer {
   NodeEncoder(const LayerContext& context, const Options& options, Index nodes);
 
   Tensor forward(const Tensor& x, const Pass& pass) override { return layers_->forward(x, pass); }
-  /// What `forward` takes.
+  /// Builds the input of `forward`.
   Tensor inputs(const Tensor& features, const SeenGraph& graph) const;
   Sequential& layers() const { return *layers_; }
   /// Whether it can run on another graph.

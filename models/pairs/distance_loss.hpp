@@ -4,10 +4,10 @@
 
 namespace horo {
 
-/// The built-in pair losses. The fused trainer computes these, and must match the ops here.
+/// The built-in pair losses. The fused trainer has its own implementation, which must match this one.
 struct DistanceLoss {
   enum class Kind : std::uint8_t {
-    /// The positive is to be picked from among the negatives (Nickel and Kiela 2017).
+    /// Cross-entropy of a softmax over the positive and the negatives (Nickel and Kiela 2017).
     softmax,
     /// Each pair is an edge with probability sigmoid(logit) (Krioukov et al. 2010).
     fermi_dirac

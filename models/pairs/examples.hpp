@@ -8,7 +8,7 @@
 
 namespace horo {
 
-/// Training examples, one after another. Each is an anchor, its positive, and then its negatives.
+/// Training examples in one flat array. Each is an anchor, its positive, and then its negatives.
 struct Examples {
   Index negatives = 0;
   std::vector<Node> nodes;

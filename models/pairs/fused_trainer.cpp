@@ -6,8 +6,8 @@
 
 namespace horo {
 
-// One thread's work on a run of examples. `Stride` is the table's, or 0 if that is known only at run time.
-// The candidates of an example are its positive and its negatives.
+// One thread's work on a sequence of examples. `Stride` is the table's row stride, or 0 if that is known only
+// at run time. The candidates of an example are its positive and its negatives.
 template <int Stride>
 class FusedTrainer::Pass {
  public:
@@ -25,18 +25,20 @@ class FusedTrainer::Pass {
         candidates_(candidates),
         padded_(round_up(candidates, Lanes::count)),
         storage_(Tensor::zeros({(padded_ + 4) * stride() + 10 * padded_}, DType::float64)),
-        movers_(padded_ + 1) {
+        active_(padded_ + 1) {
     auto* next = storage_.data<double>();
     for (double** row : {&coordinate_mask_, &gap_mask_, &anchor_, &anchor_step_})
       *row = std::exchange(next, next + stride());
-    for (double** column : {&is_real_, &squares_, &gaps_, &shares_, &slopes_, &roots_, &mover_squares_,
-                            &mover_gaps_, &mover_roots_, &mover_steps_})
+    for (double** column :
+         {&is_real_, &squares_, &gaps_, &probabilities_, &energy_derivatives_, &inverse_derivatives_,
+          &active_squares_, &active_gaps_, &active_inverse_derivatives_, &active_steps_})
       *column = std::exchange(next, next + padded_);
     differences_ = next;
     std::fill_n(coordinate_mask_, dim_, 1.0);
     gap_mask_[dim_] = 1;
     std::fill_n(is_real_, candidates, 1.0);
-    for (double* column : {mover_squares_, mover_gaps_, mover_roots_}) std::fill_n(column, padded_, 1.0);
+    for (double* column : {active_squares_, active_gaps_, active_inverse_derivatives_})
+      std::fill_n(column, padded_, 1.0);
   }
 
   void prefetch(const Node* example) const {
@@ -47,11 +49,10 @@ class FusedTrainer::Pass {
 
   [[gnu::flatten]] double step(const Node* example) {
     measure(example);
-    const double loss =
-        loss_.kind == DistanceLoss::Kind::softmax ? share_by_softmax() : share_by_fermi_dirac();
-    shares_[0] -= 1;
-    if (const Index movers = choose_movers(); movers > 0) {
-      move_candidates(example + 1, movers);
+    const double loss = loss_.kind == DistanceLoss::Kind::softmax ? softmax_loss() : fermi_dirac_loss();
+    probabilities_[0] -= 1;
+    if (const Index active_count = choose_active(); active_count > 0) {
+      move_candidates(example + 1, active_count);
       move_anchor(example[0]);
     }
     return loss;
@@ -103,79 +104,80 @@ class FusedTrainer::Pass {
     return Lanes::load(squares_ + first) / (Lanes::load(gaps_ + first) * anchor_gap_);
   }
 
-  // Puts minus the energies in `shares_`, and the energies' slopes by distance in `slopes_`.
+  // Puts the negated energies (distance^power / temperature) in `probabilities_`, and the energies'
+  // derivatives with respect to the distances in `energy_derivatives_`.
   void find_logits() {
-    const double coldness = 1 / loss_.logits.temperature;
+    const double inverse_temperature = 1 / loss_.logits.temperature;
     for (Index k = 0; k < padded_; k += Lanes::count) {
       const auto measured = distance_at_(spread(k).lanes);
-      kernels::store(roots_ + k, measured.inverse_derivative);
+      kernels::store(inverse_derivatives_ + k, measured.inverse_derivative);
       const Lanes distance = measured.value;
       Lanes lower_power = loss_.logits.power == 2 ? distance : 1.0;
       if (loss_.logits.power != 1 && loss_.logits.power != 2)
         lower_power = exp((loss_.logits.power - 1) * log(select(distance > 0.0, distance, 1.0)));
-      (-coldness * distance * lower_power).store(shares_ + k);
-      (coldness * loss_.logits.power * lower_power).store(slopes_ + k);
+      (-inverse_temperature * distance * lower_power).store(probabilities_ + k);
+      (inverse_temperature * loss_.logits.power * lower_power).store(energy_derivatives_ + k);
     }
   }
 
-  // These two return the loss, and leave each candidate's probability in `shares_`.
-  double share_by_softmax() {
+  // Both losses return their value, and leave each candidate's probability in `probabilities_`.
+  double softmax_loss() {
     find_logits();
-    // The padding repeats the last candidate, so it cannot change the peak.
-    Lanes peaks = Lanes::load(shares_);
+    // The padding repeats the last candidate, so it cannot change the maximum.
+    Lanes peaks = Lanes::load(probabilities_);
     for (Index k = Lanes::count; k < padded_; k += Lanes::count)
-      peaks = select(Lanes::load(shares_ + k) > peaks, Lanes::load(shares_ + k), peaks);
+      peaks = select(Lanes::load(probabilities_ + k) > peaks, Lanes::load(probabilities_ + k), peaks);
     double peak = peaks[0];
     for (int lane = 1; lane < Lanes::count; ++lane) peak = std::max(peak, peaks[lane]);
-    const double of_positive = shares_[0] - peak;
-    // Anything lower is as good as zero, and would bring denormal numbers.
+    const double of_positive = probabilities_[0] - peak;
+    // Lower exponents give values that are effectively zero, and would produce denormals.
     constexpr double lowest_exponent = -600;
     for (Index k = 0; k < padded_; k += Lanes::count) {
-      const Lanes exponent = Lanes::load(shares_ + k) - peak;
-      select(exponent < lowest_exponent, lowest_exponent, exponent).store(shares_ + k);
+      const Lanes exponent = Lanes::load(probabilities_ + k) - peak;
+      select(exponent < lowest_exponent, lowest_exponent, exponent).store(probabilities_ + k);
     }
-    kernels::exp(shares_, shares_, padded_);
+    kernels::exp(probabilities_, probabilities_, padded_);
     Vector totals{};
-    for (Index k = 0; k < padded_; k += Lanes::count) totals += at(shares_ + k) * at(is_real_ + k);
+    for (Index k = 0; k < padded_; k += Lanes::count) totals += at(probabilities_ + k) * at(is_real_ + k);
     const double total = total_of(totals);
     for (Index k = 0; k < padded_; k += Lanes::count)
-      kernels::store(shares_ + k, at(shares_ + k) * (1 / total));
+      kernels::store(probabilities_ + k, at(probabilities_ + k) * (1 / total));
     return std::log(total) - of_positive;
   }
 
-  double share_by_fermi_dirac() {
+  double fermi_dirac_loss() {
     find_logits();
     const double offset = loss_.logits.radius / loss_.logits.temperature;
-    const double of_positive = offset + shares_[0];
+    const double of_positive = offset + probabilities_[0];
     Vector totals{};
     for (Index k = 0; k < padded_; k += Lanes::count) {
-      const Lanes logit = offset + Lanes::load(shares_ + k);
+      const Lanes logit = offset + Lanes::load(probabilities_ + k);
       const LaneMask likely = logit > 0.0;
       const Lanes odds = exp(select(likely, -logit, logit));
       totals += (select(likely, logit, 0.0) + log(1.0 + odds)).lanes * at(is_real_ + k);
-      (select(likely, 1.0, odds) / (1.0 + odds)).store(shares_ + k);
+      (select(likely, 1.0, odds) / (1.0 + odds)).store(probabilities_ + k);
     }
     return total_of(totals) - of_positive;
   }
 
-  Index choose_movers() {
+  Index choose_active() {
     Index count = 0;
     for (Index k = 0; k < candidates_; ++k) {
-      movers_[count] = static_cast<std::int32_t>(k);
-      count += std::abs(shares_[k]) > negligible_share ? 1 : 0;
+      active_[count] = static_cast<std::int32_t>(k);
+      count += std::abs(probabilities_[k]) > negligible_probability ? 1 : 0;
     }
     for (Index m = 0; m < count; ++m) {
-      const Index k = movers_[m];
-      mover_squares_[m] = squares_[k];
-      mover_gaps_[m] = gaps_[k];
-      mover_roots_[m] = roots_[k];
-      mover_steps_[m] = -rate_ * shares_[k] * slopes_[k];
+      const Index k = active_[m];
+      active_squares_[m] = squares_[k];
+      active_gaps_[m] = gaps_[k];
+      active_inverse_derivatives_[m] = inverse_derivatives_[k];
+      active_steps_[m] = -rate_ * probabilities_[k] * energy_derivatives_[k];
     }
     return count;
   }
 
-  // A step s in the orthonormal frame at y leads to y + along_step·s + along_point·y, which is y ⊕ z for the
-  // point z that s reaches from the origin.
+  // A step s in the orthonormal frame at y moves it to y + along_step·s + along_point·y. That equals y ⊕ z,
+  // where z is the exp map of s at the origin.
   struct Move {
     Lanes along_step;
     Lanes along_point;
@@ -190,26 +192,27 @@ class FusedTrainer::Pass {
     return {factor * z.scale, factor * (1.0 - z.gap)};
   }
 
-  // From y, the geodesic to x sets out along gap(y)·(x - y) - c|x - y|²·y. Each candidate steps along that,
-  // and the anchor along the sum of the opposite ones.
-  void move_candidates(const Node* candidates, Index movers) {
+  // The geodesic from y to x has the initial direction gap(y)·(x - y) - c|x - y|²·y. Each candidate steps
+  // along its geodesic to the anchor, and the anchor along the sum of its directions to the candidates.
+  void move_candidates(const Node* candidates, Index active_count) {
     std::fill_n(anchor_step_, stride(), 0.0);
     double anchor_inward = 0;
-    for (Index first = 0; first < movers; first += Lanes::count) {
-      const Lanes square = Lanes::load(mover_squares_ + first);
-      const Lanes gap = Lanes::load(mover_gaps_ + first);
-      const Lanes length = select(square > 0.0, Lanes::load(mover_steps_ + first), 0.0);
-      const Lanes bend = c_ * square;
-      const Lanes weight =
-          select(square > 0.0, length / (gap * anchor_gap_ * Lanes::load(mover_roots_ + first)), 0.0);
-      const Move move = plan_move(gap, length * length,
-                                  weight * (0.5 * gap * (gap - anchor_gap_ - bend) - bend * (1.0 - gap)));
+    for (Index first = 0; first < active_count; first += Lanes::count) {
+      const Lanes square = Lanes::load(active_squares_ + first);
+      const Lanes gap = Lanes::load(active_gaps_ + first);
+      const Lanes length = select(square > 0.0, Lanes::load(active_steps_ + first), 0.0);
+      const Lanes c_square = c_ * square;
+      const Lanes weight = select(
+          square > 0.0, length / (gap * anchor_gap_ * Lanes::load(active_inverse_derivatives_ + first)), 0.0);
+      const Move move =
+          plan_move(gap, length * length,
+                    weight * (0.5 * gap * (gap - anchor_gap_ - c_square) - c_square * (1.0 - gap)));
       const Lanes along_difference = move.along_step * weight * gap;
-      const Lanes along_point = move.along_point - move.along_step * weight * bend;
-      for (int lane = 0; lane < std::min<Index>(Lanes::count, movers - first); ++lane) {
-        const Index k = movers_[first + lane];
+      const Lanes along_point = move.along_point - move.along_step * weight * c_square;
+      for (int lane = 0; lane < std::min<Index>(Lanes::count, active_count - first); ++lane) {
+        const Index k = active_[first + lane];
         double* difference = differences_ + k * stride();
-        anchor_inward += weight[lane] * bend[lane];
+        anchor_inward += weight[lane] * c_square[lane];
         for (Index j = 0; j < stride(); j += Lanes::count)
           kernels::store(anchor_step_ + j, at(anchor_step_ + j) - weight[lane] * at(difference + j));
         shift(candidates[k], difference, along_difference[lane], along_point[lane]);
@@ -227,8 +230,7 @@ class FusedTrainer::Pass {
     shift(anchor, anchor_step_, move.along_step[0], move.along_point[0]);
   }
 
-  // Adds to the row as it is now, so that what another thread has done to it since is kept. Overwrites
-  // `vector`.
+  // Adds to the row's current value, to keep any update by another thread. Overwrites `vector`.
   void shift(Node node, double* vector, double along_vector, double along_point) {
     if (node < first_free_) return;
     if (moved_ != nullptr) (*moved_)[node].store(true, std::memory_order_relaxed);
@@ -240,16 +242,16 @@ class FusedTrainer::Pass {
       return moved * moved;
     }));
     double gap = ball::gap_of(square, c_);
-    double pull = 1;
+    double shrink = 1;
     if (gap < smallest_gap_) [[unlikely]] {
-      pull = std::sqrt((1 - smallest_gap_) / (c_ * square));
+      shrink = std::sqrt((1 - smallest_gap_) / (c_ * square));
       gap = smallest_gap_;
       ++clamps_;
     }
     least_gap_ = std::min(least_gap_, gap);
-    // The gap goes out in one store with its neighbours, so that no other thread reads a gap of 0.
+    // The gap is written in the same store as the adjacent coordinates, so that no thread reads a gap of 0.
     for (Index j = 0; j < stride(); j += Lanes::count)
-      kernels::store(row + j, pull * at(vector + j) + gap * at(gap_mask_ + j));
+      kernels::store(row + j, shrink * at(vector + j) + gap * at(gap_mask_ + j));
   }
 
   const PointTable& table_;
@@ -266,14 +268,14 @@ class FusedTrainer::Pass {
   const Index padded_;
 
   Tensor storage_;
-  // Rows like the table's, but for the gap. `differences_` holds anchor - candidate for each candidate.
+  // Rows as in the table, without the gap. `differences_` holds anchor - candidate for each candidate.
   double *coordinate_mask_, *gap_mask_, *anchor_, *anchor_step_, *differences_;
   double anchor_gap_ = 1;
-  // One number for each candidate. `roots_` holds the inverse derivatives of the distances by the spreads.
-  double *is_real_, *squares_, *gaps_, *shares_, *slopes_, *roots_;
-  // The same for the candidates that move. A step is a signed length towards the anchor.
-  double *mover_squares_, *mover_gaps_, *mover_roots_, *mover_steps_;
-  std::vector<std::int32_t> movers_;
+  // One entry for each candidate. `inverse_derivatives_` holds 1 / (d distance / d spread).
+  double *is_real_, *squares_, *gaps_, *probabilities_, *energy_derivatives_, *inverse_derivatives_;
+  // The same for the active candidates, the ones that move. A step is a signed length towards the anchor.
+  double *active_squares_, *active_gaps_, *active_inverse_derivatives_, *active_steps_;
+  std::vector<std::int32_t> active_;
 
   double least_gap_ = 1;
   Index clamps_ = 0;

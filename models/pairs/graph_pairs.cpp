@@ -19,18 +19,19 @@ std::vector<double> balanced_weights(const Adjacency& related, std::span<const E
 
 std::vector<Option> PairSampling::options() {
   return {
-      {"negatives", type::integer(1, 10'000), "23", "The unrelated nodes that each pair is set against."},
+      {"negatives", type::integer(1, 10'000), "23",
+       "The number of negatives (unrelated nodes) for each pair."},
       {"hard", type::fraction(), "0.3",
-       "The fraction of them that are hard negatives: unrelated nodes that lie near the node."},
+       "The fraction of the negatives that are hard: unrelated nodes that lie near the node."},
       {"hard_pool", type::integer(1, 1000), "32", "How many hard negatives are tracked for each node."},
       {"popular", type::fraction(), "0.2",
-       "The share of the negatives drawn by how many relatives they have. The rest are uniform."},
+       "The fraction of the negatives that are drawn by their number of relatives. The rest are uniform."},
       {"balance", type::non_negative(), "0.5",
-       "A node's pairs come in proportion to their number to the power -balance: 0 treats all pairs alike, "
-       "and 1 all nodes."},
+       "Each pair is weighted by its node's number of pairs to the power -balance: 0 weights all pairs "
+       "equally, and 1 all nodes."},
       {"two_step", type::fraction(), "0",
-       "The share of the pairs in which a neighbour's neighbour stands in for the neighbour, which teaches a "
-       "network's likely links."},
+       "The fraction of the pairs in which a neighbour's neighbour replaces the neighbour, which helps to "
+       "predict a network's links."},
   };
 }
 
@@ -46,7 +47,7 @@ PairSampling PairSampling::from(const Options& options) {
 GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
                        const PairSampling& sampling, Random& random)
     : related_(graph.pairs), pairs_(std::move(pairs)), sampling_(sampling) {
-  // An anchor that is related to every node has nothing to be told from.
+  // An anchor that is related to every node has no negatives.
   const auto has_no_negative = [&](Edge pair) { return related_.non_neighbours(pair.from) == 0; };
   weights = balanced_weights(related_, pairs_, std::move(weights), sampling.balance);
   std::vector<double> kept_weights;
@@ -72,7 +73,7 @@ GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<
   hard_negatives_.emplace(graph, std::move(anchors), sampling.hard_pool, random);
 }
 
-// The entry has its name from format 1.
+// Checkpoint format 1 fixes the entry's name.
 Archive GraphPairs::save() const {
   Archive archive;
   if (hard_negatives_) archive.put("rivals", hard_negatives_->save());
@@ -90,7 +91,7 @@ Index GraphPairs::start_epoch(const PointSet& points, Index block_size, bool bur
   if (hard_negatives_) hard_negatives_->refresh(points, popular_, random, parallel);
   order_ = pairs_;
   if (by_weight_) {
-    // A heavy pair comes more often. A longer step for it would overshoot.
+    // A heavy pair is drawn more often, since scaling its step would overshoot.
     for (Edge& pair : order_) pair = pairs_[(*by_weight_)(random)];
   } else {
     random.shuffle(order_);
@@ -119,12 +120,12 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
     }
     *next++ = anchor;
     *next++ = positive;
-    // Rounded at random, so that the shares hold for few negatives too.
-    const auto first_of = [&, rounding = random.uniform()](double share) {
-      return std::min(count, static_cast<Index>(share * static_cast<double>(count) + rounding));
+    // Stochastic rounding, so that the fractions hold on average even with few negatives.
+    const auto count_of = [&, rounding = random.uniform()](double fraction) {
+      return std::min(count, static_cast<Index>(fraction * static_cast<double>(count) + rounding));
     };
-    const Index hard = burn_in_ ? 0 : first_of(sampling_.hard);
-    const Index popular = burn_in_ ? count : first_of(sampling_.hard + sampling_.popular);
+    const Index hard = burn_in_ ? 0 : count_of(sampling_.hard);
+    const Index popular = burn_in_ ? count : count_of(sampling_.hard + sampling_.popular);
     for (Index k = 0; k < hard; ++k) next[k] = (*hard_negatives_)[anchor][random.below(sampling_.hard_pool)];
     for (Index k = hard; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
     for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));

@@ -10,12 +10,12 @@ namespace horo {
 /// How examples are made from a graph's pairs. Negatives that are neither hard nor popular are uniform.
 struct PairSampling {
   Index negatives = 0;
-  /// The share of the negatives that are drawn from the anchor's `rivals`.
+  /// The fraction of the negatives that are drawn from the anchor's `hard_pool` hard negatives.
   double hard = 0;
   Index hard_pool = 0;
-  /// The share drawn in proportion to (how often a node is a positive)^0.75.
+  /// The fraction drawn in proportion to (how often a node is a positive)^0.75.
   double popular = 0;
-  /// The share of the positives that are replaced by one of their own relatives.
+  /// The fraction of the positives that are replaced by one of their own relatives.
   double two_step = 0;
   /// A pair is weighted by (the number of its anchor's relatives)^-balance.
   double balance = 0;
@@ -27,8 +27,8 @@ struct PairSampling {
 /// The related pairs of a graph, each with negatives that are not related to its anchor.
 class GraphPairs final : public PairSource {
  public:
-  /// `pairs` are some or all of the graph's, in rising order, and come in proportion to `weights` if there
-  /// are any. Throws if none of them has a negative. The graph must outlive this object.
+  /// `pairs` are some or all of the graph's pairs, sorted. They are drawn in proportion to `weights`, if
+  /// given. Throws if none of them has a negative. The graph must outlive this object.
   GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
              const PairSampling& sampling, Random& random);
 
@@ -36,12 +36,12 @@ class GraphPairs final : public PairSource {
                     DataParallel* parallel) override;
   void draw(Index block, Random& random, Examples& examples) const override;
 
-  /// What one epoch leaves for the next.
+  /// The state that carries over between epochs.
   Archive save() const;
   void load(const Archive& archive);
 
  private:
-  /// One anchor's relatives, by the low bits of their numbers, which spares nearly every search among them.
+  /// A filter of an anchor's relatives, indexed by the low bits of node numbers, which avoids most searches.
   using Marks = std::array<bool, 4096>;
 
   void replace_relatives(Node anchor, std::span<Node> negatives, Marks& marked, Random& random) const;

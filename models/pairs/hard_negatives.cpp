@@ -6,7 +6,7 @@
 namespace horo {
 
 namespace {
-// A dead end leads to itself, which spares each step a branch.
+// A dead end gets a self-loop, so that a step needs no branch.
 Adjacency onward_steps(const Graph& graph) {
   const Adjacency steps = graph.kind.closed ? graph.parents.reversed() : graph.neighbours();
   std::vector<Edge> edges = steps.edges();
@@ -33,7 +33,7 @@ HardNegatives::HardNegatives(const Graph& graph, std::vector<Node> anchors, Inde
   }
 }
 
-// The walks go in step, so that their reads of memory overlap.
+// The short walks advance together, so that their memory reads overlap.
 void HardNegatives::suggest(Node anchor, const WeightedDraw& popular, Random& random,
                             std::vector<Node>& suggestions) const {
   constexpr Index part = 6;
@@ -58,7 +58,7 @@ void HardNegatives::refresh(const PointSet& points, const WeightedDraw& popular,
   const std::uint64_t seed = random.bits();
   // Suggestions come from the old lists, so that the result does not depend on the threads.
   std::vector<Node> improved = lists_;
-  // Ranks take whole tasks, so that it does not depend on them either.
+  // Ranks take whole tasks, so that the result does not depend on the number of ranks either.
   const auto [first_task, end_task] = shard_of(divide_up(std::ssize(anchors_), anchors_per_task), parallel);
   const Index first = first_task * anchors_per_task;
   const auto anchors =

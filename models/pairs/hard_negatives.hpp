@@ -7,13 +7,13 @@
 
 namespace horo {
 
-/// For each node, the nearest unrelated nodes found so far: the negatives that it has most to learn from.
-/// Uniform draws all but never meet them. The lists improve by trying what lies a step from a relative or
-/// from a rival, as in NN-descent (Dong, Charikar and Li 2011), so their upkeep is linear in the nodes.
+/// For each node, the nearest unrelated nodes found so far. These are the most informative negatives, and
+/// uniform sampling almost never draws them. The lists improve by trying nodes one step from a relative or
+/// from a current hard negative, as in NN-descent (Dong, Charikar and Li 2011), so the cost is linear in the
+/// number of nodes.
 class HardNegatives {
  public:
-  /// Keeps `count` for each of `anchors`, which all have some unrelated node. The graph must outlive this
-  /// object.
+  /// Keeps `count` for each anchor, which must have an unrelated node. The graph must outlive this object.
   HardNegatives(const Graph& graph, std::vector<Node> anchors, Index count, Random& random);
 
   /// One round of improvement. `popular` suggests further nodes to try. With `parallel`, each part improves

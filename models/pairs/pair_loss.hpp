@@ -17,11 +17,11 @@ struct PairLogits {
   double temperature = 1;
   double radius = 2;
 
-  /// As [n, 1 + negatives], for the arguments of a PairLoss.
+  /// The logits [n, 1 + negatives], for the arguments of a PairLoss.
   Tensor operator()(const Tensor& anchors, const Tensor& candidates) const;
 };
 
-/// The registry's kind for what an embedding's `model.loss` names.
+/// The registry kind of an embedding's `model.loss`.
 struct PairLossKind {
   static constexpr const char* name = "pair_loss";
   using Factory = std::function<PairLoss(const Options&, const PairLogits&)>;

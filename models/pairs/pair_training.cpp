@@ -13,11 +13,10 @@ namespace {
 
 constexpr Index examples_per_block = 256;
 
-// In a smaller table, threads would mostly fight over the same rows, and one thread gives the same bits each
-// time.
+// In a smaller table, threads would mostly contend for the same rows, and one thread is reproducible.
 constexpr Index fewest_rows_for_threads = 4096;
 
-// Between rounds, progress is shown and Ctrl-C is heard.
+// Progress is reported and Ctrl-C is checked between rounds.
 constexpr Index blocks_per_round = 256;
 
 }  // namespace
@@ -25,20 +24,19 @@ constexpr Index blocks_per_round = 256;
 std::vector<Option> PairTraining::options() {
   return {
       {"loss", type::component(PairLossKind::name), "softmax",
-       "What training minimises for a pair and its negatives."},
+       "The training loss for a pair and its negatives."},
       {"power", type::positive(), "1", "The power of the distance in the loss."},
-      {"temperature", type::positive(), "1", "What that is divided by."},
+      {"temperature", type::positive(), "1", "The temperature that divides that power of the distance."},
       {"radius", type::number(), "2",
        "For fermi_dirac: the distance, to that power, at which an edge is as likely as not."},
       {"burn_in", type::integer(0), "0",
-       "The first epochs, at a lower rate and with popular negatives alone."},
-      {"burn_in_rate", type::positive(), "0.01", "What the rate is multiplied by during burn-in."},
+       "The number of initial epochs that use a lower rate and only popular negatives."},
+      {"burn_in_rate", type::positive(), "0.01", "The factor on the learning rate during burn-in."},
       {"fused", type::flag(), "true",
-       "Whether to use the fused trainer where it can be: for plain sgd and a built-in loss, with a fixed "
-       "curvature."},
+       "Whether to use the fused trainer, which needs plain sgd, a built-in loss and a fixed curvature."},
       {"lock_free", type::flag(), "true",
-       "Whether it may use several threads on 4,096 nodes or more. The bits of the result then differ "
-       "from run to run."},
+       "Whether the fused trainer may use several threads on 4,096 nodes or more. Results then differ from "
+       "run to run."},
       {"merge_every", type::integer(1), "4096",
        "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
   };
@@ -66,8 +64,8 @@ void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch)
   }
 }
 
-double PairTraining::rate_factor(const Epoch& epoch, double share) const {
-  return epoch.schedule_factor(share) * (burns_in(epoch) ? burn_in_rate_ : 1);
+double PairTraining::rate_factor(const Epoch& epoch, double progress) const {
+  return epoch.schedule_factor(progress) * (burns_in(epoch) ? burn_in_rate_ : 1);
 }
 
 void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_loss, PairSource& source,
@@ -77,7 +75,7 @@ void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_l
   const PointTable& table = *set.table();
   const Index blocks =
       source.start_epoch(set, examples_per_block, burns_in(epoch), training.random, training.parallel());
-  const auto share = [&](double done) { return done / static_cast<double>(blocks); };
+  const auto progress = [&](double done) { return done / static_cast<double>(blocks); };
   const std::uint64_t seed = training.random.bits();
   const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
   training.lock_free = training.lock_free || threaded;
@@ -99,7 +97,7 @@ void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_l
         Random random(seed + block);
         source.draw(block, random, examples);
         part += trainer.descend(examples, training.optimizer->settings().lr *
-                                              rate_factor(epoch, share(static_cast<double>(block) + 0.5)));
+                                              rate_factor(epoch, progress(static_cast<double>(block) + 0.5)));
         examples_done += examples.size();
       }
       return part;
@@ -109,7 +107,7 @@ void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_l
       loss = parallel->total(loss);
       examples_done = static_cast<Index>(parallel->total(static_cast<double>(examples_done)));
     }
-    epoch.report_steps(examples_done, loss, share(static_cast<double>(first + count)));
+    epoch.report_steps(examples_done, loss, progress(static_cast<double>(first + count)));
   }
   table.write_to(points);
 }

@@ -27,25 +27,25 @@ SparseRows RowMerger::take_moved_rows() {
   return {rows, table_.coordinates(rows)};
 }
 
-void RowMerger::join(const SparseRows& arrivals) {
+void RowMerger::join(const SparseRows& received) {
   const Index dim = table_.dim();
   std::vector<Index> contested;
-  std::vector<double> shares;
-  const double* places = arrivals.values.data<double>();
-  for (Index i = 0; i < std::ssize(arrivals.rows); ++i) {
-    const Index row = arrivals.rows[i];
+  std::vector<double> weights;
+  const double* positions = received.values.data<double>();
+  for (Index i = 0; i < std::ssize(received.rows); ++i) {
+    const Index row = received.rows[i];
     if (++joined_[row] == 1) {
-      table_.set(row, places + i * dim);
+      table_.set(row, positions + i * dim);
     } else {
       contested.push_back(i);
-      shares.push_back(1.0 / joined_[row]);
+      weights.push_back(1.0 / joined_[row]);
     }
   }
-  const std::vector<Index> rows = picked(arrivals.rows, contested);
-  const Tensor means = ball_->geodesic(table_.coordinates(rows), gather_rows(arrivals.values, contested),
-                                       Tensor({std::ssize(shares)}, shares));
-  places = means.data<double>();
-  for (Index i = 0; i < std::ssize(rows); ++i) table_.set(rows[i], places + i * dim);
+  const std::vector<Index> rows = picked(received.rows, contested);
+  const Tensor means = ball_->geodesic(table_.coordinates(rows), gather_rows(received.values, contested),
+                                       Tensor({std::ssize(weights)}, weights));
+  positions = means.data<double>();
+  for (Index i = 0; i < std::ssize(rows); ++i) table_.set(rows[i], positions + i * dim);
 }
 
 }  // namespace horo

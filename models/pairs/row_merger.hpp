@@ -5,26 +5,27 @@
 
 namespace horo {
 
-/// Brings the tables of processes that train on different pairs together again.
+/// Merges the point tables of processes that train on different pairs.
 class RowMerger {
  public:
   RowMerger(const PointTable& table, DataParallel& parallel);
 
   RowMarks& moved() { return moved_; }
-  /// Puts each row at the geodesic midpoint of the places that parts have moved it to, and clears the marks.
-  /// Past two parts, that is a running mean along geodesics, which holds as far out as points do.
+  /// Sets each row to the geodesic midpoint of the positions that the parts have moved it to, and clears the
+  /// marks. With more than two parts it is a running mean along geodesics, which stays accurate at any radius
+  /// that the points can represent.
   void merge();
 
  private:
   SparseRows take_moved_rows();
-  void join(const SparseRows& arrivals);
+  void join(const SparseRows& received);
 
   const PointTable& table_;
   DataParallel& parallel_;
   /// The space of the table's coordinates.
   ManifoldPtr ball_;
   RowMarks moved_;
-  /// How many parts' places each row holds so far. Zero between merges.
+  /// For each row, how many parts' positions have been averaged so far. Zero between merges.
   std::vector<std::int32_t> joined_;
 };
 

@@ -5,7 +5,7 @@
 namespace horo {
 namespace {
 
-// Keeps logarithms finite, and s within what its type can tell apart.
+// Keeps logarithms finite, and s within the precision of its type.
 constexpr double least_deviation = 1e-4;
 
 }  // namespace
@@ -15,13 +15,13 @@ std::vector<Option> Latent::options() {
       {"dim", type::integer(1, 4096), "2", "The dimension of the latent space."},
       {"latent", type::component(LatentKind::name), "auto", "The family of the posterior."},
       {"prior", type::choice({"fixed", "learned", "mixture"}), "fixed",
-       "A law of that family about the origin, with a fixed or a learned width; or a learned mixture of "
-       "Möbius laws."},
+       "A distribution of that family about the origin, with a fixed or a learned width; or a learned "
+       "mixture of Möbius distributions."},
       {"prior_deviation", type::positive(), "1",
-       "The prior's standard deviation along an axis, roughly so for a Möbius law."},
+       "The prior's standard deviation along an axis; approximate for a Möbius distribution."},
       {"prior_s", type::positive(), Option::unset,
-       "The s of a Möbius prior, in place of that. It is above dim - 1."},
-      {"components", type::integer(1, 1000), "10", "The laws in a mixture prior."},
+       "The s of a Möbius prior, in place of prior_deviation. It must exceed dim - 1."},
+      {"components", type::integer(1, 1000), "10", "The number of components of a mixture prior."},
   };
 }
 
@@ -34,7 +34,7 @@ Latent::Latent(const LayerContext& context, const Options& options)
   gives({dim, context.manifold});
   const LayerContext of_vectors = context.taking({input().dim});
   centre_head_ = &add_child("centre", std::make_unique<Linear>(of_vectors, dim));
-  spread_head_ =
+  deviation_head_ =
       &add_child("spread", std::make_unique<Linear>(of_vectors, family_->is_isotropic() ? 1 : dim));
 
   const std::string& prior = options.text("prior");
@@ -73,7 +73,7 @@ std::unique_ptr<Distribution> Latent::posterior(const Tensor& encoded, const Pas
 }
 
 Tensor Latent::deviations(const Tensor& features, const Pass& pass) {
-  return softplus(spread_head_->forward(features, pass)) + least_deviation;
+  return softplus(deviation_head_->forward(features, pass)) + least_deviation;
 }
 
 std::unique_ptr<Distribution> Latent::single_prior() const {

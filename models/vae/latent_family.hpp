@@ -26,7 +26,7 @@ class LatentFamily {
  public:
   virtual ~LatentFamily() = default;
 
-  /// Whether a distribution has one width, and not one for each axis.
+  /// Whether a distribution has a single width, rather than one for each axis.
   virtual bool is_isotropic() const = 0;
   /// For centres [n, d] and positive deviations, [n, 1] if it is isotropic and otherwise [n, d].
   virtual std::unique_ptr<Distribution> posterior(const Tensor& centres, const Tensor& deviations) const = 0;
@@ -42,7 +42,7 @@ class LatentFamily {
   }
 };
 
-/// The registry's kind for what a VAE's `model.latent` names.
+/// The registry kind of a VAE's `model.latent`.
 struct LatentKind {
   static constexpr const char* name = "latent";
   using Factory = std::function<std::unique_ptr<LatentFamily>(const Options&, const Manifold&)>;

@@ -10,7 +10,7 @@ namespace horo {
 
 Option Likelihood::option() {
   return {"likelihood", type::choice({"auto", "bernoulli", "gaussian"}), "auto",
-          "The law of a row given its latent point. auto is bernoulli for images, and gaussian otherwise."};
+          "The distribution of a row given its latent point. auto is bernoulli for images, else gaussian."};
 }
 
 Likelihood::Likelihood(const LayerContext& context, const Options& options, const TableEncoding& encoding)
@@ -24,7 +24,7 @@ Likelihood::Likelihood(const LayerContext& context, const Options& options, cons
   const LayerContext of_vectors = context.taking({input().dim});
   head_ = &add_child("head", std::make_unique<Linear>(of_vectors, output().dim));
   range_ = add_buffer("range", Tensor::zeros({2}, DType::float64));
-  spread_ = add_buffer("spread", Tensor::scalar(1, context.dtype));
+  scale_ = add_buffer("spread", Tensor::scalar(1, context.dtype));
   if (!is_bernoulli_)
     log_deviation_ = add_parameter("log_deviation", Tensor::scalar(std::log(0.5), context.dtype));
 }
@@ -49,44 +49,44 @@ void Likelihood::start_from(const TableDataset& data) {
   };
   const Tensor means = mean_of(std::identity());
   const Tensor variances = mean_of([](const Tensor& rows) { return square(rows); }) - square(means);
-  if (const double variance = mean(variances).item(); variance > 0) spread_.set(0, std::sqrt(variance));
-  const Tensor shares = clamp(share_of_range(means), 1e-4, 1 - 1e-4);
-  const Tensor start = is_bernoulli_ ? log(shares / (1 - shares)) : means / spread_.item();
-  head_->parameters().back().value.assign(cast(start, spread_.dtype()));
+  if (const double variance = mean(variances).item(); variance > 0) scale_.set(0, std::sqrt(variance));
+  const Tensor fractions = clamp(fraction_of_range(means), 1e-4, 1 - 1e-4);
+  const Tensor start = is_bernoulli_ ? log(fractions / (1 - fractions)) : means / scale_.item();
+  head_->parameters().back().value.assign(cast(start, scale_.dtype()));
 }
 
 void Likelihood::warn_of_outliers(const Samples& samples, const Log& log) const {
   if (!is_bernoulli_) return;
   constexpr double rounding = 1e-4;
-  const std::vector<double> reaches = in_batches(samples.features, [&](const Tensor& rows) {
-                                        return max(abs(share_of_range(rows) - 0.5), 1);
+  const std::vector<double> extents = in_batches(samples.features, [&](const Tensor& rows) {
+                                        return max(abs(fraction_of_range(rows) - 0.5), 1);
                                       }).to_vector();
-  const auto is_outside = [](double reach) { return reach > 0.5 + rounding; };
-  if (const auto first = std::ranges::find_if(reaches, is_outside); first != reaches.end()) {
+  const auto is_outside = [](double extent) { return extent > 0.5 + rounding; };
+  if (const auto first = std::ranges::find_if(extents, is_outside); first != extents.end()) {
     log.warn(fmt::format(
         "{}: values outside the training range, {:.6g} to {:.6g}, are scored as its ends: in {}, from row {}",
         samples.path.string(), low(), low() + span(),
-        counted(std::ranges::count_if(reaches, is_outside), "row"), first - reaches.begin() + 1));
+        counted(std::ranges::count_if(extents, is_outside), "row"), first - extents.begin() + 1));
   }
 }
 
 Tensor Likelihood::head(const Tensor& decoded, const Pass& pass) {
   const Tensor out = head_->forward(input().to_vectors(decoded), pass);
-  return is_bernoulli_ ? out : out * spread_;
+  return is_bernoulli_ ? out : out * scale_;
 }
 
 Tensor Likelihood::in_file_units(const Tensor& rows) const {
   return cast(rows, DType::float64) * units_ + centres_;
 }
 
-Tensor Likelihood::share_of_range(const Tensor& rows) const {
+Tensor Likelihood::fraction_of_range(const Tensor& rows) const {
   return rows * cast(units_ / span(), rows.dtype()) + cast((centres_ - low()) / span(), rows.dtype());
 }
 
 // Without a floor, data that the decoder can match exactly would drive the likelihood to infinity.
 Tensor Likelihood::deviation() const {
-  constexpr double least_share = 1e-3;
-  return spread_ * (exp(log_deviation_) + least_share);
+  constexpr double least_fraction = 1e-3;
+  return scale_ * (exp(log_deviation_) + least_fraction);
 }
 
 Tensor Likelihood::forward(const Tensor& decoded, const Pass& pass) {
@@ -103,7 +103,7 @@ Tensor Likelihood::sample(const Tensor& decoded, Random& random) {
 
 Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass) {
   const Tensor out = head(decoded, pass);
-  if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, clamp(share_of_range(rows), 0, 1));
+  if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, clamp(fraction_of_range(rows), 0, 1));
   const Tensor is_kept = map_elements([](auto unit) { return unit > 0; }, units_);
   const double log_units = sum(log(units_ + (1 - is_kept))).item();
   const Tensor errors = (rows - out) * (cast(is_kept, rows.dtype()) / deviation());
@@ -114,7 +114,7 @@ Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const 
 Tensor Likelihood::shades(const Tensor& rows) const {
   if (holds_images_ || is_bernoulli_) return (rows - low()) / span();
   constexpr double deviations_across = 5;
-  const Tensor widths = units_ * (deviations_across * spread_.item());
+  const Tensor widths = units_ * (deviations_across * scale_.item());
   return 0.5 + (rows - centres_) / map_elements([](auto width) { return width > 0 ? width : 1; }, widths);
 }
 

@@ -5,34 +5,34 @@
 
 namespace horo {
 
-/// A VAE's law of a row, given the decoder's output. It takes rows as they are scaled for the encoder, and
-/// gives them in the units of the file.
+/// A VAE's distribution of a row, given the decoder's output. It takes rows as scaled for the encoder, and
+/// returns them in the units of the file.
 ///
-/// The Bernoulli law takes the training range for the range from 0 to 1. The Gaussian one has a learned
-/// deviation that all scaled columns share. Its densities are in the file's units, and leave out columns that
+/// The Bernoulli likelihood maps the training range to [0, 1]. The Gaussian one learns one standard
+/// deviation for all scaled columns. Its densities are in the file's units, and leave out columns that
 /// the scaling drops.
 class Likelihood final : public Layer {
  public:
   static Option option();
   Likelihood(const LayerContext& context, const Options& options, const TableEncoding& encoding);
-  /// Finds the range, and starts the output at the mean of the training rows.
+  /// Finds the training range, and initialises the output to the mean of the training rows.
   void start_from(const TableDataset& data);
-  /// Says how many rows leave that range, where the law is Bernoulli.
+  /// For a Bernoulli likelihood, warns of rows with values outside that range.
   void warn_of_outliers(const Samples& samples, const Log& log) const;
 
   /// The mean row, in the file's units.
   Tensor forward(const Tensor& decoded, const Pass& pass) override;
-  /// That mean, with the noise of a Gaussian law. Grey levels are chances, so a Bernoulli law adds none.
+  /// The mean, plus noise if Gaussian. Bernoulli probabilities are grey levels, so they are not sampled.
   Tensor sample(const Tensor& decoded, Random& random);
   Tensor log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass);
 
   Tensor in_file_units(const Tensor& rows) const;
-  /// Rows in the file's units, as shades for a picture: from 0 to 1 where they are ordinary.
+  /// Converts rows in the file's units to shades for a picture. Typical values fall between 0 and 1.
   Tensor shades(const Tensor& rows) const;
 
  private:
   Tensor head(const Tensor& decoded, const Pass& pass);
-  Tensor share_of_range(const Tensor& rows) const;
+  Tensor fraction_of_range(const Tensor& rows) const;
   Tensor deviation() const;
   double low() const { return range_.at(0); }
   double span() const { return range_.at(1) - range_.at(0); }
@@ -42,9 +42,9 @@ class Likelihood final : public Layer {
   Tensor centres_;
   Tensor units_;
   Layer* head_;
-  /// The least and the greatest value in the file's units, and the root mean square of a scaled value.
+  /// The minimum and maximum in the file's units, and the root mean variance of the scaled columns.
   Tensor range_;
-  Tensor spread_;
+  Tensor scale_;
   Tensor log_deviation_;
 };
 

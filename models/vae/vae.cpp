@@ -31,10 +31,11 @@ class Vae final : public TableModel {
     const std::vector<Index>& rows = data().split.train;
     const double warm_up_examples = options().number("warm_up") * static_cast<double>(rows.size());
     epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch, const Pass& pass) {
-      const double warmth = std::min(1.0, static_cast<double>(training.examples_done + 1) / warm_up_examples);
+      const double kl_warm_up =
+          std::min(1.0, static_cast<double>(training.examples_done + 1) / warm_up_examples);
       const Terms terms =
           terms_of(gather_rows(data().samples.features, picked(rows, batch)), pass, *pass.random);
-      return mean(options().number("beta") * warmth * terms.kl - terms.reconstruction);
+      return mean(options().number("beta") * kl_warm_up * terms.kl - terms.reconstruction);
     });
   }
 
@@ -168,7 +169,7 @@ class Vae final : public TableModel {
             latent_->kl(*posterior, offsets, points)};
   }
 
-  // The same draws serve each time, so that a change in a score is a change in the model.
+  // Every call uses the same draws, so that a score changes only if the model does.
   Metrics bounds(const Tensor& features) {
     if (features.rows() == 0) return {};
     Random random(context().data.seed, "bounds");
@@ -180,7 +181,7 @@ class Vae final : public TableModel {
     return {{"reconstruction", means.at(0)}, {"kl", means.at(1)}, {"elbo", means.at(0) - means.at(1)}};
   }
 
-  // Burda et al. 2016. The prior and the posterior are on one volume, which therefore cancels.
+  // Burda et al. 2016. The prior and the posterior use the same volume measure, which therefore cancels.
   Tensor importance_weighted(const Tensor& rows, Random& random) {
     const Index draws = options().integer("importance_samples");
     const auto posterior = posterior_of(rows, {});
@@ -221,12 +222,13 @@ void register_vae(Registry& registry) {
       {"decoder", layers, "[log_map, linear, relu]",
        "The layers from a latent point to the features that give a row. The first takes points, as log_map "
        "and gyroplanes do."},
-      {"width", type::integer(1), "256", "The dimension of layers that are given none."},
+      {"width", type::integer(1), "256", "The dimension of layers that do not set their own."},
       Likelihood::option(),
-      {"beta", type::non_negative(), "1", "The weight of the KL in training. The scores always have 1."},
+      {"beta", type::non_negative(), "1",
+       "The weight of the KL in training. The reported scores always use 1."},
       {"warm_up", type::non_negative(), "0", "The epochs over which that weight rises from 0."},
       {"importance_samples", type::integer(1, 10'000), "100",
-       "The draws for each row behind test_log_likelihood."},
+       "The number of importance samples for each row in test_log_likelihood."},
   };
   registry.add<ModelKind>("vae",
                           "A variational autoencoder whose latent space has the experiment's geometry.",

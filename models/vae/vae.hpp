@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// The model `vae`: an encoder, a latent law in the experiment's geometry, a decoder, and the ELBO.
+/// The model `vae`: an encoder, a latent distribution in the experiment's geometry, a decoder, and the ELBO.
 void register_vae(Registry& registry);
 
 }  // namespace horo

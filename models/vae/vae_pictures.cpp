@@ -12,17 +12,17 @@ constexpr Index gallery_columns = 12;
 
 Tensor interpolations(const Tensor& centres) {
   constexpr Index most_paths = 4;
-  std::vector<double> shares(gallery_columns);
-  for (Index i = 0; i < gallery_columns; ++i) shares[i] = static_cast<double>(i) / (gallery_columns - 1);
+  std::vector<double> fractions(gallery_columns);
+  for (Index i = 0; i < gallery_columns; ++i) fractions[i] = static_cast<double>(i) / (gallery_columns - 1);
   const auto centre = [&](Index row) { return gather_rows(centres, std::vector{row % centres.rows()}); };
   std::vector<Tensor> paths;
   for (Index path = 0; path < std::min(most_paths, divide_up(centres.rows(), 2)); ++path)
     paths.push_back(centres.manifold()->geodesic(centre(2 * path), centre(2 * path + 1),
-                                                 Tensor({gallery_columns}, shares)));
+                                                 Tensor({gallery_columns}, fractions)));
   return concatenate(paths, 0);
 }
 
-// A grid on the disk, or on the square that holds nearly all points, in the plane of their two main axes.
+// A grid on the disk, or on a square holding nearly all points, in the plane of their two principal axes.
 Gallery latent_map(const VaeViews& views, const Tensor& points) {
   constexpr int side = 17;
   const Manifold& manifold = *points.manifold();
@@ -40,11 +40,11 @@ Gallery latent_map(const VaeViews& views, const Tensor& points) {
       gallery.places.insert(gallery.places.end(), {x, y});
     }
   }
-  const Tensor places({std::ssize(gallery.places) / 2, 2}, gallery.places);
+  const Tensor positions({std::ssize(gallery.places) / 2, 2}, gallery.places);
   std::vector<double> radii = norm(linear(vectors, axes)).to_vector();
   std::ranges::sort(radii);
-  const Tensor in_plane = gallery.in_disk ? poincare()->to_tangent(places) / std::sqrt(manifold.c())
-                                          : places * radii[radii.size() * 98 / 100];
+  const Tensor in_plane = gallery.in_disk ? poincare()->to_tangent(positions) / std::sqrt(manifold.c())
+                                          : positions * radii[radii.size() * 98 / 100];
   gallery.shades = views.decode(manifold.from_tangent(cast(matmul(in_plane, axes), points.dtype())));
   return gallery;
 }
@@ -56,14 +56,15 @@ std::vector<Picture> vae_galleries(const VaeViews& views, const Tensor& points) 
     return Gallery{shades, views.image, columns};
   };
   return {
-      {"latent_map", "What the latent space holds",
-       fmt::format("Each tile is decoded from the point where it lies{}.",
-                   points.width() > 2 ? ", in the plane through the origin along the two main axes" : ""),
+      {"latent_map", "The decoded latent space",
+       fmt::format(
+           "Each tile is decoded from the point where it lies{}.",
+           points.width() > 2 ? ", in the plane through the origin along the two principal axes" : ""),
        latent_map(views, points)},
       {"reconstructions", "Reconstructions",
-       "Rows, held out if any are, above what their latent centres decode to.",
+       "Input rows (held-out ones, if there are any), above the decoding of their latent centres.",
        grid(concatenate({views.shades, views.decode(views.centres)}, 0), views.shades.rows())},
-      {"samples", "Samples", "What draws from the prior decode to.", grid(views.decode(views.draws))},
+      {"samples", "Samples", "Decoded draws from the prior.", grid(views.decode(views.draws))},
       {"interpolations", "Interpolations", "Each line follows the geodesic between two of those rows.",
        grid(views.decode(interpolations(views.centres)))},
   };

@@ -4,7 +4,7 @@
 
 namespace horo {
 
-/// What a VAE's pictures are made of. Shades are rows of the table, from 0 to 1.
+/// The inputs of a VAE's pictures. Shades are rows of the table, scaled to lie from 0 to 1.
 struct VaeViews {
   ImageShape image;
   /// Some held-out rows, and their latent centres.
@@ -16,8 +16,7 @@ struct VaeViews {
   std::function<Tensor(const Tensor&)> decode;
 };
 
-/// Reconstructions, samples, geodesic interpolations, and decoded rows laid out over the latent space of
-/// `points`.
+/// Reconstructions, samples, geodesic interpolations, and a decoded grid over the latent space of `points`.
 std::vector<Picture> vae_galleries(const VaeViews& views, const Tensor& points);
 
 }  // namespace horo

@@ -112,8 +112,7 @@ void print_peak_rate(const Words& /*words*/) {
   std::cout << 2e-6 * rounds * chains * (kernels::simd_bytes / 4.0) * thread_count() / milliseconds;
 }
 
-// The GB/s, read and written, of a plain sum of two tensors of the row ops' size: the most that those can
-// reach.
+// The GB/s, read and written, of a plain sum of two tensors of the row ops' size: their upper bound.
 void print_peak_bandwidth(const Words& /*words*/) {
   const Tensor x = Tensor::zeros({4096, 32}, DType::float32);
   const Tensor y = x.clone();
@@ -159,18 +158,17 @@ void print_epoch_time(const Words& words) {
   std::cout << 1000 * seconds / epochs;
 }
 
-// sample|fit DIM POINTS: the median milliseconds of drawing so many points from a Möbius law, or of fitting
-// them.
+// sample|fit DIM POINTS: the median milliseconds to draw or fit so many points of a Möbius distribution.
 void print_moebius_time(const Words& words) {
   const Index dim = std::stoi(words.at(1));
   const Index count = std::stoi(words.at(2));
   Random random(0);
-  const Moebius law(poincare()->from_tangent(Tensor::full({dim}, 0.5, DType::float64)),
-                    static_cast<double>(dim + 3));
-  const Tensor points = law.sample(count, random);
+  const Moebius distribution(poincare()->from_tangent(Tensor::full({dim}, 0.5, DType::float64)),
+                             static_cast<double>(dim + 3));
+  const Tensor points = distribution.sample(count, random);
   const bool fits = words.at(0) == "fit";
   std::cout << median_milliseconds(
-      1, [&] { fits ? void(fit_distribution(points)) : void(law.sample(count, random)); }, 1);
+      1, [&] { fits ? void(fit_distribution(points)) : void(distribution.sample(count, random)); }, 1);
 }
 
 // EXPERIMENT: the pairs of its graph, by number.

@@ -122,12 +122,12 @@ def bench_embeddings(build: Path, threads: int) -> None:
         return len(pairs) / (time.perf_counter() - start)
 
     shipped = ["rate", "wordnet_nouns", "model.negatives=10", "train.epochs=20"]
-    uniform = [*shipped, "model.near=0", "model.popular=0", "model.balance=0"]
+    uniform = [*shipped, "model.hard=0", "model.popular=0", "model.balance=0"]
     rates = medians_in_turn({
         "gensim, which uses one thread": gensim_rate,
         "Horo, with uniform negatives": partial(horo_figure, build, threads, *uniform),
         "the same on one thread": partial(horo_figure, build, 1, *uniform),
-        "Horo, with the shipped near negatives": partial(horo_figure, build, threads, *shipped),
+        "Horo, with the shipped hard negatives": partial(horo_figure, build, threads, *shipped),
     })
     print_header(f"WordNet nouns, d = 10, 10 negatives, {threads} threads", ["gensim"], "Trainer", "Pairs a second",
                  "÷ gensim")
@@ -136,10 +136,10 @@ def bench_embeddings(build: Path, threads: int) -> None:
 
 
 def bench_distributions(build: Path, threads: int) -> None:
-    from moebius_law import fit_milliseconds, sample_milliseconds
+    from moebius_distribution import fit_milliseconds, sample_milliseconds
 
-    print_header(f"The Möbius law in ms, float64, {threads} threads", ["torch", "geoopt"], "Work", "Points", "Horo",
-                 "Million points a second", "By hand in torch and geoopt", "÷ Horo")
+    print_header(f"The Möbius distribution in ms, float64, {threads} threads", ["torch", "geoopt"], "Work",
+                 "Points", "Horo", "Million points a second", "By hand in torch and geoopt", "÷ Horo")
     for work, dim, peer in [("sample", 2, sample_milliseconds), ("fit", 10, fit_milliseconds)]:
         for count in [100_000, 1_000_000, 4_000_000]:
             ours, theirs = medians_in_turn({"ours": partial(horo_figure, build, threads, "moebius", work, dim, count),

@@ -10,7 +10,7 @@ import torch
 from torch.nn.functional import softplus
 
 NODES, WORDS, LINKS, DIM = 2708, 1433, 5278, 16
-HIDDEN_SHARE = 0.3
+HIDDEN_FRACTION = 0.3
 
 
 def write_graph(folder: Path) -> tuple[Path, Path]:
@@ -23,9 +23,9 @@ def write_graph(folder: Path) -> tuple[Path, Path]:
 
 
 def mean_over_neighbours(links: torch.Tensor) -> torch.Tensor:
-    places = torch.cat([links, links.flip(0), torch.arange(NODES).expand(2, -1)], 1)
-    weights = 1 / torch.bincount(places[0])[places[0]]
-    return torch.sparse_coo_tensor(places, weights, (NODES, NODES), check_invariants=False).coalesce()
+    indices = torch.cat([links, links.flip(0), torch.arange(NODES).expand(2, -1)], 1)
+    weights = 1 / torch.bincount(indices[0])[indices[0]]
+    return torch.sparse_coo_tensor(indices, weights, (NODES, NODES), check_invariants=False).coalesce()
 
 
 def epoch_milliseconds(edges: Path, features: Path, threads: int) -> float:
@@ -54,7 +54,7 @@ def epoch_milliseconds(edges: Path, features: Path, threads: int) -> float:
         return (r - ball.dist2(x[pairs[0]], x[pairs[1]])) * torch.exp(-log_t)
 
     whole = mean_over_neighbours(train)
-    hidden = int(HIDDEN_SHARE * train.shape[1])
+    hidden = int(HIDDEN_FRACTION * train.shape[1])
     times = []
     for _ in range(30):
         start = time.perf_counter()

@@ -70,7 +70,8 @@ def accuracies(reduction: Reduction) -> tuple[float, float, float]:
     """On the test rows: of a linear SVM, of k-means under the best matching, and of 10 nearest neighbours."""
     known, asked = labels("train"), labels("t10k")
     linear = make_pipeline(StandardScaler(), SVC(kernel="linear")).fit(reduction.fitted[:10_000], known[:10_000])
-    shared = confusion_matrix(asked, KMeans(10, n_init=30, random_state=0).fit_predict(reduction.test))
+    overlap = confusion_matrix(asked, KMeans(10, n_init=30, random_state=0).fit_predict(reduction.test))
     nearest = KNeighborsClassifier(10).fit(reduction.fitted, known)
-    return (float(linear.score(reduction.test, asked)), float(shared[linear_sum_assignment(-shared)].sum() / len(asked)),
+    return (float(linear.score(reduction.test, asked)),
+            float(overlap[linear_sum_assignment(-overlap)].sum() / len(asked)),
             float(nearest.score(reduction.test, asked)))

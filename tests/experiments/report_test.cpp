@@ -35,7 +35,7 @@ TEST_CASE("more than two dimensions get a named projection") {
             "PCA in the tangent space at the origin, which keeps 100%");
 }
 
-TEST_CASE("an edge is drawn as the arc that meets the rim at right angles") {
+TEST_CASE("an edge is drawn as the arc that meets the boundary at right angles") {
   Scatter scatter = scatter_of(reshape(vector_of({0.5, 0, 0, 0.5}), {2, 2}).on(poincare()));
   scatter.edges = {{0, 1}};
   scatter.prominence = {2, 1};
@@ -67,11 +67,11 @@ TEST_CASE("a run's page needs no other file, puts the result first, and keeps na
               {"run", "hierarchy", "data.path=" + edges, "model.dim=2", "train.epochs=3", "--out", run.path})
               .status == 0);
   const std::string page = read_file(run.report());
-  std::size_t place = 0;
+  std::size_t position = 0;
   for (const char* part :
        {"class=\"lead\">map", "id=\"embedding\"", "Curves", "Numerical health", "Settings"}) {
     INFO(part);
-    REQUIRE((place = page.find(part, place)) != std::string::npos);
+    REQUIRE((position = page.find(part, position)) != std::string::npos);
   }
   for (const char* unwanted : {"<img", "<link", "https:"}) CHECK(page.find(unwanted) == std::string::npos);
   CHECK_HAS(read_file(run.plots() / "embedding.svg"), "{0}&#38;amp;");

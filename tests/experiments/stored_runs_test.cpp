@@ -9,7 +9,7 @@ namespace {
 Path stored(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/stored" / name; }
 
 // The settings that lead a stored run to its data, which has moved since.
-std::vector<std::string> data_in_its_place(const Options& data) {
+std::vector<std::string> relocated_data(const Options& data) {
   std::vector<std::string> settings;
   for (const char* key : {"path", "features"}) {
     if (data.has(key))
@@ -30,7 +30,7 @@ TEST_CASE("stored runs of every model open whole, and go on training") {
     models.insert(result.model);
     CHECK(saved.model().parameter_count() == result.parameters);
 
-    std::vector<std::string> settings = data_in_its_place(saved.experiment().section("data"));
+    std::vector<std::string> settings = relocated_data(saved.experiment().section("data"));
     const BuiltModel trained = saved.model_with_data(settings);
     CHECK(trained.model->embedding().names == saved.embedding().names);
     CHECK_CLOSE(trained.model->embedding().values, saved.embedding().values, 1e-5);

@@ -17,9 +17,9 @@ Tensor one_point(const Manifold& manifold, Index dim, double radius = 1.5, DType
   return reshape(random_points(manifold, 1, dim, radius, test_random(), dtype), {dim});
 }
 
-// The Kolmogorov-Smirnov statistic against the uniform law, times √n. It passes 1.95 once in 1,000 trials.
-double distance_from_uniform(const Tensor& chances) {
-  std::vector<double> sorted = chances.to_vector();
+// The Kolmogorov-Smirnov statistic for uniformity, times √n. It exceeds 1.95 once in 1,000 trials.
+double distance_from_uniform(const Tensor& probabilities) {
+  std::vector<double> sorted = probabilities.to_vector();
   std::ranges::sort(sorted);
   const auto count = static_cast<double>(sorted.size());
   double worst = 0;
@@ -36,21 +36,22 @@ void check_mean_within_noise(const Tensor& values, double want) {
 
 }  // namespace
 
-TEST_CASE("the Möbius density, entropy and radial law match the reference") {
+TEST_CASE("the Möbius density, entropy and radial distribution match the reference") {
   for (const ReferenceCase& row : reference_table("moebius_density")) {
     for (const ManifoldPtr& manifold : both_models(row.number("c"))) {
       const Tensor a = row.vector("a").track();
       const Tensor s = Tensor::scalar(row.number("s")).track();
       const Tensor x = ball_point(manifold, row, "x");
       Tape tape;
-      const Moebius law(manifold->from(Coordinates::ball, a), s);
-      CHECK_CLOSE(law.log_density(x), row.numbers("logp_vol"), 1e-9);
-      CHECK_CLOSE(law.log_density_in(Coordinates::ball, x), row.numbers("logp_lebesgue"), 1e-9);
-      CHECK_CLOSE(law.entropy(), row.numbers("entropy_vol"), 1e-9);
-      const Tensor radius = manifold->distance(law.centre(), x);
-      CHECK_CLOSE(law.radial_cdf(radius), row.numbers("radial_cdf"), 1e-9);
-      CHECK_CLOSE(law.radial_cdf(law.radial_quantile(Tensor::scalar(0.3))), std::vector{0.3}, 1e-9);
-      tape.backward(law.log_density(x));
+      const Moebius distribution(manifold->from(Coordinates::ball, a), s);
+      CHECK_CLOSE(distribution.log_density(x), row.numbers("logp_vol"), 1e-9);
+      CHECK_CLOSE(distribution.log_density_in(Coordinates::ball, x), row.numbers("logp_lebesgue"), 1e-9);
+      CHECK_CLOSE(distribution.entropy(), row.numbers("entropy_vol"), 1e-9);
+      const Tensor radius = manifold->distance(distribution.centre(), x);
+      CHECK_CLOSE(distribution.radial_cdf(radius), row.numbers("radial_cdf"), 1e-9);
+      CHECK_CLOSE(distribution.radial_cdf(distribution.radial_quantile(Tensor::scalar(0.3))),
+                  std::vector{0.3}, 1e-9);
+      tape.backward(distribution.log_density(x));
       CHECK_CLOSE(a.grad(), row.numbers("dlogp_da"), 1e-9);
       CHECK_CLOSE(s.grad(), row.numbers("dlogp_ds"), 1e-9);
     }
@@ -75,21 +76,21 @@ TEST_CASE("the Möbius KL and its gradients match the reference") {
   }
 }
 
-TEST_CASE("a Möbius draw and its slope match the reference") {
+TEST_CASE("a Möbius draw and its derivative match the reference") {
   for (const ReferenceCase& row : reference_table("moebius_sample")) {
     const ManifoldPtr ball = poincare(row.number("c"));
-    const Moebius law(ball_point(ball, row, "a"), row.number("s"));
-    const double beta = row.number("s") - static_cast<double>(law.dim() - 1);
-    const double slope = kernels::gamma_draw_derivative(beta, row.number("gamma"));
-    CHECK_CLOSE(Tensor::scalar(slope), row.numbers("dgamma_ds"), 1e-9);
+    const Moebius distribution(ball_point(ball, row, "a"), row.number("s"));
+    const double beta = row.number("s") - static_cast<double>(distribution.dim() - 1);
+    const double derivative = kernels::gamma_draw_derivative(beta, row.number("gamma"));
+    CHECK_CLOSE(Tensor::scalar(derivative), row.numbers("dgamma_ds"), 1e-9);
     std::vector<double> by_s;
-    for (Index axis = 0; axis < law.dim(); ++axis) {
+    for (Index axis = 0; axis < distribution.dim(); ++axis) {
       const Tensor gamma = Tensor::scalar(row.number("gamma")).track();
       Tape tape;
-      const Tensor x = law.point_at(law.offsets_from(row.vector("normal"), gamma));
+      const Tensor x = distribution.point_at(distribution.offsets_from(row.vector("normal"), gamma));
       CHECK_CLOSE(x, row.numbers("x"), 1e-9);
       tape.backward(slice(x, 0, axis, axis + 1));
-      by_s.push_back(gamma.grad().item() * slope);
+      by_s.push_back(gamma.grad().item() * derivative);
     }
     CHECK_CLOSE(vector_of(by_s), row.numbers("dx_ds"), 1e-9);
   }
@@ -111,10 +112,10 @@ TEST_CASE("special functions are continuous where they change their method") {
 TEST_CASE("the wrapped normal matches the reference") {
   for (const ReferenceCase& row : reference_table("wrapped_normal")) {
     for (const ManifoldPtr& manifold : both_models(row.number("c"))) {
-      const Normal law(ball_point(manifold, row, "a"), row.vector("sigma"));
+      const Normal distribution(ball_point(manifold, row, "a"), row.vector("sigma"));
       const Tensor x = ball_point(manifold, row, "x");
-      CHECK_CLOSE(law.log_density(x), row.numbers("logp_vol"), 1e-9);
-      CHECK_CLOSE(log_expansion(*manifold, manifold->to_tangent(manifold->add(-law.centre(), x))),
+      CHECK_CLOSE(distribution.log_density(x), row.numbers("logp_vol"), 1e-9);
+      CHECK_CLOSE(log_expansion(*manifold, manifold->to_tangent(manifold->add(-distribution.centre(), x))),
                   row.numbers("exp_logdet"), 1e-9);
     }
   }
@@ -127,14 +128,14 @@ TEST_CASE("the Bergman ball matches the reference") {
       const Tensor z = ball_point(manifold, row, "z");
       Tape tape;
       const Tensor a = manifold->from(Coordinates::ball, coordinates);
-      const Bergman law(a, row.number("s"));
+      const Bergman distribution(a, row.number("s"));
       CHECK_CLOSE(manifold->to(Coordinates::ball, bergman_swap(a, z)), row.numbers("phi"), 1e-9);
       CHECK_CLOSE(bergman_swap(a, bergman_swap(a, z)), z, 1e-9);
       CHECK_CLOSE(bergman_distance(a, z), row.numbers("dist"), 1e-9);
-      CHECK_CLOSE(law.log_density(z), row.numbers("logp_vol"), 1e-9);
-      CHECK_CLOSE(law.log_density_in(Coordinates::ball, z), row.numbers("logp_lebesgue"), 1e-9);
-      CHECK_CLOSE(law.entropy(), row.numbers("entropy_vol"), 1e-9);
-      CHECK_CLOSE(kl_divergence(law, Bergman(z, row.number("s2"))), row.numbers("kl"), 1e-9);
+      CHECK_CLOSE(distribution.log_density(z), row.numbers("logp_vol"), 1e-9);
+      CHECK_CLOSE(distribution.log_density_in(Coordinates::ball, z), row.numbers("logp_lebesgue"), 1e-9);
+      CHECK_CLOSE(distribution.entropy(), row.numbers("entropy_vol"), 1e-9);
+      CHECK_CLOSE(kl_divergence(distribution, Bergman(z, row.number("s2"))), row.numbers("kl"), 1e-9);
       tape.backward(bergman_distance(a, z));
       CHECK_CLOSE(coordinates.grad(), row.numbers("ddist_da"), 1e-9);
     }
@@ -155,12 +156,12 @@ TEST_CASE("at m = 1 the Bergman ball is the disk") {
 TEST_CASE("densities integrate to 1 in both kinds of coordinates") {
   for (const ManifoldPtr& manifold : {poincare(0.7), lorentz(2), euclidean()}) {
     const Tensor a = one_point(*manifold, 2, 0.6);
-    std::vector<std::unique_ptr<Distribution>> laws;
-    laws.push_back(isotropic_distribution(a, Tensor::scalar(9)));
-    laws.push_back(std::make_unique<Normal>(a, vector_of({0.3, 0.5})));
-    for (const auto& law : laws) {
+    std::vector<std::unique_ptr<Distribution>> distributions;
+    distributions.push_back(isotropic_distribution(a, Tensor::scalar(9)));
+    distributions.push_back(std::make_unique<Normal>(a, vector_of({0.3, 0.5})));
+    for (const auto& distribution : distributions) {
       for (const Coordinates coordinates : {Coordinates::ball, Coordinates::hyperboloid}) {
-        const auto density = [&](const Tensor& x) { return law->log_density_in(coordinates, x); };
+        const auto density = [&](const Tensor& x) { return distribution->log_density_in(coordinates, x); };
         CHECK(integral_over_plane(*manifold, coordinates, density) == Approx(1).margin(1e-5));
       }
     }
@@ -172,27 +173,29 @@ TEST_CASE("draws pass tests of fit in radius and direction") {
   for (const Index dim : {2, 3, 10, 64}) {
     for (const ManifoldPtr& manifold : {poincare(0.5), lorentz(2)}) {
       const Tensor a = one_point(*manifold, dim);
-      std::vector<std::unique_ptr<Distribution>> laws;
+      std::vector<std::unique_ptr<Distribution>> distributions;
       for (const double beta : {0.8, 40.0})
-        laws.push_back(std::make_unique<Moebius>(a, static_cast<double>(dim - 1) + beta));
-      laws.push_back(std::make_unique<Normal>(a, Tensor::scalar(0.3)));
-      for (const auto& law : laws) {
+        distributions.push_back(std::make_unique<Moebius>(a, static_cast<double>(dim - 1) + beta));
+      distributions.push_back(std::make_unique<Normal>(a, Tensor::scalar(0.3)));
+      for (const auto& distribution : distributions) {
         INFO(dim << " " << manifold->name());
-        const Tensor offsets = manifold->to_tangent(manifold->add(-a, law->sample(count, test_random())));
+        const Tensor offsets =
+            manifold->to_tangent(manifold->add(-a, distribution->sample(count, test_random())));
         const Tensor radii = norm(offsets);
-        CHECK(distance_from_uniform(law->radial_cdf(radii)) < 1.95);
-        CHECK(distance_from_uniform(law->radial_cdf(1.1 * radii)) > 1.95);
+        CHECK(distance_from_uniform(distribution->radial_cdf(radii)) < 1.95);
+        CHECK(distance_from_uniform(distribution->radial_cdf(1.1 * radii)) > 1.95);
         // The cosine with any axis, moved to the range from 0 to 1, is Beta((d - 1)/2, (d - 1)/2).
-        std::vector<double> chances = (0.5 + 0.5 * sum(slice(offsets, 1, 1, 2), 1) / radii).to_vector();
+        std::vector<double> probabilities = (0.5 + 0.5 * sum(slice(offsets, 1, 1, 2), 1) / radii).to_vector();
         const double shape = static_cast<double>(dim - 1) / 2;
-        for (double& chance : chances) chance = kernels::incomplete_beta(shape, shape, chance);
-        CHECK(distance_from_uniform(vector_of(chances)) < 1.95);
+        for (double& probability : probabilities)
+          probability = kernels::incomplete_beta(shape, shape, probability);
+        CHECK(distance_from_uniform(vector_of(probabilities)) < 1.95);
       }
     }
   }
-  const Bergman law(one_point(*poincare(0.5), 6), 5);
-  CHECK(distance_from_uniform(
-            law.radial_cdf(bergman_distance(law.centre(), law.sample(count, test_random())))) < 1.95);
+  const Bergman distribution(one_point(*poincare(0.5), 6), 5);
+  CHECK(distance_from_uniform(distribution.radial_cdf(
+            bergman_distance(distribution.centre(), distribution.sample(count, test_random())))) < 1.95);
 }
 
 TEST_CASE("the KL and the entropy agree with Monte Carlo") {
@@ -222,9 +225,8 @@ TEST_CASE("the KL and the entropy agree with Monte Carlo") {
   }
 }
 
-TEST_CASE("gradients of draws agree with the slope of the entropy") {
-  // The mean of -ln p over draws is the entropy, and p is held still, so that only the draws carry a
-  // gradient.
+TEST_CASE("gradients of draws agree with the derivative of the entropy") {
+  // The mean of -ln p over draws is the entropy. p is held fixed, so only the draws carry a gradient.
   for (const double beta : {0.7, 6.0, 3000.0}) {
     const ManifoldPtr manifold = lorentz(0.5);
     const Tensor a = one_point(*manifold, 3);
@@ -237,7 +239,7 @@ TEST_CASE("gradients of draws agree with the slope of the entropy") {
   }
 }
 
-TEST_CASE("laws are differentiable by their parameters and by c") {
+TEST_CASE("distributions are differentiable by their parameters and by c") {
   for (const ManifoldPtr& manifold : both_models(0.8, Curvature::learned)) {
     const Tensor c = manifold->curvature();
     const Tensor a = random_points(*manifold, 3, 4, 1.5, test_random(), f64);
@@ -245,15 +247,15 @@ TEST_CASE("laws are differentiable by their parameters and by c") {
     const Tensor s = random_tensor({3}, 4, 9);
     const Tensor deviation = random_tensor({3, 4}, 0.3, 1);
     const Tensor one_deviation = random_tensor({3, 1}, 0.3, 1);
-    const Tensor share = random_tensor({3}, 0.1, 0.9);
-    const auto drawn = [](const Distribution& law) {
+    const Tensor probability = random_tensor({3}, 0.1, 0.9);
+    const auto drawn = [](const Distribution& distribution) {
       Random random(0);
-      return law.sample(2, random);
+      return distribution.sample(2, random);
     };
     CHECK_GRADIENT(Moebius(a, s).log_density_in(Coordinates::hyperboloid, x), a, s, x, c);
     CHECK_GRADIENT(Moebius(a, s).entropy(), s, c);
-    CHECK_GRADIENT(Moebius(a, s).radial_cdf(3 * share), s, share, c);
-    CHECK_GRADIENT(Moebius(a, s).radial_quantile(share), s, share, c);
+    CHECK_GRADIENT(Moebius(a, s).radial_cdf(3 * probability), s, probability, c);
+    CHECK_GRADIENT(Moebius(a, s).radial_quantile(probability), s, probability, c);
     CHECK_GRADIENT(drawn(Moebius(a, s)), a, c);
     CHECK_GRADIENT(
         kl_divergence(Moebius(slice(a, 1, 0, 3).on(manifold), s), Moebius(slice(x, 1, 0, 3).on(manifold), 4)),
@@ -262,14 +264,14 @@ TEST_CASE("laws are differentiable by their parameters and by c") {
     CHECK_GRADIENT(drawn(Bergman(a, s)), a, c);
     CHECK_GRADIENT(Normal(a, deviation).log_density(x), a, deviation, x, c);
     CHECK_GRADIENT(Normal(a, deviation).entropy(), deviation, c);
-    CHECK_GRADIENT(Normal(a, one_deviation).radial_cdf(share), one_deviation, share);
-    CHECK_GRADIENT(Normal(a, one_deviation).radial_quantile(share), one_deviation, share);
+    CHECK_GRADIENT(Normal(a, one_deviation).radial_cdf(probability), one_deviation, probability);
+    CHECK_GRADIENT(Normal(a, one_deviation).radial_quantile(probability), one_deviation, probability);
     CHECK_GRADIENT(drawn(Normal(a, deviation)), a, deviation, c);
-    CHECK_GRADIENT((Mixture{log_softmax(share), a, s}.log_density(x)), share, a, s, x, c);
+    CHECK_GRADIENT((Mixture{log_softmax(probability), a, s}.log_density(x)), probability, a, s, x, c);
   }
 }
 
-TEST_CASE("isometries compose, invert, keep distances and push laws forward") {
+TEST_CASE("isometries compose, invert, keep distances and push distributions forward") {
   for (const ManifoldPtr& manifold : {poincare(0.7), lorentz(2), euclidean()}) {
     const Isometry f = Isometry::random(*manifold, 4, 2, test_random(), f64);
     const Isometry g = Isometry::random(*manifold, 4, 2, test_random(), f64);
@@ -292,7 +294,7 @@ TEST_CASE("isometries compose, invert, keep distances and push laws forward") {
   }
 }
 
-TEST_CASE("bad parameters of a law are refused, and a heavy tail stays inside") {
+TEST_CASE("bad parameters of a distribution are refused, and a heavy tail stays inside") {
   const ManifoldPtr ball = poincare();
   const Tensor a = one_point(*ball, 3, 1, f32);
   CHECK_REFUSED(Moebius(a, 2), "received s = 2, expected s > 2 at d = 3");

@@ -22,10 +22,10 @@ TEST_CASE("weighted fits match the reference") {
         for (const ManifoldPtr& manifold : {poincare(c), lorentz(c)}) {
           const Tensor points =
               manifold->from(Coordinates::ball, row.matrix("points", row.vector("a").size()));
-          const FittedDistribution law =
+          const FittedDistribution fitted =
               fit_distribution(points, row.vector("weights"), {.family = family, .method = method});
-          CHECK_CLOSE(manifold->to(Coordinates::ball, law.centre), row.numbers("a"), 1e-9);
-          CHECK_CLOSE(Tensor::scalar(law.s), row.numbers("s"), 1e-9);
+          CHECK_CLOSE(manifold->to(Coordinates::ball, fitted.centre), row.numbers("a"), 1e-9);
+          CHECK_CLOSE(Tensor::scalar(fitted.s), row.numbers("s"), 1e-9);
         }
       }
     }
@@ -34,9 +34,9 @@ TEST_CASE("weighted fits match the reference") {
 
 TEST_CASE("in flat space the fit is the mean and the variance") {
   const Tensor points = random_tensor({50, 3}, 2, 9).on(euclidean());
-  const FittedDistribution law = fit_distribution(points);
-  CHECK_CLOSE(law.centre, mean(points, 0), 1e-13);
-  CHECK_CLOSE(Tensor::scalar(2 / law.s), mean(square(points - law.centre)), 1e-12);
+  const FittedDistribution fitted = fit_distribution(points);
+  CHECK_CLOSE(fitted.centre, mean(points, 0), 1e-13);
+  CHECK_CLOSE(Tensor::scalar(2 / fitted.s), mean(square(points - fitted.centre)), 1e-12);
 }
 
 TEST_CASE("the fit commutes with isometries, far out too") {
@@ -44,11 +44,11 @@ TEST_CASE("the fit commutes with isometries, far out too") {
     for (const Index dim : {1, 2, 3, 10}) {
       const Tensor points = random_points(*manifold, 300, dim, 3, test_random(), f64);
       const Tensor weights = random_tensor({300}, 0, 1);
-      const FittedDistribution law = fit_distribution(points, weights);
+      const FittedDistribution fitted = fit_distribution(points, weights);
       const Isometry move = Isometry::random(*manifold, dim, 12, test_random(), f64);
       const FittedDistribution moved = fit_distribution(move(points), weights);
-      CHECK(manifold->distance(moved.centre, move(law.centre)).item() < 1e-8);
-      CHECK(moved.s == Approx(law.s).epsilon(1e-8));
+      CHECK(manifold->distance(moved.centre, move(fitted.centre)).item() < 1e-8);
+      CHECK(moved.s == Approx(fitted.s).epsilon(1e-8));
     }
   }
 }

@@ -42,11 +42,11 @@ TEST_CASE("the ball matches 50-digit values") {
     CHECK_CLOSE(ball->transport(x, y, v), row.numbers("transport"), tolerance);
     CHECK_CLOSE(ball->geodesic(x, y, r), row.numbers("geodesic"), tolerance);
 
-    const auto slopes = gradients_of([&] { return ball->distance(x, y); }, {x, y, ball->curvature()});
-    CHECK_CLOSE(slopes[0], row.numbers("ddist_dx"), tolerance);
-    CHECK_CLOSE(slopes[1], row.numbers("ddist_dy"), tolerance);
+    const auto gradients = gradients_of([&] { return ball->distance(x, y); }, {x, y, ball->curvature()});
+    CHECK_CLOSE(gradients[0], row.numbers("ddist_dx"), tolerance);
+    CHECK_CLOSE(gradients[1], row.numbers("ddist_dy"), tolerance);
     if (const double want = row.number("ddist_dc"); dtype == f64) {
-      CHECK(std::abs(slopes[2].item() - want) <= 1e-9 * std::max(1.0, std::abs(want)));
+      CHECK(std::abs(gradients[2].item() - want) <= 1e-9 * std::max(1.0, std::abs(want)));
     }
     CHECK_CLOSE(gradients_of([&] { return ball->squared_distance(x, y); }, {x})[0], row.numbers("dsqdist_dx"),
                 tolerance);
@@ -68,9 +68,9 @@ TEST_CASE("the hyperboloid matches 50-digit values") {
     CHECK_CLOSE(hyperboloid->log(x, y), spatial("log"), 1e-9);
     CHECK_CLOSE(hyperboloid->transport(x, y, v), spatial("transport"), 1e-9);
     CHECK_CLOSE(hyperboloid->to(Coordinates::ball, x), row.numbers("x_ball"), 1e-9);
-    const Tensor slope = gradients_of([&] { return hyperboloid->distance(x, y); }, {x})[0];
-    CHECK_CLOSE(slope, row.numbers("ddist_dxs"), 1e-9);
-    CHECK_CLOSE(hyperboloid->riemannian_gradient(x, slope), spatial("rgrad_dist"), 1e-9);
+    const Tensor gradient = gradients_of([&] { return hyperboloid->distance(x, y); }, {x})[0];
+    CHECK_CLOSE(gradient, row.numbers("ddist_dxs"), 1e-9);
+    CHECK_CLOSE(hyperboloid->riemannian_gradient(x, gradient), spatial("rgrad_dist"), 1e-9);
 
     const double narrow_tolerance = name == "close" || name == "far_8_radial" ? 5e-2 : 1e-6;
     CHECK_CLOSE(hyperboloid->distance(cast(x, f32), cast(y, f32)), row.numbers("dist"), narrow_tolerance);
@@ -107,7 +107,7 @@ TEST_CASE("the midpoint matches 50-digit values in all three coordinates") {
   }
 }
 
-TEST_CASE("distances near the rim have no ceiling") {
+TEST_CASE("distances near the boundary have no ceiling") {
   const ManifoldPtr ball = poincare();
   const Tensor a = vector_of({0.99999, 0});
   CHECK_CLOSE(ball->distance(a, -a), Tensor::scalar(24.41213529), 1e-9);
@@ -155,9 +155,9 @@ TEST_CASE("a Möbius product that gives the origin still has its gradient") {
   const Tensor matrix({2, 2}, {1, -1, 2, -2});
   const Tensor x = vector_of({0.3, 0.3});
   CHECK(largest_magnitude(ball->matvec(matrix, x)) == 0);
-  const auto slopes = gradients_of([&] { return ball->matvec(matrix, x); }, {matrix, x});
-  CHECK_CLOSE(slopes[0], Tensor::full({2, 2}, 0.320235, f64), 1e-6);
-  CHECK_CLOSE(slopes[1], vector_of({3.202350, -3.202350}), 1e-6);
+  const auto gradients = gradients_of([&] { return ball->matvec(matrix, x); }, {matrix, x});
+  CHECK_CLOSE(gradients[0], Tensor::full({2, 2}, 0.320235, f64), 1e-6);
+  CHECK_CLOSE(gradients[1], vector_of({3.202350, -3.202350}), 1e-6);
 }
 
 TEST_CASE("the curvature is -c in every model") {

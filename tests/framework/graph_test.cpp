@@ -178,10 +178,10 @@ TEST_CASE("weighted draws follow the weights, and never give an item of weight z
   weights[3] = 1.1;
   weights.push_back(0);
   const WeightedDraw draw(weights);
-  std::vector<double> shares(weights.size());
-  for (int i = 0; i < 100'000; ++i) shares.at(draw(test_random())) += 1e-5;
-  CHECK(shares.back() == 0);
-  CHECK_CLOSE(vector_of(shares) * 2, weights, 0.02);
+  std::vector<double> frequencies(weights.size());
+  for (int i = 0; i < 100'000; ++i) frequencies.at(draw(test_random())) += 1e-5;
+  CHECK(frequencies.back() == 0);
+  CHECK_CLOSE(vector_of(frequencies) * 2, weights, 0.02);
 }
 
 }  // namespace

@@ -142,8 +142,8 @@ TEST_CASE("fused batch norm and binary cross-entropy agree with composed ops") {
   const Tensor targets = random_tensor(x.shape(), 0, 1);
   CHECK_CLOSE(binary_cross_entropy_of_rows(x, targets), sum(softplus(x) - x * targets, 1), 1e-13);
   const Tensor logits = random_tensor({3, 4}, -3, 3);
-  const Tensor chances = random_tensor({3, 4}, 0, 1);
-  CHECK_GRADIENT(binary_cross_entropy_of_rows(logits, chances), logits, chances);
+  const Tensor probabilities = random_tensor({3, 4}, 0, 1);
+  CHECK_GRADIENT(binary_cross_entropy_of_rows(logits, probabilities), logits, probabilities);
 }
 
 }  // namespace horo::testing

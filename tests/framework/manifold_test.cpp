@@ -3,7 +3,7 @@
 namespace horo::testing {
 namespace {
 
-TEST_CASE("the manifold laws hold in every geometry and precision") {
+TEST_CASE("the manifold axioms hold in every geometry and precision") {
   const char* name = GENERATE("euclidean", "poincare", "lorentz");
   const double c = GENERATE(0.01, 0.3, 5.0);
   const ManifoldPtr manifold = make_manifold(name, c);
@@ -12,12 +12,12 @@ TEST_CASE("the manifold laws hold in every geometry and precision") {
                                   AxiomTrial{f64, 3, 7 * unit, 1e-8}, AxiomTrial{f32, 2, 2 * unit, 1e-4},
                                   AxiomTrial{f32, 33, 3 * unit, 1e-3}}) {
     CAPTURE(name, c, name_of(trial.dtype), trial.dim);
-    for (const std::string& law : broken_axioms(*manifold, trial)) FAIL_CHECK(law);
+    for (const std::string& axiom : broken_axioms(*manifold, trial)) FAIL_CHECK(axiom);
   }
   CHECK(manifold->health().clamped_points == 0);
 }
 
-TEST_CASE("the law kit reports errors above its tolerance") {
+TEST_CASE("the axiom check reports errors above its tolerance") {
   CHECK(!broken_axioms(*poincare(), {.dtype = f32, .tolerance = 1e-12}).empty());
 }
 

@@ -36,13 +36,13 @@ TEST_CASE("tiled ranks and neighbours agree with the full matrix of distances") 
   const Tensor points = random_points(*manifold, nodes + 3, 4, 4, test_random(), f64);
   const Tensor distinct = slice(points, 0, 3, nodes + 3);
   const Tensor distances = manifold->pairwise_distance(slice(distinct, 0, 0, 1), distinct);
-  const std::vector<double> places = ranks_of(distances.values<double>());
-  // The anchor itself takes the first place.
-  CHECK(reconstruction_of(distinct, {{0, 611}}).at("mean_rank") == places[611] - 1);
+  const std::vector<double> ranks = ranks_of(distances.values<double>());
+  // The anchor itself has rank 1.
+  CHECK(reconstruction_of(distinct, {{0, 611}}).at("mean_rank") == ranks[611] - 1);
 
   const PointSet table(distinct);
   const std::vector<Node> nearest = nearest_points(table, table, std::vector<Node>{0}, 5).front();
-  for (int k = 0; k < 5; ++k) CHECK(places[nearest.at(k)] == k + 2);
+  for (int k = 0; k < 5; ++k) CHECK(ranks[nearest.at(k)] == k + 2);
   CHECK_CLOSE(Tensor::scalar(table.distance(0, 611)), Tensor::scalar(distances.at(611)), 1e-12);
 }
 
@@ -86,12 +86,12 @@ TEST_CASE("principal axes find the directions that were planted, exactly or by i
   // Orthogonal rows, of squared length 2·width along the diagonal, 8 across it, and 0.01 elsewhere.
   Tensor rows = Tensor::zeros({width, width}, f64);
   const double length = std::sqrt(static_cast<double>(width));
-  for (const auto& [place, value] : {std::pair{Index{0}, length}, {1, length}, {width, 2}, {width + 1, -2}})
-    rows.set(place, value);
+  for (const auto& [index, value] : {std::pair{Index{0}, length}, {1, length}, {width, 2}, {width + 1, -2}})
+    rows.set(index, value);
   for (Index i = 2; i < width; ++i) rows.set(i * width + i, 0.1);
   const PrincipalAxes principal = principal_axes(rows, 2);
-  for (const Index place : {Index{0}, Index{1}, width, width + 1})
-    CHECK(std::abs(std::abs(principal.axes.at(place)) - std::sqrt(0.5)) < 1e-9);
+  for (const Index index : {Index{0}, Index{1}, width, width + 1})
+    CHECK(std::abs(std::abs(principal.axes.at(index)) - std::sqrt(0.5)) < 1e-9);
   CHECK(principal.axes.at(0) * principal.axes.at(1) > 0);
   const double kept = 2 * length * length + 8;
   CHECK(std::abs(principal.variance_kept - kept / (kept + 0.01 * static_cast<double>(width - 2))) < 1e-9);

@@ -59,9 +59,9 @@ TEST_CASE("layers for images pass the layer check together") {
 }
 
 TEST_CASE("the layer check catches a backward that is wrong by a thousandth") {
-  const auto halved = [](double slope) {
+  const auto halved = [](double derivative) {
     return [=](const Tensor& v) {
-      return record(v.detach() / 2, {v}, [=](const Tensor& grad) { v.add_grad(slope * grad); });
+      return record(v.detach() / 2, {v}, [=](const Tensor& grad) { v.add_grad(derivative * grad); });
     };
   };
   CHECK(failures_in_tangent_space(halved(0.5)).empty());

@@ -58,8 +58,8 @@ TEST_CASE("convolution and pooling match torch") {
 }
 
 double plain_convolution_at(const Tensor& images, const Tensor& filters, Window window,
-                            std::array<Index, 4> place) {
-  const auto [n, i, j, output] = place;
+                            std::array<Index, 4> index) {
+  const auto [n, i, j, output] = index;
   const Shape& shape = images.shape();
   double sum = 0;
   for (Index tap = 0; tap < filters.shape().size(1, 4); ++tap) {
@@ -100,9 +100,9 @@ TEST_CASE("the ops on images have correct gradients, and keep a NaN") {
   CHECK_GRADIENT(convolve(images, filters, bias, 2, 1), images, filters, bias);
   CHECK_GRADIENT(max_pool(images, 2, 1), images);
   CHECK_GRADIENT(mean_pool(images, 3, 2), images);
-  for (const Index place : {0, 3}) {
+  for (const Index index : {0, 3}) {
     const Tensor spoiled = images.clone();
-    spoiled.set(place, NAN);
+    spoiled.set(index, NAN);
     CHECK(std::isnan(max_pool(spoiled, 2, 2).at(0)));
   }
   CHECK_REFUSED(convolve(images, random_tensor({2, 3, 3, 2}), {}),
@@ -190,7 +190,7 @@ TEST_CASE("the largest radius is a distance, whichever curvature it was reached 
       return manifold->health().largest_radius.load();
     };
     CHECK(largest_after(4, 2) == Approx(2));
-    // Further from the origin, though further from the rim too; and then the other way round.
+    // Further from the origin, though further from the boundary too; and then the other way round.
     CHECK(largest_after(0.01, 5) == Approx(5));
     CHECK(largest_after(9, 3) == Approx(5));
   }

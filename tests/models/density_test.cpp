@@ -13,7 +13,7 @@ std::string point_file(const Scratch& scratch, const std::string& name, const Te
 
 }  // namespace
 
-TEST_CASE("the mixture starter recovers its three laws", "[learns]") {
+TEST_CASE("the mixture starter recovers its three components", "[learns]") {
   const Scratch scratch;
   const RunResult ball = completed_run(scratch / "ball", {"mixture"});
   const Tensor found = numbers_of(read_file(scratch / "ball/components.tsv"));
@@ -31,7 +31,7 @@ TEST_CASE("the mixture starter recovers its three laws", "[learns]") {
             .metrics.at("components") == 3);
 }
 
-TEST_CASE("a flow beats one law on a curved target", "[learns]") {
+TEST_CASE("a flow beats a single distribution on a curved target", "[learns]") {
   const Scratch scratch;
   const Metrics scores =
       completed_run(scratch / "run", {"flow", "data.rows=6000", "train.epochs=20"}).metrics;
@@ -97,7 +97,7 @@ TEST_CASE("points outside the ball are refused by row, and equal points give a d
   CHECK_HAS(run_on("0.3,0.4\n0.1,0.1\n", "geometry.learn_c=true").err, "expected false");
 }
 
-TEST_CASE("nodes with more links learn surer places", "[learns]") {
+TEST_CASE("nodes with more links learn more certain positions", "[learns]") {
   const Scratch scratch;
   for (const char* geometry : {"geometry.type=poincare", "geometry.type=euclidean"}) {
     const Metrics scores =

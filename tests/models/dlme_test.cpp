@@ -195,7 +195,7 @@ TEST_CASE("copies of images are mirrored and moved in the file's own units") {
   CHECK_HAS(horo_command({"run", "dlme", "data.image=[]", "model.flip=true", "--dry-run"}).err, "not images");
 }
 
-TEST_CASE("DLME separates the digits in each geometry, away from the rim", "[learns]") {
+TEST_CASE("DLME separates the digits in each geometry, away from the boundary", "[learns]") {
   const std::string geometry = GENERATE("euclidean", "poincare", "lorentz");
   const Scratch scratch;
   const RunResult result = completed_run(

@@ -52,7 +52,7 @@ TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
   CHECK_CLOSE(fused - start, plain - start, 1e-10);
 }
 
-TEST_CASE("negatives of every kind are strangers to their anchor") {
+TEST_CASE("negatives of every kind are non-neighbours of their anchor") {
   BuiltModel built(load_experiment("hierarchy", {}, registry()), registry(), {});
   built.prepare();
   const Graph& graph = dynamic_cast<const GraphDataset&>(*built.dataset).graph;
@@ -63,9 +63,9 @@ TEST_CASE("negatives of every kind are strangers to their anchor") {
   source.draw(0, test_random(), examples);
   REQUIRE(examples.size() == 2000);
   Index wrong = 0;
-  for (Index place = 0; place < std::ssize(examples.nodes); ++place) {
-    const Index column = place % examples.width();
-    const Edge pair{examples.nodes[place - column], examples.nodes[place]};
+  for (Index index = 0; index < std::ssize(examples.nodes); ++index) {
+    const Index column = index % examples.width();
+    const Edge pair{examples.nodes[index - column], examples.nodes[index]};
     if (column > 0 && (pair.from == pair.to || graph.pairs.contains(pair) != (column == 1))) ++wrong;
   }
   CHECK(wrong == 0);
@@ -112,7 +112,7 @@ TEST_CASE("a tree that is re-centred on its root keeps its distances") {
   CHECK_CLOSE(ball.pairwise_distance(centred, centred), ball.pairwise_distance(points, points), 1e-9);
 }
 
-TEST_CASE("the Fermi–Dirac fit finds the law that made the links") {
+TEST_CASE("the Fermi–Dirac fit finds the distribution that made the links") {
   // Where both kinds are equally many and normal with one variance, the log odds are exactly linear.
   std::vector<double> links(20'000);
   std::vector<double> others(60'000);

@@ -19,7 +19,7 @@ std::string gaussian_table() {
 
 }  // namespace
 
-TEST_CASE("each latent law learns the digits", "[learns]") {
+TEST_CASE("each latent distribution learns the digits", "[learns]") {
   const std::string setting =
       GENERATE("seed=0", "geometry.type=euclidean", "model.latent=wrapped_normal", "model.prior=mixture",
                "model.decoder=[gyroplanes, relu, linear, relu]");

@@ -6,8 +6,7 @@
 namespace horo::testing {
 namespace {
 
-// Papers, each with a venue and two authors from the same one of four fields. Bare ids collide across the
-// types.
+// Papers, each with a venue and two authors from the same one of four fields. Bare ids collide across types.
 struct Bibliography {
   Bibliography() {
     Random random(1);
@@ -53,11 +52,11 @@ TEST_CASE("a self-guided step has the reference probabilities") {
     const Walker walker(graph, types, Walker::Kind::self_guided);
     const std::vector<double> given = row.numbers("counts");
     const std::vector<Index> counts(given.begin(), given.end());
-    std::vector<double> shares(names.size());
+    std::vector<double> frequencies(names.size());
     for (int draw = 0; draw < draws; ++draw)
-      shares[walker.self_guided_step(static_cast<Node>(row.number("node")), counts, test_random())] +=
+      frequencies[walker.self_guided_step(static_cast<Node>(row.number("node")), counts, test_random())] +=
           1.0 / draws;
-    CHECK(largest_magnitude(vector_of(shares) - row.vector("prob")) < 0.01);
+    CHECK(largest_magnitude(vector_of(frequencies) - row.vector("prob")) < 0.01);
   }
 }
 
@@ -67,7 +66,7 @@ TEST_CASE("walks follow edges, and each kind shares its steps among the types in
   const auto data = typed_data(
       {"data.path=" + scratch.write("edges.csv", Bibliography().prefixed + "p999,a0\n"), "data.holdout=0"});
   const Adjacency& graph = data->graph.pairs;
-  const auto venue_share = [&](const std::string& settings) {
+  const auto venue_fraction = [&](const std::string& settings) {
     const Walker walker = Walker::from(walk_options(settings), graph, data->types);
     std::vector<Index> counts(3);
     std::vector<Node> walk;
@@ -84,12 +83,13 @@ TEST_CASE("walks follow edges, and each kind shares its steps among the types in
     CHECK(follows_edges);
     return venues / steps;
   };
-  CHECK(venue_share("{walk: uniform}") == Approx(1.0 / 6).margin(0.01));
-  CHECK(venue_share("{walk: self_guided}") == Approx(0.25).margin(0.01));
-  CHECK(venue_share("{walk: meta_path, meta_path: [a, p, V, p, a, p, a]}") == Approx(1.0 / 6).margin(0.01));
-  CHECK_REFUSED(venue_share("{walk: meta_path, meta_path: [a, v, a]}"), "a step from 'a' to 'v'");
-  CHECK_REFUSED(venue_share("{walk: meta_path, meta_path: [a, p]}"), "end with the first again");
-  CHECK_REFUSED(venue_share("{walk: meta_path, meta_path: [a, q, a]}"), "received the type 'q'");
+  CHECK(venue_fraction("{walk: uniform}") == Approx(1.0 / 6).margin(0.01));
+  CHECK(venue_fraction("{walk: self_guided}") == Approx(0.25).margin(0.01));
+  CHECK(venue_fraction("{walk: meta_path, meta_path: [a, p, V, p, a, p, a]}") ==
+        Approx(1.0 / 6).margin(0.01));
+  CHECK_REFUSED(venue_fraction("{walk: meta_path, meta_path: [a, v, a]}"), "a step from 'a' to 'v'");
+  CHECK_REFUSED(venue_fraction("{walk: meta_path, meta_path: [a, p]}"), "end with the first again");
+  CHECK_REFUSED(venue_fraction("{walk: meta_path, meta_path: [a, q, a]}"), "received the type 'q'");
 }
 
 TEST_CASE("a node that no walk can reach is reported") {
@@ -165,10 +165,10 @@ TEST_CASE("the links of a test file never reach training, and its other pairs ar
   const auto node = [&](const char* name) { return data->graph.names.find(name); };
   CHECK(!data->graph.pairs.contains({node("p0"), node("v0")}));
   CHECK(data->graph.pairs.size() == 2 * 1198);
-  const Tensor places = Tensor::zeros({data->graph.nodes(), 1}, f64);
-  for (const auto& [name, place] : {std::pair{"v0", 1.0}, {"v1", 2.0}, {"p1", 9.0}})
-    places.set(node(name), place);
-  CHECK(relation_aucs(PointSet(places), data->types, data->test.edges(), data->graph.pairs, 1000,
+  const Tensor positions = Tensor::zeros({data->graph.nodes(), 1}, f64);
+  for (const auto& [name, position] : {std::pair{"v0", 1.0}, {"v1", 2.0}, {"p1", 9.0}})
+    positions.set(node(name), position);
+  CHECK(relation_aucs(PointSet(positions), data->types, data->test.edges(), data->graph.pairs, 1000,
                       data->test_non_links) == Metrics{{"auc", 0.5}, {"p_v_auc", 0.5}});
   for (const auto& odd : {std::pair{"P0,V0\np1,v1\n", "odd.csv:1: received 'P0'"},
                           {"p1,v1,1\np0,v0,0\n", "the graph has this edge"},

@@ -8,8 +8,7 @@
 
 namespace horo::testing {
 
-/// The hyperboloid with all but its base hidden, so that the generic ops can be compared with the closed
-/// forms.
+/// The hyperboloid with only its base ops, so that the generic ops can be compared with the closed forms.
 class BareHyperboloid : public Manifold {
  public:
   std::string_view name() const override { return "bare"; }

@@ -40,30 +40,30 @@ def test_a_classifier_with_dropout_and_a_learned_curvature_matches_one_process(h
         command = ["run", "classifier", *EXACT, "train.epochs=3", "geometry.learn_c=true", "optimizer.clip=1",
                    f"train.batch_size={batch}", "--force", "--out"]
         horo(*command, "alone")
-        assert horo(*command, "shared", **mpirun(ranks)).count("Results are in") == 1
-        assert_same_run(tmp_path / "shared", tmp_path / "alone")
-        assert result(tmp_path / "shared")["ranks"] == ranks
+        assert horo(*command, "parallel", **mpirun(ranks)).count("Results are in") == 1
+        assert_same_run(tmp_path / "parallel", tmp_path / "alone")
+        assert result(tmp_path / "parallel")["ranks"] == ranks
 
 
 def test_a_flow_matches_one_process(horo, tmp_path):
     # Briefly, since its training magnifies rounding.
     command = ["run", "flow", *EXACT, "train.epochs=2", "--out"]
     horo(*command, "alone")
-    horo(*command, "shared", **mpirun(2))
-    assert_same_run(tmp_path / "shared", tmp_path / "alone")
+    horo(*command, "parallel", **mpirun(2))
+    assert_same_run(tmp_path / "parallel", tmp_path / "alone")
 
 
 def test_a_graph_may_have_too_few_nodes_for_every_rank_to_search(horo, tmp_path):
     (tmp_path / "tree.csv").write_text("".join(f"{node},{(node - 1) // 3}\n" for node in range(1, 100)))
-    horo("run", "hierarchy", "data.path=tree.csv", "--out", "shared", **mpirun(3))
-    assert result(tmp_path / "shared")["metrics"]["map"] > 0.9
+    horo("run", "hierarchy", "data.path=tree.csv", "--out", "parallel", **mpirun(3))
+    assert result(tmp_path / "parallel")["metrics"]["map"] > 0.9
 
 
 def test_sparse_gradients_of_an_embedding_match_one_process(horo, tmp_path):
     command = ["run", "hierarchy", *EXACT, "train.epochs=1", "optimizer={type: adam, lr: 0.01}", "--out"]
     horo(*command, "alone")
-    horo(*command, "shared", **mpirun(3))
-    assert_same_run(tmp_path / "shared", tmp_path / "alone")
+    horo(*command, "parallel", **mpirun(3))
+    assert_same_run(tmp_path / "parallel", tmp_path / "alone")
 
 
 @pytest.mark.parametrize("settings, metric, slack", [
@@ -77,8 +77,8 @@ def test_sparse_gradients_of_an_embedding_match_one_process(horo, tmp_path):
 ])
 def test_each_model_learns_on_two_ranks_as_on_one(horo, tmp_path, settings, metric, slack):
     horo("run", *settings, "--out", "alone")
-    horo("run", *settings, "--out", "shared", **mpirun(2))
-    assert result(tmp_path / "shared")["metrics"][metric] > result(tmp_path / "alone")["metrics"][metric] - slack
+    horo("run", *settings, "--out", "parallel", **mpirun(2))
+    assert result(tmp_path / "parallel")["metrics"][metric] > result(tmp_path / "alone")["metrics"][metric] - slack
 
 
 def test_a_killed_rank_leaves_a_run_that_resumes_on_other_ranks(horo, tmp_path):
@@ -99,9 +99,9 @@ def test_a_killed_rank_leaves_a_run_that_resumes_on_other_ranks(horo, tmp_path):
 def test_a_comparison_gives_the_table_of_one_process(horo, tmp_path):
     command = ["compare", "classifier", "train.epochs=2", "--seeds=2", "--tune=optimizer.lr=0.001,0.01,1e9", "--out"]
     horo(*command, "alone")
-    horo(*command, "shared", **mpirun(3))
+    horo(*command, "parallel", **mpirun(3))
     tables = [list(csv.DictReader((tmp_path / name / "comparison.csv").read_text().splitlines()))
-              for name in ("alone", "shared")]
+              for name in ("alone", "parallel")]
     for row in [*tables[0], *tables[1]]:
         for timed in [column for column in row if "second" in column]:
             del row[timed]

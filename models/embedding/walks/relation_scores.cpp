@@ -6,15 +6,15 @@
 namespace horo {
 namespace {
 
-// All of them, if the two types have no more pairs than that.
+// Samples `draws` pairs, or takes all if there are no more than that, and keeps the unlinked ones.
 std::vector<Edge> unlinked_pairs(const std::vector<Node>& from, const std::vector<Node>& to,
                                  const Adjacency& known, Index draws) {
   const Index all = std::ssize(from) * std::ssize(to);
   Random random(0, "unlinked pairs");
   std::vector<Edge> pairs;
   for (Index i = 0; i < std::min(all, draws); ++i) {
-    const Index place = all <= draws ? i : random.below(all);
-    const Edge pair{from[place / std::ssize(to)], to[place % std::ssize(to)]};
+    const Index index = all <= draws ? i : random.below(all);
+    const Edge pair{from[index / std::ssize(to)], to[index % std::ssize(to)]};
     if (pair.from != pair.to && !known.contains(pair)) pairs.push_back(pair);
   }
   return pairs;

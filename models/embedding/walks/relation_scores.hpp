@@ -6,9 +6,9 @@
 
 namespace horo {
 
-/// For each relation, how often one of its `links` is shorter than an unlinked pair of the same two types:
-/// its AUC, as TYPE_TYPE_auc. `auc` is the mean over the relations. Unlinked pairs are those of `non_links`
-/// where it has any for the relation, and otherwise about `draws` of all that are not `known`.
+/// Each relation's AUC, as TYPE_TYPE_auc: how often one of its `links` is shorter than an unlinked pair of
+/// the same two types. `auc` is the mean over the relations. The unlinked pairs come from `non_links` if it
+/// has any for the relation; otherwise about `draws` are sampled from the pairs that are not `known`.
 Metrics relation_aucs(const PointSet& points, const NodeTypes& types, const std::vector<Edge>& links,
                       const Adjacency& known, Index draws, const std::vector<Edge>& non_links = {});
 

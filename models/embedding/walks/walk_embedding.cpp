@@ -1,5 +1,6 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/common/graph_picture.hpp>
 #include <horo/models/embedding/point_model.hpp>
 #include <horo/models/embedding/walks/relation_scores.hpp>
@@ -53,12 +54,12 @@ class WalkEmbedding final : public PointModel {
     return {
         graph_picture(data(), points),
         {"relations", "Relations",
-         "An AUC sets a relation's links against unlinked pairs of the same two types.", relation_table()},
-        {"types", "Types", "Self-guided walks give rare types more of their steps than uniform ones do.",
+         "Each AUC compares a relation's links with unlinked pairs of the same two types.", relation_table()},
+        {"types", "Types", "Self-guided walks visit rare types more often than uniform walks do.",
          type_table()}};
   }
 
-  // Links that the run was trained on are not held out, so they are scored apart.
+  // Links that the run was trained on are not held out, so they are scored separately.
   Metrics evaluate_on(const Options& source) override {
     const MarkedPairs pairs = read_marked_pairs(
         TextInput::of_setting(source, "path", TextFormat::from(source)), graph(), context().data.log);
@@ -97,7 +98,7 @@ class WalkEmbedding final : public PointModel {
       if (source_->visits()[node] == 0) missed.push_back(graph().names[node]);
     }
     if (missed.empty()) return;
-    context().data.log.warn(fmt::format("walks do not reach {}, whose place will mean little: {}",
+    context().data.log.warn(fmt::format("walks do not reach {}, whose position will mean little: {}",
                                         counted(std::ssize(missed), "node"), listed(missed, 5)));
   }
 
@@ -122,7 +123,8 @@ class WalkEmbedding final : public PointModel {
     const std::vector<double> uniform = count_visits(Walker(graph().pairs, types(), Walker::Kind::uniform),
                                                      types(), graph().nodes(), options().integer("length"));
     const std::vector<double> once(graph().nodes(), 1);
-    TextRows rows{{"type", "nodes", "share of the nodes", "share of these walks", "share of uniform walks"}};
+    TextRows rows{
+        {"type", "nodes", "fraction of the nodes", "fraction of these walks", "fraction of uniform walks"}};
     for (Index type = 0; type < types().size(); ++type)
       rows.push_back({types().names()[type], std::to_string(types().members(type).size())});
     for (const std::vector<double>* visits : {&once, &source_->visits(), &uniform}) {
@@ -144,7 +146,7 @@ class WalkEmbedding final : public PointModel {
 void register_walk_embedding(Registry& registry) {
   registry.add<ModelKind>(
       "walk_embedding",
-      "One point for each node of a typed network, nearest to those that walks meet with it.",
+      "One point for each node of a typed network, nearest to the nodes that it co-occurs with in walks.",
       PointModel::common_options() + WalkPairs::options(),
       [](const Options& options, const ModelContext& context) {
         return std::make_unique<WalkEmbedding>(options, context);

@@ -6,7 +6,7 @@
 namespace horo {
 
 std::vector<double> count_visits(const Walker& walker, const NodeTypes& types, Index nodes, Index length) {
-  // Enough for steady shares in a small graph.
+  // Enough for stable visit frequencies in a small graph.
   constexpr Index fewest_walks = 20'000;
   const std::vector<Node> starts = walker.starts();
   std::vector<double> visits(nodes);
@@ -29,12 +29,12 @@ std::vector<Option> WalkPairs::options() {
               "The walks from each node in an epoch. Each epoch makes new ones."},
              {"length", type::integer(2, 10'000), "80", "The nodes in a walk."},
              {"window", type::integer(1, 100), "5",
-              "Nodes at most so many steps apart in a walk are a pair."},
-             {"negatives", type::integer(1, 1000), "20", "The nodes that each pair is set against."},
+              "Nodes at most this many steps apart in a walk form a pair."},
+             {"negatives", type::integer(1, 1000), "20", "The number of negatives for each pair."},
              {"frequency_power", type::non_negative(), "0.75",
-              "They are drawn in proportion to how often walks meet them, to this power."},
+              "Negatives are drawn in proportion to how often walks visit them, raised to this power."},
              {"same_type", type::fraction(), "0",
-              "The share of them that have the type of the pair's second node."},
+              "The fraction of the negatives that are drawn from the type of the pair's second node."},
          };
 }
 
@@ -52,7 +52,7 @@ WalkPairs::WalkPairs(const Options& options, const Adjacency& graph, const NodeT
   if (std::ranges::none_of(starts_, [&](Node node) { return graph.non_neighbours(node) > 0; }))
     throw InputError(
         "no negatives exist: each node is related to all others, expected some pair that is not");
-  // Each counts as met once more, so that every type has weight.
+  // One visit is added to each node, so that every type has a positive weight.
   std::vector<double> weights = visits_;
   const double most = 1 + std::ranges::max(visits_);
   for (double& weight : weights)
@@ -72,7 +72,7 @@ Index WalkPairs::start_epoch(const PointSet& /*points*/, Index block_size, bool 
   return divide_up(walks_ * std::ssize(order_), walks_per_block_);
 }
 
-// In a small graph a window may hold nearly every node. The last resort is then any that is not a neighbour.
+// In a small graph a window may hold nearly every node, so the last resort is any non-neighbour.
 Node WalkPairs::allowed_negative(Node anchor, std::span<const Node> window, Index pool,
                                  Random& random) const {
   constexpr int tries = 8;
@@ -83,7 +83,7 @@ Node WalkPairs::allowed_negative(Node anchor, std::span<const Node> window, Inde
   return graph_.non_neighbour(anchor, random.below(graph_.non_neighbours(anchor)));
 }
 
-// The list of a hub is slow to search, and that of the other node tells the same.
+// A hub's adjacency list is slow to search, and the other node's list gives the same answer.
 bool WalkPairs::is_context(Node node, Node anchor, std::span<const Node> window) const {
   return std::ranges::count(window, node) > 0 ||
          graph_.contains(graph_.degree(anchor) <= most_to_mark ? Edge{anchor, node} : Edge{node, anchor});
@@ -107,7 +107,7 @@ void WalkPairs::add_examples(Node anchor, std::span<const Node> window, Marks& m
     const auto pool = [&, own = Index{types_.of(positive)}](Index k) {
       return k < typed ? own : types_.size();
     };
-    // All are drawn before any is checked, so that their reads of memory overlap.
+    // All are drawn before any is checked, so that their memory reads overlap.
     for (Index k = 0; k < negatives_; ++k) negatives[k] = frequent_node(pool(k), random);
     for (Index k = 0; k < negatives_; ++k) {
       if ((is_hub || marked[negatives[k] % marked.size()]) && is_context(negatives[k], anchor, window))
@@ -127,11 +127,11 @@ void WalkPairs::draw(Index block, Random& block_random, Examples& examples) cons
   const Index end = std::min((block + 1) * walks_per_block_, walks_ * std::ssize(order_));
   for (Index number = block * walks_per_block_; number < end; ++number) {
     walker_.walk(order_[number % std::ssize(order_)], length_, random, counts, walk);
-    for (Index place = 0; place < std::ssize(walk); ++place) {
-      const Node anchor = walk[place];
+    for (Index position = 0; position < std::ssize(walk); ++position) {
+      const Node anchor = walk[position];
       if (graph_.non_neighbours(anchor) == 0) continue;
-      const std::span<const Node> window(walk.begin() + std::max<Index>(0, place - window_),
-                                         walk.begin() + std::min(std::ssize(walk), place + window_ + 1));
+      const std::span<const Node> window(walk.begin() + std::max<Index>(0, position - window_),
+                                         walk.begin() + std::min(std::ssize(walk), position + window_ + 1));
       add_examples(anchor, window, marked, random, examples);
     }
   }

@@ -6,11 +6,11 @@
 
 namespace horo {
 
-/// How often each node is met by one seeded walk from each start.
+/// How often each node is visited by seeded walks, the same number from each start.
 std::vector<double> count_visits(const Walker& walker, const NodeTypes& types, Index nodes, Index length);
 
-/// The pairs of nodes that are near each other in a walk, in both orders. Each block makes its own walks and
-/// keeps none. A negative is never the anchor, a neighbour of it, or in its window.
+/// The pairs of nodes that are near each other in a walk, in both orders. Each block generates its own walks,
+/// which are not stored. A negative is never the anchor, one of its neighbours, or in its window.
 class WalkPairs final : public PairSource {
  public:
   static std::vector<Option> options();
@@ -24,16 +24,16 @@ class WalkPairs final : public PairSource {
   const std::vector<double>& visits() const { return visits_; }
 
  private:
-  /// An anchor's context, by the low bits of the nodes' numbers, which spares nearly every search in it.
+  /// A filter of an anchor's context, indexed by the low bits of node numbers, which avoids most searches.
   using Marks = std::array<bool, 4096>;
   static constexpr Index most_to_mark = 128;
 
   void add_examples(Node anchor, std::span<const Node> window, Marks& marked, Random& random,
                     Examples& examples) const;
-  /// `pool` is the type to draw from, or the number of types for any.
+  /// `pool` is the type to draw from; `types_.size()` means any type.
   Node frequent_node(Index pool, Random& random) const {
-    const Index place = frequent_[pool](random);
-    return pool < types_.size() ? types_.members(pool)[place] : static_cast<Node>(place);
+    const Index index = frequent_[pool](random);
+    return pool < types_.size() ? types_.members(pool)[index] : static_cast<Node>(index);
   }
   Node allowed_negative(Node anchor, std::span<const Node> window, Index pool, Random& random) const;
   bool is_context(Node node, Node anchor, std::span<const Node> window) const;

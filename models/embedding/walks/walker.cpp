@@ -32,7 +32,7 @@ std::vector<Option> Walker::options() {
       {"walk", type::choice({"self_guided", "uniform", "meta_path"}), "self_guided",
        "self_guided favours the types that a walk has seen least. The others are baselines."},
       {"meta_path", type::list(type::text()), "[]",
-       "For that kind of walk: the types in order, such as [author, paper, venue, paper, author]."},
+       "For meta_path walks: the types in order, such as [author, paper, venue, paper, author]."},
   };
 }
 
@@ -43,9 +43,9 @@ Walker::Walker(const Adjacency& graph, const NodeTypes& types, Kind kind, std::v
     const auto first = by_type_.insert(by_type_.end(), graph[node].begin(), graph[node].end());
     std::ranges::sort(first, by_type_.end(), {},
                       [&](Node other) { return std::pair{types.of(other), other}; });
-    for (auto place = first; place != by_type_.end(); ++place) {
-      if (place == first || types.of(*place) != groups_.back().type)
-        groups_.push_back({types.of(*place), 0, place - by_type_.begin()});
+    for (auto position = first; position != by_type_.end(); ++position) {
+      if (position == first || types.of(*position) != groups_.back().type)
+        groups_.push_back({types.of(*position), 0, position - by_type_.begin()});
       ++groups_.back().size;
     }
     first_group_.push_back(std::ssize(groups_));
@@ -61,21 +61,21 @@ Walker Walker::from(const Options& options, const Adjacency& graph, const NodeTy
   return {graph, types, kind == "uniform" ? Kind::uniform : Kind::self_guided};
 }
 
-// The first place from which the node can go on; past the end if there is none.
-Index Walker::place_in_path(Node node) const {
+// The first position in the meta-path from which the node can take a step; the path's size if there is none.
+Index Walker::position_in_path(Node node) const {
   const Index size = std::ssize(meta_path_);
-  Index place = 0;
-  while (place < size &&
-         (meta_path_[place] != types_.of(node) ||
-          std::ranges::count(groups_of(node), meta_path_[(place + 1) % size], &Group::type) == 0))
-    ++place;
-  return place;
+  Index position = 0;
+  while (position < size &&
+         (meta_path_[position] != types_.of(node) ||
+          std::ranges::count(groups_of(node), meta_path_[(position + 1) % size], &Group::type) == 0))
+    ++position;
+  return position;
 }
 
 std::vector<Node> Walker::starts() const {
   std::vector<Node> nodes;
   for (Node node = 0; node < graph_.nodes(); ++node) {
-    if (kind_ == Kind::meta_path ? place_in_path(node) < std::ssize(meta_path_) : graph_.degree(node) > 0)
+    if (kind_ == Kind::meta_path ? position_in_path(node) < std::ssize(meta_path_) : graph_.degree(node) > 0)
       nodes.push_back(node);
   }
   return nodes;
@@ -87,8 +87,7 @@ Node Walker::step_to_type(Node node, Node type, Random& random) const {
   return found == groups.end() ? no_node : any_in(*found, random);
 }
 
-// The least count is that among the neighbours' types, so that the weights of a long walk cannot all
-// underflow.
+// Subtracting the lowest count among the neighbours' types keeps the weights from all underflowing.
 Node Walker::self_guided_step(Node node, const std::vector<Index>& counts, Random& random) const {
   const std::span<const Group> groups = groups_of(node);
   if (groups.size() == 1) return any_in(groups.front(), random);
@@ -110,14 +109,14 @@ Node Walker::self_guided_step(Node node, const std::vector<Index>& counts, Rando
 void Walker::walk(Node start, Index length, Random& random, std::vector<Index>& counts,
                   std::vector<Node>& walk) const {
   walk.assign(1, start);
-  Index place = place_in_path(start);
+  Index position = position_in_path(start);
   while (std::ssize(walk) < length) {
     const Node here = walk.back();
     ++counts[types_.of(here)];
     const Node next = kind_ == Kind::self_guided ? self_guided_step(here, counts, random)
                       : kind_ == Kind::uniform
                           ? graph_[here][random.below(graph_.degree(here))]
-                          : step_to_type(here, meta_path_[++place % std::ssize(meta_path_)], random);
+                          : step_to_type(here, meta_path_[++position % std::ssize(meta_path_)], random);
     if (next == no_node) break;
     walk.push_back(next);
   }

@@ -6,31 +6,27 @@
 
 namespace horo {
 
-/// Random walks on a typed graph. A step costs as much as the node has types of neighbours, whatever its
-/// degree.
+/// Random walks on a typed graph. A step's cost grows with the number of neighbour types, not the degree.
 class Walker {
  public:
   enum class Kind : std::uint8_t {
-    /// A type is chosen in proportion to exp(-the nodes of it in the walk so far), and then a neighbour of
-    /// that
-    /// type (Wang et al. 2021).
+    /// Wang et al. 2021: picks a type in proportion to exp(-its count so far), then a neighbour of that type.
     self_guided,
     uniform,
-    /// The types come in a set order, over and over (Dong, Chawla and Swami 2017).
+    /// Cycles through the types in a fixed order (Dong, Chawla and Swami 2017).
     meta_path
   };
 
   static std::vector<Option> options();
-  /// The graph and its types must outlive this object. `meta_path` is without its last type, which is the
-  /// first again.
+  /// The graph and its types must outlive this object. `meta_path` omits the final repeat of its first type.
   Walker(const Adjacency& graph, const NodeTypes& types, Kind kind, std::vector<Node> meta_path = {});
   /// Throws if a meta-path names a type or a relation that the graph lacks.
   static Walker from(const Options& options, const Adjacency& graph, const NodeTypes& types);
 
   /// The nodes from which a walk can take a step.
   std::vector<Node> starts() const;
-  /// Fills `walk` with up to `length` nodes; it is shorter if a meta-path comes to a dead end. `counts` is
-  /// scratch: a zero for each type, which is left so.
+  /// Fills `walk` with `length` nodes, or fewer if a meta-path comes to a dead end. `counts` is scratch space
+  /// with one entry for each type, all zero before and after the call.
   void walk(Node start, Index length, Random& random, std::vector<Index>& counts,
             std::vector<Node>& walk) const;
   Node self_guided_step(Node node, const std::vector<Index>& counts, Random& random) const;
@@ -51,7 +47,7 @@ class Walker {
   }
   /// `no_node` if it has no neighbour of that type.
   Node step_to_type(Node node, Node type, Random& random) const;
-  Index place_in_path(Node node) const;
+  Index position_in_path(Node node) const;
 
   const Adjacency& graph_;
   const NodeTypes& types_;

@@ -1,4 +1,4 @@
-"""Drawing from a Möbius law and finding its centre, as a user of torch and geoopt would write them."""
+"""Sampling a Möbius distribution and finding its centre, as a user of torch and geoopt would write them."""
 
 import time
 
