@@ -105,7 +105,7 @@ void warn_of_troubled_runs(const Arm& arm, const std::string& metric, std::vecto
     } else if (!run.result.metrics.contains(metric)) {
       troubles["gave no " + metric].push_back(&run);
     } else if (run.is_chosen && run.result.clamped_points > 0) {
-      troubles["had points pulled back from the boundary"].push_back(&run);
+      troubles["had points clamped at the boundary"].push_back(&run);
     }
   }
   for (const auto& [trouble, runs] : troubles) {

@@ -54,7 +54,7 @@ void add_health(Page& page, const RunResult& result, const Options& experiment) 
   for (const std::string& warning : result.health_warnings(experiment.text("precision")))
     page.paragraph(warning, "alert");
   TextRows rows{{"check", "finding"},
-                {"points pulled back from the boundary", std::to_string(result.clamped_points)},
+                {"points clamped at the boundary", std::to_string(result.clamped_points)},
                 {"largest distance from the origin", fmt::format("{:.3g}", result.largest_radius)}};
   if (result.c > 0) {
     const bool is_learned = experiment.section("geometry").flag("learn_c");

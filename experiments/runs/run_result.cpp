@@ -60,9 +60,9 @@ std::string RunResult::workers() const {
 std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
   std::vector<std::string> warnings;
   if (clamped_points > 0) {
-    warnings.push_back(fmt::format(
-        "points were pulled back from the boundary {}; a smaller geometry.c{} gives them more room",
-        counted(clamped_points, "time"), precision == "float32" ? " or precision=float64" : ""));
+    warnings.push_back(
+        fmt::format("points were clamped at the boundary {}; a smaller geometry.c{} gives them more room",
+                    counted(clamped_points, "time"), precision == "float32" ? " or precision=float64" : ""));
   }
   if (c_hit_bound) {
     warnings.push_back(fmt::format("the learned c reached an end of its range, {} to {}",

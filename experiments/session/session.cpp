@@ -36,7 +36,7 @@ void with_draws(const BuiltModel& built, Index count, std::uint64_t seed, const 
   const Index clamped_before = health.clamped_points;
   draw(random);
   if (const Index clamped = health.clamped_points - clamped_before; clamped > 0)
-    log.warn(fmt::format("draws went past the boundary of this precision, and were pulled back {}",
+    log.warn(fmt::format("draws went past the boundary of this precision, and were clamped {}",
                          counted(clamped, "time")));
 }
 

@@ -58,13 +58,13 @@ Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, StoredFact
   Tensor gradient = Tensor::empty(x.shape(), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
     if (x.width() >= shortest_row_for_simd) {
-      kernels::pairwise_pull_along_rows<T>(x.data<T>(), y.data<T>(),
-                                           {weights.tensor->data<T>(), weights.transposed},
-                                           gradient.data<T>(), x.rows(), y.rows(), x.width());
+      kernels::pairwise_gradient_along_rows<T>(x.data<T>(), y.data<T>(),
+                                               {weights.tensor->data<T>(), weights.transposed},
+                                               gradient.data<T>(), x.rows(), y.rows(), x.width());
     } else {
       const Tensor by_rows = weights.transposed ? transpose(*weights.tensor) : *weights.tensor;
-      kernels::pairwise_pull(x.data<T>(), transpose(y).data<T>(), by_rows.data<T>(), gradient.data<T>(),
-                             x.rows(), y.rows(), x.width());
+      kernels::pairwise_gradient(x.data<T>(), transpose(y).data<T>(), by_rows.data<T>(), gradient.data<T>(),
+                                 x.rows(), y.rows(), x.width());
     }
   });
   return gradient;

@@ -205,8 +205,8 @@ class LossRows {
     z.gap_grads.set(row, -by_spreads / gaps[row]);
     z.c_grads.set(row, c > 0 ? (by_spreads - by_squares) / c : 0);
     for (Index j = 0; j < count_ && c > 0; ++j) q_grads_[j] /= gaps[row] * gaps[j];
-    kernels::pairwise_pull(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), q_grads_,
-                           z.point_grads.data<T>() + row * dim, 1, count_, dim);
+    kernels::pairwise_gradient(z.points.data<T>() + row * dim, z.points_by_axis.data<T>(), q_grads_,
+                               z.point_grads.data<T>() + row * dim, 1, count_, dim);
   }
 
   const LossCall& call_;

@@ -184,7 +184,7 @@ class FusedTrainer::Pass {
   };
   Move plan_move(const Lanes& gap, const Lanes& squared_step, const Lanes& c_times_outward) const {
     if (any(c_ * squared_step > 4 * limits::longest_half_step * limits::longest_half_step)) {
-      throw NumericalError("a point was to move right across {}; lower optimizer.lr",
+      throw NumericalError("a point would move across the whole of {}; lower optimizer.lr",
                            table_.manifold().description());
     }
     const auto z = ball::exp0<Lanes>(squared_step, c_);

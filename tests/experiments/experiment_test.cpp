@@ -29,7 +29,7 @@ TEST_CASE("extends and overrides merge key by key, with paths relative to their 
   CHECK(sgd.number("lr") == experiment.section("optimizer").number("lr"));
   CHECK_REFUSED(load_experiment(file, {"optimizer.type=sgd", "optimizer.beta1=0.1"}, registry()),
                 "optimizer.beta1: unknown key");
-  CHECK_REFUSED(load_experiment(file, {"model.layers.9.dim=1"}, registry()), "as a place in a list");
+  CHECK_REFUSED(load_experiment(file, {"model.layers.9.dim=1"}, registry()), "as an index into a list");
 }
 
 TEST_CASE("setting data.path leaves nothing of the shipped data's settings behind") {
@@ -68,7 +68,7 @@ TEST_CASE("a missing data set names its package") {
 
 TEST_CASE("describe gives each option's type, default and meaning") {
   CHECK_HAS(horo_command({"describe", "dropout"}).out,
-            "rate: a number from 0 and below 1; default 0.1\n      The share");
+            "rate: a number from 0 and below 1; default 0.1\n      The fraction");
   CHECK_HAS(horo_command({"describe", "train"}).out, "train.batch_size");
   CHECK_HAS(horo_command({"describe", "adamm"}).err, "Did you mean 'adam'?");
   CHECK(horo_command({"list", "nonsense"}).status == 2);

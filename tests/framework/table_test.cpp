@@ -270,7 +270,7 @@ TEST_CASE("new rows are never matched to the wrong columns") {
   };
   CHECK(read("500,400\n2,1\n") == std::vector<double>{1, 2});
   CHECK(read("1,2,a\n3,4,b\n") == std::vector<double>{1, 2, 3, 4});
-  CHECK_REFUSED(read("0,1.5,2\n1,3,4\n"), "in the place of the training file's labels");
+  CHECK_REFUSED(read("0,1.5,2\n1,3,4\n"), "where the training file has its labels");
   CHECK_REFUSED(read("1,2\n3,1e40\n"), "row 2, '500'");
 }
 

@@ -204,7 +204,7 @@ TEST_CASE("layers that do not fit together are refused when they are built") {
                 "images of 4 × 4 × 1");
   CHECK_REFUSED(built("{type: residual, layers: [linear]}", {5}, ball), "give plain vectors of dimension 3");
   CHECK_REFUSED(built("{type: residual, layers: [change_curvature]}", {3, ball}, ball),
-                "expected what they take");
+                "expected the same as their input");
   CHECK_REFUSED(built("{type: concatenate, branches: [linear, exp_map]}", {3}, ball),
                 "expected all vectors, or all points");
   CHECK_HAS(horo_command({"run", "classifier", "model.layers=[exp_map, graph_conv]", "--dry-run"}).err,

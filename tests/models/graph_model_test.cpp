@@ -153,7 +153,7 @@ TEST_CASE("a table of nodes in any order reads alike, as pandas saves it and wit
   std::vector<std::string> leaking = rings.settings(
       scratch, {"model.task=nodes", "data.labels=" + scratch.write("labels.csv", rings.labels)});
   leaking.insert(leaking.begin(), {"run", "--dry-run"});
-  CHECK_HAS(horo_command(leaking).err, "may give data.labels away");
+  CHECK_HAS(horo_command(leaking).err, "may leak data.labels");
 }
 
 TEST_CASE("test links are read past a row index, and each counts once") {
@@ -193,7 +193,7 @@ TEST_CASE("every node gets a prediction, in the run and on another graph") {
   CHECK_HAS(refusal_of(rings.settings(scratch, {"model.task=nodes"})), "data.labels names a file");
   CHECK_HAS(refusal_of(rings.settings(scratch, {more.back()})), "only with model.task=nodes");
   CHECK_HAS(refusal_of(rings.settings(scratch, {more[0], more[1], more[2], "data.validation=0.2"})),
-            "beside data.split");
+            "as well as data.split");
   CHECK_HAS(refusal_of({"graph", more[0], more[1]}), "expected data.path too");
 }
 

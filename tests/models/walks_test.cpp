@@ -193,7 +193,7 @@ TEST_CASE("walks recover the fields of a bibliography in every geometry", "[lear
         "v2");
   CHECK_HAS(horo_command({"query", scratch / "run", "nearest", "a6", "--type", "x"}).err,
             "expected one of: p, v, a");
-  CHECK_HAS(read_file(scratch / "run/report.html"), "share of uniform walks");
+  CHECK_HAS(read_file(scratch / "run/report.html"), "fraction of uniform walks");
   CHECK(cells_of(horo_command({"apply", scratch / "run", scratch.write("new.csv", "p500,v1\np500,a5\n")})
                      .out)[1][0] == "p500");
 }

@@ -1,4 +1,4 @@
-"""Writes network_layers.csv from torch and geoopt, in float64 and far from the rim, where they are exact."""
+"""Writes network_layers.csv from torch and geoopt, in float64 and far from the boundary, where they are exact."""
 
 import csv
 import math

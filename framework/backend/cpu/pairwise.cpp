@@ -50,8 +50,8 @@ void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Ind
 }
 
 template <class T>
-void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
-                   Index width) {
+void pairwise_gradient(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
+                       Index width) {
   parallel_evenly(rows, pairwise_rows_per_task(columns, width), [=](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       for (Index k = 0; k < width; ++k) {
@@ -67,8 +67,8 @@ void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, 
 
 // Each row of y is loaded once for several rows of x. A short final group is padded with the last row.
 template <class T>
-void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
-                              Index width) {
+void pairwise_gradient_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows,
+                                  Index columns, Index width) {
   constexpr int together = simd_bytes == 64 ? 8 : 4;
   const Index row_step = weights.transposed ? 1 : columns;
   const Index column_step = weights.transposed ? rows : 1;
@@ -98,13 +98,13 @@ void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out,
   });
 }
 
-template void pairwise_pull_along_rows(const float*, const float*, Factor<float>, float*, Index, Index,
-                                       Index);
-template void pairwise_pull_along_rows(const double*, const double*, Factor<double>, double*, Index, Index,
-                                       Index);
+template void pairwise_gradient_along_rows(const float*, const float*, Factor<float>, float*, Index, Index,
+                                           Index);
+template void pairwise_gradient_along_rows(const double*, const double*, Factor<double>, double*, Index,
+                                           Index, Index);
 template void pairwise_squares(const float*, const float*, float*, Index, Index, Index);
 template void pairwise_squares(const double*, const double*, double*, Index, Index, Index);
-template void pairwise_pull(const float*, const float*, const float*, float*, Index, Index, Index);
-template void pairwise_pull(const double*, const double*, const double*, double*, Index, Index, Index);
+template void pairwise_gradient(const float*, const float*, const float*, float*, Index, Index, Index);
+template void pairwise_gradient(const double*, const double*, const double*, double*, Index, Index, Index);
 
 }  // namespace horo::kernels

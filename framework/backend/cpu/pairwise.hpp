@@ -13,12 +13,12 @@ void pairwise_squares(const T* x, const T* y_transposed, T* out, Index rows, Ind
 /// The gradient of `pairwise_squares` with respect to x: out[i] = the sum over j of
 /// weights[i, j] · 2(x[i] - y[j]).
 template <class T>
-void pairwise_pull(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
-                   Index width);
+void pairwise_gradient(const T* x, const T* y_transposed, const T* weights, T* out, Index rows, Index columns,
+                       Index width);
 
 /// The same with SIMD along the rows, which is quicker unless they are short. `y` is [columns, width].
 template <class T>
-void pairwise_pull_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows, Index columns,
-                              Index width);
+void pairwise_gradient_along_rows(const T* x, const T* y, Factor<T> weights, T* out, Index rows,
+                                  Index columns, Index width);
 
 }  // namespace horo::kernels
