@@ -211,8 +211,8 @@ ManifoldPtr manifold_to_check(const Registry& registry, const std::string& name)
   return registry.make<GeometryKind>(options);
 }
 
-LayerCheck check_in_each_geometry(const LayerMaker& make, Registry registry, Index input_dim) {
-  if (registry.names(GeometryKind::name).empty()) register_geometries(registry);
+LayerCheck check_in_each_geometry(const LayerMaker& make, const Registry& given, Index input_dim) {
+  const Registry registry = with_default_geometries(given);
   LayerCheck result;
   std::string refusals;
   for (const std::string& geometry : registry.names(GeometryKind::name)) {

@@ -82,7 +82,7 @@ ExitStatus run(const Invocation& call) {
   const Options experiment = check_experiment(read_experiment_and_plugins(call), call.registry);
   if (arguments.dry_run) {
     Session session(experiment, call.registry, {.log = call.terminal.log()});
-    session.prepare();
+    session.prepare_fit();
     std::cout << dry_run_text(session.model());
     return success;
   }

@@ -200,8 +200,19 @@ void require_metrics(const Plan& plan, const PlannedArm& arm, const Metrics& sco
   }
 }
 
-void choose_metrics(Plan& plan, const Metrics& scores, const Model& model, const Options& compare) {
-  plan.metric = compare.has("metric") ? lowercase(compare.text("metric")) : headline_among(model, scores);
+// The first arm's most important score among those that every arm gives, if there is one.
+std::string common_headline(const std::vector<Metrics>& of_arms, const Model& model) {
+  for (const std::string& name : model.headline_metrics()) {
+    if (std::ranges::all_of(of_arms, [&](const Metrics& scores) { return scores.contains(name); }))
+      return name;
+  }
+  return headline_among(model, of_arms.front());
+}
+
+void choose_metrics(Plan& plan, const std::vector<Metrics>& of_arms, const Model& model,
+                    const Options& compare) {
+  const Metrics& scores = of_arms.front();
+  plan.metric = compare.has("metric") ? lowercase(compare.text("metric")) : common_headline(of_arms, model);
   if (!scores.contains(plan.metric)) {
     std::vector<std::string> names;
     for (const auto& [name, value] : scores) names.push_back(name);
@@ -215,7 +226,7 @@ void choose_metrics(Plan& plan, const Metrics& scores, const Model& model, const
 // Reads the trial's data and checks all of its settings, without training.
 Session prepared(const Trial& trial, const Registry& registry, const Log& log = {}) {
   Session session(experiment_from_yaml(trial.experiment, registry), registry, {.log = log});
-  session.prepare();
+  session.prepare_fit();
   return session;
 }
 
@@ -271,19 +282,21 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
       if (said.insert(text).second) say(text);
     };
   };
+  std::optional<Session> first;
+  std::vector<Metrics> scores;
   for (PlannedArm& arm : plan.arms) {
     for (const Trial& trial : arm.trials)
       BuiltModel(experiment_from_yaml(trial.experiment, registry), registry, {});
-    const Session session = prepared(arm.trials.front(), registry, {once(log.note), once(log.warn)});
+    Session session = prepared(arm.trials.front(), registry, {once(log.note), once(log.warn)});
     arm.data_digest = session.result().data_digest;
     plan.first_seed = session.experiment().integer("seed");
     require_one_split(arm, session.result(), registry);
-    // An untrained model shows which scores there will be. The metrics are chosen from those of the first
-    // arm, and every arm must have them.
-    const Metrics scores = session.evaluate();
-    if (plan.metric.empty()) choose_metrics(plan, scores, *session.model().model, compare);
-    require_metrics(plan, arm, scores);
+    // An untrained model shows which scores there will be.
+    scores.push_back(session.evaluate());
+    if (!first) first.emplace(std::move(session));
   }
+  choose_metrics(plan, scores, *first->model().model, compare);
+  for (std::size_t k = 0; k < scores.size(); ++k) require_metrics(plan, plan.arms[k], scores[k]);
   return plan;
 }
 

@@ -43,7 +43,7 @@ FinishedRun run_experiment(const Options& experiment, const Destination& destina
   if (must_be_unused) require_unused(destination.folder);
   RecordedTraining training(observer);
   Session session(experiment, registry, training.observer());
-  session.prepare();
+  session.prepare_fit();
   return training.run(
       session, destination.folder.empty() ? make_numbered_folder(destination.name) : destination.folder,
       must_be_unused ? RunWriter::Existing::refuse : RunWriter::Existing::replace);
@@ -61,7 +61,8 @@ FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overr
   RecordedTraining training(observer);
   Session session = starts_afresh ? Session(run.config().string(), {}, registry, training.observer())
                                   : Session::load(folder, registry, training.observer());
-  session.prepare(Input().with(overrides));
+  const Input changes = Input().with(overrides);
+  starts_afresh ? session.prepare_fit(changes) : session.prepare_resume(changes);
   return training.run(session, folder, RunWriter::Existing::resume);
 }
 

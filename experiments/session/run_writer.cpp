@@ -9,7 +9,9 @@ RunWriter::RunWriter(const Session& session, RunFolder folder, Existing existing
   if (existing != Existing::resume) {
     lock_.emplace(folder_.path);
     if (existing == Existing::refuse) require_unused(folder_.path);
-    folder_.clear();
+    // A trained session may have come from this folder, whose checkpoint is then kept until it is
+    // overwritten.
+    if (session_.result.epochs == 0) folder_.clear();
   }
   write_file(folder_.config(), to_yaml(session_.built->experiment.config()));
   write_checkpoint();

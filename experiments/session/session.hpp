@@ -42,9 +42,10 @@ class Session {
   RunResult fit(const Input& data = {});
   /// Trains on from the last epoch, on the same data, until there are `epochs` in all.
   RunResult resume(const Input& data, Index epochs);
-  /// The two steps of those. `prepare` reads the data and checks the settings, and keeps any training so far.
-  /// `train` runs the epochs that are left, and scores the model.
-  void prepare(const Input& data = {});
+  /// The two steps of those. The first reads the data and checks the settings. The second, `train`, runs the
+  /// epochs that are left, and scores the model.
+  void prepare_fit(const Input& data = {});
+  void prepare_resume(const Input& data = {});
   RunResult train();
 
   // Using the model. The settings of these inputs are data.* alone, and say how to read them.
@@ -71,8 +72,9 @@ class Session {
   /// run, and the tables need it to have been trained in this session.
   Embedding embedding() const;
   std::map<std::string, Frame> tables() const;
-  /// The checked settings, and the model that was built from them.
-  const Options& experiment() const { return model().experiment; }
+  /// The checked settings.
+  Options experiment() const { return model().experiment; }
+  /// The model that was built from them. Every call that trains or prepares invalidates the reference.
   const BuiltModel& model() const;
 
   /// All that `load` needs. Archive::bytes serialises it.

@@ -128,11 +128,17 @@ void Session::State::conclude() {
   embedding = points;
 }
 
-void Session::prepare(const Input& data) { state_->prepare(data, state_->checkpoint()); }
+void Session::prepare_fit(const Input& data) { state_->prepare(data, std::nullopt); }
+
+void Session::prepare_resume(const Input& data) {
+  if (!state_->loop && !state_->loaded)
+    throw InputError("resume: received a session without a model, expected fit or load first");
+  state_->prepare(data, state_->checkpoint());
+}
 
 RunResult Session::train() {
   State& state = *state_;
-  if (!state.ready_to_train) prepare();
+  if (!state.ready_to_train) state.prepare({}, state.checkpoint());
   state.ready_to_train = false;
   // The leader alone scores the model.
   if (state.observer.ranks != nullptr && !state.observer.ranks->leads()) {
@@ -170,16 +176,14 @@ RunResult Session::train() {
 }
 
 RunResult Session::fit(const Input& data) {
-  state_->prepare(data, std::nullopt);
+  prepare_fit(data);
   return train();
 }
 
 RunResult Session::resume(const Input& data, Index epochs) {
-  if (!state_->loop && !state_->loaded)
-    throw InputError("resume: received a session without a model, expected fit or load first");
   Input longer = data;
   longer.settings.push_back(fmt::format("train.epochs={}", epochs));
-  prepare(longer);
+  prepare_resume(longer);
   return train();
 }
 

@@ -216,11 +216,12 @@ std::vector<Config> listed_plugins(const Config& experiment) {
 }
 
 Options check_experiment(Config experiment, const Registry& registry) {
+  const Registry known = with_default_geometries(registry);
   forget_shipped_data(experiment);
   adopt_geometry_of_points(experiment);
   Config checked;
   try {
-    checked = Options::check(experiment, experiment_type(), registry).config();
+    checked = Options::check(experiment, experiment_type(), known).config();
   } catch (const InputError& error) {
     throw InputError("{}{}", error.what(), plugin_advice(experiment, registry));
   }
@@ -229,7 +230,7 @@ Options check_experiment(Config experiment, const Registry& registry) {
   for (const Path& plugin : registry.plugins)
     checked.find("plugins")->items.push_back(Config::scalar(plugin.string()));
   checked.erase("compare");
-  return Options::check(checked, type::section(run_options()), registry);
+  return Options::check(checked, type::section(run_options()), known);
 }
 
 Options load_experiment(const std::string& name_or_path, const std::vector<std::string>& overrides,
@@ -249,10 +250,7 @@ Options experiment_from_yaml(const std::string& yaml, const Registry& registry,
 ManifoldPtr geometry_of(const Config& experiment, const Registry& registry) {
   Config alone = Config::map();
   if (const Config* given = experiment.find("geometry")) alone.set("geometry", *given).erase("learn_c");
-  // A registry with no geometries falls back on the built-in ones, so that it can still open embeddings.
-  Registry built_in;
-  register_geometries(built_in);
-  const Registry& known = registry.names(GeometryKind::name).empty() ? built_in : registry;
+  const Registry known = with_default_geometries(registry);
   try {
     return known.make<GeometryKind>(
         Options::check(alone, type::section({geometry_option()}), known).section("geometry"));

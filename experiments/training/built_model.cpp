@@ -4,7 +4,7 @@
 namespace horo {
 BuiltModel::BuiltModel(Options checked_experiment, const Registry& registry, const Log& log)
     : experiment(std::move(checked_experiment)),
-      manifold(registry.make<GeometryKind>(experiment.section("geometry"))) {
+      manifold(with_default_geometries(registry).make<GeometryKind>(experiment.section("geometry"))) {
   const DataContext data{.seed = static_cast<std::uint64_t>(experiment.integer("seed")),
                          .dtype = experiment.text("precision") == "float32" ? DType::float32 : DType::float64,
                          .log = log};

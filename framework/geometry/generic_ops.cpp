@@ -1,4 +1,8 @@
 // The generic ops of Manifold, which are built on a geometry's base ops.
+#include <utility>
+
+#include <horo/framework/autodiff/tape.hpp>
+#include <horo/framework/core/error.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/ops.hpp>
 
@@ -55,17 +59,37 @@ Tensor Manifold::from_frame(const Tensor& x, const Tensor& u) const {
 Tensor Manifold::ambient(const Tensor& x) const { return points("ambient", x).on(nullptr); }
 Tensor Manifold::from_ambient(const Tensor& values) const { return marked(values); }
 
-// Karcher's iteration, from the heaviest point. Gradients flow through its steps.
+// Karcher's iteration, from the heaviest point. Gradients flow through its steps. In negative curvature a
+// full step overshoots distant points, so a centre's step size is halved whenever its next step points back.
 Tensor Manifold::weighted_midpoint(const Tensor& points, const Tensor& weights) const {
-  constexpr int most_steps = 100;
-  constexpr double tolerance = 1e-12;
+  constexpr int most_steps = 1000;
+  constexpr double shortest_move = 1e-12;
+  constexpr double tolerance = 1e-6;
   const Tensor wide = cast(points, DType::float64);
   const Shape shape = weights.shape().with(-1, points.width());
+  const auto mean_log = [&](const Tensor& from) {
+    return sum(as_column(weights) * log(from, wide), -2, Axis::keep);
+  };
   Tensor centre = reshape(gather_rows(wide, argmax(weights)), shape.with(-1, 1).appended(points.width()));
+  Tensor step = mean_log(centre);
+  Tensor rates = Tensor::full(centre.shape().with(-1, 1), 1, DType::float64);
+  double residual = 0;
   for (int count = 0; count < most_steps; ++count) {
-    const Tensor step = sum(as_column(weights) * log(centre, wide), -2, Axis::keep);
-    centre = exp(centre, step);
-    if (largest_magnitude(step) < tolerance) break;
+    const Tensor from = std::exchange(centre, exp(centre, rates * step));
+    const Tensor taken = std::exchange(step, mean_log(centre));
+    const PauseTape pause;
+    const Tensor before = to_frame(centre, transport(from, centre, taken));
+    const Tensor after = to_frame(centre, step);
+    residual = largest_magnitude(after);
+    if (!(largest_magnitude(rates * before) > shortest_move)) break;
+    rates = map_elements([](auto rate, auto overshoot) { return overshoot > 0 ? rate / 2 : rate; }, rates,
+                         -dot(2 * after + before, before, Axis::keep));
+  }
+  if (!(residual <= tolerance)) {
+    throw NumericalError(
+        "midpoint: received points in {} whose Fréchet mean was not found; the gradient "
+        "remained {:.3g}, expected at most {:g}",
+        description(), residual, tolerance);
   }
   return marked(cast(reshape(centre, shape), points.dtype()));
 }

@@ -29,4 +29,9 @@ void register_geometries(Registry& registry) {
   registry.add<GeometryKind>("lorentz", "Hyperbolic space, as the hyperboloid.", curvature, make);
 }
 
+Registry with_default_geometries(Registry registry) {
+  if (registry.names(GeometryKind::name).empty()) register_geometries(registry);
+  return registry;
+}
+
 }  // namespace horo

@@ -15,5 +15,7 @@ struct GeometryKind {
 
 /// Flat space, the ball and the hyperboloid. Part of `standard_registry`.
 void register_geometries(Registry& registry);
+/// Adds those if the registry has no geometry at all. Release 0.1.0 needed none to be registered.
+Registry with_default_geometries(Registry registry);
 
 }  // namespace horo

@@ -35,7 +35,7 @@ Manifold::Manifold(const std::vector<Ability>& abilities, double c) : curvature_
   for (const Ability ability : abilities) abilities_ |= 1U << static_cast<unsigned>(ability);
 }
 
-Manifold::Manifold(double c) : Manifold(abilities_at(c), c) {}
+Manifold::Manifold(double c) : Manifold(abilities_at(c), c) { has_symmetric_frame_ = true; }
 
 void Manifold::refuse(Ability ability, std::string_view user) const {
   if (has(ability))
@@ -102,14 +102,13 @@ Tensor Manifold::frame_transport(const Tensor& x, const Tensor& y, const Tensor&
   return has(Ability::gyro_operations) ? gyration(y, -x, u) : to_frame(y, transport(x, y, from_frame(x, u)));
 }
 
-// In the coordinates of flat and hyperbolic space, from_frame is a symmetric matrix. So it is its own
-// transpose, and takes gradients into the frame.
+// The transpose of from_frame takes gradients into the frame.
 Tensor Manifold::frame_gradient(const Tensor& x, const Tensor& grad) const {
-  return has(Ability::fused_kernels) ? from_frame(x, grad) : to_frame(x, riemannian_gradient(x, grad));
+  return has_symmetric_frame_ ? from_frame(x, grad) : to_frame(x, riemannian_gradient(x, grad));
 }
 
 Tensor Manifold::riemannian_gradient(const Tensor& x, const Tensor& grad) const {
-  if (!has(Ability::fused_kernels))
+  if (!has_symmetric_frame_)
     throw Error("the geometry '{}' does not define riemannian_gradient, expected every base op", name());
   return from_frame(x, frame_gradient(x, grad));
 }

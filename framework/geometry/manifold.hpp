@@ -48,7 +48,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   virtual Tensor distance(const Tensor& x, const Tensor& y) const = 0;
   /// Parallel transport of v from x to y.
   virtual Tensor transport(const Tensor& x, const Tensor& y, const Tensor& v) const = 0;
-  /// The tape's gradient at x as a tangent vector. Only a geometry with `fused_kernels` need not define it.
+  /// The tape's gradient at x as a tangent vector. Only a geometry made by Manifold(c) need not define it.
   virtual Tensor riemannian_gradient(const Tensor& x, const Tensor& grad) const;
   /// Brings rows that rounding or a step has taken out of the space back into it. The default suits a
   /// geometry in which every row is a point.
@@ -148,7 +148,8 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   Manifold() = default;
   /// A geometry with these abilities. `c` is used with `constant_curvature`.
   explicit Manifold(const std::vector<Ability>& abilities, double c = 0);
-  /// Flat space at c = 0 or hyperbolic space above, with every ability that such a space has.
+  /// Flat space at c = 0 or hyperbolic space above, with every ability that such a space has. Its
+  /// from_frame must be a symmetric matrix, as it is on the ball and the hyperboloid.
   explicit Manifold(double c);
 
   /// For weights that sum to 1, in float64. The generic version iterates to the Fréchet mean.
@@ -169,6 +170,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   Tensor origin_for(const Tensor& like) const;
 
   unsigned abilities_ = 0;
+  bool has_symmetric_frame_ = false;
   Tensor curvature_ = Tensor::scalar(0);
   mutable std::shared_ptr<Health> health_ = std::make_shared<Health>();
 };

@@ -79,6 +79,17 @@ TEST_CASE("an embedding in a user's geometry is trained, resumed, queried, exten
   CHECK_HAS(compared.out, "The geometry bare is better.");
 }
 
+TEST_CASE("a comparison chooses a score that a user's geometry gives too") {
+  const Scratch scratch;
+  const Outcome compared =
+      horo_command({"compare", "dlme", "geometry.type=sphere",
+                    fmt::format("data.path={}/tests/stored/data/table.csv", HORO_SOURCE_DIR),
+                    "train.epochs=1", "--no-tune", "--seeds", "2", "--out", scratch / "comparison"},
+                   with_plain_geometries());
+  INFO(compared.err);
+  CHECK_HAS(compared.out, "trustworthiness");
+}
+
 TEST_CASE("a user's pair loss trains an embedding and places new nodes") {
   Registry extended = standard_registry();
   extended.add<PairLossKind>(
@@ -93,7 +104,7 @@ TEST_CASE("a user's pair loss trains an embedding and places new nodes") {
       "hierarchy",
       {"model.loss={type: hinge, margin: 2}", "model.start=random", "model.negatives=5", "train.epochs=40"},
       extended);
-  session.prepare(Path(HORO_SOURCE_DIR) / "tests/stored/data/tree.csv");
+  session.prepare_fit(Path(HORO_SOURCE_DIR) / "tests/stored/data/tree.csv");
   const double before = session.evaluate().at("map");
   CHECK(session.train().metrics.at("map") > before + 0.4);
   GraphInput leaf;
@@ -152,12 +163,24 @@ class Rising : public Model {
   Tensor value_ = Tensor::scalar(1).track();
 };
 
-Registry with_rising(const MetricDirections& directions, const std::string& metric) {
-  Registry extended = standard_registry();
+Registry with_rising(const MetricDirections& directions, const std::string& metric,
+                     Registry extended = standard_registry()) {
   extended.add<ModelKind>("rising", "", {}, [=](const Options&, const ModelContext&) {
     return std::make_unique<Rising>(directions, metric);
   });
   return extended;
+}
+
+TEST_CASE("a registry that names no geometry has the built-in ones, as in release 0.1.0") {
+  Registry own;
+  register_data_sources(own);
+  register_adam(own);
+  register_schedules(own);
+  const Scratch scratch;
+  write_file(scratch / "own.yaml", "geometry: lorentz\ndata: {type: table, path: own.yaml}\nmodel: rising\n");
+  const Registry extended = with_rising({}, "val_accuracy", own);
+  CHECK(run_with(extended, scratch / "run", {scratch / "own.yaml"}).geometry == "lorentz");
+  CHECK(horo_command({"eval", scratch / "run"}, extended).status == 0);
 }
 
 TEST_CASE("a declared direction chooses the best epoch and the verdict, whatever the metric's name") {

@@ -87,6 +87,37 @@ TEST_CASE("an array with labels, dense or sparse, trains alike and is left uncha
   CHECK(state_of(session) == state);
 }
 
+TEST_CASE("a frame's row names are no column of an array") {
+  const Frame table = frame_in("table.csv");
+  const Tensor features = concatenate({as_column(table.numbers("x")), as_column(table.numbers("y"))}, 1);
+  const Tensor labels = map_elements([](auto x) { return x > 0 ? decltype(x){1} : 0; },
+                                     slice(features, 1, 0, 1) - mean(table.numbers("x")));
+  Frame named;
+  named.add_matrix({"label", "x", "y"}, concatenate({labels, features}, 1));
+  for (Index row = 0; row < table.rows(); ++row) named.row_names.push_back(fmt::format("r{}", row));
+  Session fitted("classifier", {"train.epochs=2"});
+  fitted.fit(named);
+  const Session session = Session::load(fitted.checkpoint());
+  const Frame expected = session.predict(named);
+  CHECK(expected.row_names == named.row_names);
+  for (const Tensor& rows : {features, concatenate({labels, features}, 1)}) {
+    Frame predictions = session.predict(rows);
+    predictions.row_names = named.row_names;
+    CHECK(text_of(predictions) == text_of(expected));
+  }
+}
+
+TEST_CASE("the settings of an edge list's columns are honoured or refused for a graph in memory") {
+  GraphInput weighted = graph_in("tree.csv");
+  for (std::size_t k = 0; k < weighted.edges.edges.size(); ++k)
+    weighted.edges.weights.push_back(1.0 + static_cast<double>(k));
+  Session session("network", {"train.epochs=1"});
+  const std::string plain = session.fit(graph_in("tree.csv")).data_digest;
+  CHECK(session.fit(weighted).data_digest != plain);
+  CHECK(session.fit(Input(weighted).with({"data.weight=none"})).data_digest == plain);
+  CHECK_REFUSED(session.fit(Input(weighted).with({"data.from=2"})), "for a GraphInput, which has no columns");
+}
+
 TEST_CASE("a session writes nothing until it is saved, and then the commands open it") {
   const Scratch scratch;
   const Path before = std::filesystem::current_path();
@@ -133,6 +164,9 @@ TEST_CASE("resuming gives the bits of one long fit, in the session or from its c
   changed.columns[0].cells = table.numbers("x") + 1;
   CHECK_REFUSED(first.resume(changed, 7), "the data has changed");
   CHECK(first.result().status == "completed");
+  first.prepare_fit(changed);
+  CHECK(first.result().epochs == 0);
+  CHECK_REFUSED(Session("classifier").prepare_resume(table), "expected fit or load first");
 }
 
 TEST_CASE("an interrupted or failed fit leaves a model that can be used") {

@@ -19,8 +19,8 @@ TEST_CASE("the axioms catch a wrong Riemannian gradient, and a missing one is re
   };
   struct Missing : Sphere {
     Tensor riemannian_gradient(const Tensor& x, const Tensor& grad) const override {
-      return Manifold::riemannian_gradient(x,
-                                           grad);  // NOLINT(bugprone-parent-virtual-call): as if not defined
+      // NOLINTNEXTLINE(bugprone-parent-virtual-call): as if it were not defined
+      return Manifold::riemannian_gradient(x, grad);
     }
   };
   CHECK_HAS(listed(broken_axioms(*std::make_shared<Wrong>(), {})), "the gradient of a squared distance");
@@ -65,6 +65,41 @@ TEST_CASE("the generic midpoint is the Fréchet mean") {
   CHECK(largest_magnitude(sum(as_column(weights) * sphere->log(reshape(means, {2, 1, 3}), points), 1)) <
         1e-10);
   CHECK_GRADIENT(sphere->midpoint(points, weights), points, weights);
+}
+
+TEST_CASE(
+    "the generic midpoint converges for distant points in negative curvature, or says that it has not") {
+  const ManifoldPtr bare = std::make_shared<BareHyperboloid>();
+  Random random(0, "test");
+  const Tensor points = random_points(*bare, 8, 3, 9, random, DType::float64);
+  const Tensor weights = random_tensor({4, 8}, 0.1, 1);
+  const Tensor means = reshape(bare->midpoint(points, weights), {4, 1, 3});
+  CHECK(largest_magnitude(
+            bare->to_frame(means, sum(as_column(weights) * bare->log(means, points), 1, Axis::keep))) < 1e-9);
+  const Tensor tangents = bare->to_tangent(points) / 2;
+  CHECK_GRADIENT(bare->midpoint(bare->from_tangent(tangents), weights), tangents, weights);
+
+  struct Drifting : Sphere {
+    Tensor log(const Tensor& x, const Tensor& y) const override { return 0 * Sphere::log(x, y) + 1e-3; }
+  };
+  CHECK_HAS(error_of<NumericalError>([] {
+              const ManifoldPtr wrong = std::make_shared<Drifting>();
+              wrong->midpoint(random_tensor({2, 3}), Tensor::full({2}, 1, DType::float64));
+            }),
+            "Fréchet mean was not found");
+}
+
+TEST_CASE("optimizers use a geometry's own Riemannian gradient, whatever its abilities") {
+  struct Doubled : BareHyperboloid {
+    Doubled() : BareHyperboloid({Ability::fused_kernels}) {}
+    Tensor riemannian_gradient(const Tensor& x, const Tensor& grad) const override {
+      return 2 * BareHyperboloid::riemannian_gradient(x, grad);
+    }
+  };
+  const Tensor x = random_tensor({4, 3});
+  const Tensor grad = random_tensor({4, 3});
+  CHECK_CLOSE(std::make_shared<Doubled>()->frame_gradient(x, grad), 2 * lorentz(0.7)->frame_gradient(x, grad),
+              1e-12);
 }
 
 TEST_CASE("optimizers, neighbours and DLME's loss give the same on the general path as on the fused one") {

@@ -11,6 +11,8 @@ namespace horo::testing {
 /// The hyperboloid with only its base ops, so that the generic ops can be compared with the closed forms.
 class BareHyperboloid : public Manifold {
  public:
+  explicit BareHyperboloid(const std::vector<Ability>& abilities = {}) : Manifold(abilities) {}
+
   std::string_view name() const override { return "bare"; }
   std::string description() const override { return "the bare hyperboloid"; }
   Tensor exp(const Tensor& x, const Tensor& v) const override { return marked(full->exp(plain(x), v)); }

@@ -34,6 +34,10 @@ bool is_weight_heading(std::string_view cell) {
   return is_one_of(cell, {"weight", "weights", "w", "count", "strength"});
 }
 
+bool leaves_out_weights(const Options& data) {
+  return data.has("weight") && lowercase(data.text("weight")) == "none";
+}
+
 class EdgeListReader {
  public:
   EdgeListReader(TextInput input, const Options& data, const Log& log)
@@ -144,7 +148,7 @@ class EdgeListReader {
     if (from_ == to_)
       throw InputError("{}: received column {} for both ends of the edges, expected two columns",
                        data_.where("to"), to_ + 1);
-    if (data_.has("weight") && lowercase(data_.text("weight")) == "none") return;
+    if (leaves_out_weights(data_)) return;
     weight_ = column("weight", is_weight_heading);
     if (!weight_ && headings_.empty() && reader_.width() == 3 && from_ + to_ == 1 && reader_.looks_numeric(2))
       weight_ = 2;
@@ -210,8 +214,15 @@ class EdgeListReader {
   Index one_ended_rows_ = 0;
 };
 
-EdgeList numbered_after(const EdgeList& given, NodeNames known) {
-  EdgeList list{std::string(memory_path), std::move(known), {}, given.weights, given.headings};
+EdgeList edges_from_memory(const EdgeList& given, const Options& data, NodeNames known) {
+  for (const std::string_view key : {"from", "to", "weight"}) {
+    if (!data.has(key) || (key == "weight" && leaves_out_weights(data))) continue;
+    throw InputError(
+        "{}: received the column {} for a GraphInput, which has no columns; expected a Frame or a file",
+        data.where(key), excerpt(data.text(key)));
+  }
+  EdgeList list{std::string(memory_path), std::move(known), {}, {}, given.headings};
+  if (!leaves_out_weights(data)) list.weights = given.weights;
   for (const std::string& name : given.names.all()) list.names.add(name);
   for (const auto& [from, to] : given.edges) list.add(given.names[from], given.names[to]);
   return list;
@@ -238,7 +249,8 @@ std::vector<Option> edge_list_options(const std::string& path_help) {
 }
 
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
-  if (const auto* given = data.in_memory<EdgeList>("path")) return numbered_after(*given, std::move(known));
+  if (const auto* given = data.in_memory<EdgeList>("path"))
+    return edges_from_memory(*given, data, std::move(known));
   return EdgeListReader(TextInput::of_setting(data, "path", TextFormat::from(data)), data, log)
       .read(std::move(known));
 }

@@ -61,8 +61,8 @@ std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Option
   }
   Samples samples = schema.assemble(file, file_columns, std::move(cells));
   // A frame's row names are written under `name`, so later files may have that column.
-  if (!file.row_names().empty() && !schema.names_rows() && !file.find("name"))
-    schema.columns_.push_back({"name", Role::row_name, {}});
+  schema.ends_in_added_names_ = !file.row_names().empty() && !schema.names_rows() && !file.find("name");
+  if (schema.ends_in_added_names_) schema.columns_.push_back({"name", Role::row_name, {}});
   return {std::move(schema), std::move(samples)};
 }
 
@@ -233,15 +233,17 @@ TableSchema::ColumnMap TableSchema::match_by_position(const TableFile& file) con
   const std::array<bool (*)(const Column&), 3> layouts{
       [](const Column&) { return true; }, [](const Column& column) { return column.role != Role::label; },
       [](const Column& column) { return column.is_feature(); }};
+  const auto trained = std::span(columns_).first(columns_.size() - (ends_in_added_names_ ? 1 : 0));
   for (const auto is_present : layouts) {
-    if (std::ranges::count_if(columns_, is_present) != file.width()) continue;
+    if (std::ranges::count_if(trained, is_present) != file.width()) continue;
     ColumnMap file_columns;
     Index next = 0;
-    for (const Column& column : columns_) file_columns.push_back(is_present(column) ? next++ : absent);
+    for (const Column& column : trained) file_columns.push_back(is_present(column) ? next++ : absent);
+    file_columns.resize(columns_.size(), absent);
     return file_columns;
   }
   throw InputError("{} ({}): received {}, expected the {} of the training file, or its {} features alone",
-                   file.path().string(), file.description(), counted(file.width(), "column"), columns_.size(),
+                   file.path().string(), file.description(), counted(file.width(), "column"), trained.size(),
                    std::ranges::count_if(columns_, &Column::is_feature));
 }
 
@@ -362,12 +364,14 @@ Archive TableSchema::save() const {
   }
   archive.put_text("roles", roles);
   if (has_header_) archive.put_texts("names", names);
+  if (ends_in_added_names_) archive.put_text("added_names", columns_.back().name);
   return archive;
 }
 
 TableSchema TableSchema::load(const Archive& archive) {
   TableSchema schema;
   schema.has_header_ = archive.has("names");
+  schema.ends_in_added_names_ = archive.has("added_names");
   const std::string& roles = archive.text("roles");
   const auto names = schema.has_header_ ? archive.texts("names") : std::vector<std::string>(roles.size());
   for (std::size_t j = 0; j < roles.size(); ++j) {

@@ -76,6 +76,8 @@ class TableSchema {
 
   std::vector<Column> columns_;
   bool has_header_ = false;
+  /// Whether the last column stands for a frame's row names. It has no position in a file without a header.
+  bool ends_in_added_names_ = false;
 };
 
 /// Reads labels from the last column of a separate file. A first column of row names or numbers, if there is
