@@ -140,7 +140,10 @@ class Planner {
     const Config config = with(base_, varied, arm.varied);
     const Options own = check_experiment(config, registry_);
     for (Choice tuned : search) {
-      for (auto& [key, value] : tuned) value = with_multiple_resolved(value, key, own);
+      for (auto& [key, value] : tuned) {
+        if (!is_curvature_key(key) || own.section("geometry").has("c"))
+          value = with_multiple_resolved(value, key, own);
+      }
       Trial trial;
       trial.experiment = to_yaml(check_experiment(with(config, tuned, trial.tuned), registry_).config());
       if (std::ranges::count(arm.trials, trial.experiment, &Trial::experiment) == 0)

@@ -42,9 +42,10 @@ class Projection {
     const Index dim = vectors.width();
     description_ = is_disk_ ? "The Poincaré disk." : "Flat space.";
     if (!is_disk_ && is_curved())
-      description_ =
-          fmt::format("The tangent space at the origin of {}. Only distances from the origin are exact.",
-                      manifold_->description());
+      description_ = fmt::format(
+          "The tangent space at the origin of {}. Only distances from the origin are exact, so points that "
+          "are drawn far apart may be close.",
+          manifold_->description());
     axes_ = Tensor::zeros({2, dim}, DType::float64);
     for (Index i = 0; i < std::min<Index>(dim, 2); ++i) axes_.set(i * dim + i, 1);
     if (dim > 2) {

@@ -46,12 +46,16 @@ std::string folder_name(const Path& folder) {
   return std::filesystem::weakly_canonical(folder).filename().string();
 }
 
-void require_unused(const Path& folder) {
+bool is_in_use(const Path& folder) {
   const auto is_partial = [](const std::filesystem::directory_entry& entry) {
     return entry.path().extension() == partial_extension;
   };
-  if (exists(folder) &&
-      (!is_directory(folder) || !std::all_of(std::filesystem::directory_iterator(folder), {}, is_partial))) {
+  return exists(folder) &&
+         (!is_directory(folder) || !std::all_of(std::filesystem::directory_iterator(folder), {}, is_partial));
+}
+
+void require_unused(const Path& folder) {
+  if (is_in_use(folder)) {
     throw InputError("--out: {} is in use, expected a new or empty folder; --force replaces the run in it",
                      folder.string());
   }

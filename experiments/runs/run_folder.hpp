@@ -33,7 +33,8 @@ struct RunFolder {
   void clear_conclusions() const;
 };
 
-/// Throws unless `folder` is missing, or holds only the partial files of a killed process.
+/// False if `folder` is missing, or holds only the partial files of a killed process.
+bool is_in_use(const Path& folder);
 void require_unused(const Path& folder);
 
 /// Makes a folder under runs/ that no other process has made, such as runs/classifier-3.

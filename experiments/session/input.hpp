@@ -15,8 +15,8 @@ namespace horo {
 /// A graph in memory.
 struct GraphInput {
   EdgeList edges;
-  /// A row for each node, under its name. Graph convolution takes its features and labels from here, a typed
-  /// network the column `type`, and other embeddings the column `label`.
+  /// A row for each node, named in `row_names`. Graph convolution takes its features and labels from here, a
+  /// typed network the column `type`, and other embeddings the column `label`.
   std::optional<Frame> nodes = std::nullopt;
 };
 

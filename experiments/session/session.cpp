@@ -152,13 +152,14 @@ Embedding Session::embedding() const {
   if (state.embedding) return {state.embedding->names, state.embedding->values.clone()};
   if (state.loaded && state.folder) return read_run_embedding(*state.folder, *state.loaded, state.registry);
   throw InputError(
-      "embedding: received a session that has not completed training, expected fit or resume first");
+      "embedding: received a session that {}, expected fit or resume first",
+      state.loaded ? "was loaded from a checkpoint, which holds none" : "has not completed training");
 }
 
 std::map<std::string, Frame> Session::tables() const {
   if (!state_->embedding)
-    throw InputError(
-        "tables: received a session that has not completed training, expected fit or resume first");
+    throw InputError("tables: received a session that {}, expected fit or resume first",
+                     state_->loaded ? "was loaded" : "has not completed training");
   std::map<std::string, Frame> frames = state_->frames;
   if (!frames.empty()) return frames;
   for (const auto& [name, text] : model().model->tables()) frames[name] = read_frame(text, name);
@@ -177,6 +178,11 @@ void Session::save(const Path& folder, bool replace) const {
         "data");
   }
   if (folder.empty()) throw InputError("save: received an empty path, expected a folder");
+  if (!replace && is_in_use(folder)) {
+    throw InputError(
+        "save: {} is in use, expected a new or empty folder; save(folder, true) replaces the run in it",
+        folder.string());
+  }
   const RunResult written =
       RunWriter(*this, {folder}, replace ? RunWriter::Existing::replace : RunWriter::Existing::refuse)
           .finish();

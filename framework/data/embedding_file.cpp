@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <unordered_set>
@@ -12,6 +13,7 @@
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/io/text/records.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 
@@ -80,7 +82,19 @@ Frame frame_of(const Embedding& embedding) {
   return frame;
 }
 
-void write_embedding(std::ostream& out, const Embedding& embedding) { write_frame(out, frame_of(embedding)); }
+// In batches, because a frame copies its rows.
+void write_embedding(std::ostream& out, const Embedding& embedding) {
+  constexpr Index batch = 4096;
+  const Index rows = embedding.values.rows();
+  for (Index first = 0; first == 0 || first < rows; first += batch) {
+    const Index end = std::min(first + batch, rows);
+    const Frame frame =
+        frame_of(Embedding{{embedding.names.begin() + first, embedding.names.begin() + end},
+                           slice(embedding.values, 0, first, end).on(embedding.values.manifold())});
+    if (first == 0) write_frame_header(out, frame);
+    write_frame_rows(out, frame);
+  }
+}
 
 Embedding read_embedding(const Path& path, const ManifoldPtr& manifold) {
   RecordReader reader(path, read_file(path), {'\t', true, false, false});

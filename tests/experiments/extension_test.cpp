@@ -71,10 +71,11 @@ TEST_CASE("an embedding in a user's geometry is trained, resumed, queried, exten
   const Index nearest = argmax(-placed.manifold()->distance(placed, trained.values)).front();
   CHECK(is_one_of(trained.names[nearest], {"row 7", "row 3", "row 1", "row 0"}));
 
-  const Outcome compared = horo_command(
-      {"compare", "hierarchy", "geometry.type=bare", data, "model.dim=2", "train.epochs=30",
-       "train.batch_size=4", "--seeds", "3", "--tune", "geometry.c=1,3", "--out", scratch / "comparison"},
-      extended);
+  const Outcome compared =
+      horo_command({"compare", "hierarchy", "geometry.type=bare", data, "model.dim=2", "train.epochs=30",
+                    "train.batch_size=4", "--seeds", "3", "--tune", "geometry.c=1x,3x", "--tune",
+                    "optimizer.lr=1x", "--out", scratch / "comparison"},
+                   extended);
   CHECK_HAS(compared.err, "6 runs");
   CHECK_HAS(compared.out, "The geometry bare is better.");
 }

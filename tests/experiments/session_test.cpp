@@ -138,7 +138,7 @@ TEST_CASE("a session writes nothing until it is saved, and then the commands ope
   CHECK_HAS(horo_command({"eval", run}).err, "this data was given in memory");
   CHECK(horo_command({"resume", run, "data.path=" + small_file("points.csv").string()}).status == 0);
   CHECK(Session::load(run).result().metrics == session.result().metrics);
-  CHECK_REFUSED(session.save(run), "is in use");
+  CHECK_REFUSED(session.save(run), "save(folder, true) replaces");
   CHECK_NOTHROW(session.save(run, true));
 }
 
