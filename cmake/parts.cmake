@@ -12,6 +12,8 @@ function(horo_set_flags target)
     $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)  # a false alarm on std::string
+    # One in fmt 9, at -O3 without NDEBUG.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-Wno-stringop-overflow>)
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # Clang 19 blames callers of stable_sort for what libstdc++ 12 uses inside it.
     target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)

@@ -3,6 +3,7 @@
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/cli/inspection.hpp>
 #include <horo/experiments/runs/query.hpp>
+#include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/run_result.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/io/arrays.hpp>
