@@ -16,6 +16,7 @@ struct Pass;
 
 // A class derives from one of these for the old names of its members.
 namespace released {
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): a private constructor would break aggregates
 
 template <class Adjacency>
 struct AdjacencyMembers {
@@ -46,6 +47,7 @@ struct ModelMembers {
   }
 };
 
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 }  // namespace released
 
 // Horo's own code is built with this macro, so that it cannot use the old names.

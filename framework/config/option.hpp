@@ -50,7 +50,7 @@ OptionType number();
 OptionType positive();
 OptionType non_negative();
 /// From 0 up to, but not including, 1.
-OptionType fraction();
+OptionType fraction();  // NOLINT(readability-redundant-declaration): compat/names.hpp declares it too
 OptionType flag();
 OptionType text();
 /// Relative to the file that it is written in.
