@@ -8,6 +8,7 @@
 
 namespace horo {
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): load_plugin changes the copy
 void run_worker(Registry registry, const Observer& observer) {
   const Archive command = observer.ranks->from_leader({});
   for (const std::string& plugin : command.texts("plugins")) load_plugin(registry, plugin);

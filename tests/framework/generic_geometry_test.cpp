@@ -10,7 +10,9 @@ TEST_CASE("geometries with the base alone keep the axioms") {
   const ManifoldPtr manifold =
       GENERATE(ManifoldPtr(std::make_shared<BareHyperboloid>()), ManifoldPtr(std::make_shared<Sphere>()),
                ManifoldPtr(std::make_shared<Product>()));
-  CHECK(broken_axioms(*manifold, {.dim = 4}) == std::vector<std::string>());
+  const std::vector<std::string> broken = broken_axioms(*manifold, {.dim = 4});
+  INFO(listed(broken));
+  CHECK(broken.empty());
 }
 
 TEST_CASE("the axioms catch a wrong Riemannian gradient, and a missing one is refused") {
