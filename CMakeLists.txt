@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(horo VERSION 0.1.0 DESCRIPTION "Deep learning in which geometry is a setting" LANGUAGES CXX)
+project(horo VERSION 0.1.0 DESCRIPTION "Deep learning in which geometry is a setting" LANGUAGES C CXX)
 
 option(HORO_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HORO_INSTALL "Add the rules that install and package Horo" ${PROJECT_IS_TOP_LEVEL})
@@ -7,6 +7,7 @@ option(HORO_MPI "Train over MPI, if that is installed" ON)
 option(HORO_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(HORO_ARCH native CACHE STRING "The -march to build for, such as x86-64-v3; empty for the compiler's default")
 
+include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/parts.cmake)
 include(cmake/horo_add_plugin.cmake)

@@ -6,6 +6,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
 
 # yaml-cpp 0.7 names its target without a namespace.
 if(NOT TARGET yaml-cpp::yaml-cpp)
@@ -26,5 +29,6 @@ endfunction()
 
 horo_find_plain_library(csv csv.h)
 horo_find_plain_library(xxhash xxhash.h)
+horo_find_plain_library(utf8proc utf8proc.h)
 horo_find_plain_library(utf8 utf8.h HEADER_ONLY)
 horo_find_plain_library(hnswlib hnswlib/hnswlib.h HEADER_ONLY)

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -11,7 +13,9 @@
 
 namespace horo {
 
+class Manifold;
 class Tensor;
+struct Parameter;
 struct Pass;
 
 // A class derives from one of these for the old names of its members.
@@ -50,12 +54,20 @@ struct ModelMembers {
 // NOLINTEND(bugprone-crtp-constructor-accessibility)
 }  // namespace released
 
+// Parameter had three members, and a structured binding still gives those.
+template <std::size_t Position, class Held>
+  requires std::is_same_v<std::remove_cvref_t<Held>, Parameter>
+auto&& get(Held&& parameter) {
+  return std::get<Position>(std::forward_as_tuple(std::forward<Held>(parameter).name,
+                                                  std::forward<Held>(parameter).value,
+                                                  std::forward<Held>(parameter).curvature_of));
+}
+
 // Horo's own code is built with this macro, so that it cannot use the old names.
 #ifndef HORO_NO_RELEASED_NAMES
 
 class CoshDistribution;
 class DataParallel;
-class Manifold;
 class Registry;
 enum class Family : std::uint8_t;
 struct AxiomTrial;
@@ -103,3 +115,10 @@ void register_models(Registry& registry);
 #endif
 
 }  // namespace horo
+
+template <>
+struct std::tuple_size<horo::Parameter> : std::integral_constant<std::size_t, 3> {};
+template <std::size_t Position>
+struct std::tuple_element<Position, horo::Parameter>
+    : std::tuple_element<Position,
+                         std::tuple<std::string, horo::Tensor, std::shared_ptr<const horo::Manifold>>> {};

@@ -69,6 +69,7 @@ Concatenation::Concatenation(const LayerContext& context, const std::vector<AddL
 }
 
 Tensor Concatenation::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   const Space& joined = output();
   std::vector<Tensor> parts;
   for (Layer* branch : branches_) {

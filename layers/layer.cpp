@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/ops/shape.hpp>
 #include <horo/layers/layer.hpp>
 
 namespace horo {
@@ -58,9 +59,14 @@ void Layer::claim(const std::string& name) {
                      where_, name);
 }
 
-Tensor Layer::add_parameter(std::string name, const Tensor& start) {
+Tensor Layer::keep(Members members, std::string name, const Tensor& value) {
   claim(name);
-  return parameters_.emplace_back(Parameter{std::move(name), start.clone().track()}).value;
+  if (value.manifold()) stored_points_.push_back(value.manifold()->store(value));
+  return (this->*members).emplace_back(Parameter{std::move(name), value}).value;
+}
+
+Tensor Layer::add_parameter(std::string name, const Tensor& start) {
+  return keep(&Layer::parameters_, std::move(name), start.clone().track());
 }
 
 void Layer::add_curvature(std::string name, const ManifoldPtr& manifold) {
@@ -70,36 +76,51 @@ void Layer::add_curvature(std::string name, const ManifoldPtr& manifold) {
 }
 
 Tensor Layer::add_buffer(std::string name, const Tensor& start) {
-  claim(name);
-  return buffers_.emplace_back(Parameter{std::move(name), start.clone()}).value;
+  return keep(&Layer::buffers_, std::move(name), start.clone());
 }
 
-void Layer::collect(const std::string& prefix, Buffers buffers, std::vector<Parameter>& found) const {
-  for (const Parameter& own : parameters_) found.push_back({prefix + own.name, own.value, own.curvature_of});
-  if (buffers == Buffers::with) {
-    for (const Parameter& own : buffers_) found.push_back({prefix + own.name, own.value});
-  }
-  for (const auto& [name, child] : children_) child->collect(prefix + name + ".", buffers, found);
+void Layer::collect(const std::string& prefix, Members members, std::vector<Parameter>& found) const {
+  for (const Parameter& own : this->*members)
+    found.push_back({prefix + own.name, own.value, own.curvature_of});
+  for (const auto& [name, child] : children_) child->collect(prefix + name + ".", members, found);
 }
 
 std::vector<Parameter> Layer::parameters(const std::string& prefix) const {
   std::vector<Parameter> found;
-  collect(prefix, Buffers::without, found);
+  collect(prefix, &Layer::parameters_, found);
+  const auto buffers = std::make_shared<std::vector<Parameter>>();
+  collect("", &Layer::buffers_, *buffers);
+  for (Parameter& parameter : found) parameter.buffers = buffers;
+  return found;
+}
+
+std::vector<Parameter> Layer::state() const {
+  std::vector<Parameter> found;
+  for (const Members members : {&Layer::parameters_, &Layer::buffers_}) collect("", members, found);
   return found;
 }
 
 Archive Layer::save() const {
-  std::vector<Parameter> state;
-  collect("", Buffers::with, state);
   Archive archive;
-  for (const Parameter& part : state) archive.put(part.name, part.value);
+  for (const Parameter& part : state()) archive.put(part.name, part.value);
   return archive;
 }
 
 void Layer::load(const Archive& archive) const {
-  std::vector<Parameter> state;
-  collect("", Buffers::with, state);
-  for (const Parameter& part : state) archive.load(part.name, part.value);
+  for (const Parameter& part : state()) archive.load(part.name, part.value);
+}
+
+Tensor Layer::forward_as_rows(const Tensor& x, const Pass& pass) {
+  return with_leading_axes_joined(
+      x, pass, [this](const Tensor& rows, const Pass& of_rows) { return forward(rows, of_rows); });
+}
+
+Tensor with_leading_axes_joined(const Tensor& x, const Pass& pass,
+                                const std::function<Tensor(const Tensor&, const Pass&)>& forward) {
+  Pass of_rows = pass;
+  if (x.rank() > 2) of_rows.first_row *= x.shape().size(1, x.rank() - 1);
+  const Tensor y = forward(reshape(x, {x.rows(), x.width()}), of_rows);
+  return reshape(y, x.shape().with(-1, y.width()));
 }
 
 Option dim_option(std::string help) {

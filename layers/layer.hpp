@@ -87,7 +87,8 @@ class Layer {
   Layer(const Layer&) = delete;
   Layer& operator=(const Layer&) = delete;
 
-  /// From [rows, input dim] to [rows, output dim].
+  /// From [..., input dim] to [..., output dim]. `Sequential` joins the leading axes, so a layer inside one
+  /// always gets [rows, input dim].
   virtual Tensor forward(const Tensor& x, const Pass& pass) = 0;
   /// Whether the outputs are unbounded and can serve as class scores.
   virtual bool gives_scores() const { return false; }
@@ -114,6 +115,8 @@ class Layer {
   /// For a layer that needs more than the generic ops. It also throws if the geometry lacks that ability.
   const Manifold& takes_points(Ability needed) const;
   void gives(Space output) { output_ = std::move(output); }
+  /// For a `forward` that needs two axes: calls it on `x` with the leading axes joined, and restores them.
+  Tensor forward_as_rows(const Tensor& x, const Pass& pass);
 
   /// Returns the tensor, tracked. Rows that are marked with a manifold are trained as its points.
   Tensor add_parameter(std::string name, const Tensor& start);
@@ -128,9 +131,11 @@ class Layer {
   }
 
  private:
-  enum class Buffers : std::uint8_t { without, with };
+  using Members = std::vector<Parameter> Layer::*;
   void claim(const std::string& name);
-  void collect(const std::string& prefix, Buffers buffers, std::vector<Parameter>& found) const;
+  Tensor keep(Members members, std::string name, const Tensor& value);
+  void collect(const std::string& prefix, Members members, std::vector<Parameter>& found) const;
+  std::vector<Parameter> state() const;
 
   Space input_;
   Space output_;
@@ -138,8 +143,14 @@ class Layer {
   std::set<std::string> names_;
   std::vector<Parameter> parameters_;
   std::vector<Parameter> buffers_;
+  std::vector<std::shared_ptr<StoredPoints>> stored_points_;
   std::vector<std::pair<std::string, std::unique_ptr<Layer>>> children_;
 };
+
+/// Calls `forward` on `x` as [rows, width], with the pass that goes with it, and gives the result the leading
+/// axes of `x`.
+Tensor with_leading_axes_joined(const Tensor& x, const Pass& pass,
+                                const std::function<Tensor(const Tensor&, const Pass&)>& forward);
 
 /// A layer whose input and output points are handled as tangent vectors at the origin. Between two such
 /// layers, `Sequential` passes the vectors directly, and skips the exp and log maps that would cancel.

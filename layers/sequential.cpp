@@ -54,10 +54,14 @@ Sequential& Sequential::append(std::unique_ptr<Layer> layer, std::string where) 
 }
 
 Tensor Sequential::forward_through(Index count, const Tensor& x, const Pass& pass) {
-  if (x.rank() != 2 || x.width() != input().dim) {
-    throw InputError("{}: received shape {}, expected [rows, {}]", context_.where, to_string(x.shape()),
+  if (x.rank() == 0 || x.width() != input().dim) {
+    throw InputError("{}: received shape {}, expected [..., {}]", context_.where, to_string(x.shape()),
                      input().dim);
   }
+  if (x.rank() != 2)
+    return with_leading_axes_joined(x, pass, [&](const Tensor& rows, const Pass& of_rows) {
+      return forward_through(count, rows, of_rows);
+    });
   Tensor value = x;
   for (Index i = 0; i < count; ++i) {
     const Step& step = steps_.at(i);

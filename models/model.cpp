@@ -1,9 +1,25 @@
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include <horo/models/model.hpp>
 
 namespace horo {
+namespace {
+
+// Each is named after the first parameter of its network.
+std::vector<Parameter> buffers_of(const std::vector<Parameter>& parameters) {
+  std::vector<Parameter> found;
+  std::set<const void*> networks;
+  for (const Parameter& parameter : parameters) {
+    if (!parameter.buffers || !networks.insert(parameter.buffers.get()).second) continue;
+    for (const Parameter& buffer : *parameter.buffers)
+      found.push_back({fmt::format("buffers.{}.{}", parameter.name, buffer.name), buffer.value});
+  }
+  return found;
+}
+
+}  // namespace
 
 Index Model::parameter_count() const {
   Index count = 0;
@@ -12,13 +28,19 @@ Index Model::parameter_count() const {
 }
 
 Archive Model::save_state() const {
+  const std::vector<Parameter> all = parameters();
+  require_distinct_names(all);
   Archive state;
-  for (const Parameter& parameter : parameters()) state.put(parameter.name, parameter.value);
+  for (const Parameter& parameter : all) state.put(parameter.name, parameter.value);
+  for (const Parameter& buffer : buffers_of(all)) state.put(buffer.name, buffer.value);
   return state;
 }
 
 void Model::load_state(const Archive& state) {
-  for (const Parameter& parameter : parameters()) state.load(parameter.name, parameter.value);
+  const std::vector<Parameter> all = parameters();
+  for (const Parameter& parameter : all) state.load(parameter.name, parameter.value);
+  if (state.under("buffers.").empty()) return;  // release 0.1.0 saved none
+  for (const Parameter& buffer : buffers_of(all)) state.load(buffer.name, buffer.value);
 }
 
 Metrics Model::evaluate_on(const Options& data) {

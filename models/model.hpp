@@ -57,7 +57,7 @@ class Model : public released::ModelMembers<Model> {
   virtual std::vector<Parameter> parameters() const = 0;
   /// The number of learned values. Override it if the model fits some without the optimizer.
   virtual Index parameter_count() const;
-  /// Everything that training changes. By default, the parameters.
+  /// Everything that training changes. By default, the parameters and the buffers of their layers.
   virtual Archive save_state() const;
   virtual void load_state(const Archive& state);
 
@@ -74,6 +74,8 @@ class Model : public released::ModelMembers<Model> {
   virtual std::string monitored_metric() const = 0;
   /// With data: the final scores.
   virtual Metrics evaluate() = 0;
+  /// With data: warnings of whatever makes those scores mean less than they seem to.
+  virtual std::vector<std::string> warnings_about(const Metrics& /*scores*/) const { return {}; }
   /// Whether lower or higher is better, for each score that can choose an epoch or be compared.
   virtual MetricDirections metric_directions() const { return {}; }
   /// The main scores, most important first. Reports and comparisons use the first one that a run has.

@@ -70,7 +70,16 @@ Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings&
       slot.moments.push_back(
           Tensor::zeros(per_point ? value.shape().with(-1, 1) : value.shape(), value.dtype()));
     }
+    if (!value.manifold()) continue;
+    for (const auto& stored : value.manifold()->stored_points()) {
+      if (trains(stored->value)) stored->optimizer = lifetime_;
+    }
   }
+}
+
+bool Optimizer::trains(const Tensor& value) const {
+  return std::ranges::any_of(
+      slots_, [&](const Slot& slot) { return slot.parameter.value.bytes().data() == value.bytes().data(); });
 }
 
 Optimizer::Pending Optimizer::take_gradient(Slot& slot) {
@@ -90,7 +99,7 @@ Optimizer::Pending Optimizer::take_gradient(Slot& slot) {
 
 // A curvature is updated in ln c, which keeps it positive. Its points are rescaled to keep √c·x fixed, so
 // that they stay inside the space; their gradients therefore contribute to that of ln c.
-void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) {
+void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) const {
   for (Pending& curvature : all) {
     const ManifoldPtr& manifold = curvature.slot->parameter.curvature_of;
     if (!manifold) continue;
@@ -98,6 +107,12 @@ void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) {
     for (const Pending& other : all) {
       if (other.position.manifold() == manifold)
         gradient -= total_product(other.gradient, other.position) / 2;
+    }
+    // The points of its own have given up their gradients by now, so these are frozen or another optimizer's.
+    for (const auto& stored : manifold->stored_points()) {
+      if (!stored->value.has_grad()) continue;
+      gradient -= total_product(stored->value.grad(), stored->value) / 2;
+      if (stored->optimizer.expired()) stored->value.clear_grad();
     }
     curvature.gradient = Tensor::scalar(gradient);
   }
@@ -149,6 +164,7 @@ void Optimizer::move(Pending& pending, double rate, double gradient_scale) const
     move_points(slot.parameter.name, update);
   } else {
     descend(update);
+    update.position.mark_changed();
   }
   if (pending.sparse) {
     scatter_rows(slot.parameter.value, pending.rows, update.position);
@@ -191,15 +207,22 @@ void Optimizer::move_curvature(const Manifold& manifold, Update update) const {
       std::clamp(wanted, limits::smallest_learned_curvature, limits::largest_learned_curvature);
   if (new_c != wanted) manifold.health().curvature_hit_bound = true;
   manifold.curvature().set(0, new_c);
+  // Rescaling rounds, and for a point at the boundary those errors could add up until it is outside.
+  const auto rescale = [&](const Tensor& points) {
+    points.assign(manifold.project(points * std::sqrt(old_c / new_c)));
+  };
   for (const Slot& slot : slots_) {
-    const Tensor& value = slot.parameter.value;
-    if (value.manifold().get() != &manifold) continue;
-    // Rescaling rounds, and for a point at the boundary those errors could add up until it is outside.
-    value.assign(manifold.project(value * std::sqrt(old_c / new_c)));
+    if (slot.parameter.value.manifold().get() == &manifold) rescale(slot.parameter.value);
+  }
+  for (const auto& stored : manifold.stored_points()) {
+    if (!trains(stored->value)) rescale(stored->value);
   }
 }
 
 Archive Optimizer::save() const {
+  std::vector<Parameter> parameters(slots_.size());
+  std::ranges::transform(slots_, parameters.begin(), &Slot::parameter);
+  require_distinct_names(parameters);
   Archive archive;
   for (const Slot& slot : slots_) {
     archive.put_number(slot.parameter.name + ".steps", static_cast<double>(slot.steps));

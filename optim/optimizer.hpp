@@ -43,6 +43,7 @@ class Optimizer {
   /// Whether a step is just the rate times the gradient, so that a fused trainer can stand in for it.
   virtual bool is_plain_descent() const { return false; }
 
+  /// Throws if two parameters have one name.
   Archive save() const;
   void load(const Archive& archive);
 
@@ -82,7 +83,8 @@ class Optimizer {
   struct Pending;
 
   static Pending take_gradient(Slot& slot);
-  static void set_log_curvature_gradients(std::vector<Pending>& all);
+  bool trains(const Tensor& value) const;
+  void set_log_curvature_gradients(std::vector<Pending>& all) const;
   void move(Pending& pending, double rate, double gradient_scale) const;
   void move_points(const std::string& name, Update update) const;
   void move_curvature(const Manifold& manifold, Update update) const;
@@ -90,6 +92,8 @@ class Optimizer {
   std::vector<Slot> slots_;
   OptimizerSettings settings_;
   std::vector<Moment> moments_;
+  /// What StoredPoints::optimizer refers to.
+  std::shared_ptr<const void> lifetime_ = std::make_shared<char>();
 };
 
 /// `parameters`, and the curvature of `manifold` if it is learned.

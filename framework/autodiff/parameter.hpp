@@ -13,7 +13,13 @@ struct Parameter {
   Tensor value;
   /// Set if `value` is this manifold's learned curvature.
   ManifoldPtr curvature_of = nullptr;
+  /// The buffers of the network that it comes from, such as running statistics, so that they are saved with
+  /// it.
+  std::shared_ptr<const std::vector<Parameter>> buffers = nullptr;
 };
+
+/// Throws if two different tensors have one name, under which only one of them could be saved.
+void require_distinct_names(const std::vector<Parameter>& parameters);
 
 /// Throws unless a parameter of this shape fits in memory along with the copies that training always keeps:
 /// its gradient, and its best and latest states. Call it before any work.

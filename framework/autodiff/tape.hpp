@@ -13,6 +13,9 @@ namespace horo {
 ///
 ///     Tape tape;
 ///     tape.backward(sum(x * x));  // x.grad() is now 2x
+///
+/// `backward` throws where the gradient would be wrong: at a value whose graph has been freed, at a gradient,
+/// and at a tensor that was changed after an op saved it. `detach` makes the first two constants.
 class Tape {
  public:
   /// Given the gradient of an op's output, adds the gradients of its inputs to them.
@@ -31,7 +34,11 @@ class Tape {
   /// The same for any output, given its upstream gradient.
   void backward(const Tensor& output, const Tensor& output_grad);
 
-  void push(const Tensor& output, Backward backward);
+  /// Whether an op on these must be recorded.
+  static bool is_needed_for(const std::vector<Tensor>& inputs);
+  /// `saves_values` says whether `backward` reads the numbers of the inputs or the output.
+  void push(const Tensor& output, Backward backward, const std::vector<Tensor>& inputs = {},
+            bool saves_values = true, std::string_view op = "an op");
 
   /// Names an intermediate value, so that a failure can be traced to it. `name` must outlive the tape.
   void label(const std::string& name, const Tensor& value) { labels_.push_back({&name, value}); }
@@ -46,8 +53,21 @@ class Tape {
   struct Entry {
     Tensor output;
     Backward backward;
+    std::string op;
+    Tensor::LostGraph lost_graph_of_input;
+    /// Its tensors in `saved_` start here.
+    std::size_t first_saved;
   };
+  struct Saved {
+    Tensor value;
+    std::uint64_t version;
+  };
+
+  void require_valid_last_entry() const;
+  void free_last_entry();
+
   std::vector<Entry> entries_;
+  std::vector<Saved> saved_;
   std::vector<Label> labels_;
   Tape* outer_;
 };
@@ -68,11 +88,19 @@ class PauseTape {
 ///
 ///     return record(y, {x}, [x, y](const Tensor& grad) { x.add_grad(grad * y); });
 template <class Backward>
-Tensor record(Tensor output, const std::vector<Tensor>& inputs, Backward&& backward) {
-  Tape* tape = Tape::current();
-  if (tape != nullptr && std::ranges::any_of(inputs, &Tensor::tracked)) {
-    tape->push(output, std::forward<Backward>(backward));
-  }
+Tensor record(Tensor output, const std::vector<Tensor>& inputs, Backward&& backward,
+              std::string_view op = __builtin_FUNCTION()) {
+  if (Tape* tape = Tape::current(); tape != nullptr && Tape::is_needed_for(inputs))
+    tape->push(output, std::forward<Backward>(backward), inputs, true, op);
+  return output;
+}
+
+/// The same for a linear op. Its backward rule reads no values, so the inputs may be changed afterwards.
+template <class Backward>
+Tensor record_linear(Tensor output, const std::vector<Tensor>& inputs, Backward&& backward,
+                     std::string_view op = __builtin_FUNCTION()) {
+  if (Tape* tape = Tape::current(); tape != nullptr && Tape::is_needed_for(inputs))
+    tape->push(output, std::forward<Backward>(backward), inputs, false, op);
   return output;
 }
 

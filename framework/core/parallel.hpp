@@ -10,7 +10,8 @@ namespace horo {
 /// The number of threads that parallel work started from this thread may use.
 int thread_count();
 
-/// Runs `work` with its parallel parts limited to `threads` threads; 0 means every core.
+/// Runs `work` with its parallel parts limited to `threads` threads; 0 means every core that the CPU quota
+/// allows.
 void with_threads(int threads, const std::function<void()>& work);
 
 /// Calls task(0) ... task(count - 1) on the threads, and rethrows the first exception.

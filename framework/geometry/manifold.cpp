@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include <horo/framework/core/error.hpp>
@@ -48,6 +49,22 @@ void Manifold::refuse(Ability ability, std::string_view user) const {
 double Manifold::max_radius(DType dtype) const {
   if (!has(Ability::hyperbolic_coordinates)) return std::numeric_limits<double>::infinity();
   return limits::scaled_radius(limits::smallest_gap(dtype)) / std::sqrt(c());
+}
+
+std::shared_ptr<StoredPoints> Manifold::store(const Tensor& points) const {
+  if (!learns_curvature()) return nullptr;
+  std::erase_if(stored_points_, std::mem_fn(&std::weak_ptr<StoredPoints>::expired));
+  auto stored = std::make_shared<StoredPoints>(StoredPoints{points});
+  stored_points_.push_back(stored);
+  return stored;
+}
+
+std::vector<std::shared_ptr<StoredPoints>> Manifold::stored_points() const {
+  std::vector<std::shared_ptr<StoredPoints>> alive;
+  for (const auto& stored : stored_points_) {
+    if (auto points = stored.lock()) alive.push_back(std::move(points));
+  }
+  return alive;
 }
 
 ManifoldPtr Manifold::with_c(double c, Curvature curvature) const {

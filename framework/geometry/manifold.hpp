@@ -17,6 +17,13 @@ enum class Coordinates : std::uint8_t { ball, hyperboloid, klein };
 /// Whether the curvature is a constant or a parameter.
 enum class Curvature : std::uint8_t { fixed, learned };
 
+/// Points that outlive a training step, and so must follow a learned curvature even if they are not trained.
+struct StoredPoints {
+  Tensor value;
+  /// Expired unless an optimizer trains them.
+  std::weak_ptr<const void> optimizer = {};
+};
+
 /// A Riemannian manifold. A geometry defines the base ops below, differentiably. Every other op either has a
 /// generic version that is built on those, or belongs to an `Ability` and is refused without it.
 ///
@@ -124,6 +131,10 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   double c() const { return curvature().item(); }
   /// False in a geometry without a constant curvature.
   bool learns_curvature() const { return curvature_.tracked(); }
+  /// If c is learned, has optimizers rescale these points with it for as long as the result is kept. A layer
+  /// does this for its own.
+  std::shared_ptr<StoredPoints> store(const Tensor& points) const;
+  std::vector<std::shared_ptr<StoredPoints>> stored_points() const;
   /// The same geometry with another curvature. The two share one `health`.
   ManifoldPtr with_c(double c, Curvature curvature = Curvature::fixed) const;
   /// The rotation gyr[a, b], applied to a point or a vector at the origin.
@@ -172,6 +183,7 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   unsigned abilities_ = 0;
   bool has_symmetric_frame_ = false;
   Tensor curvature_ = Tensor::scalar(0);
+  mutable std::vector<std::weak_ptr<StoredPoints>> stored_points_;
   mutable std::shared_ptr<Health> health_ = std::make_shared<Health>();
 };
 

@@ -49,21 +49,21 @@ Tensor choose(std::string_view op, const Tensor& a, const Tensor& b, Prefers pre
 Tensor scale_and_shift(const Tensor& x, double scale, double shift) {
   const Tensor result = map_elements(
       [=]<class T>(T value) { return static_cast<T>(scale) * value + static_cast<T>(shift); }, x);
-  return record(result, {x},
-                [x, scale](const Tensor& grad) { x.add_grad(scale == 1 ? grad : grad * scale); });
+  return record_linear(result, {x},
+                       [x, scale](const Tensor& grad) { x.add_grad(scale == 1 ? grad : grad * scale); });
 }
 
 }  // namespace
 
 Tensor operator+(const Tensor& a, const Tensor& b) {
-  return record(map_broadcast("add", a, b, std::plus{}), {a, b}, [a, b](const Tensor& grad) {
+  return record_linear(map_broadcast("add", a, b, std::plus{}), {a, b}, [a, b](const Tensor& grad) {
     if (a.tracked()) a.add_grad(sum_to(grad, a.shape()));
     if (b.tracked()) b.add_grad(sum_to(grad, b.shape()));
   });
 }
 
 Tensor operator-(const Tensor& a, const Tensor& b) {
-  return record(map_broadcast("subtract", a, b, std::minus{}), {a, b}, [a, b](const Tensor& grad) {
+  return record_linear(map_broadcast("subtract", a, b, std::minus{}), {a, b}, [a, b](const Tensor& grad) {
     if (a.tracked()) a.add_grad(sum_to(grad, a.shape()));
     if (b.tracked()) b.add_grad(-sum_to(grad, b.shape()));
   });

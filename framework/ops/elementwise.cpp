@@ -16,17 +16,21 @@ constexpr float far_from_one = 1e9;
 
 // Records y as a function of x whose derivative is derivative(x, y).
 template <class Derivative>
-Tensor with_derivative(const Tensor& x, const Tensor& y, Derivative derivative) {
-  return record(y, {x}, [x, y, derivative](const Tensor& grad) {
-    x.add_grad(map_elements(
-        [derivative]<class T>(T g, T in, T out) { return g * static_cast<T>(derivative(in, out)); }, grad, x,
-        y));
-  });
+Tensor with_derivative(const Tensor& x, const Tensor& y, Derivative derivative,
+                       const char* op = __builtin_FUNCTION()) {
+  return record(
+      y, {x},
+      [x, y, derivative](const Tensor& grad) {
+        x.add_grad(map_elements(
+            [derivative]<class T>(T g, T in, T out) { return g * static_cast<T>(derivative(in, out)); }, grad,
+            x, y));
+      },
+      op);
 }
 
 template <class Value, class Derivative>
-Tensor unary(const Tensor& x, Value value, Derivative derivative) {
-  return with_derivative(x, map_elements(value, x), derivative);
+Tensor unary(const Tensor& x, Value value, Derivative derivative, const char* op = __builtin_FUNCTION()) {
+  return with_derivative(x, map_elements(value, x), derivative, op);
 }
 
 template <class Kernel>
@@ -109,7 +113,8 @@ Tensor cosh(const Tensor& x) {
 }
 
 Tensor tanh(const Tensor& x) {
-  return unary(x, [](auto in) { return std::tanh(in); }, [](auto, auto out) { return 1 - out * out; });
+  const Tensor y = map_arrays(x, [](auto... arguments) { kernels::tanh(arguments...); });
+  return with_derivative(x, y, [](auto, auto out) { return 1 - out * out; });
 }
 
 // Through the vectorised log1p.
@@ -152,17 +157,16 @@ Tensor leaky_relu(const Tensor& x, double slope) {
 }
 
 Tensor elu(const Tensor& x) {
-  return unary(
-      x, [](auto in) { return in < 0 ? std::expm1(in) : in; },
-      [](auto in, auto out) { return in < 0 ? out + 1 : 1; });
+  const Tensor y = map_arrays(x, [](auto... arguments) { kernels::elu(arguments...); });
+  return with_derivative(x, y, [](auto in, auto out) { return in < 0 ? out + 1 : 1; });
 }
 
 Tensor gelu(const Tensor& x) {
-  constexpr double density_at_zero = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-  const auto mass_below = [](double in) { return std::erfc(-in / std::numbers::sqrt2) / 2; };
-  return unary(
-      x, [=](double in) { return in * mass_below(in); },
-      [=](double in, auto) { return mass_below(in) + in * density_at_zero * std::exp(-in * in / 2); });
+  const Tensor mass = map_arrays(x, [](auto... arguments) { kernels::normal_cdf(arguments...); });
+  return record(map_elements(std::multiplies{}, x, mass), {x}, [x, mass](const Tensor& grad) {
+    constexpr double density_at_zero = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    x.add_grad(grad * (mass + x * exp(square(x) * -0.5) * density_at_zero));
+  });
 }
 
 Tensor silu(const Tensor& x) { return x * sigmoid(x); }
@@ -188,7 +192,8 @@ Tensor cast(const Tensor& x, DType dtype) {
     std::ranges::transform(x.values<double>(), y.data<float>(),
                            [](double in) { return static_cast<float>(in); });
   }
-  return record(y.on(x.manifold()), {x}, [x](const Tensor& grad) { x.add_grad(cast(grad, x.dtype())); });
+  return record_linear(y.on(x.manifold()), {x},
+                       [x](const Tensor& grad) { x.add_grad(cast(grad, x.dtype())); });
 }
 
 }  // namespace horo

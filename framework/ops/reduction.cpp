@@ -61,7 +61,7 @@ Tensor sum(const Tensor& x, int axis, Axis reduced) {
   dispatch(x.dtype(), [&]<class T>() {
     (view.inner == 1 ? sum_runs<T> : sum_columns<T>)(x.data<T>(), total.data<T>(), view);
   });
-  return record(total, {x}, [x, axis](const Tensor& grad) {
+  return record_linear(total, {x}, [x, axis](const Tensor& grad) {
     x.add_grad(broadcast_to(grad.view(x.shape().with(axis, 1)), x.shape()));
   });
 }

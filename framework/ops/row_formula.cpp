@@ -361,7 +361,7 @@ Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> 
   call.vectors = static_cast<int>(vectors.size());
   check_and_measure(op, call);
 
-  const bool recording = Tape::current() != nullptr && std::ranges::any_of(call.arguments, &Tensor::tracked);
+  const bool recording = Tape::current() != nullptr && Tape::is_needed_for(call.arguments);
   if (recording) call.dots = Tensor::empty({call.layout().dots.size, call.shape.size()}, DType::float64);
   Tensor result = Tensor::empty(call.layout().terms.size > 0 ? call.shape.appended(call.width) : call.shape,
                                 call.arguments.front().dtype());
@@ -371,7 +371,8 @@ Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> 
   });
   if (!recording) return result;
   const std::vector<Tensor> inputs = call.arguments;
-  return record(result, inputs, [kept = std::move(call)](const Tensor& grad) { backward_rows(kept, grad); });
+  return record(
+      result, inputs, [kept = std::move(call)](const Tensor& grad) { backward_rows(kept, grad); }, op);
 }
 
 }  // namespace horo

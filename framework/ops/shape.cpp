@@ -70,8 +70,8 @@ Tensor on_manifold_if_whole(const Tensor& result, const Tensor& source) {
 
 Tensor reshape(const Tensor& x, const Shape& shape) {
   if (x.shape() == shape) return x;
-  return record(on_manifold_if_whole(x.view(shape), x), {x},
-                [x](const Tensor& grad) { x.add_grad(grad.view(x.shape())); });
+  return record_linear(on_manifold_if_whole(x.view(shape), x), {x},
+                       [x](const Tensor& grad) { x.add_grad(grad.view(x.shape())); });
 }
 
 Tensor as_column(const Tensor& x) { return reshape(x, x.shape().appended(1)); }
@@ -84,7 +84,7 @@ Tensor transpose(const Tensor& x, int first, int second) {
       x.rank() == 2 && shape.axis_index(first) != shape.axis_index(second)
           ? transposed_matrix(x)
           : copy_strided(x, shape.with(first, shape[second]).with(second, shape[first]), strides);
-  return record(swapped, {x}, [=](const Tensor& grad) { x.add_grad(transpose(grad, first, second)); });
+  return record_linear(swapped, {x}, [=](const Tensor& grad) { x.add_grad(transpose(grad, first, second)); });
 }
 
 Tensor broadcast_to(const Tensor& x, const Shape& shape) {
@@ -94,8 +94,8 @@ Tensor broadcast_to(const Tensor& x, const Shape& shape) {
                      to_string(x.shape()), to_string(shape));
   }
   const Tensor repeated = copy_strided(x, shape, kernels::broadcast_strides(x.shape(), shape));
-  return record(on_manifold_if_whole(repeated, x), {x},
-                [x](const Tensor& grad) { x.add_grad(sum_to(grad, x.shape())); });
+  return record_linear(on_manifold_if_whole(repeated, x), {x},
+                       [x](const Tensor& grad) { x.add_grad(sum_to(grad, x.shape())); });
 }
 
 Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
@@ -105,7 +105,7 @@ Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
   }
   const Tensor part = Tensor::empty(x.shape().with(axis, end - begin), x.dtype());
   copy_along(axis, x, begin, part, 0, end - begin);
-  return record(on_manifold_if_whole(part, x), {x}, [=](const Tensor& grad) {
+  return record_linear(on_manifold_if_whole(part, x), {x}, [=](const Tensor& grad) {
     Tensor whole = Tensor::zeros(x.shape(), x.dtype());
     copy_along(axis, grad, 0, whole, begin, end - begin);
     x.add_grad(std::move(whole));
@@ -132,26 +132,26 @@ Tensor concatenate(const std::vector<Tensor>& parts, int axis) {
     copy_along(axis, part, 0, whole, offset, part.shape()[axis]);
     offset += part.shape()[axis];
   }
-  return record(one_manifold ? on_manifold_if_whole(whole, first) : whole, parts,
-                [parts, axis](const Tensor& grad) {
-                  Index begin = 0;
-                  for (const Tensor& part : parts) {
-                    const Index end = begin + part.shape()[axis];
-                    if (part.tracked()) part.add_grad(slice(grad, axis, begin, end));
-                    begin = end;
-                  }
-                });
+  return record_linear(one_manifold ? on_manifold_if_whole(whole, first) : whole, parts,
+                       [parts, axis](const Tensor& grad) {
+                         Index begin = 0;
+                         for (const Tensor& part : parts) {
+                           const Index end = begin + part.shape()[axis];
+                           if (part.tracked()) part.add_grad(slice(grad, axis, begin, end));
+                           begin = end;
+                         }
+                       });
 }
 
 Tensor gather_rows(const Tensor& table, std::span<const Index> rows) {
   const Tensor picked = Tensor::empty(table.shape().with(0, std::ssize(rows)), table.dtype());
   pair_rows("gather_rows", table, rows, picked, rows_per_task(AroundAxis(table.shape(), 0).inner),
             [](const auto* whole, auto* part, Index size) { std::copy_n(whole, size, part); });
-  if (!table.tracked()) return on_manifold_if_whole(picked, table);
-  return record(on_manifold_if_whole(picked, table), {table},
-                [table, kept = std::vector(rows.begin(), rows.end())](const Tensor& grad) {
-                  table.add_grad(SparseRows{kept, grad});
-                });
+  if (Tape::current() == nullptr) return on_manifold_if_whole(picked, table);
+  return record_linear(on_manifold_if_whole(picked, table), {table},
+                       [table, kept = std::vector(rows.begin(), rows.end())](const Tensor& grad) {
+                         table.add_grad(SparseRows{kept, grad});
+                       });
 }
 
 void scatter_rows(const Tensor& table, std::span<const Index> rows, const Tensor& values) {
@@ -164,6 +164,7 @@ void scatter_rows(const Tensor& table, std::span<const Index> rows, const Tensor
   // On one thread, so that the last of repeated rows wins.
   pair_rows("scatter_rows", table, rows, values, std::ssize(rows),
             [](auto* whole, const auto* part, Index size) { std::copy_n(part, size, whole); });
+  table.mark_changed();
 }
 
 }  // namespace horo

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 
 namespace horo {
 
@@ -17,6 +19,10 @@ class Buffer {
 
   void* data() const { return data_; }
 
+  /// Counts the changes of the contents, so that the tape can tell that a saved value is no longer there.
+  std::uint64_t version() const { return version_.load(std::memory_order_relaxed); }
+  void mark_changed() { version_.store(version() + 1, std::memory_order_relaxed); }
+
   /// The bytes of all buffers that exist.
   static std::size_t bytes_in_use();
   /// How many buffers have been taken from the system, not from the cache.
@@ -25,6 +31,7 @@ class Buffer {
  private:
   std::size_t capacity_;
   void* data_;
+  std::atomic<std::uint64_t> version_ = 0;
 };
 
 }  // namespace horo

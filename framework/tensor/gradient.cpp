@@ -19,6 +19,7 @@ void add_to(T* sum, const T* term, Index count) {
 
 Tensor Tensor::track(bool tracked) const {
   node().tracked = tracked;
+  node_->lost_graph = LostGraph::none;
   return *this;
 }
 
@@ -46,6 +47,7 @@ void Tensor::add_grad(Tensor gradient) const {
   require_alike("a tensor and its gradient", *this, gradient);
   if (!node_->dense_grad.defined()) {
     // The first gradient is kept, not copied; writable_grad copies it later if it is still shared.
+    if (gradient.node_->lost_graph == LostGraph::gradient) gradient = gradient.clone();
     gradient.manifold_ = nullptr;
     node_->dense_grad = std::move(gradient);
     return;
@@ -65,8 +67,7 @@ void Tensor::add_grad(SparseRows gradient) const {
   node_->sparse_grads.push_back(std::move(gradient));
 }
 
-Tensor Tensor::grad() const {
-  if (!has_grad()) return zeros(shape(), dtype());
+const Tensor& Tensor::shared_grad() const {
   for (const SparseRows& part : node_->sparse_grads) {
     dispatch(dtype(), [&]<class T>() {
       const Index width = slice_size(*this);
@@ -78,6 +79,15 @@ Tensor Tensor::grad() const {
   }
   node_->sparse_grads.clear();
   return node_->dense_grad;
+}
+
+Tensor Tensor::grad() const {
+  // A gradient that has been handed out before is this tensor's own already.
+  const Tensor gradient = !has_grad()                                              ? zeros(shape(), dtype())
+                          : shared_grad().node_->lost_graph == LostGraph::gradient ? node_->dense_grad
+                                                                                   : writable_grad();
+  gradient.node_->lost_graph = LostGraph::gradient;
+  return gradient;
 }
 
 SparseRows Tensor::sparse_grad() const {

@@ -13,6 +13,7 @@ struct Tensor::Node {
   std::shared_ptr<Buffer> buffer;
 
   bool tracked = false;
+  LostGraph lost_graph = LostGraph::none;
   Tensor dense_grad;
   std::vector<SparseRows> sparse_grads;
 };

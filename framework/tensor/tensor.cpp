@@ -103,7 +103,10 @@ double Tensor::at(Index index) const {
 void Tensor::set(Index index, double value) const {
   require_flat_index(*this, index);
   dispatch(dtype(), [&]<class T>() { data<T>()[index] = static_cast<T>(value); });
+  mark_changed();
 }
+
+void Tensor::mark_changed() const { node().buffer->mark_changed(); }
 
 std::vector<double> Tensor::to_vector() const {
   return dispatch(dtype(), [&]<class T>() { return std::vector<double>(data<T>(), data<T>() + size()); });
@@ -134,6 +137,7 @@ Tensor Tensor::view(const Shape& shape) const {
 void Tensor::assign(const Tensor& source) const {
   require_alike("assign", *this, source);
   std::ranges::copy(source.bytes(), bytes().begin());
+  mark_changed();
 }
 
 Tensor Tensor::on(ManifoldPtr manifold) const {

@@ -42,7 +42,7 @@ class Tensor {
   Index width() const { return shape()[-1]; }
   Index rows() const { return shape().size(0, shape().axis_index(-1)); }
 
-  /// The numbers themselves; T must match `dtype()`. Writing to them is not recorded.
+  /// The numbers themselves; T must match `dtype()`. After writing to them, call `mark_changed`.
   template <class T>
   T* data() const {
     return static_cast<T*>(checked_data(dtype_of<T>));
@@ -52,6 +52,8 @@ class Tensor {
     return {data<T>(), static_cast<std::size_t>(size())};
   }
   std::span<std::byte> bytes() const;
+  /// Tells the tape that the numbers have changed, as `set` and `assign` do.
+  void mark_changed() const;
 
   /// The value of a tensor with one element.
   double item() const;
@@ -78,7 +80,7 @@ class Tensor {
   Tensor track(bool tracked = true) const;
   bool tracked() const;
   bool has_grad() const;
-  /// The gradient accumulated so far; zeros if there is none.
+  /// The gradient accumulated so far; zeros if there is none. Writing to it changes this gradient alone.
   Tensor grad() const;
   /// Whether all of the gradient came from row gathers, so that `sparse_grad` can give it cheaply.
   bool has_sparse_grad() const;
@@ -90,11 +92,17 @@ class Tensor {
   void add_grad(SparseRows gradient) const;
 
  private:
+  friend class Tape;
   struct Node;
+  /// Why no gradient can pass through an untracked tensor that is no constant either.
+  enum class LostGraph : std::uint8_t { none, freed, gradient };
+
   Node& node() const;
   void* checked_data(DType expected) const;
   /// The dense gradient, made safe to write to.
   const Tensor& writable_grad() const;
+  /// The whole gradient, which may share its numbers with those of other tensors.
+  const Tensor& shared_grad() const;
 
   std::shared_ptr<Node> node_;
   ManifoldPtr manifold_;

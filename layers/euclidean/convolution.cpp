@@ -31,7 +31,8 @@ Convolution::Convolution(const LayerContext& context, Index channels, Window win
   if (bias) bias_ = add_parameter("bias", starting_bias(channels, of_patches));
 }
 
-Tensor Convolution::forward(const Tensor& x, const Pass& /*pass*/) {
+Tensor Convolution::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   return reshape(convolve(as_images(x, input().image), filters_, bias_, window_.stride, window_.padding),
                  {x.rows(), output().dim});
 }
@@ -46,7 +47,8 @@ Pooling::Pooling(const LayerContext& context, Function function, Index size, Ind
   gives(Space::of({window_.pooled(image.height), window_.pooled(image.width), image.channels}));
 }
 
-Tensor Pooling::forward(const Tensor& x, const Pass& /*pass*/) {
+Tensor Pooling::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   return reshape(function_(as_images(x, input().image), window_.size, window_.stride),
                  {x.rows(), output().dim});
 }

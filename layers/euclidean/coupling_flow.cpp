@@ -50,6 +50,7 @@ CouplingFlow::CouplingFlow(const LayerContext& context, Index couplings, const A
 }
 
 Tensor CouplingFlow::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   Tensor y = x;
   for (Coupling* coupling : couplings_) y = coupling->forward(y, pass);
   return y;

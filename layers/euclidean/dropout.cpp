@@ -12,6 +12,7 @@ Dropout::Dropout(const LayerContext& context, double rate) : Layer(context), rat
 }
 
 Tensor Dropout::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   if (!pass.training() || rate_ == 0) return x;
   const Tensor mask = Tensor::empty(x.shape(), x.dtype());
   const auto threshold = static_cast<std::uint64_t>(rate_ * 0x1p64);

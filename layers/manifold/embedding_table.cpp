@@ -1,4 +1,5 @@
 #include <cmath>
+#include <limits>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/ops/shape.hpp>
@@ -18,12 +19,20 @@ EmbeddingTable::EmbeddingTable(const LayerContext& context, Index rows, Index di
   points_ = add_parameter("points", context.manifold->from_tangent(start));
 }
 
-Tensor EmbeddingTable::forward(const Tensor& x, const Pass& /*pass*/) {
+Tensor EmbeddingTable::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   std::vector<Index> items;
   for (const double item : x.to_vector()) {
     if (item != std::floor(item) || item < 0 || item >= static_cast<double>(points_.rows())) {
       throw InputError("{}: received item {}, expected a whole number from 0 to {}; data.scale must be none",
                        where_, item, points_.rows() - 1);
+    }
+    if (constexpr double first_inexact = 1 << std::numeric_limits<float>::digits;
+        x.dtype() == DType::float32 && item >= first_inexact) {
+      throw InputError(
+          "{}: received item {:.0f} in float32, where it may be another item rounded, expected one below "
+          "{:.0f}; set precision=float64",
+          where_, item, first_inexact);
     }
     items.push_back(static_cast<Index>(item));
   }

@@ -15,6 +15,7 @@ GyroBatchNorm::GyroBatchNorm(const LayerContext& context, double momentum, doubl
 }
 
 Tensor GyroBatchNorm::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   const Manifold& manifold = *input().manifold;
   const bool uses_batch = pass.training() && x.rows() > 1;
   const Tensor midpoint = uses_batch ? manifold.midpoint(x, Tensor::full({x.rows()}, 1, x.dtype()))

@@ -12,7 +12,8 @@ Gyroplanes::Gyroplanes(const LayerContext& context, Index planes) : Layer(contex
 }
 
 // On the hyperboloid, sinh of the distance from a hyperplane is linear in the point: one matrix product.
-Tensor Gyroplanes::forward(const Tensor& x, const Pass& /*pass*/) {
+Tensor Gyroplanes::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   const Manifold& manifold = *input().manifold;
   const Tensor c = cast(manifold.curvature(), x.dtype());
   const Tensor spatial = manifold.to_spatial(x);

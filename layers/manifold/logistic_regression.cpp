@@ -10,7 +10,8 @@ LogisticRegression::LogisticRegression(const LayerContext& context, Index classe
   gives({classes});
 }
 
-Tensor LogisticRegression::forward(const Tensor& x, const Pass& /*pass*/) {
+Tensor LogisticRegression::forward(const Tensor& x, const Pass& pass) {
+  if (x.rank() != 2) return forward_as_rows(x, pass);
   return input().manifold->hyperplane_logits(x, offsets_, normals_);
 }
 

@@ -116,7 +116,8 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
     auto [anchor, positive] = pairs[i];
     if (sampling_.two_step > 0 && related_.degree(positive) > 0 && random.uniform() < sampling_.two_step) {
       const Node further = related_[positive][random.below(related_.degree(positive))];
-      if (further != anchor) positive = further;
+      // The anchor must keep some negative other than its new positive.
+      if (further != anchor && related_.non_neighbours(anchor) > 1) positive = further;
     }
     *next++ = anchor;
     *next++ = positive;
@@ -130,6 +131,10 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
     for (Index k = hard; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
     for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
     replace_relatives(anchor, {next + hard, next + count}, marks, random);
+    for (Index k = 0; positive != pairs[i].to && k < count; ++k) {
+      while (next[k] == positive)
+        next[k] = related_.non_neighbour(anchor, random.below(related_.non_neighbours(anchor)));
+    }
     next += count;
   }
 }

@@ -218,5 +218,31 @@ TEST_CASE("a session gives frames of what a model of the release writes as text"
   CHECK_REFUSED(session.transform(Tensor::zeros({1, 1}, f64)), "cannot be applied to new data");
 }
 
+// It names its parameters and nothing else, as the simplest models do.
+struct Normalising : Model {
+  const Dataset& prepare(const Options& /*data*/) override { return data; }
+  Archive save_setup() const override { return {}; }
+  void load_setup(const Archive& /*setup*/) override {}
+  std::vector<Parameter> parameters() const override { return norm.parameters(); }
+  void train(Epoch& /*epoch*/) override {}
+  Metrics validate() override { return {}; }
+  std::string monitored_metric() const override { return "last"; }
+  Metrics evaluate() override { return {}; }
+  std::vector<std::string> headline_metrics() const override { return {}; }
+  Embedding embedding() override { return {{"row"}, norm.forward(Tensor({1, 2}, {1, 2}), {})}; }
+
+  Dataset data;
+  BatchNorm norm{LayerContext{{2}, euclidean(), f64}};
+};
+
+TEST_CASE("the state of a user's model holds the running statistics of its layers") {
+  Normalising trained;
+  trained.norm.forward(random_tensor({8, 2}, 5, 9), {&test_random()});
+  Normalising loaded;
+  CHECK(loaded.embedding().values.to_vector() != trained.embedding().values.to_vector());
+  loaded.load_state(trained.save_state());
+  CHECK(loaded.embedding().values.to_vector() == trained.embedding().values.to_vector());
+}
+
 }  // namespace
 }  // namespace horo::testing

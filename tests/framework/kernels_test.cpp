@@ -146,4 +146,28 @@ TEST_CASE("fused batch norm and binary cross-entropy agree with composed ops") {
   CHECK_GRADIENT(binary_cross_entropy_of_rows(logits, probabilities), logits, probabilities);
 }
 
+TEMPLATE_TEST_CASE("the vectorised activations agree with the C library", "", float, double) {
+  std::vector<double> inputs{0, 1e-30, -1e-30, 1e4, -1e4};
+  for (double x = 1e-6; x < 12; x *= 1.01) inputs.insert(inputs.end(), {x, -x});
+  const Tensor x = vector_of(inputs, dtype_of<TestType>);
+  const auto worst_error = [&](const Tensor& got, const auto& exact, const auto& condition) {
+    double worst = 0;
+    for (Index i = 0; i < x.size(); ++i) {
+      const long double want = exact(static_cast<long double>(x.at(i)));
+      const long double size = std::max<long double>(std::abs(want), std::numeric_limits<TestType>::min());
+      worst = std::max(worst, static_cast<double>(std::abs(got.at(i) - want) / size) / condition(x.at(i)));
+    }
+    return worst / std::numeric_limits<TestType>::epsilon();
+  };
+  const auto one = [](double) { return 1; };
+  CHECK(worst_error(tanh(x), [](long double v) { return std::tanh(v); }, one) < 4);
+  CHECK(worst_error(elu(x), [](long double v) { return v < 0 ? std::expm1(v) : v; }, one) < 4);
+  // In the lower tail, rounding x² alone costs x² / 2 units.
+  CHECK(worst_error(
+            gelu(x), [](long double v) { return v * std::erfc(-v / std::sqrt(2.0L)) / 2; },
+            [](double v) { return v < 0 ? 1 + v * v / 2 : 1; }) < 4);
+  for (const auto function : std::array<Tensor (*)(const Tensor&), 3>{tanh, elu, gelu})
+    CHECK(std::isnan(function(vector_of({NAN}, x.dtype())).item()));
+}
+
 }  // namespace horo::testing

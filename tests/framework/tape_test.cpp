@@ -79,5 +79,68 @@ TEST_CASE("a steady training step takes no tensor memory from the system") {
   CHECK(Buffer::system_allocations() == before);
 }
 
+TEST_CASE("a value whose graph was freed is refused, and is not a silent constant") {
+  const Tensor x = Tensor::scalar(3).track();
+  Tensor kept;
+  {
+    Tape tape;
+    const Tensor h = x * x;
+    tape.backward(h);
+    CHECK_REFUSED(tape.backward(h * x), "operator* received a value whose graph was freed");
+    kept = x * x;
+  }
+  Tape tape;
+  CHECK_REFUSED(tape.backward(exp(kept) + x), "exp received a value whose graph was freed");
+  x.clear_grad();
+  Tape inner;
+  inner.backward(kept.detach() * x);
+  CHECK(x.grad().item() == 9);
+}
+
+TEST_CASE("a loss that uses a gradient is refused") {
+  const Tensor x = Tensor::scalar(3).track();
+  Tape tape;
+  tape.backward(x * x);
+  x.assign(x - 0.1 * x.grad());  // recorded, but no loss depends on it
+  tape.backward(x * 1);
+  CHECK_REFUSED(tape.backward(x + square(x.grad())), "square received a gradient");
+}
+
+TEST_CASE("a tensor that is changed after an op has saved it is refused") {
+  const Tensor x = vector_of({1, 2}).track();
+  const auto error_after = [&](const std::function<void()>& change) {
+    Tape tape;
+    const Tensor loss = sum(sin(x));
+    change();
+    return error_of([&] { tape.backward(loss); });
+  };
+  const std::string message = "shape [2] was changed after sin used it";
+  CHECK_HAS(error_after([&] { x.set(0, 5); }), message);
+  CHECK_HAS(error_after([&] { x.detach().assign(vector_of({3, 4})); }), message);
+  CHECK_HAS(error_after([&] { scatter_rows(x, std::vector<Index>{0}, vector_of({7})); }), message);
+  x.add_grad(vector_of({1, 1}));
+  CHECK_HAS(error_after([&] { Adam({{"x", x}}, {}).step(); }), message);
+
+  // A difference saves nothing, so a running mean may move on.
+  const Tensor running_mean = vector_of({1, 1});
+  Tape tape;
+  const Tensor loss = sum(x - running_mean);
+  running_mean.set(0, 2);
+  tape.backward(loss);
+  CHECK(x.grad().to_vector() == std::vector<double>{1, 1});
+}
+
+TEST_CASE("writing to one gradient changes no other") {
+  const Tensor x = vector_of({1, 2}).track();
+  const Tensor y = vector_of({3, 4}).track();
+  Tape tape;
+  tape.backward(sum(x + y));
+  const Tensor of_x = x.grad();
+  x.grad().set(0, 7);
+  of_x.set(1, 8);
+  CHECK(x.grad().to_vector() == std::vector<double>{7, 8});
+  CHECK(y.grad().to_vector() == std::vector<double>{1, 1});
+}
+
 }  // namespace
 }  // namespace horo::testing

@@ -98,7 +98,7 @@ TEST_CASE("a missing map is an error when the model is built") {
   CHECK_REFUSED(build_layers("[exp_map, {type: tangent, layers: [exp_map]}]", manifold),
                 "or leave out exp_map");
   CHECK_REFUSED(build_layers("[linear]", manifold)->forward(random_tensor({2, 5}), {}),
-                "received shape [2, 5], expected [rows, 3]");
+                "received shape [2, 5], expected [..., 3]");
 }
 
 TEST_CASE("dropout keeps the mean, and acts only in training") {
@@ -136,6 +136,45 @@ TEST_CASE("an embedding table gives points by item number") {
   CHECK_GRADIENT(table->forward(items, {}), points);
   CHECK_REFUSED(table->forward(Tensor({1, 1}, {5}), {}),
                 "received item 5, expected a whole number from 0 to 4");
+}
+
+TEST_CASE("every layer takes leading axes, and gives what it gives to their rows") {
+  const std::map<std::string, std::string> options{
+      {"embedding", ", rows: 5"},
+      {"tangent", ", layers: [relu]"},
+      {"sequential", ", layers: [mlr]"},
+      {"residual", ", layers: [mobius_linear]"},
+      {"concatenate", ", branches: [mobius_linear, mobius_linear]"},
+      {"change_curvature", ", c: 2"}};
+  const ManifoldPtr ball = poincare();
+  for (const std::string& name : registry().names(LayerKind::name)) {
+    if (name == "graph_conv" || name == "aggregate") continue;  // their rows are the nodes
+    INFO(name);
+    const Options settings = registry().parse<LayerKind>(
+        fmt::format("{{type: {}{}}}", name, options.contains(name) ? options.at(name) : ""));
+    std::unique_ptr<Layer> layer;
+    for (const Space& input : {Space{4, ball}, Space::of({2, 2, 1}), Space{1}}) {
+      if (!layer)
+        error_of([&] {
+          layer = registry().make<LayerKind>(
+              settings, LayerContext{input, ball, f64, &test_random(), &registry(), 4, 3});
+        });
+    }
+    REQUIRE(layer);
+    const Index dim = layer->input().dim;
+    const Tensor rows = layer->takes_item_numbers() ? Tensor({6, 1}, {0, 1, 2, 3, 4, 0})
+                                                    : layer->input().from_vectors(random_tensor({6, dim}));
+    Random first(1);
+    Random second(1);
+    const Tensor expected = layer->forward(rows, {&first});
+    CHECK_CLOSE(layer->forward(reshape(rows, {2, 3, dim}), {&second}),
+                reshape(expected, {2, 3, expected.width()}), 1e-12);
+  }
+}
+
+TEST_CASE("an item number that float32 may have rounded is refused") {
+  EmbeddingTable table(LayerContext{{1}, euclidean(), f32, &test_random()}, (1 << 24) + 2, 1, 0.0);
+  CHECK_REFUSED(table.forward(Tensor({1, 1}, {(1 << 24) + 1}, f32), {}), "precision=float64");
 }
 
 }  // namespace

@@ -71,6 +71,22 @@ TEST_CASE("negatives of every kind are non-neighbours of their anchor") {
   CHECK(wrong == 0);
 }
 
+TEST_CASE("a positive that is two steps away is not among its own negatives") {
+  const Graph path = Graph::from(
+      {"path", NodeNames({"a", "b", "c", "d", "e"}), {{0, 1}, {1, 2}, {2, 3}, {3, 4}}, {}}, {}, {});
+  GraphPairs source(path, path.pairs.edges(), {}, {.negatives = 20, .two_step = 0.99}, test_random());
+  source.start_epoch(PointSet(random_tensor({5, 2})), 8, false, test_random(), nullptr);
+  Examples examples;
+  source.draw(0, test_random(), examples);
+  Index two_steps = 0;
+  for (Index i = 0; i < examples.size(); ++i) {
+    const auto nodes = std::span(examples.nodes).subspan(i * examples.width(), examples.width());
+    two_steps += std::abs(nodes[0] - nodes[1]) == 2 ? 1 : 0;
+    CHECK(std::ranges::count(nodes, nodes[1]) == 1);
+  }
+  CHECK(two_steps > 0);
+}
+
 TEST_CASE("three nodes train with fifty negatives, and a complete graph is refused") {
   const Scratch scratch;
   const std::string fork = scratch.write("fork.csv", "b,a\nc,a\n");

@@ -154,5 +154,34 @@ TEST_CASE("schedules") {
   CHECK(factor("{type: constant, warmup: 2}", 0.5).item() == 0.25);
 }
 
+TEST_CASE("points that are not trained follow a learned curvature, and count in its gradient") {
+  const auto after_steps = [](bool is_listed) {
+    const ManifoldPtr ball = poincare(1, Curvature::learned);
+    Random random(3);
+    EmbeddingTable table(LayerContext{{1}, ball, f64, &random}, 3, 2, 2.0);
+    const Tensor points = table.parameters().front().value;
+    const Tensor start = points.clone().on(nullptr);
+    // At so small a rate, listed points do not move.
+    Sgd sgd(with_curvature(is_listed ? table.parameters() : std::vector<Parameter>(), ball),
+            {.lr = 1e-300, .curvature_lr = 0.1});
+    for (int step = 0; step < 5; ++step) {
+      Tape tape;
+      tape.backward(sum(ball->radius(points)));
+      sgd.step();
+    }
+    CHECK_CLOSE(points.on(nullptr) * std::sqrt(ball->c()), start, 1e-12);
+    return ball->c();
+  };
+  CHECK(after_steps(false) > 1.5);
+  CHECK(after_steps(false) == Approx(after_steps(true)).epsilon(1e-10));
+}
+
+TEST_CASE("parameters of one name are not saved over each other") {
+  const Adam adam({{"w", vector_of({1}).track()}, {"w", vector_of({2}).track()}}, {});
+  CHECK_REFUSED(adam.save(), "two parameters named 'w'");
+  const auto [name, value, curvature_of] = Parameter{"w", vector_of({1})};
+  CHECK(name == "w");
+}
+
 }  // namespace
 }  // namespace horo::testing

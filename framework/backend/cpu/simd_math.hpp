@@ -9,8 +9,8 @@
 
 #include <horo/framework/backend/cpu/simd.hpp>
 
-// exp, log and log1p of a SIMD vector, within 3 units in the last place over the whole range. They have no
-// branches and are inlined, because geometry spends most of its arithmetic in them.
+// exp, expm1, log and log1p of a SIMD vector, within 3 units in the last place over the whole range. They
+// have no branches and are inlined, because geometry spends most of its arithmetic in them.
 namespace horo::kernels::inline HORO_SIMD_NAMESPACE {
 
 template <class T>
@@ -38,6 +38,14 @@ class VectorMath {
     // In two factors, since 2^k itself may be out of range.
     const V half = k * T(0.5) + rounder;
     return near_one * power_of_two(half) * power_of_two(k - (half - rounder) + rounder);
+  }
+
+  [[gnu::always_inline]] static V expm1(const V& x) {
+    // The series holds up to ln 2 / 2, and e^2h - 1 = (e^h - 1)(e^h + 1) doubles that. Beyond it, subtracting
+    // 1 loses at most a bit.
+    const V h = x * T(0.5);
+    const V of_half = h + h * h * polynomial(exp_series(), h);
+    return h * h < T(0.12) ? of_half * (of_half + 2) : exp(x) - 1;
   }
 
   [[gnu::always_inline]] static V log(const V& x) {

@@ -11,6 +11,13 @@ template <class T>
 void log(const T* in, T* out, Index count);
 template <class T>
 void log1p(const T* in, T* out, Index count);
+template <class T>
+void tanh(const T* in, T* out, Index count);
+template <class T>
+void elu(const T* in, T* out, Index count);
+/// The standard normal distribution function, with a small relative error in its lower tail too.
+template <class T>
+void normal_cdf(const T* in, T* out, Index count);
 
 template <class T>
 T sum(const T* in, Index count);
