@@ -29,7 +29,8 @@ set(horo_api_headers
   framework/core/text
   framework/data/dataset framework/data/embedding_file framework/data/frame framework/data/image_shape framework/data/split
   framework/data/graphs/attributed_graph framework/data/graphs/graph_dataset
-  framework/data/tables/scaler framework/data/tables/table_dataset framework/data/tables/table_schema
+  framework/data/tables/feature_matrix framework/data/tables/scaler framework/data/tables/table_dataset
+  framework/data/tables/table_schema
   framework/distributions/bergman framework/distributions/distribution framework/distributions/fitting
   framework/distributions/mixture framework/distributions/moebius framework/distributions/normal
   framework/geometry/ability framework/geometry/geometry_kind framework/geometry/health
@@ -52,7 +53,7 @@ set(horo_support_headers
   framework/autodiff/dual framework/autodiff/lanes
   framework/backend/cpu/simd framework/backend/cpu/simd_math framework/backend/cpu/vector_math
   framework/data/graphs/edge_list_file framework/data/graphs/graded_pairs framework/data/graphs/wordnet
-  framework/data/tables/table_file
+  framework/data/tables/table_file framework/formats/file_format
   framework/geometry/limits framework/geometry/hyperbolic/point_table
   framework/io/text/columns framework/io/text/records
   framework/ops/row_formula)

@@ -21,6 +21,13 @@ struct ChoiceBecameComponent {
   std::string_view kind, name, key;
 };
 
+/// The data.format of a stored run that has none. It reads text, .npy and IDX by the rules of the release.
+inline constexpr std::string_view data_format = "release_0.1";
+inline constexpr std::array file_sources{"table",   "whole_table",   "points",          "hierarchy",
+                                         "network", "typed_network", "attributed_graph"};
+/// The release stored every one of these for a file, and a user hardly writes them all.
+inline constexpr std::array stored_file_keys{"path", "separator", "header", "decimal_comma", "comments"};
+
 inline constexpr std::array renamed_keys{
     RenamedKey{"model", "graph_embedding", "near", "hard"},
     RenamedKey{"model", "graph_embedding", "rivals", "hard_pool"},

@@ -37,6 +37,7 @@
 #include <horo/framework/data/graphs/graph_dataset.hpp>
 #include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/data/split.hpp>
+#include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/data/tables/scaler.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>

@@ -31,6 +31,13 @@ struct ModelContext {
     return labelled;
   }
 
+  /// The same, for a model that reads tables through `Samples::matrix`.
+  ModelContext taking_sparse_rows() const {
+    ModelContext sparse = *this;
+    sparse.data.takes_sparse_rows = true;
+    return sparse;
+  }
+
   /// Reads the data. Throws if the source does not give a dataset of type `Kind`.
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {
@@ -82,6 +89,8 @@ class Model : public released::ModelMembers<Model> {
   virtual std::vector<std::string> headline_metrics() const = 0;
   /// With data: the learned representation of each input.
   virtual Embedding embedding() = 0;
+  /// With data: a name for people for each row of that, if its names are ids; otherwise empty.
+  virtual std::vector<std::string> display_names() const { return {}; }
   /// With data: what the report shows, given `embedding()`. A comparison shows the one named "embedding".
   virtual std::vector<Picture> pictures(const Embedding& points) {
     return {{"embedding", "Embedding", "", Scatter{points}}};

@@ -127,12 +127,15 @@ std::string reference_markdown(const Registry& registry) {
 }
 
 std::string dry_run_text(const BuiltModel& built) {
-  TextRows rows{{"parameter", "shape", "space"}};
+  TextRows rows{{"parameter", "shape", "space", "steps"}};
   for (const Parameter& parameter : built.parameters()) {
     const ManifoldPtr& manifold = parameter.value.manifold();
     const char* plain = parameter.curvature_of ? "positive numbers" : "plain numbers";
     rows.push_back({parameter.name, to_string(parameter.value.shape()),
-                    manifold ? fmt::format("{}: {}", manifold->name(), manifold->description()) : plain});
+                    manifold ? fmt::format("{}: {}", manifold->name(), manifold->description()) : plain,
+                    parameter.curvature_of             ? "in ln c"
+                    : manifold && !manifold->is_flat() ? "Riemannian"
+                                                       : "plain"});
   }
   return fmt::format("{}\n{}# {} in all\n", to_yaml(built.experiment.config()), aligned(rows, "# "),
                      counted(built.parameter_count(), "parameter"));

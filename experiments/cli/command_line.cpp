@@ -179,7 +179,7 @@ class Grammar {
     export_run->add_option("--out", arguments.out, "The file to write")->required();
 
     add_overrides(add_work("inspect", "Show how a file is read, and how tree-like it is", cli::inspect,
-                           "FILE", "An edge list or a table"),
+                           "FILE", "A table, a hierarchy or a network, in any format"),
                   "how to read the file, such as data.type=table");
   }
 

@@ -4,12 +4,14 @@
 #include <horo/experiments/cli/catalogue.hpp>
 #include <horo/experiments/cli/commands.hpp>
 #include <horo/experiments/compare/execution.hpp>
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/session/run.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/settings/plugin.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/readers.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/layers/layer_check.hpp>
 
@@ -48,10 +50,18 @@ ExitStatus report_outcome(const FinishedRun& run, const Invocation& call) {
 
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write) {
   if (arguments.out.empty()) return write(std::cout);
-  std::vector<Path> inputs = RunFolder{arguments.subject}.files();
-  inputs.insert(inputs.end(), {arguments.subject, arguments.file});
-  for (const std::string& name : arguments.names)
-    std::ranges::copy(RunFolder{name}.files(), std::back_inserter(inputs));
+  std::vector<Path> inputs = files_read_for(arguments.file);
+  for (const std::string& setting : arguments.overrides)
+    std::ranges::copy(files_read_for(setting.substr(setting.find('=') + 1)), std::back_inserter(inputs));
+  std::vector<std::string> runs = arguments.names;
+  runs.push_back(arguments.subject);
+  for (const std::string& name : runs) {
+    const RunFolder run{name};
+    inputs.insert(inputs.end(), {run.path, run.path / Manifest::file_name});
+    if (!exists(run.config())) continue;
+    std::ranges::copy(run.files(), std::back_inserter(inputs));
+    std::ranges::copy(input_files(read_experiment(run.config().string())), std::back_inserter(inputs));
+  }
   for (const Path& input : inputs) {
     if (std::error_code missing; std::filesystem::equivalent(arguments.out, input, missing)) {
       throw InputError("--out: received the input file {}, expected another", input.string());

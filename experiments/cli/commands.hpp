@@ -44,7 +44,8 @@ struct Invocation {
   Terminal& terminal;
 };
 
-/// Writes to --out, which must not be a file that the command reads, or else to standard output.
+/// Writes to --out, which must not be a file of the run, its data or a file that the command reads, or else
+/// to standard output.
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);
 
 /// The experiment on the command line with its overrides, unchecked. The plugins that it lists are loaded.

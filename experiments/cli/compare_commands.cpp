@@ -4,6 +4,7 @@
 #include <horo/experiments/compare/comparison_page.hpp>
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/compare/summary.hpp>
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/io/text/text_table.hpp>
@@ -78,6 +79,9 @@ ExitStatus report(const Invocation& call) {
   const std::vector<Path> folders(arguments.names.begin(), arguments.names.end());
   if (const Path own = RunFolder{folders.front()}.report();
       folders.size() == 1 && arguments.metric.empty() && exists(own)) {
+    const Manifest manifest(folders.front(), call.terminal.log());
+    manifest.require_unchanged(own);
+    manifest.warn_of_changes(RunFolder{folders.front()}.config());
     if (!arguments.out.empty()) write_output(arguments, [&](std::ostream& out) { out << read_file(own); });
     std::cout << fmt::format("The report is {}\n", arguments.out.empty() ? own.string() : arguments.out);
     return success;

@@ -14,23 +14,23 @@ namespace horo::cli {
 
 namespace {
 
-Embedding open_source(const Invocation& call) {
+Query open_source(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   if (std::filesystem::is_directory(arguments.subject)) {
     if (arguments.flat)
       throw InputError(
           "--flat: received the run {}, expected a word2vec file, since a run knows its geometry",
           arguments.subject);
-    return load_session(call).embedding();
+    const Session session = load_session(call);
+    return Query(session.embedding(), session.display_names());
   }
   Embedding embedding = read_word2vec(arguments.subject);
-  if (arguments.flat) return embedding;
   try {
-    embedding.values = poincare()->from_ambient(embedding.values);
+    if (!arguments.flat) embedding.values = poincare()->from_ambient(embedding.values);
   } catch (const InputError& error) {
     throw InputError("{}: {}; --flat reads ordinary vectors", arguments.subject, error.what());
   }
-  return embedding;
+  return Query(std::move(embedding));
 }
 
 // Null if every node is wanted.
@@ -71,7 +71,7 @@ ExitStatus query(const Invocation& call) {
     throw InputError("query {}: received {}, expected {}; quote a name that holds spaces", question,
                      counted(std::ssize(names), "name"), is_about_pair ? 2 : 1);
   }
-  const Query points(open_source(call));
+  const Query points = open_source(call);
   const auto is_wanted = wanted_nodes(call);
   TableWriter table(std::cout);
   if (is_about_pair) {
@@ -88,7 +88,11 @@ ExitStatus query(const Invocation& call) {
   if (question == "descendants") answer = points.descendants(names[0], count);
   if (question == "ancestors") answer = points.ancestors(names[0]);
   if (arguments.count && std::ssize(answer) > count) answer.resize(count);
-  for (const auto& [name, distance] : answer) table.text(name).number(distance).end_row();
+  for (const auto& [name, distance] : answer) {
+    table.text(name).number(distance);
+    if (const std::string shown = points.display_name(name); !shown.empty()) table.text(shown);
+    table.end_row();
+  }
   return success;
 }
 

@@ -4,33 +4,17 @@
 #include <horo/framework/analysis/graph_shape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/readers.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/graph/named_graph.hpp>
-#include <horo/framework/io/arrays.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 
 namespace {
-
-// Nodes are names or whole numbers that recur from row to row; measurements have fractional parts.
-bool looks_like_edge_list(const Path& file, const TextFormat& format) {
-  std::string bytes = read_file(file);
-  if (decode_array(bytes, file)) return false;
-  const RecordReader reader(file, std::move(bytes), format);
-  if (std::ranges::count_if(reader.sample().front().cells, is_node_heading) >= 2) return true;
-  if (reader.width() != 2 && reader.width() != 3) return false;
-  return reader.looks_numeric(0) == reader.looks_numeric(1) &&
-         std::ranges::none_of(reader.sample(), [&](const Record& record) {
-           return reader.looks_numeric(0) &&
-                  std::ranges::any_of(std::span(record.cells).first(2), [&](const std::string& cell) {
-                    return reader.number(cell) && !parse_integer(cell);
-                  });
-         });
-}
 
 void add_hyperbolicity(const Hyperbolicity& delta, TextRows& rows) {
   const double relative = delta.diameter > 0 ? 2 * delta.largest / delta.diameter : 0;
@@ -45,7 +29,8 @@ bool add_hierarchy_shape(const Adjacency& edges, const NodeNames& names, TextRow
   const auto named = [&](const std::vector<Node>& nodes, std::string_view separator) {
     std::vector<std::string> texts;
     texts.reserve(nodes.size());
-    for (const Node node : nodes) texts.push_back(names[node]);
+    const std::vector<std::string> shown = names.display_names();
+    for (const Node node : nodes) texts.push_back(shown.empty() ? names[node] : shown[node]);
     return listed(texts, 5, separator);
   };
   if (const std::vector<Node> cycle = find_cycle(edges); !cycle.empty()) {
@@ -64,10 +49,16 @@ bool add_hierarchy_shape(const Adjacency& edges, const NodeNames& names, TextRow
   return true;
 }
 
-TextRows edge_list_facts(const Options& data, const Log& log, Random& random) {
-  EdgeList list = read_edge_list(data, log);
-  const Graph graph = Graph::from(
-      std::move(list), {.directed = true, .reversed = data.has("reverse") && data.flag("reverse")}, log);
+TextRows edge_list_facts(const Options& data, const Log& log, Random& random, std::string& format) {
+  const EdgeList list = read_edge_file(data, log);
+  format = list.format;
+  const bool is_reversed = data.has("reverse") && data.flag("reverse");
+  const Graph graph = Graph::from(list, {.directed = true, .reversed = is_reversed}, {});
+  // The notes and warnings of the run that would take it.
+  const bool is_hierarchy = data.has("closure") && find_cycle(graph.pairs).empty();
+  GraphDataset as_in_run;
+  build_graph(as_in_run, list,
+              {.is_hierarchy = is_hierarchy, .directed = is_hierarchy, .reversed = is_reversed}, log);
   const Adjacency neighbours = graph.neighbours();
   const auto parts = components(neighbours);
   TextRows rows{{"nodes", std::to_string(graph.nodes())},
@@ -76,7 +67,7 @@ TextRows edge_list_facts(const Options& data, const Log& log, Random& random) {
                                            counted(std::ssize(parts.front()), "node"))}};
   // In a closure all nodes are within two hops through the root, so δ is measured on its direct edges.
   constexpr Index most_pairs = 20'000'000;
-  const bool is_acyclic = add_hierarchy_shape(graph.pairs, graph.names, rows);
+  const bool is_acyclic = data.has("closure") && add_hierarchy_shape(graph.pairs, graph.names, rows);
   const std::optional<Closure> closure =
       is_acyclic ? transitive_closure(graph.pairs, most_pairs) : std::nullopt;
   const bool is_closed = closure && closure->ancestors.size() == graph.pairs.size();
@@ -91,7 +82,7 @@ TextRows edge_list_facts(const Options& data, const Log& log, Random& random) {
 }
 
 TextRows table_facts(const TableDataset& table, Random& random) {
-  const Tensor& features = table.samples.features;
+  const FeatureMatrix features = table.samples.matrix();
   TextRows rows{{"rows", std::to_string(features.rows())},
                 {"features",
                  fmt::format("{} ({})", features.width(), listed(table.encoding.schema.feature_names(), 6))}};
@@ -99,10 +90,31 @@ TextRows table_facts(const TableDataset& table, Random& random) {
     rows.push_back({"classes", fmt::format("{} ({})", classes.size(), listed(classes, 10))});
   const std::vector<Node> sample = sample_of(all_nodes(features.rows()), 1000, random);
   add_hyperbolicity(
-      hyperbolicity(PointSet(gather_rows(features, std::vector<Index>(sample.begin(), sample.end()))),
-                    random),
+      hyperbolicity(PointSet(features.gather(std::vector<Index>(sample.begin(), sample.end()))), random),
       rows);
   return rows;
+}
+
+// A setting that only one kind of source has decides. Otherwise the file does.
+std::string source_for(const Path& file, const std::vector<std::string>& overrides,
+                       const Registry& registry) {
+  const auto settings_as = [&](const char* type) -> std::optional<Options> {
+    try {
+      return data_settings(type, file, overrides, registry);
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  };
+  const std::optional<Options> hierarchy = settings_as("hierarchy");
+  const std::optional<Options> network = settings_as("network");
+  if (!hierarchy) return network ? "network" : "table";
+  if (!network || !hierarchy->has("closure")) return "hierarchy";
+  const NodeNames none;
+  const Contents contents = likely_contents(file, {*hierarchy, FileFormat::from(*hierarchy), none},
+                                            {*network, FileFormat::from(*network), none});
+  return contents == Contents::network                         ? "network"
+         : contents == Contents::table && settings_as("table") ? "table"
+                                                               : "hierarchy";
 }
 
 }  // namespace
@@ -112,28 +124,28 @@ std::string inspection_text(const Path& file, const std::vector<std::string>& ov
   const auto read_as = [&](const std::string& type) {
     return data_settings(type, file, overrides, registry);
   };
-  std::vector<std::string> layout = overrides;
-  std::erase_if(layout, [](const std::string& argument) {
-    return std::ranges::none_of(TextFormat::options(), [&](const Option& option) {
-      return argument.starts_with("data." + option.name + "=");
-    });
-  });
-  const Options data =
-      read_as(looks_like_edge_list(file, TextFormat::from(data_settings("table", file, layout, registry)))
-                  ? "hierarchy"
-                  : "table");
+  const Options data = read_as(source_for(file, overrides, registry));
 
   std::string notes;
   const Log log{[&](const std::string& note) { notes += note + "\n"; },
                 [&](const std::string& warning) { notes += "warning: " + warning + "\n"; }};
   Random random(0, "inspection");
-  if (data.text("type") != "table") {
-    const std::string facts = aligned(edge_list_facts(data, log, random), "  ");
-    return fmt::format("An edge list; data.type=table reads it as a table.\n{}{}", notes, facts);
+  if (data.config().find("from") != nullptr) {
+    std::string format;
+    const std::string facts = aligned(edge_list_facts(data, log, random, format), "  ");
+    return fmt::format("A graph, as data.type={} data.format={} reads it.\n{}{}", data.text("type"), format,
+                       notes, facts);
   }
-  const std::unique_ptr<Dataset> table = registry.make<DataKind>(data, DataContext{.log = log});
-  return fmt::format("A table; data.type=network reads it as an edge list.\n{}{}", notes,
-                     aligned(table_facts(dynamic_cast<TableDataset&>(*table), random), "  "));
+  const DataContext context{
+      .needs_labels = data.has("label") || data.has("labels"), .log = log, .takes_sparse_rows = true};
+  const std::unique_ptr<Dataset> dataset = registry.make<DataKind>(data, context);
+  const auto* table = dynamic_cast<const TableDataset*>(dataset.get());
+  if (table == nullptr)
+    throw InputError("{}: received {}, expected a source that reads a table or a graph", data.where("type"),
+                     data.text("type"));
+  return fmt::format(
+      "A table, as data.type={} data.format={} reads it; data.type=network reads a graph.\n{}{}",
+      data.text("type"), table->format, notes, aligned(table_facts(*table, random), "  "));
 }
 
 }  // namespace horo

@@ -46,7 +46,10 @@ Terminal::~Terminal() { clear_bar(); }
 Log Terminal::log() {
   Log log;
   if (!quiet_) log.note = [this](const std::string& text) { print(text); };
-  log.warn = [this](const std::string& text) { print("warning: " + text); };
+  log.warn = [this](const std::string& text) {
+    const std::scoped_lock lock(mutex_);
+    if (warned_.insert(text).second) print("warning: " + text);
+  };
   return log;
 }
 

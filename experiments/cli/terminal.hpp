@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <set>
 
 #include <horo/experiments/training/observer.hpp>
 
@@ -34,6 +35,8 @@ class Terminal {
   Clock::time_point last_shown_;
   double done_at_start_ = -1;
   std::recursive_mutex mutex_;
+  /// A comparison hears a warning about its data from each run.
+  std::set<std::string> warned_;
 };
 
 }  // namespace horo

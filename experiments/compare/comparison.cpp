@@ -117,6 +117,27 @@ void warn_of_troubled_runs(const Arm& arm, const std::string& metric, std::vecto
   }
 }
 
+// The warnings of the runs that count, each once. Those that differ only in their numbers are one.
+void add_warnings_of_runs(const std::vector<Arm>& arms, std::vector<std::string>& warnings) {
+  std::set<std::string> seen;
+  for (const Arm& arm : arms) {
+    for (const ComparedRun* run : arm.chosen()) {
+      for (const std::string& warning : run->result.warnings) {
+        const bool is_in_all = std::ranges::all_of(arms, [&](const Arm& other) {
+          return std::ranges::all_of(other.chosen(), [&](const ComparedRun* each) {
+            return std::ranges::count(each->result.warnings, warning) > 0;
+          });
+        });
+        std::string kind = is_in_all ? warning : arm.name() + warning;
+        std::erase_if(kind, [](char byte) { return byte >= '0' && byte <= '9'; });
+        if (!warning.starts_with("points were clamped") && seen.insert(kind).second)
+          warnings.push_back(is_in_all ? warning
+                                       : fmt::format("[{}] seed {}: {}", arm.name(), run->seed, warning));
+      }
+    }
+  }
+}
+
 std::string space_of(const Arm& arm) {
   return arm.chosen().front()->result.c > 0 ? "Hyperbolic" : "The geometry " + arm.geometry();
 }
@@ -181,6 +202,15 @@ Comparison::Comparison(std::string title, std::vector<Arm> all_arms, std::string
     choose_runs(arm, metric, selection_metric);
     warn_of_troubled_runs(arm, metric, warnings);
     std::ranges::move(search_edge_warnings(arm, selection_metric), std::back_inserter(warnings));
+  }
+  add_warnings_of_runs(arms, warnings);
+  const auto [fewest, most] =
+      std::ranges::minmax_element(arms, {}, [](const Arm& arm) { return arm.runs.size(); });
+  if (!arms.empty() && !selection_metric.empty() && fewest->runs.size() < most->runs.size()) {
+    warnings.push_back(fmt::format(
+        "[{}] chose among {} and [{}] among {}, which favours the first; tuning optimizer.lr too evens that "
+        "out",
+        most->name(), counted(std::ssize(most->runs), "run"), fewest->name(), fewest->runs.size()));
   }
   for (std::size_t arm = 0; arm < arms.size(); ++arm) {
     if (const auto baseline = baseline_of(arms, arm))

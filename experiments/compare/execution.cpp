@@ -5,17 +5,16 @@
 #include <horo/experiments/compare/jobs.hpp>
 #include <horo/experiments/compare/summary.hpp>
 #include <horo/experiments/distributed/ranks.hpp>
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 
 namespace horo {
 namespace {
 
-void remove_summaries(const ComparisonFolder& folder) {
-  for (const Path& file :
-       {folder.report(), folder.runs(), folder.summary("csv"), folder.summary("json"), folder.summary("md")})
-    std::filesystem::remove(file);
-  remove_plots(folder.plots());
+std::vector<Path> summaries_in(const ComparisonFolder& folder) {
+  return {folder.report(), folder.runs(), folder.summary("csv"), folder.summary("json"),
+          folder.summary("md")};
 }
 
 void remove_runs(const Plan& plan, const Path& folder) {
@@ -32,12 +31,17 @@ void remove_runs(const Plan& plan, const Path& folder) {
   }
 }
 
-void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) {
+// Returns the plan to carry out: one that continues an earlier one keeps its trials.
+Plan claim_folder(Plan plan, const ComparisonFolder& folder, bool force, const Log& log) {
+  for (const PlannedArm& arm : plan.arms)
+    require_inputs_kept(folder.path, input_files(parse_yaml(arm.trials.front().experiment, {})));
+  Manifest manifest(folder.path, log);
   if (!exists(folder.plan())) {
     if (exists(RunFolder{folder.path}.result()))
       throw InputError("--out: {} holds a single run, expected a comparison or a new folder",
                        folder.path.string());
     if (!force) require_unused(folder.path);
+    manifest.require_replaceable(summaries_in(folder));
     remove_runs(plan, folder.path);
   } else if (const Plan earlier = Plan::read(folder.plan()); force) {
     remove_runs(earlier, folder.path);
@@ -46,14 +50,19 @@ void claim_folder(const Plan& plan, const ComparisonFolder& folder, bool force) 
         "--out: {} holds a comparison with other settings, data or plugins, or more seeds, expected the same "
         "one or a new folder; --force replaces it",
         folder.path.string());
+  } else {
+    plan.arms = earlier.arms;
   }
+  manifest.claim({folder.plan()});
   write_file(folder.plan(), plan.to_json());
+  manifest.remove_if([&](const Path& file) { return file != folder.plan(); });
+  return plan;
 }
 
 // A run that was resumed separately, say for more epochs, would have an unfair advantage.
 void require_as_planned(const ComparedRun& run, const Trial& trial) {
   const Settings found = flat_settings(read_experiment(RunFolder{run.folder}.config().string()));
-  for (const auto& [key, planned] : flat_settings(parse_yaml(trial.experiment, {}))) {
+  for (const auto& [key, planned] : distinguishing_settings(parse_yaml(trial.experiment, {}))) {
     const std::string expected = key == "seed" ? std::to_string(run.seed) : planned;
     if (key.starts_with("plugins") || value_of_key(found, key) == expected) continue;
     throw InputError(
@@ -64,7 +73,7 @@ void require_as_planned(const ComparedRun& run, const Trial& trial) {
 }
 
 // Each run with the result that its folder holds, if any.
-std::vector<Arm> arms_so_far(const Plan& plan, const Path& folder, const Registry& registry) {
+std::vector<Arm> arms_so_far(const Plan& plan, const Path& folder, const Registry& registry, const Log& log) {
   std::vector<Arm> arms;
   for (const PlannedArm& planned : plan.arms) {
     Arm arm{planned.varied, {}};
@@ -78,6 +87,7 @@ std::vector<Arm> arms_so_far(const Plan& plan, const Path& folder, const Registr
         run.result.geometry = geometry;
         if (const Path file = RunFolder{run.folder}.result(); exists(file)) {
           require_as_planned(run, planned.trials[trial]);
+          Manifest(run.folder, log).warn_of_changes(RunFolder{run.folder}.config());
           run.result = RunResult::read(file);
         }
         arm.runs.push_back(std::move(run));
@@ -90,14 +100,14 @@ std::vector<Arm> arms_so_far(const Plan& plan, const Path& folder, const Registr
 
 }  // namespace
 
-Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, const Registry& registry,
+Comparison run_comparison(const Plan& wanted, const ExecutionSettings& settings, const Registry& registry,
                           const Observer& observer) {
   const ComparisonFolder folder{settings.folder};
-  const FolderLock lock(folder.path);
-  claim_folder(plan, folder, settings.force);
+  const FolderLock lock(folder.path, observer.log);
+  const Plan plan = claim_folder(wanted, folder, settings.force, observer.log);
 
-  std::vector<Arm> arms = arms_so_far(plan, folder.path, registry);
-  remove_summaries(folder);
+  std::vector<Arm> arms = arms_so_far(plan, folder.path, registry, observer.log);
+
   std::vector<ComparedRun*> pending;
   Jobs jobs{{}, folder.plan(), plan.runs(), settings.jobs};
   for (Index seed = 0; seed < plan.seeds; ++seed) {
@@ -130,13 +140,14 @@ Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, c
 }
 
 void write_comparison(const Comparison& comparison, const ComparisonFolder& folder) {
+  Manifest manifest(folder.path);
+  manifest.claim(summaries_in(folder));
   write_file(folder.summary("csv"), comparison_csv(comparison));
   write_file(folder.summary("json"), comparison_json(comparison));
   write_file(folder.summary("md"), comparison_markdown(comparison));
   write_file(folder.runs(), runs_csv(comparison));
-  const Page page = comparison_page(comparison);
-  page.save_plots(folder.plots());
-  write_file(folder.report(), page.html());
+  comparison_page(comparison).save(folder.report(), folder.plots(), manifest);
+  manifest.seal();
 }
 
 }  // namespace horo

@@ -27,7 +27,7 @@ struct ExecutionSettings {
 
 /// Executes the runs of the plan that the folder does not hold yet, and writes the summaries and the report.
 /// A failed run is counted, and the rest continue. Throws Interrupted once the runs in progress are saved.
-Comparison run_comparison(const Plan& plan, const ExecutionSettings& settings, const Registry& registry,
+Comparison run_comparison(const Plan& wanted, const ExecutionSettings& settings, const Registry& registry,
                           const Observer& observer = {});
 
 /// Writes the summaries, the plots and the report.

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
 #include <nlohmann/json.hpp>
 
 #include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -12,6 +14,18 @@ namespace horo {
 namespace {
 
 constexpr int plan_version = 1;
+
+// Release 0.1.0 did not fill up the search of a flat arm, so its trials are the first of today's.
+bool starts_with_trials_of(const PlannedArm& arm, const PlannedArm& earlier) {
+  const auto settings_of = [](const Trial& trial) {
+    return std::pair(trial.tuned, distinguishing_settings(parse_yaml(trial.experiment, {})));
+  };
+  const auto own = std::span(arm.trials).first(std::min(arm.trials.size(), earlier.trials.size()));
+  const bool is_rest_added =
+      std::all_of(arm.trials.begin() + std::ssize(own), arm.trials.end(), std::mem_fn(&Trial::is_added));
+  return arm.varied == earlier.varied && arm.data_digest == earlier.data_digest && is_rest_added &&
+         std::ranges::equal(own, earlier.trials, {}, settings_of, settings_of);
+}
 
 }  // namespace
 
@@ -48,8 +62,8 @@ Path Plan::run_folder(std::size_t arm, Index seed, std::size_t trial) const {
 }
 
 bool Plan::continues(const Plan& earlier) const {
-  return arms == earlier.arms && plugin_builds == earlier.plugin_builds && first_seed == earlier.first_seed &&
-         seeds >= earlier.seeds;
+  return std::ranges::equal(arms, earlier.arms, starts_with_trials_of) &&
+         plugin_builds == earlier.plugin_builds && first_seed == earlier.first_seed && seeds >= earlier.seeds;
 }
 
 std::string Plan::to_json() const {

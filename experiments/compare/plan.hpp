@@ -22,6 +22,8 @@ struct Trial {
   Settings tuned;
   /// The checked experiment, as YAML.
   std::string experiment;
+  /// Whether it was added, between the search's own values, to give its arm as many trials as the others.
+  bool is_added = false;
   bool operator==(const Trial&) const = default;
 };
 

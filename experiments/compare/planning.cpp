@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <horo/experiments/compare/comparison.hpp>
@@ -130,6 +131,32 @@ Config merged(Config config, const Choice& choice) {
   return config;
 }
 
+// Each cell of the search again, with its learning rate moved in `parts` equal ratios towards the next higher
+// one.
+std::vector<Choice> finer_rates(const std::vector<Choice>& search, Index parts) {
+  const Index position =
+      std::ranges::find(search.front(), "optimizer.lr", &Choice::value_type::first) - search.front().begin();
+  if (position == std::ssize(search.front())) return {};
+  const auto rate_in = [&](const Choice& tuned) {
+    return parse_number(tuned[position].second.text).value_or(0);
+  };
+  std::set<double> rates;
+  for (const Choice& tuned : search) rates.insert(rate_in(tuned));
+  std::vector<Choice> finer;
+  for (Index part = 1; part < parts && rates.size() > 1; ++part) {
+    for (Choice tuned : search) {
+      // The highest rate goes on by the ratio below it.
+      auto next = rates.upper_bound(rate_in(tuned));
+      if (next == rates.end()) --next;
+      const double factor =
+          std::pow(*next / *std::prev(next), static_cast<double>(part) / static_cast<double>(parts));
+      tuned[position].second.text = fmt::format("{:.3g}", factor * rate_in(tuned));
+      finer.push_back(std::move(tuned));
+    }
+  }
+  return finer;
+}
+
 class Planner {
  public:
   Planner(Config base, const Registry& registry) : base_(std::move(base)), registry_(registry) {}
@@ -139,15 +166,26 @@ class Planner {
     PlannedArm arm;
     const Config config = with(base_, varied, arm.varied);
     const Options own = check_experiment(config, registry_);
-    for (Choice tuned : search) {
+    const auto add_trial = [&](const Choice& tuned, bool is_added) {
+      Trial trial{.tuned = {}, .experiment = {}, .is_added = is_added};
+      trial.experiment = to_yaml(check_experiment(with(config, tuned, trial.tuned), registry_).config());
+      if (std::ranges::count(arm.trials, trial.experiment, &Trial::experiment) == 0)
+        arm.trials.push_back(std::move(trial));
+    };
+    std::vector<Choice> resolved = search;
+    for (Choice& tuned : resolved) {
       for (auto& [key, value] : tuned) {
         if (!is_curvature_key(key) || own.section("geometry").has("c"))
           value = with_multiple_resolved(value, key, own);
       }
-      Trial trial;
-      trial.experiment = to_yaml(check_experiment(with(config, tuned, trial.tuned), registry_).config());
-      if (std::ranges::count(arm.trials, trial.experiment, &Trial::experiment) == 0)
-        arm.trials.push_back(std::move(trial));
+      add_trial(tuned, false);
+    }
+    // An arm without a curvature spends those trials on a finer search of the learning rate.
+    const bool lost_curvature =
+        std::ranges::any_of(search.front(), [&](const auto& part) { return is_curvature_key(part.first); });
+    if (lost_curvature) {
+      for (const Choice& tuned : finer_rates(resolved, std::ssize(search) / std::ssize(arm.trials)))
+        add_trial(tuned, true);
     }
     if (std::ranges::count(arms, arm.trials, &PlannedArm::trials) == 0) arms.push_back(std::move(arm));
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include <horo/experiments/compare/comparison.hpp>
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/text.hpp>
@@ -26,7 +27,7 @@ FoundRun read_run(const Path& path) {
   FoundRun found;
   found.run.folder = path;
   found.run.result = RunResult::read(folder.result());
-  for (auto& setting : flat_settings(read_experiment(folder.config().string())))
+  for (auto& setting : distinguishing_settings(read_experiment(folder.config().string())))
     found.settings.insert(std::move(setting));
   found.run.seed = parse_integer(found.settings["seed"]).value_or(0);
   found.settings.erase("seed");
@@ -70,6 +71,9 @@ Comparison compare_runs(const std::vector<Path>& folders, std::string metric) {
   const std::set<std::string> keys = keys_that_differ(runs);
   std::vector<Arm> arms;
   std::vector<std::string> warnings;
+  for (const Path& folder : folders)
+    Manifest(folder, {.warn = [&](const std::string& warning) { warnings.push_back(warning); }})
+        .warn_of_changes();
   for (const auto& [run, settings] : runs) {
     Settings varied;
     std::ranges::copy_if(settings, std::back_inserter(varied),

@@ -70,9 +70,13 @@ std::string Page::html() const {
       .html();
 }
 
-void Page::save_plots(const Path& folder) const {
-  std::filesystem::create_directories(folder);
-  for (const auto& [name, svg] : plots_) write_file(folder / (name + ".svg"), svg.html());
+void Page::save(const Path& file, const Path& plots, Manifest& manifest) const {
+  std::vector<Path> files{file};
+  for (const auto& [name, svg] : plots_) files.push_back(plots / (name + ".svg"));
+  manifest.claim(files);
+  std::filesystem::create_directories(plots);
+  for (const auto& [name, svg] : plots_) write_file(plots / (name + ".svg"), svg.html());
+  write_file(file, html());
 }
 
 }  // namespace horo

@@ -3,6 +3,7 @@
 #include <map>
 
 #include <horo/experiments/report/markup.hpp>
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/framework/io/files.hpp>
 #include <horo/models/picture.hpp>
 
@@ -26,8 +27,8 @@ class Page {
   void foreign_image(const std::string& title, const std::string& svg);
 
   std::string html() const;
-  /// Saves each drawing as NAME.svg.
-  void save_plots(const Path& folder) const;
+  /// Writes the page, and each drawing as NAME.svg in `plots`.
+  void save(const Path& file, const Path& plots, Manifest& manifest) const;
 
  private:
   std::string title_;

@@ -51,8 +51,7 @@ void add_curves(Page& page, const History& history) {
 
 void add_health(Page& page, const RunResult& result, const Options& experiment) {
   page.heading("Numerical health");
-  for (const std::string& warning : result.health_warnings(experiment.text("precision")))
-    page.paragraph(warning, "alert");
+
   TextRows rows{{"check", "finding"},
                 {"points clamped at the boundary", std::to_string(result.clamped_points)},
                 {"largest distance from the origin", fmt::format("{:.3g}", result.largest_radius)}};
@@ -80,10 +79,13 @@ Page run_page(const std::string& name, const Options& experiment, const RunResul
   }
   page.paragraph(fmt::format("{}, with {} on {}.", result.description(),
                              counted(result.parameters, "parameter"), result.workers()));
+  for (const std::string& warning : result.warnings) page.paragraph("Warning: " + warning, "alert");
   if (!result.metrics.empty()) page.table(score_rows(result.metrics));
   for (const Picture& picture : pictures) page.picture(picture);
   add_curves(page, history);
   add_health(page, result, experiment);
+  if (!result.input.empty()) page.heading("Input");
+  for (const std::string& line : result.input) page.paragraph(line);
   page.heading("Settings");
   page.paragraph(fmt::format("The digest of the data is {}, and that of its split is {}.", result.data_digest,
                              result.split_digest));

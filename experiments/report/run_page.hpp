@@ -6,7 +6,8 @@
 
 namespace horo {
 
-/// A run's result, then the model's pictures, the curves, the numerical health and the settings.
+/// A run's result and warnings, then the model's pictures, the curves, the numerical health, the input and
+/// the settings.
 Page run_page(const std::string& name, const Options& experiment, const RunResult& result,
               const History& history, const std::vector<Picture>& pictures);
 

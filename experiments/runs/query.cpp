@@ -36,7 +36,19 @@ std::vector<std::vector<Node>> ancestors_by_geometry(const PointSet& points, std
 
 }  // namespace
 
-Query::Query(Embedding embedding) : names_(std::move(embedding.names)), points_(embedding.values) {}
+Query::Query(Embedding embedding, std::vector<std::string> display_names)
+    : names_(std::move(embedding.names)),
+      display_names_(std::move(display_names)),
+      points_(embedding.values) {
+  if (!display_names_.empty() && display_names_.size() != names_.size())
+    throw InputError("query: received {}, expected one for each of {}",
+                     counted(std::ssize(display_names_), "display name"),
+                     counted(std::ssize(names_), "point"));
+}
+
+std::string Query::display_name(const std::string& name) const {
+  return display_names_.empty() ? "" : display_names_[find(name)];
+}
 
 Node Query::find(const std::string& name) const {
   const Index matches = std::ranges::count(names_, name);
@@ -44,13 +56,22 @@ Node Query::find(const std::string& name) const {
   if (matches > 1)
     throw InputError("query: received {}, which names {}, expected one", excerpt(name),
                      counted(matches, "row"));
+  std::vector<Index> displayed = indices(std::ssize(display_names_));
+  std::erase_if(displayed, [&, wanted = lowercase(name)](Index node) {
+    return lowercase(display_names_[node]) != wanted;
+  });
+  if (displayed.size() == 1) return static_cast<Node>(displayed.front());
+  if (!displayed.empty())
+    throw InputError("query: received {}, which several points are called, expected one of their ids: {}",
+                     excerpt(name), listed(picked(names_, displayed), 8));
   std::vector<std::string> senses;
   std::ranges::copy_if(
       names_, std::back_inserter(senses),
       [start = lowercase(name) + "."](const std::string& known) { return known.starts_with(start); });
   throw InputError("query: received {}, expected a name of the embedding, such as {}.{}", excerpt(name),
                    excerpt(names_.front()),
-                   senses.empty() ? suggestion(name, names_) : fmt::format(" It has {}.", listed(senses, 8)));
+                   senses.empty() ? suggestion(name, display_names_.empty() ? names_ : display_names_)
+                                  : fmt::format(" It has {}.", listed(senses, 8)));
 }
 
 std::vector<Neighbour> Query::seen_from(Node anchor, const std::vector<Node>& nodes) const {

@@ -15,7 +15,11 @@ struct Neighbour {
 /// Answers questions about named points. A point nearer the origin counts as more general.
 class Query {
  public:
-  explicit Query(Embedding embedding);
+  /// A point may also be asked for by its display name, if there is one for each.
+  explicit Query(Embedding embedding, std::vector<std::string> display_names = {});
+
+  /// Empty if there are none.
+  std::string display_name(const std::string& name) const;
 
   double distance(const std::string& a, const std::string& b) const;
   /// The degree to which `specific` is a kind of `general`; see is_a_score.
@@ -34,6 +38,7 @@ class Query {
   std::vector<Neighbour> seen_from(Node anchor, const std::vector<Node>& nodes) const;
 
   std::vector<std::string> names_;
+  std::vector<std::string> display_names_;
   PointSet points_;
 };
 

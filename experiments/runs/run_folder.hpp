@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <horo/framework/core/log.hpp>
 #include <horo/framework/io/files.hpp>
 
 namespace horo {
@@ -18,22 +19,23 @@ struct RunFolder {
   Path report() const { return path / "report.html"; }
   Path plots() const { return path / "plots"; }
 
-  /// `conclusions` are the files that more training would make stale; `files` are all of the run's files.
-  std::vector<Path> conclusions() const {
-    return {embedding(), report(), path / "components.tsv", path / "uncertainty.tsv",
-            path / "predictions.tsv"};
-  }
+  Path display_names() const { return path / "display_names.tsv"; }
+
+  /// `state` is rewritten as training goes on, `conclusions` are the files that more training would make
+  /// stale, and `files` are both.
+  std::vector<Path> state() const { return {checkpoint(), result(), history(), config()}; }
+  std::vector<Path> conclusions() const;
   std::vector<Path> files() const;
 
   /// Whether the run was stopped before its first checkpoint, and so has only its settings.
   bool has_only_settings() const { return exists(config()) && !exists(checkpoint()) && !exists(result()); }
 
-  /// Removes the files above, and nothing else that the user has put there.
+  /// These remove only files that Horo wrote.
   void clear() const;
   void clear_conclusions() const;
 };
 
-/// False if `folder` is missing, or holds only the partial files of a killed process.
+/// False if `folder` is missing, or holds only what a killed process leaves.
 bool is_in_use(const Path& folder);
 void require_unused(const Path& folder);
 
@@ -43,19 +45,21 @@ Path make_numbered_folder(const std::string& name);
 /// Makes a folder if it is missing, and keeps other processes from writing there while this object lives.
 class FolderLock {
  public:
-  explicit FolderLock(const Path& folder);
+  /// Warns if the file system has no locks.
+  explicit FolderLock(const Path& folder, const Log& log = {});
   ~FolderLock();
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
 
  private:
+  Path file_;
   int descriptor_ = -1;
 };
 
 /// The last part of its path, however that is written.
 std::string folder_name(const Path& folder);
 
-/// Removes the SVG files in a folder.
+/// Removes the plots that Horo wrote in a folder.
 void remove_plots(const Path& folder);
 
 }  // namespace horo

@@ -58,17 +58,17 @@ std::string RunResult::workers() const {
 }
 
 std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
-  std::vector<std::string> warnings;
+  std::vector<std::string> found;
   if (clamped_points > 0) {
-    warnings.push_back(
+    found.push_back(
         fmt::format("points were clamped at the boundary {}; a smaller geometry.c{} gives them more room",
                     counted(clamped_points, "time"), precision == "float32" ? " or precision=float64" : ""));
   }
   if (c_hit_bound) {
-    warnings.push_back(fmt::format("the learned c reached an end of its range, {} to {}",
-                                   limits::smallest_learned_curvature, limits::largest_learned_curvature));
+    found.push_back(fmt::format("the learned c reached an end of its range, {} to {}",
+                                limits::smallest_learned_curvature, limits::largest_learned_curvature));
   }
-  return warnings;
+  return found;
 }
 
 std::string RunResult::to_json() const {
@@ -78,6 +78,8 @@ std::string RunResult::to_json() const {
                  [&](const char* pointer, const auto& value) { json[Json::json_pointer(pointer)] = value; });
   for (const auto& [name, direction] : directions)
     json["directions"][name] = direction == Direction::minimise ? "minimise" : "maximise";
+  json["input"] = input;
+  json["warnings"] = warnings;
   // An error may quote a file name that is not UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
@@ -96,6 +98,8 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
     for_each_field(result, [&](const char* pointer, auto& value) {
       json.at(Json::json_pointer(pointer)).get_to(value);
     });
+    result.input = json.value("input", result.input);
+    result.warnings = json.value("warnings", result.warnings);
     const Json directions = json.value("directions", Json::object());
     for (const auto& [name, direction] : directions.items())
       result.directions[name] = direction == "minimise" ? Direction::minimise : Direction::maximise;

@@ -46,6 +46,9 @@ struct RunResult {
   std::set<std::string> plugin_builds;
   /// The metric directions that the model declares. Runs of release 0.1.0 have none.
   MetricDirections directions = {};
+  /// What the run said of its input, and every warning that it gave. Runs of release 0.1.0 have none.
+  std::vector<std::string> input = {};
+  std::vector<std::string> warnings = {};
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;

@@ -7,7 +7,8 @@
 
 namespace horo {
 
-/// Warns if the registry's plugins are other builds than the run was trained with.
+/// Warns of damaged files in the folder, and if the registry's plugins are other builds than the run was
+/// trained with.
 Archive read_checkpoint(const RunFolder& folder, const Registry& registry, const Log& log);
 void warn_if_unfinished(const RunFolder& folder, const Log& log);
 
@@ -25,5 +26,8 @@ void restore_with_data(const BuiltModel& built, const Archive& checkpoint, const
 
 /// The contents of embedding.tsv, in float64. Of the run's plugins, it needs only that of the geometry.
 Embedding read_run_embedding(const RunFolder& folder, const Archive& checkpoint, const Registry& registry);
+
+/// One for each row of that; empty if the run has none.
+std::vector<std::string> read_display_names(const RunFolder& folder);
 
 }  // namespace horo

@@ -26,7 +26,7 @@ struct GraphInput {
 ///     session.fit(Input(features).with_labels(classes));
 ///     session.predict(Input(Path("new.csv")).with({"data.header=false"}));
 struct Input {
-  /// A Tensor is [rows, ...], and is read as a .npy file is. A SparseMatrix is made dense. A model of graphs
+  /// A Tensor is [rows, ...], and is read as a .npy file is. A SparseMatrix stays sparse. A model of graphs
   /// reads a Frame as an edge list.
   using Data = std::variant<std::monostate, Path, Frame, Tensor, SparseMatrix, GraphInput>;
 

@@ -51,8 +51,7 @@ void attach_data(Config& experiment, const Input& input, const Registry& registr
     experiment.merge_at("data.path", Config::scalar(path->string(), {"command line", 0, {}, false}));
   if (const auto* frame = std::get_if<Frame>(&input.data)) attach(experiment, "path", *frame);
   if (const auto* array = std::get_if<Tensor>(&input.data)) attach(experiment, "path", *array);
-  if (const auto* sparse = std::get_if<SparseMatrix>(&input.data))
-    attach(experiment, "path", sparse->to_dense());
+  if (const auto* sparse = std::get_if<SparseMatrix>(&input.data)) attach(experiment, "path", *sparse);
   if (const auto* graph = std::get_if<GraphInput>(&input.data)) {
     require_sound_edges(graph->edges);
     attach(experiment, "path", graph->edges);
@@ -80,7 +79,7 @@ Options settings_for_new_data(const BuiltModel& trained, const Input& input, con
   const Options own = trained.experiment.section("data");
   const std::string source = trained.model->file_source();
   std::vector<std::string> settings;
-  for (const char* key : {"from", "to", "reverse", "closure"}) {
+  for (const char* key : {"from", "to", "reverse", "closure", "bipartite"}) {
     if (own.text("type") == source && own.has(key))
       settings.push_back(fmt::format("data.{}={}", key, own.text(key)));
   }

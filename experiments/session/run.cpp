@@ -53,7 +53,7 @@ FinishedRun resume_run(const Path& folder, const std::vector<std::string>& overr
                        const Registry& registry, const Observer& observer) {
   // The lock comes first, so that the checkpoint is not one that another process has since gone past.
   std::optional<FolderLock> lock;
-  if (is_directory(folder)) lock.emplace(folder);
+  if (is_directory(folder)) lock.emplace(folder, observer.log);
   const RunFolder run{folder};
   const bool starts_afresh = run.has_only_settings();
   if (starts_afresh) observer.log.note("there is no checkpoint yet, so training starts afresh");

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/session/session.hpp>
 #include <horo/framework/core/stopwatch.hpp>
@@ -25,11 +26,13 @@ class RunWriter {
  private:
   void write_checkpoint();
   /// Returns the model's pictures.
-  std::vector<Picture> write_conclusions() const;
+  std::vector<Picture> write_conclusions();
 
   const Session::State& session_;
   RunFolder folder_;
   std::optional<FolderLock> lock_;
+  /// Read once the folder is locked.
+  std::optional<Manifest> manifest_;
   Stopwatch since_checkpoint_;
   Index saved_epochs_ = -1;
 };

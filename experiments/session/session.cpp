@@ -156,6 +156,11 @@ Embedding Session::embedding() const {
       state.loaded ? "was loaded from a checkpoint, which holds none" : "has not completed training");
 }
 
+std::vector<std::string> Session::display_names() const {
+  if (state_->loop) return model().model->display_names();
+  return state_->folder ? read_display_names(*state_->folder) : std::vector<std::string>();
+}
+
 std::map<std::string, Frame> Session::tables() const {
   if (!state_->embedding)
     throw InputError("tables: received a session that {}, expected fit or resume first",

@@ -72,6 +72,8 @@ class Session {
   /// run, and the tables need it to have been trained in this session.
   Embedding embedding() const;
   std::map<std::string, Frame> tables() const;
+  /// A name for people for each row of the embedding, if its names are ids; otherwise empty.
+  std::vector<std::string> display_names() const;
   /// The checked settings.
   Options experiment() const { return model().experiment; }
   /// The model that was built from them. Every call that trains or prepares invalidates the reference.

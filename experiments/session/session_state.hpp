@@ -18,6 +18,14 @@ struct Session::State {
   std::optional<Archive> loaded = std::nullopt;
   std::optional<RunFolder> folder = std::nullopt;
 
+  /// What the model's log has been told. It is shared, so that a refused input leaves the earlier one's
+  /// alone.
+  struct Messages {
+    std::vector<std::string> notes;
+    std::vector<std::string> warnings;
+  };
+  std::shared_ptr<Messages> messages = nullptr;
+
   /// Null until the model is first needed.
   std::unique_ptr<BuiltModel> built = nullptr;
   /// Null until it has data.
@@ -40,6 +48,8 @@ struct Session::State {
   void run_epochs();
   void conclude();
   void update_result();
+  /// The observer's log, which also writes into `record`.
+  Log recording_log(const std::shared_ptr<Messages>& record) const;
 };
 
 }  // namespace horo

@@ -1,4 +1,5 @@
 // The members of Session that train.
+#include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/session/checkpoint.hpp>
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/session_state.hpp>
@@ -43,13 +44,30 @@ Options Session::State::continued(const Input& input, const Archive& checkpoint)
   return continued_experiment(std::move(now), checkpoint, registry, source());
 }
 
+Log Session::State::recording_log(const std::shared_ptr<Messages>& record) const {
+  return {[record, say = observer.log.note](const std::string& text) {
+            if (std::ranges::count(record->notes, text) == 0) record->notes.push_back(text);
+            say(text);
+          },
+          [record, say = observer.log.warn](const std::string& text) {
+            if (std::ranges::count(record->warnings, text) == 0) record->warnings.push_back(text);
+            say(text);
+          }};
+}
+
 // Nothing is replaced until all checks have passed, so a refusal leaves the session as it was.
 void Session::State::prepare(const Input& input, const std::optional<Archive>& from) {
   const Stopwatch watch;
   Config fresh = settings;
   if (!from) apply_input(fresh, input, registry);
+  const auto new_messages = std::make_shared<Messages>();
+  const Log log = recording_log(new_messages);
   auto new_built = std::make_unique<BuiltModel>(
-      from ? continued(input, *from) : check_experiment(std::move(fresh), registry), registry, observer.log);
+      from ? continued(input, *from) : check_experiment(std::move(fresh), registry), registry, log);
+  for (const Path& file : input_files(new_built->experiment.config())) {
+    if (exists(file.parent_path() / Manifest::file_name) && Manifest(file.parent_path()).has_changed(file))
+      log.warn(fmt::format("{} is not as its run wrote it, and may be cut off or damaged", file.string()));
+  }
   if (observer.ranks != nullptr && observer.ranks->leads())
     announce_training(*new_built, registry, *observer.ranks);
   new_built->prepare();
@@ -76,6 +94,8 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
   embedding.reset();
   frames.clear();
   result = result_at_start(*built, registry, observer.ranks);
+  messages = new_messages;
+  result.input = messages->notes;
   result.train_seconds = earlier.train_seconds;
   result.total_seconds = earlier.total_seconds + watch.seconds();
   update_result();
@@ -84,6 +104,7 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
 void Session::State::update_result() {
   const Health& health = built->manifold->health();
   const Training& training = loop->training();
+  result.warnings = messages->warnings;
   result.epochs = std::ssize(loop->history().epochs);
   result.parameters = built->parameter_count();
   result.c = c_or_zero(*built->manifold);
@@ -118,6 +139,7 @@ void Session::State::conclude() {
   built->load_state(loop->best_state());
   result.metrics = built->model->evaluate();
   result.headline = headline_among(*built->model, result.metrics);
+  std::ranges::for_each(built->model->warnings_about(result.metrics), recording_log(messages).warn);
   const Embedding points = built->model->embedding();
   if (const ManifoldPtr& manifold = points.values.manifold()) {
     result.embeds_points = true;
@@ -157,8 +179,9 @@ RunResult Session::train() {
     result.status = status;
     result.total_seconds = seconds_before + watch.seconds();
     state.update_result();
-    for (const std::string& warning : result.health_warnings(experiment().text("precision")))
-      log.warn(warning);
+    std::ranges::for_each(result.health_warnings(experiment().text("precision")),
+                          state.recording_log(state.messages).warn);
+    result.warnings = state.messages->warnings;
   };
   try {
     state.run_epochs();

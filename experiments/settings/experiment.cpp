@@ -6,6 +6,7 @@
 #include <horo/experiments/settings/shared_files.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/readers.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/models/model.hpp>
@@ -80,6 +81,15 @@ void forget_shipped_data(Config& experiment) {
     const Config& value = *data->find(key);
     if (key != "type" && value.origin.shipped && (has_own_file || value.left_over)) data->erase(key);
   }
+}
+
+// The format that a run found is that of its own file.
+void forget_stored_format(Config& experiment) {
+  Config* data = experiment.find("data");
+  Config* format = data == nullptr ? nullptr : data->find("format");
+  if (format != nullptr && format->origin.from_run_folder && data->find("path") != nullptr &&
+      !data->find("path")->origin.from_run_folder && data->find("path")->kind != Config::Kind::null)
+    *format = Config::scalar("auto");
 }
 
 // Coordinates mean nothing without their space, so a run's embedding.tsv brings that run's geometry, unless
@@ -218,6 +228,7 @@ std::vector<Config> listed_plugins(const Config& experiment) {
 Options check_experiment(Config experiment, const Registry& registry) {
   const Registry known = with_default_geometries(registry);
   forget_shipped_data(experiment);
+  forget_stored_format(experiment);
   adopt_geometry_of_points(experiment);
   Config checked;
   try {
@@ -286,6 +297,24 @@ std::vector<std::pair<std::string, std::string>> flat_settings(const Config& con
   std::vector<std::pair<std::string, std::string>> settings;
   flatten_into(config, "", settings);
   return settings;
+}
+
+std::vector<std::pair<std::string, std::string>> distinguishing_settings(const Config& experiment) {
+  auto settings = flat_settings(experiment);
+  std::erase_if(settings, [unset = to_inline_yaml(Config())](const auto& setting) {
+    const auto& [key, value] = setting;
+    return key.starts_with("data.") && (value == unset || value == "[]" || key.ends_with(".format"));
+  });
+  return settings;
+}
+
+std::vector<Path> input_files(const Config& experiment) {
+  std::vector<Path> files;
+  for (const auto& [key, value] : flat_settings(experiment)) {
+    if (std::error_code missing; key.starts_with("data.") && std::filesystem::exists(value, missing))
+      std::ranges::copy(files_read_for(value), std::back_inserter(files));
+  }
+  return files;
 }
 
 std::vector<ShippedExperiment> shipped_experiments() {

@@ -56,4 +56,11 @@ struct ShippedExperiment {
 };
 std::vector<ShippedExperiment> shipped_experiments();
 
+/// Those of `flat_settings` that make two runs differ. It leaves out the keys that are not set, which a later
+/// release may have more of, and data.format.
+std::vector<std::pair<std::string, std::string>> distinguishing_settings(const Config& experiment);
+
+/// The files that the data.* settings of an experiment lead to.
+std::vector<Path> input_files(const Config& experiment);
+
 }  // namespace horo

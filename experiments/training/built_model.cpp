@@ -11,7 +11,12 @@ BuiltModel::BuiltModel(Options checked_experiment, const Registry& registry, con
   model = registry.make<ModelKind>(experiment.section("model"), ModelContext{&registry, manifold, data});
 }
 
-void BuiltModel::prepare() { dataset = &model->prepare(experiment.section("data")); }
+void BuiltModel::prepare() {
+  const Options data = experiment.section("data");
+  dataset = &model->prepare(data);
+  if (!dataset->format.empty() && data.has("format") && data.text("format") == "auto")
+    experiment = experiment.with("data.format", Config::scalar(dataset->format));
+}
 
 Index BuiltModel::parameter_count() const {
   return model->parameter_count() + (manifold->learns_curvature() ? 1 : 0);

@@ -8,7 +8,7 @@ namespace horo {
 struct BuiltModel {
   BuiltModel(Options checked_experiment, const Registry& registry, const Log& log);
 
-  /// Reads the data, and builds the model to fit it.
+  /// Reads the data, and builds the model to fit it. The format that was found becomes data.format.
   void prepare();
   /// The model's parameters, and the curvature if it is learned.
   std::vector<Parameter> parameters() const { return with_curvature(model->parameters(), manifold); }

@@ -238,6 +238,12 @@ std::vector<Options> Options::sections(std::string_view key) const {
   return result;
 }
 
+Options Options::with(std::string_view key, const Config& replacement) const {
+  Options changed = *this;
+  changed.config_.merge_at(key, replacement);
+  return changed;
+}
+
 std::string Options::where() const { return located(config_, key_path_); }
 
 std::string Options::where(std::string_view key) const {

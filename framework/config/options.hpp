@@ -35,6 +35,8 @@ class Options {
   /// A nested section or component, and a list of them.
   Options section(std::string_view key) const;
   std::vector<Options> sections(std::string_view key) const;
+  /// A copy with another value at a key or a dotted path. The value is not checked.
+  Options with(std::string_view key, const Config& replacement) const;
 
   /// For messages: "run.yaml:7: model.layers.1", of this map or of one of its keys.
   std::string where() const;

@@ -13,6 +13,14 @@ bool applies_to(const auto& change, const Config* component, std::string_view ki
   return change.kind == kind && type != nullptr && lowercase(type->text) == change.name;
 }
 
+void keep_released_reading(Config& data) {
+  const auto has = [&](const char* key) { return data.find(key) != nullptr; };
+  const Config* type = data.find("type");
+  if (type == nullptr || std::ranges::count(released::file_sources, type->text) == 0) return;
+  if (!has("format") && std::ranges::all_of(released::stored_file_keys, has))
+    data.set("format", Config::scalar(std::string(released::data_format), data.find("comments")->origin));
+}
+
 void rename_key(Config& component, const released::RenamedKey& change) {
   const Config* old = component.find(change.old_key);
   if (old == nullptr) return;
@@ -28,6 +36,7 @@ void rename_key(Config& component, const released::RenamedKey& change) {
 }  // namespace
 
 void upgrade_released_keys(Config& component, std::string_view kind) {
+  if (kind == "data") keep_released_reading(component);
   for (const auto& change : released::renamed_keys) {
     if (applies_to(change, &component, kind)) rename_key(component, change);
   }

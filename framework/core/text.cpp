@@ -47,6 +47,16 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
+std::vector<std::string_view> split_at(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find_first_of(separators, start), text.size());
+    if (const std::string_view part = trim(text.substr(start, end - start)); !part.empty())
+      parts.push_back(part);
+  }
+  return parts;
+}
+
 std::optional<double> parse_number(std::string_view text) { return parse_whole_text<double>(text); }
 std::optional<Index> parse_integer(std::string_view text) { return parse_whole_text<Index>(text); }
 

@@ -20,6 +20,8 @@ inline constexpr std::string_view no_break_space = "\xC2\xA0";
 /// With ASCII letters in lower case, whatever the locale.
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);
+/// The parts of `text` between any of the `separators`, trimmed, and without those that are empty.
+std::vector<std::string_view> split_at(std::string_view text, std::string_view separators = " \t");
 
 /// The number that the whole of `text` spells, in decimal; "nan" and "inf" count.
 std::optional<double> parse_number(std::string_view text);

@@ -16,6 +16,8 @@ struct Dataset {
   /// Runs with equal digests saw the same data, and held out the same part of it.
   std::string digest;
   std::string split_digest;
+  /// The data.format that the file turned out to have; empty if there is no such file.
+  std::string format = {};
 };
 
 /// The settings of the run that a data source needs.
@@ -25,6 +27,8 @@ struct DataContext {
   /// Whether the model trains on labels, so that the source must find some.
   bool needs_labels = false;
   Log log;
+  /// Whether the model reads a table through `Samples::matrix`, so that a sparse one can stay sparse.
+  bool takes_sparse_rows = false;
 };
 
 /// The registry's kind for what `data.type` names.

@@ -2,6 +2,9 @@
 #include <cmath>
 #include <map>
 
+#include <fmt/format.h>
+
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/data/split.hpp>
 
 namespace horo {
@@ -28,6 +31,14 @@ Split split_rows(const std::vector<Index>& group_of_row, double validation, doub
   }
   for (std::vector<Index>* part : {&split.train, &split.validation, &split.test}) std::ranges::sort(*part);
   return split;
+}
+
+void warn_if_few_to_score(Index count, std::string_view noun, const Log& log) {
+  constexpr Index fewest = 30;
+  if (count == 0 || count >= fewest) return;
+  log.warn(fmt::format(
+      "the test scores rest on {}, too few to trust; `horo compare` shows how they vary with the seed",
+      counted(count, noun)));
 }
 
 }  // namespace horo

@@ -18,6 +18,10 @@ struct EdgeList {
   std::vector<double> weights;
   /// The headings of the two columns of nodes, or empty.
   std::array<std::string, 2> headings = {};
+  /// The branch lengths of a phylogeny: one for each edge, NaN where it is not given; or empty.
+  std::vector<double> lengths = {};
+  /// The data.format of the file, if it came from one.
+  std::string format = {};
 
   /// Adds an edge, and any of its nodes that is new.
   void add(const std::string& from, const std::string& to) {

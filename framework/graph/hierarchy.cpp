@@ -52,6 +52,27 @@ std::vector<Node> roots(const Adjacency& parents) {
   return found;
 }
 
+EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node root) {
+  Search search(list.names.size());
+  search.spread(children, {&root, 1});
+  EdgeList part{list.source, {}, {}, {}, list.headings, {}, list.format};
+  const std::vector<std::string> display_names = list.names.display_names();
+  std::vector<Node> kept_as(list.names.size(), no_node);
+  for (Node node = 0; node < list.names.size(); ++node) {
+    if (search.hops[node] < 0) continue;
+    kept_as[node] = part.names.add(list.names[node]);
+    if (!display_names.empty()) part.names.set_display_name(kept_as[node], display_names[node]);
+  }
+  for (std::size_t i = 0; i < list.edges.size(); ++i) {
+    const Edge edge{kept_as[list.edges[i].from], kept_as[list.edges[i].to]};
+    if (edge.from == no_node || edge.to == no_node) continue;
+    part.edges.push_back(edge);
+    if (!list.weights.empty()) part.weights.push_back(list.weights[i]);
+    if (!list.lengths.empty()) part.lengths.push_back(list.lengths[i]);
+  }
+  return part;
+}
+
 std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pairs) {
   const std::vector<Node> depth = depths(edges);
   // A node has at least as many ancestors as its depth, so long chains can be rejected before any work.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <horo/framework/graph/adjacency.hpp>
+#include <horo/framework/graph/edge_list.hpp>
 
 namespace horo {
 
@@ -19,6 +20,9 @@ std::vector<Node> depths(const Adjacency& parents);
 
 /// The nodes that have children and no parent.
 std::vector<Node> roots(const Adjacency& parents);
+
+/// The nodes that `children` leads to from `root`, in their order, and the edges among them.
+EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node root);
 
 struct Closure {
   Adjacency ancestors;

@@ -10,6 +10,18 @@ namespace {
 // About 2 GB while they are built.
 constexpr Index most_closure_pairs = 100'000'000;
 
+void require_no_cycle(const Adjacency& parents, const NodeNames& names, const std::string& source) {
+  std::vector<std::string> cycle;
+  for (const Node node : find_cycle(parents)) cycle.push_back(excerpt(names[node]));
+  if (cycle.empty()) return;
+  throw InputError(
+      "{}: received the cycle {}, expected a hierarchy, where nothing is its own ancestor; the network "
+      "experiment takes any graph",
+      source, listed(cycle, 12, " → "));
+}
+
+}  // namespace
+
 Tensor edges_as_tensor(const Adjacency& adjacency) {
   const Tensor table = Tensor::empty({adjacency.size(), 2}, DType::float64);
   auto* cell = table.data<double>();
@@ -27,18 +39,6 @@ Adjacency edges_in_tensor(const Tensor& table, Index nodes) {
     edges.push_back({static_cast<Node>(cells[i]), static_cast<Node>(cells[i + 1])});
   return {nodes, edges};
 }
-
-void require_no_cycle(const Adjacency& parents, const NodeNames& names, const std::string& source) {
-  std::vector<std::string> cycle;
-  for (const Node node : find_cycle(parents)) cycle.push_back(excerpt(names[node]));
-  if (cycle.empty()) return;
-  throw InputError(
-      "{}: received the cycle {}, expected a hierarchy, where nothing is its own ancestor; the network "
-      "experiment takes any graph",
-      source, listed(cycle, 12, " → "));
-}
-
-}  // namespace
 
 Graph Graph::from(EdgeList list, const GraphKind& kind, const Log& log) {
   const Index nodes = list.names.size();
@@ -94,10 +94,10 @@ std::string Graph::description() const {
   const Index links = pairs.size() / (kind.directed ? 1 : 2);
   const std::string size =
       fmt::format("{}, {}", counted(nodes(), "node"), counted(links, kind.closed ? "pair" : "edge"));
-  if (!kind.is_hierarchy)
-    return fmt::format("{}, {}", size, counted(std::ssize(components(neighbours())), "component"));
-  return fmt::format("{}{}, {}, depth {}", size, kind.closed ? " in the closure" : "",
-                     counted(std::ssize(roots(parents)), "root"), std::ranges::max(depths(parents)));
+  const std::string parts = counted(std::ssize(components(neighbours())), "component");
+  if (!kind.is_hierarchy) return fmt::format("{}, {}", size, parts);
+  return fmt::format("{}{}, {}, depth {}, {}", size, kind.closed ? " in the closure" : "",
+                     counted(std::ssize(roots(parents)), "root"), std::ranges::max(depths(parents)), parts);
 }
 
 Archive Graph::save() const {
@@ -107,6 +107,7 @@ Archive Graph::save() const {
   archive.put_number("directed", kind.directed ? 1 : 0);
   archive.put_number("reversed", kind.reversed ? 1 : 0);
   archive.put_texts("names", names.all());
+  if (const auto texts = names.display_names(); !texts.empty()) archive.put_texts("display_names", texts);
   archive.put("pairs", edges_as_tensor(pairs));
   archive.put("parents", edges_as_tensor(parents));
   return archive;
@@ -115,6 +116,7 @@ Archive Graph::save() const {
 Graph Graph::load(const Archive& archive) {
   const auto flag = [&](const char* name) { return archive.integer(name) != 0; };
   NodeNames names(archive.texts("names"));
+  if (archive.has("display_names")) names.set_display_names(archive.texts("display_names"));
   const Index nodes = names.size();
   return {{flag("is_hierarchy"), flag("closed"), flag("directed"), flag("reversed")},
           std::move(names),

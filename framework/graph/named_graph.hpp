@@ -37,11 +37,15 @@ struct Graph {
   Adjacency as_pairs(std::vector<Edge> links) const;
   /// The direct edges, in both directions. Graph distances are measured along these.
   Adjacency neighbours() const;
-  /// "1,182 nodes, 6,542 pairs, 1 root, depth 9".
+  /// "1,182 nodes, 6,542 pairs, 1 root, depth 9, 1 component".
   std::string description() const;
 
   Archive save() const;
   static Graph load(const Archive& archive);
 };
+
+/// Edges as an archive stores them, [edges, 2], and back.
+Tensor edges_as_tensor(const Adjacency& adjacency);
+Adjacency edges_in_tensor(const Tensor& table, Index nodes);
 
 }  // namespace horo

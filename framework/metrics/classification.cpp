@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <horo/framework/core/error.hpp>
@@ -34,6 +35,22 @@ Metrics classification_metrics(const Tensor& logits, std::span<const Index> labe
 MetricDirections classification_directions() {
   return {
       {"loss", Direction::minimise}, {"accuracy", Direction::maximise}, {"macro_f1", Direction::maximise}};
+}
+
+std::vector<std::string> accuracy_warnings(const Metrics& scores, std::span<const Index> labels) {
+  if (labels.empty() || !scores.contains("test_accuracy")) return {};
+  std::vector<double> sizes(std::ranges::max(labels) + 1);
+  for (const Index label : labels) ++sizes[label];
+  const auto count = static_cast<double>(labels.size());
+  const double majority = std::ranges::max(sizes) / count;
+  const double accuracy = scores.at("test_accuracy");
+  // Two standard errors. A perfect score on several classes is no guess, however few the rows.
+  if (accuracy > majority + 2 * std::sqrt(majority * (1 - majority) / count) ||
+      (accuracy == 1 && majority < 1))
+    return {};
+  return {
+      fmt::format("test_accuracy is {:.3f}, not clearly above the {:.3f} of always naming the largest class",
+                  accuracy, majority)};
 }
 
 }  // namespace horo

@@ -10,4 +10,8 @@ namespace horo {
 Metrics classification_metrics(const Tensor& logits, std::span<const Index> labels);
 MetricDirections classification_directions();
 
+/// A warning if test_accuracy is not clearly above that of always naming the largest class of the test
+/// labels.
+std::vector<std::string> accuracy_warnings(const Metrics& scores, std::span<const Index> labels);
+
 }  // namespace horo

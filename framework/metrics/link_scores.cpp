@@ -142,6 +142,18 @@ Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const 
   return metrics;
 }
 
+std::vector<std::string> link_score_warnings(const Metrics& scores, const GraphDataset& data) {
+  // Degrees alone give a few points above a half.
+  constexpr double least_gain = 0.05;
+  if (!scores.contains("test_auc") || data.test.size() == 0) return {};
+  const auto links = static_cast<double>(data.graph.kind.directed ? data.test.size() : data.test.size() / 2);
+  const double standard_error = std::sqrt(1 / (12 * links));
+  if (scores.at("test_auc") > 0.5 + std::max(least_gain, 2 * standard_error)) return {};
+  return {fmt::format(
+      "test_auc is {:.3f}, not clearly above the 0.5 of chance, so the run does not predict links",
+      scores.at("test_auc"))};
+}
+
 Metrics shape_scores(const PointSet& points, const GraphDataset& data, std::uint64_t seed) {
   Random random(seed, "distortion");
   Metrics metrics{{"distortion", distortion(points, data.graph.neighbours(), random)}};

@@ -57,6 +57,9 @@ LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const 
 /// The `val_` and `test_` scores of the held-out links, and a Fermi–Dirac decoder fitted on validation.
 Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const DataContext& context);
 
+/// A warning if the test links are told from other pairs no better than by chance.
+std::vector<std::string> link_score_warnings(const Metrics& scores, const GraphDataset& data);
+
 /// `distortion`; for a hierarchy, `radius_depth_spearman`; and with graded pairs, `is_a_spearman`.
 Metrics shape_scores(const PointSet& points, const GraphDataset& data, std::uint64_t seed);
 

@@ -54,18 +54,12 @@ SparseMatrix::SparseMatrix(Index rows, Index columns, std::span<const Entry> ent
 
 Index SparseMatrix::rows() const { return std::ssize(by_rows_->starts) - 1; }
 
-Tensor SparseMatrix::to_dense() const {
-  const Index width = columns();
-  require_memory("a sparse matrix, made dense",
-                 static_cast<double>(rows()) * static_cast<double>(width) * sizeof(double));
-  Tensor dense = Tensor::zeros({rows(), width}, DType::float64);
-  auto* cells = dense.data<double>();
+void SparseMatrix::for_each_entry(const std::function<void(const Entry&)>& visit) const {
   const Lines& lines = *by_rows_;
   for (Index row = 0; row < rows(); ++row) {
     for (Index k = lines.starts[row]; k < lines.starts[row + 1]; ++k)
-      cells[row * width + lines.positions[k]] += lines.values[k];
+      visit({row, lines.positions[k], lines.values[k]});
   }
-  return dense;
 }
 
 Tensor matmul(const SparseMatrix& a, const Tensor& b) {

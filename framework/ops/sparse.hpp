@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <horo/framework/tensor/tensor.hpp>
 
 namespace horo {
@@ -21,8 +23,8 @@ class SparseMatrix {
   /// Copies no entries.
   SparseMatrix transposed() const { return {by_columns_, by_rows_}; }
 
-  /// As a float64 tensor. Throws if that does not fit in memory.
-  Tensor to_dense() const;
+  /// Row by row.
+  void for_each_entry(const std::function<void(const Entry&)>& visit) const;
 
   friend Tensor matmul(const SparseMatrix& a, const Tensor& b);
 

@@ -1,6 +1,5 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/classification.hpp>
-#include <horo/framework/ops/shape.hpp>
 #include <horo/layers/sequential.hpp>
 #include <horo/models/classifier/classifier.hpp>
 #include <horo/models/common/batches.hpp>
@@ -14,7 +13,7 @@ namespace {
 class Classifier final : public TableModel {
  public:
   Classifier(const Options& options, const ModelContext& context)
-      : TableModel(options, context.needing_labels(), options.integer("dim")) {}
+      : TableModel(options, context.needing_labels().taking_sparse_rows(), options.integer("dim")) {}
 
   const Dataset& prepare(const Options& source) override {
     read_data(source);
@@ -35,11 +34,11 @@ class Classifier final : public TableModel {
 
   void train(Epoch& epoch) override {
     const ClassLoss loss = context().registry->make<LossKind>(options().section("loss"));
-    epoch.train_on_batches(std::ssize(data().split.train), [&](std::span<const Index> batch,
-                                                               const Pass& pass) {
-      const std::vector<Index> rows = picked(data().split.train, batch);
-      return loss(network_->forward(gather_rows(data().samples.features, rows), pass), picked(labels_, rows));
-    });
+    epoch.train_on_batches(
+        std::ssize(data().split.train), [&](std::span<const Index> batch, const Pass& pass) {
+          const std::vector<Index> rows = picked(data().split.train, batch);
+          return loss(network_->forward(data().samples.matrix().gather(rows), pass), picked(labels_, rows));
+        });
   }
 
   bool supports_data_parallel() const override { return true; }
@@ -53,6 +52,12 @@ class Classifier final : public TableModel {
     metrics.merge(prefixed(
         "test_", data().test_samples ? score_file(*data().test_samples) : score_rows(data().split.test)));
     return metrics;
+  }
+
+  std::vector<std::string> warnings_about(const Metrics& scores) const override {
+    const std::vector<Index> tested = data().test_samples ? encoding().class_numbers(*data().test_samples)
+                                                          : picked(labels_, data().split.test);
+    return accuracy_warnings(scores, tested);
   }
 
   Embedding embedding() override { return embedding_of(data().samples); }
@@ -89,18 +94,17 @@ class Classifier final : public TableModel {
     add_class_head(*network_, classes, *context().registry);
   }
 
-  Tensor infer(Index layers, const Tensor& features, std::span<const Index> rows) {
+  Tensor infer(Index layers, const FeatureMatrix& features, std::span<const Index> rows) {
     return in_batches(features, rows,
                       [&](const Tensor& batch) { return network_->forward_through(layers, batch, {}); });
   }
 
   Embedding embedding_of(const Samples& samples) {
-    return {samples.all_names(),
-            infer(network_->size() - 1, samples.features, indices(samples.features.rows()))};
+    return {samples.all_names(), infer(network_->size() - 1, samples.matrix(), indices(samples.rows()))};
   }
 
   Tensor logits_of(const Samples& samples) {
-    return infer(network_->size(), samples.features, indices(samples.features.rows()));
+    return infer(network_->size(), samples.matrix(), indices(samples.rows()));
   }
 
   Metrics score_file(const Samples& samples) {
@@ -109,7 +113,7 @@ class Classifier final : public TableModel {
 
   Metrics score_rows(const std::vector<Index>& rows) {
     if (rows.empty()) return {};
-    return classification_metrics(infer(network_->size(), data().samples.features, rows),
+    return classification_metrics(infer(network_->size(), data().samples.matrix(), rows),
                                   picked(labels_, rows));
   }
 

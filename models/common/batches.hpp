@@ -3,22 +3,27 @@
 #include <functional>
 #include <span>
 
+#include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 
+inline void for_each_batch(const FeatureMatrix& table, std::span<const Index> rows,
+                           const std::function<void(const Tensor&)>& visit, std::size_t batch_rows = 256) {
+  for (std::size_t begin = 0; begin < rows.size(); begin += batch_rows)
+    visit(table.gather(rows.subspan(begin, std::min(batch_rows, rows.size() - begin))));
+}
+
 /// Applies `function` to the rows in batches and concatenates the results, so that the hidden activations of
 /// only one batch are in memory.
-inline Tensor in_batches(const Tensor& table, std::span<const Index> rows,
+inline Tensor in_batches(const FeatureMatrix& table, std::span<const Index> rows,
                          const std::function<Tensor(const Tensor&)>& function, std::size_t batch_rows = 256) {
   std::vector<Tensor> parts;
-  for (std::size_t begin = 0; begin < rows.size(); begin += batch_rows)
-    parts.push_back(
-        function(gather_rows(table, rows.subspan(begin, std::min(batch_rows, rows.size() - begin)))));
+  for_each_batch(table, rows, [&](const Tensor& batch) { parts.push_back(function(batch)); }, batch_rows);
   return concatenate(parts, 0);
 }
 
-inline Tensor in_batches(const Tensor& table, const std::function<Tensor(const Tensor&)>& function,
+inline Tensor in_batches(const FeatureMatrix& table, const std::function<Tensor(const Tensor&)>& function,
                          std::size_t batch_rows = 256) {
   return in_batches(table, indices(table.rows()), function, batch_rows);
 }

@@ -23,7 +23,7 @@ class DrawnForest {
   const std::vector<double>& sizes() const { return sizes_; }
 
   // Labels each node with its branch: one of the largest subtrees with at most a third of the nodes.
-  std::vector<std::string> branches() const {
+  std::vector<std::string> branches(const std::vector<std::string>& names) const {
     constexpr std::size_t most_branches = 9;
     const auto is_small = [&](Node node) { return 3 * sizes_[node] <= static_cast<double>(graph_.nodes()); };
     std::vector<Node> tops;
@@ -32,7 +32,7 @@ class DrawnForest {
     });
     std::ranges::stable_sort(tops, std::greater(), [&](Node node) { return sizes_[node]; });
     std::vector<std::string> labels(graph_.nodes());
-    for (const Node top : tops | std::views::take(most_branches)) labels[top] = graph_.names[top];
+    for (const Node top : tops | std::views::take(most_branches)) labels[top] = names[top];
     for (const Node node : order_) {
       if (labels[node].empty() && parent(node) != no_node) labels[node] = labels[parent(node)];
     }
@@ -54,13 +54,19 @@ class DrawnForest {
 Picture graph_picture(const GraphDataset& data, const Embedding& embedding) {
   const Graph& graph = data.graph;
   Scatter scatter{embedding, data.labels};
+  const std::vector<std::string> display_names = graph.names.display_names();
+  for (Node node = 0; node < std::ssize(display_names); ++node) {
+    const bool is_unique = graph.names.find_by_either_name(display_names[node]) == node;
+    scatter.points.names[node] =
+        is_unique ? display_names[node] : fmt::format("{} ({})", display_names[node], graph.names[node]);
+  }
   scatter.may_move = true;
   std::string caption = "Lines are the training links.";
   if (graph.kind.is_hierarchy) {
     const DrawnForest forest(graph);
     scatter.edges = graph.parents.edges();
     scatter.prominence = forest.sizes();
-    if (data.labels.empty()) scatter.labels = forest.branches();
+    if (data.labels.empty()) scatter.labels = forest.branches(scatter.points.names);
     caption = fmt::format("Lines join children to parents{}.",
                           data.labels.empty() ? ", and colours mark the largest branches" : "");
   } else {

@@ -19,10 +19,13 @@ Space TableModel::rows_of_table() const {
 
 Samples TableModel::samples_at(std::span<const Index> rows) const {
   const Samples& all = data_->samples;
-  return {all.path,
-          gather_rows(all.features, rows),
-          {},
-          all.labels.empty() ? all.labels : picked(all.labels, rows)};
+  Samples some{all.path,
+               {},
+               {},
+               all.labels.empty() ? all.labels : picked(all.labels, rows),
+               all.matrix().subset({rows.begin(), rows.end()})};
+  if (!all.sparse) some.make_dense();
+  return some;
 }
 
 Samples TableModel::test_samples() const {

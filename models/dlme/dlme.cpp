@@ -16,6 +16,13 @@ namespace {
 
 constexpr std::array<Index, 8> pictured_epochs{1, 3, 10, 30, 100, 300, 1000, 3000};
 constexpr Index most_pictured_rows = 1500;
+constexpr Index most_neighbourhood_rows = 3000;
+
+// A sample of a wide sparse table could take more memory than all of it.
+Index rows_to_make_dense(const Samples& samples, Index wanted) {
+  constexpr Index most_elements = 30'000'000;
+  return samples.sparse ? std::clamp<Index>(most_elements / samples.sparse->width(), 500, wanted) : wanted;
+}
 
 // The last layer of the embedding network. The loss spreads vectors over tens or hundreds of units, which in
 // a curved space would put them all on the boundary. So they are centred and scaled to a fixed mean radius,
@@ -63,13 +70,19 @@ class Placement final : public Layer {
 class Dlme final : public TableModel {
  public:
   Dlme(const Options& options, const ModelContext& context)
-      : TableModel(options, context, options.integer("width"), Start::fan_in),
+      : TableModel(options, context.taking_sparse_rows(), options.integer("width"), Start::fan_in),
         loss_(DlmeLoss::from(options)) {}
 
   const Dataset& prepare(const Options& source) override {
     read_data(source);
     if (data().split.train.size() < 2)
       throw InputError("{}: received 1 row for training, expected at least 2", data().samples.path.string());
+    if (const Index rows = std::ssize(data().split.train), neighbours = options().integer("neighbours");
+        rows < 5 * neighbours) {
+      context().data.log.warn(
+          fmt::format("{} are too few for {} each, which then come from other groups; lower model.neighbours",
+                      counted(rows, "row"), counted(neighbours, "neighbour")));
+    }
     find_axes();
     build();
     return data();
@@ -99,17 +112,15 @@ class Dlme final : public TableModel {
 
   void train(Epoch& epoch) override {
     const std::vector<Index>& rows = data().split.train;
-    const Tensor& features = data().samples.features;
+    const FeatureMatrix features = data().samples.matrix();
     if (!inputs_.defined()) {
-      const bool is_whole = !axes_.defined() && std::ssize(rows) == features.rows();
-      inputs_ =
-          is_whole ? features : in_batches(features, rows, [&](const Tensor& some) { return reduced(some); });
+      const bool is_whole = !axes_.defined() && !data().samples.sparse && std::ssize(rows) == features.rows();
+      inputs_ = is_whole ? data().samples.features
+                         : in_batches(features, rows, [&](const Tensor& some) { return reduced(some); });
     }
     augmentation_->find_neighbours(inputs_, context().data.seed, context().data.log);
     const auto inputs_at = [&](std::span<const Index> batch) { return gather_rows(inputs_, batch); };
-    const auto images_at = [&](std::span<const Index> batch) {
-      return gather_rows(features, picked(rows, batch));
-    };
+    const auto images_at = [&](std::span<const Index> batch) { return features.gather(picked(rows, batch)); };
     const std::vector<Index> taken = epoch.training().random.subset(
         std::ssize(rows),
         options().has("rows_per_epoch") ? options().integer("rows_per_epoch") : std::ssize(rows));
@@ -148,12 +159,11 @@ class Dlme final : public TableModel {
   Metrics evaluate() override {
     const Samples& all = data().samples;
     const std::vector<Index>& rows = data().split.train;
-    const LabelledPoints fitted{embed(all.features, rows),
+    const LabelledPoints fitted{embed(all.matrix(), rows),
                                 all.labels.empty() ? all.labels : picked(all.labels, rows)};
-    const auto rows_at = [&](std::span<const Index> some) {
-      return gather_rows(all.features, picked(rows, some));
-    };
-    Metrics metrics = reduction_scores(rows_at, fitted, nullptr, context().data.log);
+    Metrics metrics =
+        reduction_scores(all.matrix().subset(rows), rows_to_make_dense(all, most_neighbourhood_rows), fitted,
+                         nullptr, context().data.log);
     if (data().true_distance)
       metrics["distance_correlation"] = distance_correlation(fitted.points, rows, data().true_distance);
     metrics.merge(prefixed("val_", scores(samples_at(data().split.validation), &fitted)));
@@ -190,13 +200,12 @@ class Dlme final : public TableModel {
 
  private:
   void find_axes() {
-    constexpr Index most_rows = 10'000;
-    const Tensor& features = data().samples.features;
+    const FeatureMatrix features = data().samples.matrix();
+    const Index most_rows = rows_to_make_dense(data().samples, 10'000);
     const Index count = options().integer("pca");
     if (count == 0 || features.width() <= count) return;
     const std::vector<Index>& rows = data().split.train;
-    const Tensor sample =
-        gather_rows(features, picked(rows, Random(0, "pca").subset(std::ssize(rows), most_rows)));
+    const Tensor sample = features.gather(picked(rows, Random(0, "pca").subset(std::ssize(rows), most_rows)));
     const PrincipalAxes found = principal_axes(sample - mean(sample, 0), std::min(count, sample.rows() - 1));
     axes_ = found.axes;
     context().data.log.note(fmt::format("PCA keeps {:.0f}% of the variance in {} (model.pca)",
@@ -222,22 +231,22 @@ class Dlme final : public TableModel {
     return placement_->forward(embedder_->forward(y, pass), pass);
   }
   std::vector<Index> pictured_rows() const {
-    return Random(0, "stages").subset(data().samples.features.rows(), most_pictured_rows);
+    return Random(0, "stages").subset(data().samples.rows(), most_pictured_rows);
   }
 
-  Tensor embed(const Tensor& features, std::span<const Index> rows) {
+  Tensor embed(const FeatureMatrix& features, std::span<const Index> rows) {
     return in_batches(features, rows, [&](const Tensor& some) {
       return to_points(structure_->forward(reduced(some), {}), {});
     });
   }
 
   Embedding embedding_of(const Samples& samples) {
-    return {samples.all_names(), embed(samples.features, indices(samples.features.rows()))};
+    return {samples.all_names(), embed(samples.matrix(), indices(samples.rows()))};
   }
 
   Metrics scores(const Samples& samples, const LabelledPoints* known) {
-    if (samples.features.rows() == 0) return {};
-    return reduction_scores([&](std::span<const Index> rows) { return gather_rows(samples.features, rows); },
+    if (samples.rows() == 0) return {};
+    return reduction_scores(samples.matrix(), rows_to_make_dense(samples, most_neighbourhood_rows),
                             {embedding_of(samples).values, samples.labels}, known, context().data.log);
   }
 

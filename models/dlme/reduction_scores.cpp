@@ -10,7 +10,6 @@
 namespace horo {
 namespace {
 
-constexpr Index most_neighbourhood_rows = 3000;
 constexpr Index most_classified_rows = 10'000;
 // With more distinct labels they are measurements or names, and scoring all pairs would take minutes.
 constexpr std::size_t most_scored_classes = 128;
@@ -19,11 +18,11 @@ std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored
 
 }  // namespace
 
-Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& rows_at,
+Metrics reduction_scores(const FeatureMatrix& features, Index most_neighbourhood_rows,
                          const LabelledPoints& embedded, const LabelledPoints* known, const Log& log) {
   const Index count = embedded.points.rows();
   const std::vector<Index> sample = some_rows(count, most_neighbourhood_rows);
-  const Tensor rows = rows_at(sample);
+  const Tensor rows = features.gather(sample);
   const Tensor points = gather_rows(embedded.points, sample);
   Metrics metrics = neighbourhood_scores(rows, points);
   if (const auto curvature = local_curvature(rows, points)) metrics["local_curvature"] = *curvature;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/framework/core/log.hpp>
+#include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/metrics/metrics.hpp>
 
@@ -8,7 +9,7 @@ namespace horo {
 
 /// Scores an embedding against its input rows, and against the labels if there are any. The classifiers are
 /// trained on `known`, or cross-validated if it is null. Scores of quadratic cost use a seeded sample.
-Metrics reduction_scores(const std::function<Tensor(std::span<const Index>)>& rows_at,
+Metrics reduction_scores(const FeatureMatrix& features, Index most_neighbourhood_rows,
                          const LabelledPoints& embedded, const LabelledPoints* known, const Log& log);
 
 }  // namespace horo

@@ -109,7 +109,13 @@ class GraphEmbedding final : public PointModel {
       unseen_and_seen.at(graph.pairs.contains(pair) ? 1 : 0).push_back(pair);
     const Adjacency unseen(graph.nodes(), unseen_and_seen[0]);
     const Adjacency seen(graph.nodes(), unseen_and_seen[1]);
-    const Adjacency all = graph.pairs.with(unseen);
+    // A link that the run set aside is no mistake when it ranks above a new one.
+    const std::optional<Adjacency> held_out = held_out_links();
+    if (!held_out && !graph.kind.is_hierarchy)
+      context().data.log.warn(
+          "this run does not store the links that it held out, so they count as non-links and lower the "
+          "scores; `horo resume` adds them");
+    const Adjacency all = graph.pairs.with(unseen).with(held_out.value_or(Adjacency()));
     const PointSet table(points());
     Metrics metrics = final_scorer(seen, all, context().data)(table);
     metrics.merge(prefixed("test_", final_scorer(unseen, all, context().data)(table)));

@@ -28,6 +28,7 @@ void PointModel::read_data(const Options& source, std::string_view expected) {
   require_memory_to_train(options_.where("dim"), {data_->graph.nodes(), options_.integer("dim")},
                           context_.data.dtype);
   setup_ = data_->graph.save();
+  setup_.put("held_out", edges_as_tensor(data_->validation.with(data_->test)));
   if (data_->types.size() > 0) setup_.put_all("types.", data_->types.save());
 }
 
@@ -38,6 +39,16 @@ void PointModel::load_setup(const Archive& setup) {
   if (const Archive types = setup.under("types."); !types.empty()) data_->types = NodeTypes::load(types);
   Random random(0);
   points_ = random_start(0, random).track();
+}
+
+std::optional<Adjacency> PointModel::held_out_links() const {
+  return setup_.has("held_out")
+             ? std::optional(edges_in_tensor(setup_.tensor("held_out"), data_->graph.nodes()))
+             : std::nullopt;
+}
+
+std::vector<std::string> PointModel::warnings_about(const Metrics& scores) const {
+  return link_score_warnings(scores, data());
 }
 
 void PointModel::start(Random& random) {

@@ -18,6 +18,8 @@ class PointModel : public Model {
   std::vector<Parameter> parameters() const override { return {{"points", points_}}; }
   bool supports_data_parallel() const override { return true; }
   Embedding embedding() override { return {data_->graph.names.all(), points_}; }
+  std::vector<std::string> display_names() const override { return data_->graph.names.display_names(); }
+  std::vector<std::string> warnings_about(const Metrics& scores) const override;
   std::string file_source() const override {
     return data_->graph.kind.is_hierarchy ? "hierarchy" : "network";
   }
@@ -37,6 +39,8 @@ class PointModel : public Model {
   /// After `load_setup`, it holds only the training graph and its node types.
   const GraphDataset& data() const { return *data_; }
   const Tensor& points() const { return points_; }
+  /// The links that were held out; nothing for a run of release 0.1.0, which did not store them.
+  std::optional<Adjacency> held_out_links() const;
   const PairTraining& trainer() const { return trainer_; }
 
  private:

@@ -16,6 +16,7 @@ class GraphModel : public NetworkModel {
   void load_setup(const Archive& setup) override;
   std::vector<Picture> pictures(const Embedding& points) override;
   std::string file_source() const override { return "attributed_graph"; }
+  std::vector<std::string> display_names() const override { return data_->graph.names.display_names(); }
 
  protected:
   /// A graph's links, each listed once, and their weights divided by the mean (empty if unweighted).

@@ -80,6 +80,10 @@ class LinkPrediction final : public GraphModel {
     return metrics;
   }
 
+  std::vector<std::string> warnings_about(const Metrics& scores) const override {
+    return link_score_warnings(scores, data());
+  }
+
   Metrics evaluate_on(const Options& source) override {
     const AttributedGraph other = read_other(source, GraphTest::links);
     if (other.test.size() == 0)

@@ -40,6 +40,10 @@ class NodeClassification final : public GraphModel {
     return metrics;
   }
 
+  std::vector<std::string> warnings_about(const Metrics& scores) const override {
+    return accuracy_warnings(scores, classes_of(data(), data().labelled.test));
+  }
+
   Metrics evaluate_on(const Options& source) override {
     const AttributedGraph other = read_other(source, GraphTest::labels);
     return prefixed("test_", score_nodes(encode_other(other), other, other.labelled.test));

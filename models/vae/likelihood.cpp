@@ -2,6 +2,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/vae/likelihood.hpp>
@@ -30,10 +31,7 @@ Likelihood::Likelihood(const LayerContext& context, const Options& options, cons
 }
 
 void Likelihood::start_from(const TableDataset& data) {
-  const auto ends_of = [](const Tensor& rows) {
-    return concatenate({max(rows, 0, Axis::keep), min(rows, 0, Axis::keep)}, 0);
-  };
-  const Tensor ends = in_batches(data.samples.features, data.split.train, ends_of);
+  const Tensor ends = range_of_columns(data.samples.matrix(), data.split.train);
   const auto [least, greatest] = std::ranges::minmax(in_file_units(ends).to_vector());
   if (least == greatest)
     throw InputError("{}: received the value {} alone, expected values that differ",
@@ -41,11 +39,10 @@ void Likelihood::start_from(const TableDataset& data) {
   range_.assign(Tensor({2}, {least, greatest}));
 
   const auto mean_of = [&](const auto& term) {
-    const auto summed = [&](const Tensor& rows) {
-      return cast(sum(term(rows), 0, Axis::keep), DType::float64);
-    };
-    return sum(in_batches(data.samples.features, data.split.train, summed), 0) /
-           static_cast<double>(data.split.train.size());
+    Tensor total = Tensor::zeros({output().dim}, DType::float64);
+    for_each_batch(data.samples.matrix(), data.split.train,
+                   [&](const Tensor& rows) { total = total + cast(sum(term(rows), 0), DType::float64); });
+    return total / static_cast<double>(data.split.train.size());
   };
   const Tensor means = mean_of(std::identity());
   const Tensor variances = mean_of([](const Tensor& rows) { return square(rows); }) - square(means);
@@ -58,7 +55,7 @@ void Likelihood::start_from(const TableDataset& data) {
 void Likelihood::warn_of_outliers(const Samples& samples, const Log& log) const {
   if (!is_bernoulli_) return;
   constexpr double rounding = 1e-4;
-  const std::vector<double> extents = in_batches(samples.features, [&](const Tensor& rows) {
+  const std::vector<double> extents = in_batches(samples.matrix(), [&](const Tensor& rows) {
                                         return max(abs(fraction_of_range(rows) - 0.5), 1);
                                       }).to_vector();
   const auto is_outside = [](double extent) { return extent > 0.5 + rounding; };

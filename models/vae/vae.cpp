@@ -15,7 +15,7 @@ namespace {
 class Vae final : public TableModel {
  public:
   Vae(const Options& options, const ModelContext& context)
-      : TableModel(options, context, options.integer("width"), Start::fan_in) {}
+      : TableModel(options, context.taking_sparse_rows(), options.integer("width"), Start::fan_in) {}
 
   const Dataset& prepare(const Options& source) override {
     read_data(source);
@@ -33,8 +33,7 @@ class Vae final : public TableModel {
     epoch.train_on_batches(std::ssize(rows), [&](std::span<const Index> batch, const Pass& pass) {
       const double kl_warm_up =
           std::min(1.0, static_cast<double>(training.examples_done + 1) / warm_up_examples);
-      const Terms terms =
-          terms_of(gather_rows(data().samples.features, picked(rows, batch)), pass, *pass.random);
+      const Terms terms = terms_of(data().samples.matrix().gather(picked(rows, batch)), pass, *pass.random);
       return mean(options().number("beta") * kl_warm_up * terms.kl - terms.reconstruction);
     });
   }
@@ -42,7 +41,7 @@ class Vae final : public TableModel {
   bool supports_data_parallel() const override { return true; }
 
   Metrics validate() override {
-    return prefixed("val_", bounds(samples_at(data().split.validation).features));
+    return prefixed("val_", bounds(samples_at(data().split.validation).matrix()));
   }
   std::string monitored_metric() const override { return "val_elbo"; }
   MetricDirections metric_directions() const override {
@@ -63,13 +62,13 @@ class Vae final : public TableModel {
     Metrics of_test = scores(test);
     Metrics metrics = validate();
     if (of_test.empty()) {
-      metrics.merge(prefixed("train_", bounds(samples_at(split.train).features)));
+      metrics.merge(prefixed("train_", bounds(samples_at(split.train).matrix())));
       return metrics;
     }
-    const Tensor test_centres = centres_of(test.features, indices(test.features.rows()));
+    const Tensor test_centres = centres_of(test.matrix(), indices(test.rows()));
     if (!test.labels.empty()) {
       of_test["knn_accuracy"] = neighbour_accuracy(
-          {centres_of(data().samples.features, split.train), picked(data().samples.labels, split.train)},
+          {centres_of(data().samples.matrix(), split.train), picked(data().samples.labels, split.train)},
           {test_centres, test.labels});
     }
     if (data().true_distance)
@@ -78,18 +77,31 @@ class Vae final : public TableModel {
     return metrics;
   }
 
+  std::vector<std::string> warnings_about(const Metrics& scores) const override {
+    // The KL bounds the information that a code has about its row, and two equal clusters need ln 2.
+    constexpr double least_kl = 0.1;
+    for (const char* name : {"test_kl", "val_kl", "train_kl"}) {
+      if (!scores.contains(name) || scores.at(name) >= least_kl) continue;
+      return {
+          fmt::format("the latent space has collapsed: {} is {:.2g}, so the points say nothing about their "
+                      "rows; try a lower model.beta, a longer model.warm_up or more epochs",
+                      name, scores.at(name))};
+    }
+    return {};
+  }
+
   Embedding embedding() override { return embedding_of(data().samples); }
 
   std::vector<Picture> pictures(const Embedding& points) override {
     constexpr Index shown = 12;
     Random random(0, "pictures");
-    const Tensor test = test_samples().features;
-    const Tensor& from = test.rows() > 0 ? test : data().samples.features;
+    const FeatureMatrix test = test_samples().matrix();
+    const FeatureMatrix from = test.rows() > 0 ? test : data().samples.matrix();
     std::vector<Index> rows = indices(from.rows());
     random.shuffle(rows);
     rows.resize(std::min(shown, from.rows()));
     const VaeViews views{
-        encoding().image, likelihood_->shades(likelihood_->in_file_units(gather_rows(from, rows))),
+        encoding().image, likelihood_->shades(likelihood_->in_file_units(from.gather(rows))),
         centres_of(from, rows), latent_->sample_prior(4 * shown, random), [&](const Tensor& latent) {
           return likelihood_->shades(likelihood_->forward(decoder_->forward(latent, {}), {}));
         }};
@@ -112,7 +124,7 @@ class Vae final : public TableModel {
 
   Frame predict(const Options& source) override {
     const Samples samples = read_other(source, Labels::ignored);
-    const Tensor columns = in_batches(samples.features, [&](const Tensor& rows) {
+    const Tensor columns = in_batches(samples.matrix(), [&](const Tensor& rows) {
       const Tensor encoded = encoder_->forward(rows, {});
       return concatenate({ambient_values(latent_->forward(encoded, {})), latent_->uncertainty(encoded)}, 1);
     });
@@ -153,12 +165,12 @@ class Vae final : public TableModel {
     return latent_->posterior(encoder_->forward(rows, pass), pass);
   }
 
-  Tensor centres_of(const Tensor& features, std::span<const Index> rows) {
+  Tensor centres_of(const FeatureMatrix& features, std::span<const Index> rows) {
     return in_batches(features, rows, [&](const Tensor& batch) { return posterior_of(batch, {})->centre(); });
   }
 
   Embedding embedding_of(const Samples& samples) {
-    return {samples.all_names(), centres_of(samples.features, indices(samples.features.rows()))};
+    return {samples.all_names(), centres_of(samples.matrix(), indices(samples.rows()))};
   }
 
   Terms terms_of(const Tensor& rows, const Pass& pass, Random& random) {
@@ -170,7 +182,7 @@ class Vae final : public TableModel {
   }
 
   // Every call uses the same draws, so that a score changes only if the model does.
-  Metrics bounds(const Tensor& features) {
+  Metrics bounds(const FeatureMatrix& features) {
     if (features.rows() == 0) return {};
     Random random(context().data.seed, "bounds");
     const Tensor both = in_batches(features, [&](const Tensor& rows) {
@@ -198,12 +210,12 @@ class Vae final : public TableModel {
 
   Metrics scores(const Samples& samples) {
     constexpr Index decoded_at_once = 1024;
-    Metrics metrics = bounds(samples.features);
+    Metrics metrics = bounds(samples.matrix());
     if (metrics.empty()) return {};
     Random random(context().data.seed, "importance");
     const auto estimate = [&](const Tensor& rows) { return importance_weighted(rows, random); };
     const Index batch_rows = divide_up(decoded_at_once, options().integer("importance_samples"));
-    metrics["log_likelihood"] = mean(in_batches(samples.features, estimate, batch_rows)).item();
+    metrics["log_likelihood"] = mean(in_batches(samples.matrix(), estimate, batch_rows)).item();
     return metrics;
   }
 

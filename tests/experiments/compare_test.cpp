@@ -152,7 +152,7 @@ TEST_CASE("by default, flat space meets the ball over five seeds, and only the b
   CHECK(plan.metric == "test_accuracy");
   CHECK(plan.selection_metric == "val_accuracy");
   CHECK(settings_text(plan.arms[0].varied) == "geometry.type=euclidean");
-  CHECK(plan.arms[0].trials.size() == 2);
+  CHECK(plan.arms[0].trials.size() == 4);
   CHECK(settings_text(plan.arms[0].trials[0].tuned) == "optimizer.lr=0.005");
   CHECK(settings_text(plan.arms[1].trials.at(3).tuned) == "optimizer.lr=0.2, geometry.c=2");
 }

@@ -46,8 +46,8 @@ TEST_CASE("a run answers questions, and its export gives the same distances") {
   };
   CHECK_CLOSE(distance_in(scratch / "v.txt"), distance_in(run), 1e-9);
   REQUIRE(horo_command({"export", run, "--format", "npy", "--out", scratch / "v.npy"}).status == 0);
-  CHECK(decode_array(read_file(scratch / "v.npy"), "v.npy").value_or(StoredArray{}).values.shape() ==
-        Shape{13, geometry == "lorentz" ? 6 : 5});
+  InputStream exported(scratch / "v.npy");
+  CHECK(read_array_header(exported).shape == Shape{13, geometry == "lorentz" ? 6 : 5});
   CHECK_HAS(horo_command({"export", run, "--format", "npy", "--out", run + "/embedding.tsv"}).err,
             "received the input file");
 }

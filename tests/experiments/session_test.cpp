@@ -75,13 +75,12 @@ TEST_CASE("an array with labels, dense or sparse, trains alike and is left uncha
     labels.push_back(std::to_string(row % 3));
   }
   const SparseMatrix sparse(60, 3, entries);
-  const Tensor dense = sparse.to_dense();
-  CHECK_CLOSE(dense, matmul(sparse, Tensor::identity(3, f64)), 0);
+  const Tensor dense = matmul(sparse, Tensor::identity(3, f64));
   Session session("classifier", {"train.epochs=10", "precision=float64"});
   CHECK(session.fit(Input(dense).with_labels(labels)).metrics.at("test_accuracy") == 1);
   CHECK(session.predict(dense).texts("prediction") == labels);
   CHECK(session.evaluate(Input(sparse).with_labels(labels)).at("test_accuracy") == 1);
-  CHECK_CLOSE(dense, sparse.to_dense(), 0);
+  CHECK_CLOSE(dense, matmul(sparse, Tensor::identity(3, f64)), 0);
   const std::string state = state_of(session);
   session.fit(Input(sparse).with_labels(labels));
   CHECK(state_of(session) == state);

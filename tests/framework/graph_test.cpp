@@ -72,7 +72,7 @@ TEST_CASE("ids that pandas wrote as floats are the same nodes, and doubtful name
         std::set<std::string>{"2>1", "3>1", "3>2"});
   CHECK(read_graph("hierarchy", "1.0,1\n1.1,1\n").pairs() == std::set<std::string>{"1.0>1", "1.1>1"});
   CHECK_HAS(read_graph("hierarchy", "b,a\nc,a\nd,B\n").messages, "different nodes: 'b' and 'B'");
-  CHECK_HAS(read_graph("hierarchy", "b x,a\nc,a\nd,b\u00A0x\n").messages, "or in spaces");
+  CHECK_HAS(read_graph("hierarchy", "b x,a\nc,a\nd,b\u00A0x\n").messages, "in letter case, spaces");
   CHECK_HAS(read_graph("hierarchy", "child,parent\nb,a\nchild,parent\nc,a\n").messages,
             ":3: 'child' and 'parent' look like headings");
 }

@@ -110,7 +110,9 @@ TEST_CASE("gzip is read whatever the file is called, and a cut-off one is refuse
 }
 
 Tensor array_in(const std::string& bytes) {
-  return decode_array(bytes, "array").value_or(StoredArray{}).values;
+  const Scratch scratch;
+  InputStream in(scratch.write("array", bytes));
+  return read_array(in, read_array_header(in));
 }
 
 std::string npy_bytes(const std::string& header, const std::string& data) {

@@ -69,6 +69,28 @@ void edges(std::string_view bytes) {
   read_graded_pairs(path, senses_from_names(known.names), {});
 }
 
+// The format is named, so that every input reaches its parser. It is then found from the contents too.
+void graph_in(const std::string& format, std::string_view bytes) {
+  const Path& path = file_of(bytes);
+  for (const std::string& name : {format, std::string("auto")}) {
+    for (const char* type : {"hierarchy", "network"})
+      refusal_or([&] { read_edge_list(data_settings(type, path, {"data.format=" + name}, registry()), {}); });
+  }
+}
+
+// The first byte chooses one.
+void layouts(std::string_view bytes) {
+  constexpr std::array names{"parents",        "levels",           "paths",     "triples",
+                             "adjacency_list", "adjacency_matrix", "edge_index"};
+  if (!bytes.empty())
+    graph_in(names.at(static_cast<unsigned char>(bytes[0]) % names.size()), bytes.substr(1));
+}
+
+void matrix_in(const std::string& format, std::string_view bytes) {
+  graph_in(format, bytes);
+  TableFile::open(file_of(bytes), {})->read({0}, {0}, std::nullopt);
+}
+
 // The first line is also tried as a KEY=VALUE argument.
 void experiments(std::string_view bytes) {
   const std::string text = as_text(std::string(bytes), "input");
@@ -107,11 +129,13 @@ void wordnet(std::string_view bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const auto parser =
-      std::map<std::string, void (*)(std::string_view)>{
-          {"tables", tables},   {"edges", edges}, {"experiments", experiments},
-          {"vectors", vectors}, {"runs", runs},   {"wordnet", wordnet}}
-          .at(std::getenv("HORO_FUZZ"));  // NOLINT(concurrency-mt-unsafe)
+  static const auto parser = [](const std::string& name) -> std::function<void(std::string_view)> {
+    const std::map<std::string, void (*)(std::string_view)> own{
+        {"tables", tables},   {"edges", edges}, {"layouts", layouts}, {"experiments", experiments},
+        {"vectors", vectors}, {"runs", runs},   {"wordnet", wordnet}};
+    if (own.contains(name)) return own.at(name);
+    return std::bind_front(name == "matrix_market" || name == "npz" ? matrix_in : graph_in, name);
+  }(std::getenv("HORO_FUZZ"));  // NOLINT(concurrency-mt-unsafe)
   with_threads(1, [&] { refusal_or([&] { parser({reinterpret_cast<const char*>(data), size}); }); });
   return 0;
 }

@@ -54,11 +54,6 @@ def test_other_npy_is_refused(horo, tmp_path, array):
     assert "array.npy: received" in horo("run", "vae", "data.path=array.npy", status=2)
 
 
-def test_npz_and_xlsx_are_refused_as_archives(horo, tmp_path):
-    np.savez(tmp_path / "arrays.npz", x=np.ones((6, 2)))
-    assert "a zip archive" in horo("run", "vae", "data.path=arrays.npz", status=2)
-
-
 @pytest.mark.parametrize("mark, code", [(8, "u1"), (9, "i1"), (11, "i2"), (12, "i4"), (13, "f4"), (14, "f8")])
 def test_idx_is_read_in_every_type(horo, tmp_path, mark, code):
     array = extremes(np.dtype(">" + code))

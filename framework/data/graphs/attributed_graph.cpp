@@ -7,6 +7,8 @@
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/data/graphs/node_rows.hpp>
 #include <horo/framework/data/graphs/node_values.hpp>
+#include <horo/framework/data/readers.hpp>
+#include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
 #include <horo/framework/ops/shape.hpp>
 
@@ -46,8 +48,10 @@ GraphFiles generated_tree(Index count) {
   return files;
 }
 
-TextFormat format_of_features(const Options& data) {
-  return TextFormat::from(data.section("feature_format"), "data.feature_format");
+FileFormat format_of_features(const Options& data) {
+  FileFormat format = FileFormat::from(data.section("feature_format"), "data.feature_format");
+  if (FileFormat::from(data).is_released()) format.name = data.text("format");
+  return format;
 }
 
 GraphFiles read_graph_files(const Options& data, const std::function<Samples(const EdgeList&)>& read_features,
@@ -68,11 +72,9 @@ Samples read_training_features(const Options& data, const EdgeList& edges, Table
   const auto file = open_table(data, "features", format_of_features(data));
   Samples nodes;
   std::tie(schema, nodes) = TableSchema::infer(*file, data, Labels::partial, log);
+  nodes.make_dense();
   if (!data.has("names")) refuse_nodes_among_features(nodes, schema, edges);
-  log.note(fmt::format("{}: {} of {}, {}", file->path().filename().string(),
-                       counted(nodes.features.rows(), "row"), counted(nodes.features.width(), "feature"),
-                       file->description()));
-  warn_of_row_numbers(nodes.features, schema.feature_names(), log);
+  warn_of_columns(nodes, schema, log);
   return nodes;
 }
 
@@ -176,6 +178,7 @@ void hold_out_nodes(AttributedGraph& dataset, const Options& data, const DataCon
         split_rows(dataset.encoding.class_numbers(labelled), fractions.validation, fractions.test, random);
     split = {picked(nodes, rows.train), picked(nodes, rows.validation), picked(nodes, rows.test)};
   }
+  warn_if_few_to_score(std::ssize(split.test), "node", context.log);
   dataset.digest = Digest().add(std::vector{dataset.digest}).add(dataset.labels).hex();
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
   context.log.note(fmt::format("{} for training, {} for validation, {} for testing; {}: {}",
@@ -254,6 +257,7 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
   Tensor& features = dataset->features;
   encoding.scaler =
       Scaler(features, indices(features.rows()), scaling_of_features(data, features), data.number("radius"));
+  encoding.range = range_of_columns(features, indices(features.rows()));
   features = encoding.scaler.apply(features, context.dtype);
   return dataset;
 }
@@ -274,7 +278,8 @@ AttributedGraph read_other_graph(const Options& data, const TableEncoding& encod
     if (nodes.names.empty() && encoding.schema.names_rows())
       throw InputError("{}: received no column of node names, expected one headed as in training",
                        nodes.path.string());
-    scale_new_rows(nodes, encoding, context.dtype);
+    scale_new_rows(nodes, encoding, context);
+    nodes.make_dense();
     return nodes;
   };
   AttributedGraph other;
@@ -292,6 +297,7 @@ void register_attributed_graph(Registry& registry) {
   std::erase_if(columns, [](const Option& option) {
     return !is_one_of(option.name, {"label", "names", "ignore", "categories"});
   });
+  columns.front().help = "The label column of the features: its name, or its number from 1 (-1 is the last).";
   std::vector<Option> scaling = scaling_options();
   scaling.front().help =
       "How features are scaled, as for a table. auto is shared if all are 0 or 1, and standard otherwise.";
@@ -300,7 +306,7 @@ void register_attributed_graph(Registry& registry) {
        "In place of files: a generated tree of this many nodes, with features and labels."},
       {"features", type::path(), Option::unset,
        "A table with one row for each node. Without a column of names, the nodes are the rows' numbers."},
-      {"feature_format", type::section(TextFormat::options()), "{}",
+      {"feature_format", type::section(format_options(Contents::table) + TextFormat::options()), "{}",
        "The format of that table, where it cannot be detected."},
       {"labels", type::path(), Option::unset, "A file of `node, label` rows. Nodes may be left out."},
   };

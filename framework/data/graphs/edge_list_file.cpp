@@ -1,262 +1,178 @@
-#include <array>
-#include <cmath>
+#include <utility>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/data/graphs/text_input.hpp>
+#include <horo/framework/data/readers.hpp>
+#include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/io/text/columns.hpp>
-#include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
-
 namespace {
 
-// Such as "source" for "Source_ID" or "node" for "Node 1".
-std::string heading_stem(std::string_view cell) {
-  std::string stem = lowercase(cell);
-  std::erase_if(stem,
-                [](char byte) { return std::string_view(" _-.:#").find(byte) != std::string_view::npos; });
-  for (const std::string_view ending : {"1", "2", "id", "name", "node"}) {
-    if (stem.size() > ending.size() && stem.ends_with(ending)) stem.resize(stem.size() - ending.size());
-  }
-  return stem;
+bool is_set(const Options& data, const char* key) { return data.has(key) && data.flag(key); }
+
+// Numbers under unrelated headings, such as user_id and movie_id, may be counted apart.
+void warn_of_two_kinds(const EdgeList& list, const Log& log) {
+  const std::string from = lowercase(list.headings[0]);
+  const std::string to = lowercase(list.headings[1]);
+  const bool are_alike = from.substr(0, 3) == to.substr(0, 3) ||
+                         std::ranges::any_of(split_at(from, "_ -."), [&](std::string_view word) {
+                           return word.size() > 2 && to.find(word) != std::string::npos;
+                         });
+  if (from.size() < 3 || are_alike || is_node_heading(from) || is_node_heading(to) || is_parent_heading(to) ||
+      !parse_integer(list.names[0]))
+    return;
+  std::vector<bool> starts(list.names.size());
+  for (const Edge& edge : list.edges) starts[edge.from] = true;
+  const auto shared = std::ranges::find_if(list.edges, [&](Edge edge) { return starts[edge.to]; });
+  if (shared == list.edges.end()) return;
+  log.warn(
+      fmt::format("{} {} and {} {} are taken for one node; set data.bipartite to true if they are of two "
+                  "kinds, or else to false",
+                  list.headings[0], list.names[shared->to], list.headings[1], list.names[shared->to]));
 }
 
-bool is_start_heading(std::string_view cell) {
-  return is_one_of(heading_stem(cell), {"child", "descendant", "hyponym", "source", "src", "from"});
-}
-bool is_end_heading(std::string_view cell) {
-  return is_one_of(heading_stem(cell),
-                   {"parent", "ancestor", "hypernym", "target", "dst", "dest", "destination", "to"});
-}
-bool is_weight_heading(std::string_view cell) {
-  return is_one_of(cell, {"weight", "weights", "w", "count", "strength"});
-}
-
-bool leaves_out_weights(const Options& data) {
-  return data.has("weight") && lowercase(data.text("weight")) == "none";
+void separate_sides(EdgeList& list) {
+  const NodeNames names = std::exchange(list.names, {});
+  const std::vector<std::string> display_names = names.display_names();
+  const auto node_on = [&](const char* side, Node node) {
+    const Node sided = list.names.add(side + names[node]);
+    if (!display_names.empty()) list.names.set_display_name(sided, display_names[node]);
+    return sided;
+  };
+  for (Edge& edge : list.edges) edge = {node_on("left:", edge.from), node_on("right:", edge.to)};
 }
 
-class EdgeListReader {
- public:
-  EdgeListReader(TextInput input, const Options& data, const Log& log)
-      : data_(data), log_(log), format_(input.format), reader_(input.path, std::move(input.bytes), format_) {
-    if (reader_.width() < 2) {
-      throw InputError("{}:{}: received one column, {}, expected two nodes in each row", input.path.string(),
-                       first().line, excerpt(first().cells[0]));
-    }
-    if (format_.header ? *format_.header : first_row().is_header()) {
-      Record header;
-      reader_.next(header);
-      headings_ = header.cells;
-    }
-    choose_columns();
-    for (const Index column : {from_, to_}) {
-      if (holds_ids_as_floats(column)) float_columns_.push_back(column);
-    }
+void add_reversed_edges(EdgeList& list) {
+  for (std::size_t i = 0, count = list.edges.size(); i < count; ++i) {
+    list.edges.push_back({list.edges[i].to, list.edges[i].from});
+    if (!list.weights.empty()) list.weights.push_back(list.weights[i]);
   }
+}
 
-  EdgeList read(NodeNames known) {
-    EdgeList list{reader_.path().string(), std::move(known), {}, {}};
-    const Index known_nodes = list.names.size();
-    if (!headings_.empty()) list.headings = {headings_[from_], headings_[to_]};
-    for (Record record; reader_.next(record);) {
-      if (record.cells[from_].empty() && record.cells[to_].empty()) refuse(record, from_, "a node");
-      for (const Index column : float_columns_) {
-        if (record.cells[column].ends_with(".0"))
-          record.cells[column].resize(record.cells[column].size() - 2);
-      }
-      if (is_node_heading(record.cells[from_]) && is_node_heading(record.cells[to_]) && !format_.header) {
-        log_.warn(fmt::format("{}:{}: {} and {} look like headings, but are taken for an edge", list.source,
-                              record.line, excerpt(record.cells[from_]), excerpt(record.cells[to_])));
-      }
-      // A root is often listed with an empty parent.
-      if (record.cells[from_].empty() || record.cells[to_].empty()) {
-        list.names.add(record.cells[from_] + record.cells[to_]);
-        ++one_ended_rows_;
-        continue;
-      }
-      list.add(record.cells[from_], record.cells[to_]);
-      if (!weight_) continue;
-      list.weights.push_back(reader_.number(record.cells[*weight_]).value_or(NAN));
-      if (!(list.weights.back() > 0) || std::isinf(list.weights.back()))
-        refuse(record, *weight_, "a weight above 0; data.weight=none leaves the column out");
-    }
-    if (list.edges.empty()) throw InputError("{} has no edges, expected at least one", list.source);
-    if (headings_.empty() && !format_.header) require_first_row_to_be_an_edge(list, known_nodes);
-    report(list);
-    return list;
+// A name of the file may be a display name of the run.
+void number_after(EdgeList& list, NodeNames known) {
+  if (known.size() == 0) return;
+  const std::vector<std::string> display_names = list.names.display_names();
+  std::vector<Node> numbers;
+  for (const std::string& name : list.names.all()) {
+    Node node = known.find_by_either_name(name);
+    if (node == no_node)
+      known.set_display_name(node = known.add(name),
+                             display_names.empty() ? "" : display_names[numbers.size()]);
+    numbers.push_back(node);
   }
+  for (Edge& edge : list.edges) edge = {numbers[edge.from], numbers[edge.to]};
+  list.names = std::move(known);
+}
 
- private:
-  const Record& first() const { return reader_.sample().front(); }
-
-  FirstRow first_row() const {
-    const std::vector<std::string>& cells = first().cells;
-    FirstRow row;
-    row.has_heading(std::ranges::count_if(cells, is_node_heading) >= 2);
-    for (const char* key : {"from", "to", "weight"}) {
-      row.has_heading(!row.is_header() && data_.has(key) && !parse_integer(data_.text(key)) &&
-                      find_column(cells, reader_.path(), data_.text(key)));
-    }
-    if (reader_.sample().size() == 1) return row;
-
-    const auto is_word = [&](Index column) {
-      return !cells[column].empty() && is_word_above_numbers(reader_, column);
-    };
-    const bool is_wide = reader_.width() > 2;
-    row.has_heading(is_wide && cells[0].empty() && reader_.looks_numeric(0));  // above pandas' row numbers
-    // A single word among numeric ids may be a node, so a header needs words in both columns.
-    if (!is_wide || !is_word(2)) return row.expect(!is_word(0)).expect(!is_word(1));
-    // A word in the weight column is a bad weight, not a heading, if the row's nodes look like the others.
-    const auto is_node_below = [&](const std::string& name) {
-      return !name.empty() && (occurs_below(reader_, name, 0) || occurs_below(reader_, name, 1));
-    };
-    return row.has_heading(is_weight_heading(cells[2]))
-        .expect(reader_.number(cells[0]) && reader_.number(cells[1]))
-        .expect(is_node_below(cells[0]))
-        .expect(is_node_below(cells[1]));
+void report_reading(const GraphFile& file, const Log& log) {
+  const EdgeList& list = file.list;
+  std::vector<std::string> left_out;
+  Index most_left_out = 0;
+  for (const auto& [things, count] : file.left_out) {
+    left_out.push_back(fmt::format("{} ({})", things, fmt::group_digits(count)));
+    most_left_out += things.starts_with("values of") ? 0 : count;
   }
-
-  // pandas writes the ids of a column as 7.0 once one of its cells, such as a root's parent, is empty.
-  bool holds_ids_as_floats(Index column) const {
-    const auto rows = std::span(reader_.sample()).subspan(headings_.empty() ? 0 : 1);
-    return std::ranges::all_of(rows, [&](const Record& record) {
-      const std::string& cell = record.cells[column];
-      return cell.empty() || (cell.ends_with(".0") && parse_integer(cell.substr(0, cell.size() - 2)));
-    });
+  if (list.edges.empty())
+    throw InputError("{} has no edges, expected at least one{}{}", list.source,
+                     left_out.empty() ? "" : "; left out: ", listed(left_out, 8));
+  log.note(fmt::format("{}: {}{}", Path(list.source).filename().string(),
+                       counted(std::ssize(list.edges), "edge"), file.description));
+  std::ranges::for_each(file.notes, log.note);
+  if (most_left_out > std::ssize(list.edges)) {
+    log.warn(fmt::format("most of {} is left out: {}", list.source, listed(left_out, 8)));
+  } else if (!left_out.empty()) {
+    log.note("left out: " + listed(left_out, 8));
   }
+  if (!list.lengths.empty()) log.note("the branches have lengths, which training does not use");
+  std::ranges::for_each(file.warnings, log.warn);
+}
 
-  std::optional<Index> column(const char* key, bool (*is_heading)(std::string_view)) const {
-    if (data_.has(key))
-      return resolve_column(headings_, reader_.width(), reader_.path(), data_.text(key), data_.where(key));
-    const auto found = std::ranges::find_if(headings_, is_heading);
-    return found == headings_.end() ? std::nullopt : std::optional(found - headings_.begin());
+EdgeList finished(GraphFile file, const GraphRequest& request, const Log& log) {
+  EdgeList& list = file.list;
+  report_reading(file, log);
+  if (file.is_undirected && request.wants_hierarchy())
+    log.warn(fmt::format(
+        "the edges of {} have no direction, and are taken to go from child to parent as they are listed",
+        list.source));
+  if (!request.data.has("bipartite") && !request.wants_hierarchy()) warn_of_two_kinds(list, log);
+  if (is_set(request.data, "bipartite")) separate_sides(list);
+  if (file.is_undirected && !request.wants_hierarchy() && is_set(request.data, "directed"))
+    add_reversed_edges(list);
+  if (list.format != "edges" && std::ranges::count(list.weights, 1.0) == std::ssize(list.weights) &&
+      !request.format.is_released())
+    list.weights.clear();
+  number_after(list, request.known);
+  warn_of_look_alikes("nodes", list.names.all(), log);
+  for (const char* mark : {"NA", "NULL", "null", "NaN", "nan", "None", "N/A", "#N/A"}) {
+    if (list.names.find(mark) != no_node)
+      log.warn(fmt::format(
+          "'{}' is taken for a node; if it means that there is none, leave those cells empty", mark));
   }
+  return std::move(list);
+}
 
-  void choose_columns() {
-    const std::optional<Index> from = column("from", is_start_heading);
-    const std::optional<Index> to = column("to", is_end_heading);
-    // pandas and R put their row numbers under a blank heading.
-    const Index first_column = reader_.width() > 2 && !headings_.empty() && headings_[0].empty() ? 1 : 0;
-    const auto first_but = [&](std::optional<Index> taken) {
-      return taken == first_column ? first_column + 1 : first_column;
-    };
-    from_ = from.value_or(first_but(to));
-    to_ = to.value_or(first_but(from_));
-    if (from_ == to_)
-      throw InputError("{}: received column {} for both ends of the edges, expected two columns",
-                       data_.where("to"), to_ + 1);
-    if (leaves_out_weights(data_)) return;
-    weight_ = column("weight", is_weight_heading);
-    if (!weight_ && headings_.empty() && reader_.width() == 3 && from_ + to_ == 1 && reader_.looks_numeric(2))
-      weight_ = 2;
-  }
-
-  // Two names that occur only in the first row may be unknown headings or an isolated edge: ambiguous.
-  void require_first_row_to_be_an_edge(const EdgeList& list, Index known_nodes) const {
-    const Edge ends{list.names.find(first().cells[from_]), list.names.find(first().cells[to_])};
-    const auto touches = [&](Edge edge) {
-      return edge.from == ends.from || edge.from == ends.to || edge.to == ends.from || edge.to == ends.to;
-    };
-    if (list.edges.size() == 1 || std::min(ends.from, ends.to) < known_nodes ||
-        std::ranges::count_if(list.edges, touches) > 1)
-      return;
-    if (reader_.number(first().cells[from_]) || reader_.number(first().cells[to_])) return;
-    throw InputError(
-        "{}:{}: {} and {} occur nowhere else, so this row may be a header or an edge; set data.header to "
-        "true or false",
-        list.source, first().line, excerpt(first().cells[from_]), excerpt(first().cells[to_]));
-  }
-
-  std::string title(Index column) const {
-    return headings_.empty() || headings_[column].empty() ? fmt::format("column {}", column + 1)
-                                                          : excerpt(headings_[column]);
-  }
-
-  [[noreturn]] void refuse(const Record& record, Index column, std::string_view expected) const {
-    throw InputError(
-        "{}:{}: {}: received {}, expected {}", reader_.path().string(), record.line, title(column),
-        record.cells[column].empty() ? "an empty cell" : excerpt(record.cells[column]), expected);
-  }
-
-  void report(const EdgeList& list) const {
-    log_.note(fmt::format("{}: {} from {} to {}{}; {}, {}", reader_.path().filename().string(),
-                          counted(std::ssize(list.edges), "edge"), title(from_), title(to_),
-                          weight_ ? ", weighted by " + title(*weight_) : "", reader_.description(),
-                          headings_.empty() ? "no header" : "with a header"));
-    std::vector<std::string> unused;
-    for (Index j = 0; j < reader_.width(); ++j) {
-      if (j != from_ && j != to_ && j != weight_) unused.push_back(title(j));
-    }
-    if (!unused.empty()) log_.note("not used: " + listed(unused, 6));
-    if (one_ended_rows_ > 0)
-      log_.note(fmt::format("{} with an empty end: taken for a node, and not for an edge",
-                            counted(one_ended_rows_, "row")));
-    warn_of_look_alikes("nodes", list.names.all(), log_);
-    for (const char* mark : {"NA", "NULL", "null", "NaN", "nan", "None", "N/A", "#N/A"}) {
-      if (list.names.find(mark) != no_node)
-        log_.warn(fmt::format(
-            "'{}' is taken for a node; if it means that there is none, leave those cells empty", mark));
-    }
-  }
-
-  const Options& data_;
-  const Log& log_;
-  TextFormat format_;
-  RecordReader reader_;
-  std::vector<std::string> headings_;
-  Index from_ = 0;
-  Index to_ = 1;
-  std::optional<Index> weight_;
-  std::vector<Index> float_columns_;
-  Index one_ended_rows_ = 0;
-};
-
-EdgeList edges_from_memory(const EdgeList& given, const Options& data, NodeNames known) {
+EdgeList edges_from_memory(EdgeList list, const GraphRequest& request) {
+  const Options& data = request.data;
   for (const std::string_view key : {"from", "to", "weight"}) {
-    if (!data.has(key) || (key == "weight" && leaves_out_weights(data))) continue;
+    if (!data.has(key) || (key == "weight" && request.leaves_out_weights())) continue;
     throw InputError(
         "{}: received the column {} for a GraphInput, which has no columns; expected a Frame or a file",
         data.where(key), excerpt(data.text(key)));
   }
-  EdgeList list{std::string(memory_path), std::move(known), {}, {}, given.headings};
-  if (!leaves_out_weights(data)) list.weights = given.weights;
-  for (const std::string& name : given.names.all()) list.names.add(name);
-  for (const auto& [from, to] : given.edges) list.add(given.names[from], given.names[to]);
+  list.source = memory_path;
+  list.format.clear();
+  if (request.leaves_out_weights()) list.weights.clear();
+  if (is_set(data, "bipartite")) separate_sides(list);
+  number_after(list, request.known);
   return list;
 }
 
 }  // namespace
 
-bool is_node_heading(std::string_view cell) {
-  return is_start_heading(cell) || is_end_heading(cell) ||
-         is_one_of(heading_stem(cell), {"id", "node", "name", "vertex"});
-}
-
 std::vector<Option> edge_list_options(const std::string& path_help) {
-  return std::vector<Option>{
-             {"path", type::path(), Option::required, path_help},
-             {"from", type::text(), Option::unset,
-              "The column where edges start, by name or by number from 1. Detected if not set."},
-             {"to", type::text(), Option::unset, "The column where edges end."},
-             {"weight", type::text(), Option::unset,
-              "The column of weights, or none. If not set: one headed weight or count, or the third of three "
-              "without a header."},
-         } +
-         TextFormat::options();
+  const std::vector<Option> columns{
+      {"from", type::text(), Option::unset,
+       "The column where edges start, by name or by number from 1. Detected if not set."},
+      {"to", type::text(), Option::unset, "The column where edges end."},
+      {"weight", type::text(), Option::unset,
+       "The column or attribute of weights, or none. If not set: one named weight or count, or the third "
+       "column of three without a header."},
+      {"link", type::text(), Option::unset,
+       "The column that is 1 for a link and 0 for a pair that is not linked, or none."},
+      {"bipartite", type::flag(), Option::unset,
+       "Whether the two ends are different kinds of node, which are then named left:NAME and right:NAME."},
+      {"relation", type::list(type::text()), "[]",
+       "The relations whose edges are used. If empty: is_a in an ontology, and all in triples."},
+      {"levels", type::list(type::text()), "[]",
+       "The columns of a table of lineages, from the most general. Detected if empty."},
+      {"path_separator", type::text(), Option::unset,
+       "What separates the levels of a path. Detected if not set."},
+  };
+  return std::vector<Option>{{"path", type::path(), Option::required, path_help}} +
+         format_options(Contents::network) + columns + TextFormat::options();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the released signature
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
-  if (const auto* given = data.in_memory<EdgeList>("path"))
-    return edges_from_memory(*given, data, std::move(known));
-  return EdgeListReader(TextInput::of_setting(data, "path", TextFormat::from(data)), data, log)
-      .read(std::move(known));
+  GraphRequest request{data, FileFormat::from(data), known};
+  if (const auto* given = data.in_memory<EdgeList>("path")) return edges_from_memory(*given, request);
+  if (data.text("path") != memory_path)
+    return finished(read_graph_file(data.path("path"), request), request, log);
+  TextInput frame = TextInput::of_setting(data, "path");
+  static_cast<TextFormat&>(request.format) = frame.format;
+  EdgeList list = finished(read_graph_text(frame.path, std::move(frame.bytes), request), request, log);
+  list.format.clear();
+  return list;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the released signature
 EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known) {
-  return EdgeListReader(TextInput::of_file(path, TextFormat::from(data)), data, log).read(std::move(known));
+  const GraphRequest request{data, FileFormat::from(data), known};
+  return finished(read_graph_file(path, request), request, log);
 }
 
 }  // namespace horo

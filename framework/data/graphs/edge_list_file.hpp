@@ -12,12 +12,13 @@ namespace horo {
 /// The options that say how an edge list is read, `path` first.
 std::vector<Option> edge_list_options(const std::string& path_help);
 
-/// Reads data.path. New names are numbered after those in `known`.
+/// Reads data.path, in any format of graphs. New names are numbered after those in `known`.
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known = {});
 /// Reads another file, as the other options of `data` say.
 EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known = {});
 
 /// Whether the cell is a common heading for a column of nodes.
-bool is_node_heading(std::string_view cell);
+bool is_node_heading(
+    std::string_view cell);  // NOLINT(readability-redundant-declaration): an internal header declares it too
 
 }  // namespace horo

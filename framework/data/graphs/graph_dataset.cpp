@@ -77,9 +77,26 @@ std::vector<Option> hierarchy_options() {
          link_options("0", "true");
 }
 
-EdgeList read_edge_file(const Options& data, const Log& log) {
-  require_data_file(data, "path");
-  return read_edge_list(data, log);
+void keep_under_root(EdgeList& list, const Options& data, const Log& log) {
+  const Node root = list.names.find_by_either_name(data.text("root"));
+  if (root == no_node) {
+    throw InputError(
+        "{}: received {}, expected the name of one node of {}.{}", data.where("root"),
+        excerpt(data.text("root")), list.source,
+        suggestion(data.text("root"),
+                   list.names.display_names().empty() ? list.names.all() : list.names.display_names()));
+  }
+  const Adjacency listed_edges(list.names.size(), list.edges);
+  const Index before = list.names.size();
+  list = subgraph_under(list, data.flag("reverse") ? listed_edges : listed_edges.reversed(), root);
+  log.note(fmt::format("{} of the {} lie under data.root", fmt::group_digits(list.names.size()),
+                       counted(before, "node")));
+}
+
+std::vector<Option> graph_file_options(const std::string& path_help) {
+  return edge_list_options(path_help) +
+         std::vector<Option>{{"display_names", type::path(), Option::unset,
+                              "A file of `node, name` rows, for nodes that are named by ids."}};
 }
 
 std::unique_ptr<Dataset> load_wordnet(const Options& data, const DataContext& context) {
@@ -93,21 +110,35 @@ std::unique_ptr<Dataset> load_wordnet(const Options& data, const DataContext& co
 
 }  // namespace
 
+EdgeList read_edge_file(const Options& data, const Log& log) {
+  for (const char* key : {"path", "display_names"}) require_data_file(data, key);
+  EdgeList list = read_edge_list(data, log);
+  if (data.has("display_names"))
+    list.names.set_display_names(
+        read_node_values(TextInput::of_setting(data, "display_names"), "name", list.names, log));
+  if (data.has("root")) keep_under_root(list, data, log);
+  return list;
+}
+
 void register_graph_sources(Registry& registry) {
   registry.add<DataKind>(
       "hierarchy", "A tree, forest or DAG, as `child, parent` edges.",
-      edge_list_options("An edge list of `child, parent` rows, closed transitively or not.") +
-          std::vector<Option>{{"reverse", type::flag(), "false", "Whether the rows are `parent, child`."}} +
+      graph_file_options("An edge list of `child, parent` rows, closed transitively or not, or a hierarchy "
+                         "in another format.") +
+          std::vector<Option>{
+              {"reverse", type::flag(), "false", "Whether the rows are `parent, child`."},
+              {"root", type::text(), Option::unset, "Keep only this node and what lies under it."}} +
           hierarchy_options(),
       [](const Options& data, const DataContext& context) {
         return make_hierarchy_dataset(read_edge_file(data, context.log), {}, data, context);
       });
-  registry.add<DataKind>("network", "Any graph, as an edge list.",
-                         edge_list_options("An edge list.") + link_options("0.1", "false"),
-                         [](const Options& data, const DataContext& context) {
-                           return make_graph_dataset(read_edge_file(data, context.log),
-                                                     {.directed = data.flag("directed")}, data, context);
-                         });
+  registry.add<DataKind>(
+      "network", "Any graph, as an edge list.",
+      graph_file_options("An edge list, or a network in another format.") + link_options("0.1", "false"),
+      [](const Options& data, const DataContext& context) {
+        return make_graph_dataset(read_edge_file(data, context.log), {.directed = data.flag("directed")},
+                                  data, context);
+      });
   registry.add<DataKind>(
       "wordnet", "WordNet's is-a hierarchy, from its own database files.",
       std::vector<Option>{

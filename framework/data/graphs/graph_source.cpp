@@ -1,10 +1,12 @@
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/split.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
@@ -28,14 +30,56 @@ void warn_of_shape(const Graph& graph, const Log& log) {
   }
 }
 
+// Shapes that come from reading the wrong columns, or that leave nothing to rank.
+void warn_of_empty_scores(const Graph& graph, const Log& log) {
+  constexpr Index fewest_pairs = 5;
+  const Adjacency neighbours = graph.neighbours();
+  const auto has_several = [&](Index node) { return neighbours.degree(node) > 1; };
+  if (neighbours.size() >= 2 * fewest_pairs && std::ranges::none_of(indices(graph.nodes()), has_several)) {
+    log.warn(
+        "no node comes twice, so the graph is separate pairs, and any score of it is perfect; are the two "
+        "columns the ends of edges?");
+  } else if (const Index tops = std::ssize(roots(graph.parents));
+             tops > 1 && std::ranges::max(depths(graph.parents)) == 1) {
+    log.warn(
+        fmt::format("no node is both a child and a parent, so the hierarchy is {} with leaves; are children "
+                    "and parents named alike?",
+                    counted(tops, "root")));
+  }
+  if (graph.pairs.size() == graph.nodes() * (graph.nodes() - 1))
+    log.warn(
+        "the graph is complete, so it has no unrelated pairs, and the links that are held out pass for those "
+        "in training");
+}
+
+std::string sample_edges(const EdgeList& list, const GraphKind& kind) {
+  const std::vector<std::string> display_names = list.names.display_names();
+  const auto name_of = [&](Node node) {
+    return excerpt(display_names.empty() ? list.names[node] : display_names[node]);
+  };
+  std::vector<std::string> texts;
+  for (const std::size_t i : std::set{std::size_t{0}, list.edges.size() / 2}) {
+    const auto [from, to] = list.edges.at(i);
+    texts.push_back(fmt::format("{} {} {}", name_of(kind.reversed ? to : from),
+                                kind.is_hierarchy ? "is under"
+                                : kind.directed   ? "→"
+                                                  : "–",
+                                name_of(kind.reversed ? from : to)));
+  }
+  return "for example, " + listed(texts, 2, ", and ");
+}
+
 }  // namespace
 
 void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, const Log& log) {
   const std::vector<double> weights = std::move(list.weights);
+  if (!list.edges.empty()) log.note(sample_edges(list, kind));
+  dataset.format = list.format;
   const Graph& graph = dataset.graph = Graph::from(std::move(list), kind, log);
   dataset.digest = Digest().add(graph.names.all()).add(graph.pairs.edges()).add(weights).hex();
   log.note(graph.description());
   warn_of_shape(graph, log);
+  warn_of_empty_scores(graph, log);
 }
 
 std::vector<double> weights_of_pairs(const Graph& graph, const std::vector<Edge>& edges,
@@ -87,6 +131,7 @@ void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log) {
                          counted(std::ssize(split.train), "link"), fmt::group_digits(split.validation.size()),
                          fmt::group_digits(split.test.size())));
   }
+  warn_if_few_to_score(std::ssize(split.test), "link", log);
   dataset.split_digest = Digest().add(split.validation).add(split.test).add(dataset.test_non_links).hex();
   dataset.validation = graph.as_pairs(std::move(split.validation));
   dataset.test = graph.as_pairs(std::move(split.test));

@@ -9,6 +9,9 @@
 
 namespace horo {
 
+/// The edges at data.path, with data.display_names and under data.root where the source has those.
+EdgeList read_edge_file(const Options& data, const Log& log);
+
 /// Builds the graph and its digest, and logs a summary.
 void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, const Log& log);
 

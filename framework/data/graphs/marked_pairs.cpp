@@ -39,6 +39,7 @@ class MarkedPairReader {
                          counted(std::ssize(pairs_.non_links), "unlinked pair"),
                          repeats_ > 0 ? ", leaving out " + counted(repeats_, "repeated link") : "",
                          reader_.description(), has_header_ ? "with a header" : "no header"));
+    std::ranges::for_each(reader_.warnings(), log.warn);
     return pairs_;
   }
 

@@ -55,6 +55,9 @@ void renumber_nodes_by_rows(EdgeList& list, const Samples& nodes, const Log& log
         nodes.path.string(), excerpt(name), list.source, excerpt(names[0]), suggestion(name, names.all()));
   }
   for (Edge& edge : list.edges) edge = {renumbered[edge.from], renumbered[edge.to]};
+  const std::vector<std::string> display_names = list.names.display_names();
+  for (std::size_t node = 0; node < display_names.size(); ++node)
+    names.set_display_name(renumbered[node], display_names[node]);
   list.names = std::move(names);
 }
 

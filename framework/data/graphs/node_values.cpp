@@ -63,7 +63,8 @@ bool is_row_index(const RecordReader& reader, Index column) {
 }
 
 std::string node_name_in(const std::string& cell, const NodeNames& names) {
-  return names.find(cell) != no_node ? cell : respelled_if_whole(cell);
+  const Node node = names.find_by_either_name(cell);
+  return node != no_node ? names[node] : respelled_if_whole(cell);
 }
 
 std::vector<std::string> read_node_values(TextInput input, const std::string& heading, const NodeNames& names,
@@ -99,6 +100,7 @@ std::vector<std::string> read_node_values(TextInput input, const std::string& he
   if (!unknown.empty())
     log.warn(fmt::format("{} lists {} that no edge has, left out: {}", path.filename().string(),
                          counted(std::ssize(unknown), "node"), listed(unknown, 5)));
+  std::ranges::for_each(reader.warnings(), log.warn);
   return values;
 }
 

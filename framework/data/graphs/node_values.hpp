@@ -10,7 +10,8 @@ namespace horo {
 /// Whether a column is a saved row index, beside at least two other columns.
 bool is_row_index(const RecordReader& reader, Index column);
 
-/// The name that a cell of another file stands for: 7.0 is the node 7, unless there is a node 7.0.
+/// The name that a cell of another file stands for. It may be a display name, and 7.0 is the node 7 unless
+/// there is a node 7.0.
 std::string node_name_in(const std::string& cell, const NodeNames& names);
 
 /// Reads a `node, value` file: one value for each of `names`, empty for a node that it does not list. If it

@@ -3,6 +3,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/wordnet.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
 
@@ -93,28 +94,19 @@ WordNet read_wordnet(const Path& index_file, const Path& data_file, const std::s
   edges.reserve(all.hypernym_offsets.size());
   for (const auto& [node, offset] : all.hypernym_offsets) edges.push_back({node, synset_at(offset)});
 
-  Search under_root(all.names.size());
+  WordNet wordnet{{data_file.string(), all.names, edges, {}}, {}};
   if (!root.empty()) {
     const Node top = all.names.find(lowercase(root));
     if (top == no_node) {
       throw InputError("data.root: received {}, expected a synset of {}, named like dog.n.01.{}",
                        excerpt(root), data_file.string(), suggestion(root, all.names.all()));
     }
-    under_root.spread(Adjacency(all.names.size(), edges).reversed(), {&top, 1});
-  }
-  WordNet wordnet{{data_file.string(), {}, {}, {}}, {}};
-  std::vector<Node> kept_as(all.names.size(), no_node);
-  for (Node node = 0; node < all.names.size(); ++node) {
-    if (root.empty() || under_root.hops[node] >= 0)
-      kept_as[node] = wordnet.hypernyms.names.add(all.names[node]);
-  }
-  for (const auto& [from, to] : edges) {
-    if (kept_as[from] != no_node && kept_as[to] != no_node)
-      wordnet.hypernyms.edges.push_back({kept_as[from], kept_as[to]});
+    wordnet.hypernyms = subgraph_under(wordnet.hypernyms, Adjacency(all.names.size(), edges).reversed(), top);
   }
   for (const auto& [word, offsets] : index) {
     for (const Index offset : offsets) {
-      if (const Node node = kept_as[synset_at(offset)]; node != no_node) wordnet.senses[word].push_back(node);
+      if (const Node node = wordnet.hypernyms.names.find(all.names[synset_at(offset)]); node != no_node)
+        wordnet.senses[word].push_back(node);
     }
   }
   return wordnet;

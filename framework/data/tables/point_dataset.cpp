@@ -68,6 +68,7 @@ std::unique_ptr<Dataset> load_points(const Options& data, DataContext context) {
     throw InputError("{}: received {} of data.path and data.generate, expected one", data.where(),
                      data.has("path") ? "both" : "neither");
   context.dtype = DType::float64;
+  context.takes_sparse_rows = false;
   auto dataset = std::make_unique<PointDataset>();
   TableDataset& table = *dataset;
   if (data.has("generate")) {

@@ -9,14 +9,11 @@ namespace {
 
 // The mean over `rows` of term(value, column), for each column.
 template <class Term>
-std::vector<double> column_means(const Tensor& features, std::span<const Index> rows, const Term& term) {
-  const Index width = features.width();
-  std::vector<double> means(width);
-  dispatch(features.dtype(), [&]<class T>() {
-    for (const Index row : rows) {
-      const T* values = features.data<T>() + row * width;
-      for (Index j = 0; j < width; ++j) means[j] += term(values[j], j);
-    }
+std::vector<double> column_means(const FeatureMatrix& features, std::span<const Index> rows,
+                                 const Term& term) {
+  std::vector<double> means(features.width());
+  features.for_each_row(rows, [&](const auto& values, Index /*row*/) {
+    for (Index j = 0; j < std::ssize(values); ++j) means[j] += term(values[j], j);
   });
   for (double& mean : means) mean /= static_cast<double>(rows.size());
   return means;
@@ -24,11 +21,11 @@ std::vector<double> column_means(const Tensor& features, std::span<const Index> 
 
 }  // namespace
 
-Scaler::Scaler(const Tensor& features, std::span<const Index> rows, Method method, double radius)
+Scaler::Scaler(const FeatureMatrix& features, std::span<const Index> rows, Method method, double radius)
     : centres_(features.width(), 0.0), factors_(features.width(), 1.0) {
   if (method == Method::none) return;
   // Measured from the first row, so that a constant column has a variance of exactly zero.
-  for (Index j = 0; j < features.width(); ++j) centres_[j] = features.at(rows.front() * features.width() + j);
+  centres_ = features.gather(rows.first(1)).to_vector();
   const auto offset = [&](double value, Index j) { return value - centres_[j]; };
   std::ranges::transform(centres_, column_means(features, rows, offset), centres_.begin(), std::plus{});
   const std::vector<double> variances = column_means(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/io/archive.hpp>
 
 namespace horo {
@@ -17,7 +18,7 @@ class Scaler {
 
   Scaler() = default;
   /// Fits on `rows` alone, so that their root mean squared length becomes `radius`.
-  Scaler(const Tensor& features, std::span<const Index> rows, Method method, double radius);
+  Scaler(const FeatureMatrix& features, std::span<const Index> rows, Method method, double radius);
 
   /// Works in place if `features` has that type already.
   Tensor apply(const Tensor& features, DType dtype) const;

@@ -3,12 +3,15 @@
 #include <set>
 #include <unordered_map>
 
+#include <fmt/ranges.h>
+
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/readers.hpp>
+#include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
-#include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 namespace {
@@ -26,13 +29,40 @@ void require_known_labels(const Samples& samples, const std::vector<std::string>
       samples.path.string(), excerpt(*std::ranges::find_if(samples.labels, is_unknown)), listed(classes, 6));
 }
 
+// Pixels in another order would fit the model's input all the same.
+void require_image_layout(const Samples& samples, const ImageShape& image) {
+  std::vector<Index> given = samples.row_shape;
+  std::vector<Index> trained{image.height, image.width, image.channels};
+  std::erase(given, 1);
+  std::erase(trained, 1);
+  if (!image || samples.row_shape.empty() || given == trained) return;
+  throw InputError(
+      "{}: received images of shape [{}], expected [{}, {}, {}] as in training, with the channels last",
+      samples.path.string(), fmt::join(samples.row_shape, ", "), image.height, image.width, image.channels);
+}
+
+// The bytes of dense features are added at once, as the digests of stored runs have them.
+std::string digest_with(Digest digest, const Samples& samples) {
+  if (samples.sparse) {
+    samples.sparse->for_each_row(indices(samples.rows()), [&](const auto& values, Index /*row*/) {
+      digest.add(std::as_bytes(values));
+    });
+  } else {
+    digest.add(samples.features.bytes());
+  }
+  return digest.add(samples.labels).hex();
+}
+
 // `keys` name a file of rows and, if they are not in it, one of labels.
 Samples read_unscaled(const TableEncoding& encoding, const Options& data,
                       std::array<std::string_view, 2> keys, Labels labels, const DataContext& context) {
   const auto [rows_key, labels_key] = keys;
   const bool has_label_file = data.has(labels_key) && labels != Labels::ignored;
-  Samples samples = read_rows(encoding.schema, data, rows_key, TextFormat::from(data),
-                              has_label_file ? Labels::ignored : labels, context.log);
+  const FileFormat format = FileFormat::from(data);
+  Samples samples =
+      read_rows(encoding.schema, data, rows_key, rows_key == "path" ? format : format.for_other_file(),
+                has_label_file ? Labels::ignored : labels, context.log);
+  require_image_layout(samples, encoding.image);
   if (has_label_file) samples.labels = read_labels(data, labels_key, samples, context.log);
   respell_whole_numbers(samples.labels);
   if (labels == Labels::ignored) {
@@ -44,10 +74,6 @@ Samples read_unscaled(const TableEncoding& encoding, const Options& data,
 
 void check_table_settings(const Options& data) {
   for (const char* key : {"path", "labels", "test_path", "test_labels"}) require_data_file(data, key);
-  if (data.has("label") && data.has("labels")) {
-    throw InputError("{}: received both data.label and data.labels, expected one of them",
-                     data.where("labels"));
-  }
   if (data.has("test_labels") != (data.has("labels") && data.has("test_path"))) {
     throw InputError("{}: expected exactly when data.labels and data.test_path are both given",
                      data.where("test_labels"));
@@ -89,23 +115,25 @@ ImageShape image_shape_of(const TableFile& file, const Options& data, Index feat
 
 // A function of its own, so that the file's bytes are freed before anything else is read.
 void read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
-  const std::unique_ptr<TableFile> file = open_table(data, "path", TextFormat::from(data));
+  // Beside a file of labels, data.label names a column of that file.
+  const Options of_table = data.has("labels") ? data.with("label", Config()) : data;
+  const std::unique_ptr<TableFile> file = open_table(of_table, "path", FileFormat::from(data));
   const Labels labels = context.needs_labels && !data.has("labels") ? Labels::required : Labels::optional;
-  std::tie(dataset.encoding.schema, dataset.samples) = TableSchema::infer(*file, data, labels, context.log);
+  std::tie(dataset.encoding.schema, dataset.samples) =
+      TableSchema::infer(*file, with_ids_of_labels(of_table, *file), labels, context.log);
+  dataset.format = file->format();
   Samples& samples = dataset.samples;
-  context.log.note(fmt::format("{}: {} of {}, {}", file->path().filename().string(),
-                               counted(samples.features.rows(), "row"),
-                               counted(samples.features.width(), "feature"), file->description()));
-  warn_of_row_numbers(samples.features, dataset.encoding.schema.feature_names(), context.log);
   if (data.has("labels")) samples.labels = read_labels(data, "labels", samples, context.log);
   respell_whole_numbers(samples.labels);
-  dataset.encoding.image = image_shape_of(*file, data, samples.features.width());
+  dataset.encoding.image = image_shape_of(*file, data, samples.matrix().width());
+  warn_of_columns(samples, dataset.encoding.schema, context.log);
 }
 
 void fit_scaling(TableDataset& dataset, Scaler::Method method, double radius, const DataContext& context) {
   Scaler& scaler = dataset.encoding.scaler;
-  scaler = Scaler(dataset.samples.features, dataset.split.train, method, radius);
-  dataset.samples.features = scaler.apply(dataset.samples.features, context.dtype);
+  scaler = Scaler(dataset.samples.matrix(), dataset.split.train, method, radius);
+  dataset.encoding.range = range_of_columns(dataset.samples.matrix(), dataset.split.train);
+  scale_rows(dataset.samples, scaler, context);
   const std::vector<std::string> names = dataset.encoding.schema.feature_names();
   std::vector<std::string> constant;
   for (const Index column : scaler.constant_columns()) constant.push_back(names[column]);
@@ -120,11 +148,11 @@ void split_and_scale(TableDataset& dataset, const Options& data, double test_fra
                      data.where("test"), held_out);
   }
   const Samples& samples = dataset.samples;
-  dataset.digest = Digest().add(samples.features.bytes()).add(samples.labels).hex();
+  dataset.digest = digest_with(Digest(), samples);
   dataset.encoding.classes = distinct_labels(samples.labels, context.log);
   // Labels that a model does not train on must not shape its split either.
-  const auto groups = context.needs_labels ? dataset.encoding.class_numbers(samples)
-                                           : std::vector<Index>(samples.features.rows());
+  const auto groups =
+      context.needs_labels ? dataset.encoding.class_numbers(samples) : std::vector<Index>(samples.rows());
   Random random(context.seed, "split");
   const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_fraction, random);
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
@@ -132,16 +160,19 @@ void split_and_scale(TableDataset& dataset, const Options& data, double test_fra
               data.has("radius") ? data.number("radius") : 1, context);
 }
 
-void note_split(const TableDataset& dataset, const Log& log) {
+void report_split(const TableDataset& dataset, const DataContext& context) {
+  const Log& log = context.log;
   const std::vector<std::string>& classes = dataset.encoding.classes;
+  const Index tested = dataset.test_samples ? dataset.test_samples->rows() : std::ssize(dataset.split.test);
   log.note(fmt::format(
       "{} for training, {} for validation, {} for testing{}", counted(std::ssize(dataset.split.train), "row"),
-      fmt::group_digits(dataset.split.validation.size()),
-      fmt::group_digits(dataset.test_samples ? dataset.test_samples->features.rows()
-                                             : std::ssize(dataset.split.test)),
+      fmt::group_digits(dataset.split.validation.size()), fmt::group_digits(tested),
       classes.empty()
           ? ""
           : fmt::format("; {}: {}", counted(std::ssize(classes), "class", "classes"), listed(classes, 10))));
+  warn_if_few_to_score(tested, "row", log);
+  warn_of_repeats(dataset, log);
+  if (context.needs_labels && !classes.empty()) warn_of_leaks(dataset, log);
 }
 
 }  // namespace
@@ -155,17 +186,16 @@ std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext&
     const Labels labels = dataset->samples.labels.empty() ? Labels::ignored : Labels::required;
     Samples& test = dataset->test_samples.emplace(
         read_unscaled(dataset->encoding, data, {"test_path", "test_labels"}, labels, context));
-    dataset->digest =
-        Digest().add(std::vector{dataset->digest}).add(test.features.bytes()).add(test.labels).hex();
-    scale_new_rows(test, dataset->encoding, context.dtype);
+    dataset->digest = digest_with(Digest().add(std::vector{dataset->digest}), test);
+    scale_new_rows(test, dataset->encoding, context);
   }
-  note_split(*dataset, context.log);
+  report_split(*dataset, context);
   return dataset;
 }
 
 Samples TableEncoding::read(const Options& data, Labels labels, const DataContext& context) const {
   Samples samples = read_unscaled(*this, data, {"path", "labels"}, labels, context);
-  scale_new_rows(samples, *this, context.dtype);
+  scale_new_rows(samples, *this, context);
   return samples;
 }
 
@@ -190,6 +220,7 @@ Archive TableEncoding::save() const {
   archive.put_all("columns.", schema.save());
   archive.put_all("scaling.", scaler.save());
   archive.put_texts("classes", classes);
+  if (range.defined()) archive.put("range", range);
   if (image) {
     for (const auto& [name, size] :
          {std::pair{"height", image.height}, {"width", image.width}, {"channels", image.channels}})
@@ -204,11 +235,12 @@ TableEncoding TableEncoding::load(const Archive& archive) {
           archive.texts("classes"),
           sizes.empty()
               ? ImageShape()
-              : ImageShape{sizes.integer("height"), sizes.integer("width"), sizes.integer("channels")}};
+              : ImageShape{sizes.integer("height"), sizes.integer("width"), sizes.integer("channels")},
+          archive.has("range") ? archive.tensor("range") : Tensor()};
 }
 
 std::pair<Tensor, std::vector<Index>> TableDataset::labelled_rows(std::span<const Index> rows) const {
-  const Tensor features = gather_rows(samples.features, rows);
+  const Tensor features = samples.matrix().gather(rows);
   Samples chosen{samples.path, features, {}, {}};
   for (const Index row : rows) chosen.labels.push_back(samples.labels.at(row));
   return {features, encoding.class_numbers(chosen)};
@@ -267,16 +299,17 @@ std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
   dataset->samples = std::move(samples);
   dataset->samples.features = dataset->samples.features.clone();
   split_and_scale(*dataset, data, data.number("test"), context);
-  note_split(*dataset, context.log);
+  report_split(*dataset, context);
   return dataset;
 }
 
 std::vector<Option> table_file_options(const std::string& path_fallback) {
-  return {
+  const std::vector<Option> own{
       {"path", type::path(), path_fallback,
-       "A CSV, TSV, .npy or IDX file, plain or gzipped, with one sample a row."},
+       "A table or a matrix with one sample a row, in any format that Horo reads."},
       {"label", type::text(), Option::unset,
-       "The label column: its name, or its number from 1 (-1 is the last)."},
+       "The label column: its name, or its number from 1 (-1 is the last). If labels is given, a column of "
+       "that file."},
       {"labels", type::path(), Option::unset, "A file of labels, in place of a label column."},
       {"names", type::text(), Option::unset,
        "The column that names the rows. Detected from the file if not set."},
@@ -289,6 +322,7 @@ std::vector<Option> table_file_options(const std::string& path_fallback) {
       {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
       package_option(),
   };
+  return own + format_options(Contents::table);
 }
 
 void register_table_source(Registry& registry) {

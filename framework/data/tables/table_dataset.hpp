@@ -15,6 +15,9 @@ struct TableEncoding {
   /// The distinct labels: numbers by value, then words.
   std::vector<std::string> classes;
   ImageShape image = {};
+  /// [2, features]: the least and the greatest values in the training rows, unscaled. Runs of release 0.1.0
+  /// have none.
+  Tensor range = {};
 
   /// Reads and scales the file at data.path, with the labels in it or at data.labels.
   Samples read(const Options& data, Labels labels, const DataContext& context) const;

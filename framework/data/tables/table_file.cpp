@@ -4,8 +4,9 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/readers.hpp>
+#include <horo/framework/data/tables/matrix_table.hpp>
 #include <horo/framework/data/tables/table_file.hpp>
-#include <horo/framework/io/arrays.hpp>
 #include <horo/framework/io/text/first_row.hpp>
 
 namespace horo {
@@ -13,9 +14,10 @@ namespace {
 
 class TextTable final : public TableFile {
  public:
-  TextTable(const Path& path, std::string bytes, const TextFormat& format,
+  TextTable(const Path& path, std::string bytes, const FileFormat& format,
             const std::vector<std::string>& expected_names)
       : TableFile(path), reader_(path, std::move(bytes), format) {
+    add_warnings(reader_.warnings());
     std::vector<std::string> commented = reader_.commented_header();
     if (format.header != false && !commented.empty() && !has_header(expected_names, format)) {
       set_names(std::move(commented));
@@ -82,7 +84,39 @@ class TextTable final : public TableFile {
     return count >= (first == 1 ? 1 : 3) && first + count + 1 >= cells.size();
   }
 
-  bool has_header(const std::vector<std::string>& expected_names, const TextFormat& format) const {
+  // Headings such as years or wavelengths rise along the row, and lie outside the range of nearly every
+  // column.
+  bool rises_outside_columns(const std::vector<Index>& columns) const {
+    constexpr std::size_t fewest_rows = 6;
+    const std::vector<Record>& rows = reader_.sample();
+    const auto number_at = [&](const Record& row, Index column) {
+      return reader_.number(row.cells[column]).value_or(NAN);
+    };
+    const auto rises = [&](const Record& row) {
+      return std::ranges::adjacent_find(columns, [&](Index a, Index b) {
+               return !(number_at(row, a) < number_at(row, b));
+             }) == columns.end();
+    };
+    if (columns.size() < 3 || rows.size() < fewest_rows || !rises(rows[0]) ||
+        2 * std::ranges::count_if(rows, rises) > std::ssize(rows))
+      return false;
+    const Index outside = std::ranges::count_if(columns, [&](Index column) {
+      double least = INFINITY;
+      double most = -INFINITY;
+      for (const Record& row : std::span(rows).subspan(1)) {
+        least = std::fmin(least, number_at(row, column));
+        most = std::fmax(most, number_at(row, column));
+      }
+      return std::abs(number_at(rows[0], column) - (least + most) / 2) > 1.5 * (most - least);
+    });
+    const auto skips = [&](Index a, Index b) { return number_at(rows[0], b) != number_at(rows[0], a) + 1; };
+    const double first = number_at(rows[0], columns[0]);
+    const bool are_years = first >= 1500 && first <= 2200 && first == std::floor(first) &&
+                           std::ranges::adjacent_find(columns, skips) == columns.end();
+    return are_years || 10 * outside >= 9 * std::ssize(columns);
+  }
+
+  bool has_header(const std::vector<std::string>& expected_names, const FileFormat& format) const {
     const Record& first = reader_.sample().front();
     FirstRow row;
     row.has_heading(counts_columns(first.cells));
@@ -94,6 +128,7 @@ class TextTable final : public TableFile {
                       std::ranges::any_of(expected_names, is_expected));
       if (looks_numeric(column)) numeric_columns.push_back(column);
     }
+    row.has_heading(!format.is_released() && rises_outside_columns(numeric_columns));
     const auto is_word = [&](Index column) { return is_word_above_numbers(reader_, column); };
     for (const Index column : numeric_columns) row.expect(!is_word(column));
     if (row.is_mixed()) {
@@ -114,69 +149,18 @@ class TextTable final : public TableFile {
   RecordReader reader_;
 };
 
-class ArrayTable final : public TableFile {
- public:
-  ArrayTable(const Path& path, StoredArray array) : TableFile(path), array_(std::move(array)) {}
-
-  Index width() const override { return shape().size(1, shape().rank()); }
-  bool looks_numeric(Index /*column*/) const override { return true; }
-  bool repeats_values(Index /*column*/) const override { return true; }
-  std::vector<Index> row_shape() const override {
-    return {shape().rank() > 2 ? shape().begin() + 1 : shape().end(), shape().end()};
-  }
-  std::string description() const override {
-    return fmt::format("{} array {}", array_.format, to_string(shape()));
-  }
-
-  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> /*optional_column*/) override {
-    const Tensor all = array_.values.view({shape()[0], width()});
-    TableCells cells;
-    cells.numbers = numeric_columns == indices(width())
-                        ? all
-                        : Tensor::empty({all.rows(), std::ssize(numeric_columns)}, all.dtype());
-    cells.texts.resize(text_columns.size());
-    dispatch(all.dtype(), [&]<class T>() {
-      T* out = cells.numbers.data<T>();
-      for (Index row = 0; row < all.rows(); ++row) {
-        const T* values = all.data<T>() + row * all.width();
-        for (const Index column : numeric_columns) *out++ = finite(values[column], row, column);
-        for (std::size_t i = 0; i < text_columns.size(); ++i) {
-          cells.texts[i].push_back(fmt::format("{}", finite(values[text_columns[i]], row, text_columns[i])));
-        }
-      }
-    });
-    return cells;
-  }
-
- private:
-  const Shape& shape() const { return array_.values.shape(); }
-
-  template <class T>
-  T finite(T value, Index row, Index column) const {
-    if (std::isfinite(value)) return value;
-    throw InputError("{}: row {}, {}: received {}, expected a finite number", path().string(), row + 1,
-                     column_title(column), value);
-  }
-
-  StoredArray array_;
-};
-
 }  // namespace
 
-std::unique_ptr<TableFile> TableFile::open(const Path& path, const TextFormat& format,
-                                           const std::vector<std::string>& expected_names) {
-  std::string bytes = read_file(path);
-  if (auto array = decode_array(bytes, path)) return std::make_unique<ArrayTable>(path, std::move(*array));
-  return std::make_unique<TextTable>(path, std::move(bytes), format, expected_names);
-}
-
-std::unique_ptr<TableFile> TableFile::of(const Tensor& array) {
-  if (array.rank() == 0 || array.size() == 0)
-    throw InputError("{}: received shape {}, expected an array with rows and columns", memory_path,
-                     to_string(array.shape()));
-  // A copy, because scaling works in place.
-  return std::make_unique<ArrayTable>(memory_path, StoredArray{array.clone().on(nullptr), "an"});
+std::unique_ptr<TableFile> TableFile::open_as(const Path& path, const FileFormat& format,
+                                              const std::vector<std::string>& expected_names) {
+  TableContents contents = read_table_contents(path, format);
+  std::unique_ptr<TableFile> table =
+      contents.matrix
+          ? table_of_matrix(contents.path, std::move(*contents.matrix))
+          : std::make_unique<TextTable>(contents.path, std::move(contents.text), format, expected_names);
+  table->format_ = contents.format;
+  table->add_warnings(contents.warnings);
+  return table;
 }
 
 std::string TableFile::column_title(Index column) const {

@@ -1,31 +1,40 @@
 #pragma once
 
 #include <horo/framework/data/frame.hpp>
+#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/formats/file_format.hpp>
 #include <horo/framework/io/text/columns.hpp>
 #include <horo/framework/io/text/records.hpp>
+#include <horo/framework/ops/sparse.hpp>
 #include <horo/framework/tensor/tensor.hpp>
 
 namespace horo {
 
 /// The columns that were read from a table.
 struct TableCells {
-  /// [rows, numeric columns], all finite.
+  /// [rows, numeric columns], all finite. Undefined if `sparse` holds them.
   Tensor numbers;
   /// For each text column, its cells.
   std::vector<std::vector<std::string>> texts;
   /// Each row's line in a text file.
   std::vector<Index> lines;
+  std::optional<FeatureMatrix> sparse = std::nullopt;
 };
 
-/// A table in a CSV, TSV, .npy or IDX file, plain or gzipped. Inspect its columns, then read those needed.
+/// A table in a file of any format. Inspect its columns, then read those needed.
 class TableFile {
  public:
   /// A first row that holds one of `expected_names` is the header, whatever else it holds.
   static std::unique_ptr<TableFile> open(const Path& path, const TextFormat& format,
-                                         const std::vector<std::string>& expected_names = {});
+                                         const std::vector<std::string>& expected_names = {}) {
+    return open_as(path, format, expected_names);
+  }
+  static std::unique_ptr<TableFile> open_as(const Path& path, const FileFormat& format,
+                                            const std::vector<std::string>& expected_names = {});
   /// The same view of data in memory, which must outlive it. A tensor is read as a .npy file is.
   static std::unique_ptr<TableFile> of(const Frame& frame);
   static std::unique_ptr<TableFile> of(const Tensor& array);
+  static std::unique_ptr<TableFile> of(const SparseMatrix& matrix);
   virtual ~TableFile() = default;
 
   virtual Index width() const = 0;
@@ -37,11 +46,18 @@ class TableFile {
   virtual std::string description() const = 0;
   /// Row names that are stored outside the columns; usually none.
   virtual std::vector<std::string> row_names() const { return {}; }
+  /// Whether a column is kept beside the matrix, as those of AnnData's obs are, and so is no feature by
+  /// default.
+  virtual bool is_annotation(Index /*column*/) const { return false; }
   /// Can be called once. Only the text column `optional_column` may have empty cells.
   virtual TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
                           std::optional<Index> optional_column) = 0;
 
   const Path& path() const { return path_; }
+  /// Its data.format; empty for data in memory.
+  const std::string& format() const { return format_; }
+  /// Of what the reader was unsure about.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   /// Empty if there is no header.
   const std::vector<std::string>& names() const { return names_; }
   /// The column of that name, in any letter case if none has it exactly. Throws if several have it.
@@ -56,10 +72,15 @@ class TableFile {
  protected:
   explicit TableFile(Path path) : path_(std::move(path)) {}
   void set_names(std::vector<std::string> names) { names_ = std::move(names); }
+  void add_warnings(const std::vector<std::string>& more) {
+    warnings_.insert(warnings_.end(), more.begin(), more.end());
+  }
 
  private:
   Path path_;
   std::vector<std::string> names_;
+  std::string format_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace horo

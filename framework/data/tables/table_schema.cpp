@@ -5,6 +5,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
 #include <horo/framework/io/text/first_row.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -28,6 +29,14 @@ std::string row_location(const TableFile& file, const TableCells& cells, Index r
   return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
 }
 
+// Those of a matrix are too many to list, and hardly hold labels if it has annotations.
+std::string columns_to_choose_from(const TableFile& file) {
+  std::vector<Index> columns = indices(std::ssize(file.names()));
+  if (file.is_annotation(file.width() - 1))
+    std::erase_if(columns, [&](Index j) { return !file.is_annotation(j); });
+  return columns.empty() ? "" : " The columns are: " + listed(picked(file.names(), columns));
+}
+
 Tensor widened(const Tensor& numbers, Index width) {
   if (width == numbers.width()) return numbers;
   Tensor features = Tensor::zeros({numbers.rows(), width}, numbers.dtype());
@@ -43,35 +52,44 @@ Tensor widened(const Tensor& numbers, Index width) {
 }  // namespace
 
 std::vector<std::string> Samples::all_names() const {
-  std::vector<std::string> all(features.rows());
-  for (Index row = 0; row < features.rows(); ++row) all[row] = name(row);
+  std::vector<std::string> all(rows());
+  for (Index row = 0; row < rows(); ++row) all[row] = name(row);
   return all;
+}
+
+void Samples::make_dense() {
+  if (sparse) features = sparse->gather(indices(rows()));
+  sparse.reset();
 }
 
 std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Options& data, Labels labels,
                                                    const Log& log) {
+  // The note on the file comes first, but needs the counts.
+  std::vector<std::string> notes;
+  const Log later{[&](const std::string& note) { notes.push_back(note); }, log.warn};
   TableSchema schema;
-  schema.assign_roles(file, data, labels, log);
+  schema.assign_roles(file, data, labels, later);
   const ColumnMap file_columns = indices(file.width());
   TableCells cells = schema.read_cells(file, file_columns, labels);
-  schema.learn_categories(file, cells, log);
+  schema.learn_categories(file, cells, data, later);
   if (std::ranges::none_of(schema.columns_, &Column::is_feature)) {
     throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),
                      file.description());
   }
   Samples samples = schema.assemble(file, file_columns, std::move(cells));
+  log.note(fmt::format("{}: {} of {}, {}", file.path().filename().string(), counted(samples.rows(), "row"),
+                       counted(samples.matrix().width(), "feature"), file.description()));
+  log.note("features: " + listed(schema.feature_names(), 6));
+  std::ranges::for_each(notes, log.note);
+  std::ranges::for_each(file.warnings(), log.warn);
   // A frame's row names are written under `name`, so later files may have that column.
   schema.ends_in_added_names_ = !file.row_names().empty() && !schema.names_rows() && !file.find("name");
   if (schema.ends_in_added_names_) schema.columns_.push_back({"name", Role::row_name, {}});
   return {std::move(schema), std::move(samples)};
 }
 
-void TableSchema::assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log) {
-  has_header_ = !file.names().empty();
-  for (Index j = 0; j < file.width(); ++j) {
-    columns_.push_back(
-        {has_header_ ? file.names()[j] : "", file.looks_numeric(j) ? Role::number : Role::category, {}});
-  }
+std::vector<bool> TableSchema::apply_settings(const TableFile& file, const Options& data) {
+  std::vector<bool> is_named(file.width());
   const auto give = [&](Role role, std::string_view key, const std::string& given) {
     const Index column = file.resolve(given, data.where(key));
     if (!columns_[column].is_feature()) {
@@ -79,11 +97,22 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
                        data.where(key), file.column_title(column));
     }
     columns_[column].role = role;
+    is_named[column] = true;
   };
   if (data.has("label")) give(Role::label, "label", data.text("label"));
   if (data.has("names")) give(Role::row_name, "names", data.text("names"));
   for (const std::string& name : data.texts("ignore")) give(Role::ignored, "ignore", name);
   for (const std::string& name : data.texts("categories")) give(Role::category, "categories", name);
+  return is_named;
+}
+
+void TableSchema::assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log) {
+  has_header_ = !file.names().empty();
+  for (Index j = 0; j < file.width(); ++j)
+    columns_.push_back(
+        {has_header_ ? file.names()[j] : "", file.looks_numeric(j) ? Role::number : Role::category, {}});
+  const std::vector<bool> is_named = apply_settings(file, data);
+  if (data.has("label")) log.note(fmt::format("{} holds the labels", file.column_title(find(Role::label))));
   for (Index j = 1; j < file.width(); ++j) {
     if (!columns_[j].is_feature() || !columns_[j].name.starts_with("Unnamed: 0")) continue;
     columns_[j].role = Role::ignored;
@@ -91,6 +120,13 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
   }
   if (has_header_) guess_row_names(file, log);
   if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
+  std::vector<std::string> unused;
+  for (Index j = 0; j < file.width(); ++j) {
+    if (file.is_annotation(j) && columns_[j].is_feature() && !is_named[j]) columns_[j].role = Role::ignored;
+    if (columns_[j].role == Role::ignored && (is_named[j] || file.is_annotation(j)))
+      unused.push_back(has_header_ ? excerpt(columns_[j].name) : file.column_title(j));
+  }
+  if (!unused.empty()) log.note("not used: " + listed(unused, 12));
   for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
     if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
       log.warn(fmt::format("{} is taken for a feature, and may leak data.labels; data.ignore leaves it out",
@@ -120,7 +156,9 @@ void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& l
   std::vector<Index> by_words;
   for (Index j = 0; j < file.width(); ++j) {
     if (columns_[j].is_feature() && is_label_heading(columns_[j].name)) by_heading.push_back(j);
-    if (columns_[j].role == Role::category && file.repeats_values(j)) by_words.push_back(j);
+    if (columns_[j].role == Role::category && (labels == Labels::required || !file.is_annotation(j)) &&
+        file.repeats_values(j))
+      by_words.push_back(j);
   }
   const std::vector<Index>& candidates = by_heading.empty() ? by_words : by_heading;
   if (candidates.size() != 1 && labels != Labels::required) return;
@@ -128,14 +166,15 @@ void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& l
     throw InputError(
         "{}: cannot tell which column holds the labels; set data.label to its name or number (-1 is the "
         "last), or data.labels to a file of labels.{}",
-        file.path().string(), has_header_ ? " The columns are: " + listed(file.names()) : "");
+        file.path().string(), columns_to_choose_from(file));
   }
   columns_[candidates.front()].role = Role::label;
   log.note(fmt::format("{} is taken for the labels; data.label chooses another",
                        file.column_title(candidates.front())));
 }
 
-void TableSchema::learn_categories(const TableFile& file, const TableCells& cells, const Log& log) {
+void TableSchema::learn_categories(const TableFile& file, const TableCells& cells, const Options& data,
+                                   const Log& log) {
   const ColumnMap file_columns = indices(file.width());
   auto texts = cells.texts.begin();
   for (Index j = 0; j < file.width(); ++j) {
@@ -150,6 +189,8 @@ void TableSchema::learn_categories(const TableFile& file, const TableCells& cell
       columns_[j].categories.assign(distinct.begin(), distinct.end());
       log.note(fmt::format("{} holds words, and gives one feature for each: {}", file.column_title(j),
                            listed(columns_[j].categories, 6)));
+      if (data.texts("categories").empty())
+        warn_of_categories(file.column_title(j), columns_[j].categories, log);
     } else {
       throw InputError(
           "{}: {}: received {} different words, such as {}, expected numbers or at most {} categories; "
@@ -160,15 +201,16 @@ void TableSchema::learn_categories(const TableFile& file, const TableCells& cell
   }
 }
 
-Samples TableSchema::read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const {
+Samples TableSchema::read_as(const Path& path, const FileFormat& format, Labels labels,
+                             const Log& log) const {
   // The first and last names are enough to recognise a header, and a wide table has very many.
   const std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
-  std::unique_ptr<TableFile> file = TableFile::open(path, format, expected_names);
-  if (has_header_ && file->names().empty() && !format.header) {
+  std::unique_ptr<TableFile> file = TableFile::open_as(path, format, expected_names);
+  if (has_header_ && file->names().empty() && !format.header && file->format() == "text") {
     // Names that are numbers, such as wavelengths, look like data unless they are known.
-    TextFormat with_header = format;
+    FileFormat with_header = format;
     with_header.header = true;
-    auto named = TableFile::open(path, with_header);
+    auto named = TableFile::open_as(path, with_header);
     const std::set<std::string> found(named->names().begin(), named->names().end());
     const bool names_all_features = std::ranges::all_of(
         columns_, [&](const Column& column) { return !column.is_feature() || found.contains(column.name); });
@@ -177,7 +219,21 @@ Samples TableSchema::read(const Path& path, const TextFormat& format, Labels lab
   return read(*file, labels, log);
 }
 
+std::optional<TableSchema> TableSchema::with_names_of(const TableFile& file) const {
+  if (names_rows() || file.names().empty() || !file.row_names().empty()) return std::nullopt;
+  const std::string& first = file.names().front();
+  const bool is_known = std::ranges::count(columns_, lowercase(first),
+                                           [](const Column& column) { return lowercase(column.name); }) > 0;
+  if (has_header_ ? is_known || (!is_name_heading(first) && file.looks_numeric(0)) || file.repeats_values(0)
+                  : !is_name_heading(first) || file.width() == std::ssize(columns_))
+    return std::nullopt;
+  TableSchema named = *this;
+  named.columns_.insert(named.columns_.begin(), {first, Role::row_name, {}});
+  return named;
+}
+
 Samples TableSchema::read(TableFile& file, Labels labels, const Log& log) const {
+  if (const std::optional<TableSchema> named = with_names_of(file)) return named->read(file, labels, log);
   const Path& path = file.path();
   const bool by_name = has_header_ && !file.names().empty();
   ColumnMap file_columns = by_name ? match_by_name(file, log) : match_by_position(file);
@@ -188,8 +244,9 @@ Samples TableSchema::read(TableFile& file, Labels labels, const Log& log) const 
   }
   if (labels == Labels::ignored && label != absent && by_name) file_columns[label] = absent;
   Samples samples = assemble(file, file_columns, read_cells(file, file_columns, labels));
-  log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.features.rows(), "row"),
+  log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.rows(), "row"),
                        file.description()));
+  std::ranges::for_each(file.warnings(), log.warn);
   return samples;
 }
 
@@ -271,8 +328,12 @@ TableCells TableSchema::read_cells(TableFile& file, const ColumnMap& file_column
 }
 
 Samples TableSchema::assemble(const TableFile& file, const ColumnMap& file_columns, TableCells cells) const {
-  Samples samples{file.path(), widened(cells.numbers, std::ssize(feature_names())), {}, {}};
-  Index first_feature = cells.numbers.width();
+  Samples samples{file.path(), cells.numbers, {}, {}, cells.sparse, file.row_shape()};
+  Index first_feature = samples.matrix().width();
+  if (has_categories()) {
+    samples.make_dense();
+    samples.features = widened(samples.features, std::ssize(feature_names()));
+  }
   auto texts = cells.texts.begin();
   for (Index j = 0; j < std::ssize(columns_); ++j) {
     if (!is_text(j, file_columns)) continue;
@@ -295,7 +356,9 @@ Samples TableSchema::assemble(const TableFile& file, const ColumnMap& file_colum
     }
     first_feature += std::ssize(column.categories);
   }
-  if (std::vector<std::string> names = file.row_names(); !names.empty()) samples.names = std::move(names);
+  if (std::vector<std::string> names = file.row_names();
+      !names.empty() && (samples.names.empty() || file.format().empty()))
+    samples.names = std::move(names);
   return samples;
 }
 
@@ -310,6 +373,19 @@ std::vector<std::string> TableSchema::feature_names() const {
   }
   numeric.insert(numeric.end(), categories.begin(), categories.end());
   return numeric;
+}
+
+std::vector<TableSchema::FeatureColumn> TableSchema::feature_columns() const {
+  std::vector<FeatureColumn> found;
+  for (const Role role : {Role::number, Role::category}) {
+    for (std::size_t j = 0; j < columns_.size(); ++j) {
+      if (columns_[j].role != role) continue;
+      const Index first = found.empty() ? 0 : found.back().end;
+      found.push_back({name_of_column(j), first,
+                       first + std::max<Index>(1, std::ssize(columns_[j].categories)), role == Role::number});
+    }
+  }
+  return found;
 }
 
 bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }

@@ -15,6 +15,15 @@ struct Samples {
   /// One for each row, or empty if the file has none.
   std::vector<std::string> names;
   std::vector<std::string> labels;
+  /// Set in place of `features` if the file is sparse, and the model takes sparse rows.
+  std::optional<FeatureMatrix> sparse = std::nullopt;
+  /// The shape of a row, if the file says that it is an image.
+  std::vector<Index> row_shape = {};
+
+  /// The features, however they are stored.
+  FeatureMatrix matrix() const { return sparse ? *sparse : FeatureMatrix(features); }
+  Index rows() const { return sparse ? sparse->rows() : features.rows(); }
+  void make_dense();
 
   /// The row's own name, or else its number, counted from 0.
   std::string name(Index row) const { return names.empty() ? std::to_string(row) : names[row]; }
@@ -34,10 +43,21 @@ class TableSchema {
                                                const Log& log);
   /// Reads another file, matching its columns by name, or by position if either file has no header. A match
   /// by position returns the labels even with Labels::ignored, so that the caller can check it.
-  Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const;
+  Samples read(const Path& path, const TextFormat& format, Labels labels, const Log& log) const {
+    return read_as(path, format, labels, log);
+  }
+  Samples read_as(const Path& path, const FileFormat& format, Labels labels, const Log& log) const;
   Samples read(TableFile& file, Labels labels, const Log& log) const;
 
   std::vector<std::string> feature_names() const;
+  /// A column of the table, and the features from `first` to before `end` that it gives.
+  struct FeatureColumn {
+    std::string name;
+    Index first;
+    Index end;
+    bool is_numeric;
+  };
+  std::vector<FeatureColumn> feature_columns() const;
   bool names_rows() const;
   bool has_categories() const;
 
@@ -62,10 +82,14 @@ class TableSchema {
   using ColumnMap = std::vector<Index>;
   static constexpr Index absent = -1;
 
+  /// Returns which columns the settings name.
+  std::vector<bool> apply_settings(const TableFile& file, const Options& data);
   void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
   void guess_row_names(const TableFile& file, const Log& log);
   void guess_label(const TableFile& file, Labels labels, const Log& log);
-  void learn_categories(const TableFile& file, const TableCells& cells, const Log& log);
+  void learn_categories(const TableFile& file, const TableCells& cells, const Options& data, const Log& log);
+  /// A copy that also takes the names of a new file's rows, if it has some and the training file had none.
+  std::optional<TableSchema> with_names_of(const TableFile& file) const;
   ColumnMap match_by_name(const TableFile& file, const Log& log) const;
   ColumnMap match_by_position(const TableFile& file) const;
   TableCells read_cells(TableFile& file, const ColumnMap& file_columns, Labels labels) const;

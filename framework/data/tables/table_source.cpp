@@ -5,6 +5,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
 
 namespace horo {
@@ -39,33 +40,33 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
   return classes;
 }
 
-void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype) {
-  // Networks overflow float32 on such a value, and no meaningful input comes near it.
-  constexpr double largest_scaled = 1e12;
-  samples.features = encoding.scaler.apply(samples.features, dtype);
-  if (largest_magnitude(samples.features) <= largest_scaled) return;
-  Index element = 0;
-  while (std::abs(samples.features.at(element)) <= largest_scaled) ++element;
-  const Index width = samples.features.width();
-  throw InputError(
-      "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
-      "training file",
-      samples.path.string(), element / width + 1, excerpt(encoding.schema.feature_names()[element % width]),
-      samples.features.at(element), largest_scaled);
+void scale_rows(Samples& samples, const Scaler& scaler, const DataContext& context) {
+  if (!samples.sparse) {
+    samples.features = scaler.apply(samples.features, context.dtype);
+    return;
+  }
+  samples.sparse = FeatureMatrix(
+      samples.rows(), samples.sparse->width(),
+      [raw = *samples.sparse, held = std::make_shared<const Scaler>(scaler),
+       dtype = context.dtype](std::span<const Index> rows) { return held->apply(raw.gather(rows), dtype); });
+  if (!context.takes_sparse_rows) samples.make_dense();
 }
 
-// In a file that is sorted by class, a column of row numbers leaks the labels.
-void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log) {
-  constexpr Index fewest_rows = 10;
-  for (Index column = 0; column < features.width() && features.rows() >= fewest_rows; ++column) {
-    const auto value_in = [&](Index row) { return features.at(row * features.width() + column); };
-    Index row = 1;
-    while (row < features.rows() && value_in(row) == value_in(row - 1) + 1) ++row;
-    if (row < features.rows()) continue;
-    log.warn(
-        fmt::format("{} counts the rows, but is taken for a feature; data.names or data.ignore leaves it out",
-                    excerpt(names[column])));
-  }
+void scale_new_rows(Samples& samples, const TableEncoding& encoding, const DataContext& context) {
+  // Networks overflow float32 on such a value, and no meaningful input comes near it.
+  constexpr double largest_scaled = 1e12;
+  warn_of_far_rows(samples, encoding, context.log);
+  scale_rows(samples, encoding.scaler, context);
+  samples.matrix().for_each_row(indices(samples.rows()), [&](const auto& values, Index row) {
+    const auto beyond =
+        std::ranges::find_if(values, [](double value) { return !(std::abs(value) <= largest_scaled); });
+    if (beyond == values.end()) return;
+    throw InputError(
+        "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
+        "training file",
+        samples.path.string(), row + 1, excerpt(encoding.schema.feature_names()[beyond - values.begin()]),
+        *beyond, largest_scaled);
+  });
 }
 
 namespace {
@@ -74,6 +75,7 @@ namespace {
 std::unique_ptr<TableFile> table_in_memory(const Options& data, std::string_view key) {
   if (const auto* frame = data.in_memory<Frame>(key)) return TableFile::of(*frame);
   if (const auto* array = data.in_memory<Tensor>(key)) return TableFile::of(*array);
+  if (const auto* sparse = data.in_memory<SparseMatrix>(key)) return TableFile::of(*sparse);
   if (data.text(key) != memory_path) return nullptr;
   require_data_file(data, key);
   throw InputError(
@@ -83,28 +85,28 @@ std::unique_ptr<TableFile> table_in_memory(const Options& data, std::string_view
 
 }  // namespace
 
-std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const TextFormat& format) {
+std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const FileFormat& format) {
   if (auto table = table_in_memory(data, key)) return table;
   std::vector<std::string> expected_names = data.texts("ignore");
   for (const char* column : {"label", "names"}) {
     if (data.has(column)) expected_names.push_back(data.text(column));
   }
-  return TableFile::open(data.path(key), format, expected_names);
+  return TableFile::open_as(data.path(key), format, expected_names);
 }
 
 Samples read_rows(const TableSchema& schema, const Options& data, std::string_view key,
-                  const TextFormat& format, Labels labels, const Log& log) {
+                  const FileFormat& format, Labels labels, const Log& log) {
   const std::unique_ptr<TableFile> table = table_in_memory(data, key);
-  return table ? schema.read(*table, labels, log) : schema.read(data.path(key), format, labels, log);
+  return table ? schema.read(*table, labels, log) : schema.read_as(data.path(key), format, labels, log);
 }
 
 std::vector<std::string> read_labels(const Options& data, std::string_view key, const Samples& samples,
                                      const Log& log) {
   const auto* labels = data.in_memory<std::vector<std::string>>(key);
-  if (labels == nullptr) return read_label_file(data.path(key), samples, log);
-  if (std::ssize(*labels) != samples.features.rows())
+  if (labels == nullptr) return read_label_column(data.path(key), &data, samples, log);
+  if (std::ssize(*labels) != samples.rows())
     throw InputError("{}: received {}, expected one for each of {}", data.where(key),
-                     counted(std::ssize(*labels), "label"), counted(samples.features.rows(), "row"));
+                     counted(std::ssize(*labels), "label"), counted(samples.rows(), "row"));
   if (const auto missing = std::ranges::find(*labels, ""); missing != labels->end())
     throw InputError("{}: row {}: received an empty label, expected a value", data.where(key),
                      missing - labels->begin() + 1);

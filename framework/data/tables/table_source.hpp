@@ -18,17 +18,25 @@ void respell_whole_numbers(std::vector<std::string>& labels);
 // Each of these reads what the setting `key` gives: a file, or data in memory.
 
 /// A training table, whose columns the options `label`, `names` and `ignore` may name.
-std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const TextFormat& format);
+std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const FileFormat& format);
 /// New rows, in the columns of the training table. They are not scaled.
 Samples read_rows(const TableSchema& schema, const Options& data, std::string_view key,
-                  const TextFormat& format, Labels labels, const Log& log);
+                  const FileFormat& format, Labels labels, const Log& log);
 /// One label for each of `samples`.
 std::vector<std::string> read_labels(const Options& data, std::string_view key, const Samples& samples,
                                      const Log& log);
 
 /// Scales rows as the training rows were, and refuses a value that is far beyond those.
-void scale_new_rows(Samples& samples, const TableEncoding& encoding, DType dtype);
-void warn_of_row_numbers(const Tensor& features, const std::vector<std::string>& names, const Log& log);
+void scale_new_rows(Samples& samples, const TableEncoding& encoding, const DataContext& context);
+/// The scaling alone. Sparse rows are scaled as they are gathered.
+void scale_rows(Samples& samples, const Scaler& scaler, const DataContext& context);
+
+/// `data`, with the column of the table that heads the ids in the file of labels as its `names`, if there is
+/// one.
+Options with_ids_of_labels(const Options& data, const TableFile& table);
+/// As `read_label_file`, from the column data.label if `data` is given and has one.
+std::vector<std::string> read_label_column(const Path& path, const Options* data, const Samples& samples,
+                                           const Log& log);
 
 /// A source that has no option `scale` leaves the numbers as they are.
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context);

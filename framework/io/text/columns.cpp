@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <unordered_map>
+
+#include <utf8proc.h>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -9,14 +12,17 @@
 namespace horo {
 namespace {
 
-std::string normalised_name(std::string_view name) {
+// Without case, invisible characters, spaces and leading zeros, and with one encoding for each accent.
+std::string normalised_name(const std::string& name) {
   std::string normal = lowercase(name);
-  constexpr std::string_view zero_width_space = "\xE2\x80\x8B";
-  for (const std::string_view space : {no_break_space, zero_width_space}) {
-    for (std::size_t at = normal.find(space); at != std::string::npos; at = normal.find(space, at))
-      normal.replace(at, space.size(), space.size(), ' ');
+  if (std::ranges::any_of(name, continues_character)) {
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> folded(
+        utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
+    if (folded) normal = reinterpret_cast<const char*>(folded.get());
   }
   std::erase(normal, ' ');
+  if (!normal.empty() && normal.find_first_not_of("0123456789") == std::string::npos)
+    normal.erase(0, std::min(normal.find_first_not_of('0'), normal.size() - 1));
   return normal;
 }
 
@@ -82,8 +88,10 @@ void warn_of_look_alikes(std::string_view things, const std::vector<std::string>
       pairs.push_back(excerpt(*other->second) + " and " + excerpt(name));
   }
   if (!pairs.empty())
-    log.warn(fmt::format("these differ only in letter case or in spaces, and are different {}: {}", things,
-                         listed(pairs, 4, "; ")));
+    log.warn(
+        fmt::format("these differ only in letter case, spaces, leading zeros or the encoding of accents, and "
+                    "are different {}: {}",
+                    things, listed(pairs, 4, "; ")));
 }
 
 }  // namespace horo

@@ -32,7 +32,7 @@ std::string respelled_if_whole(const std::string& text);
 /// Whether a cell is empty, or holds what R, pandas, databases or spreadsheets write for no value.
 bool marks_missing_value(std::string_view cell);
 
-/// Warns once if some `names` differ only in letter case or in spaces. `things` is a plural, such as "nodes".
+/// Warns once if some `names` are two spellings of one. `things` is a plural, such as "nodes".
 void warn_of_look_alikes(std::string_view things, const std::vector<std::string>& names, const Log& log);
 
 }  // namespace horo

@@ -5,12 +5,6 @@
 #include <horo/framework/io/text/record_splitter.hpp>
 
 namespace horo {
-namespace {
-
-// About a million columns.
-constexpr std::size_t longest_record = std::size_t{16} << 20U;
-
-}  // namespace
 
 RecordReader::Splitter::Splitter(std::string_view text, char separator, Path path, TextFormat format)
     : rest_(text), separator_(separator), path_(std::move(path)), format_(std::move(format)) {
@@ -75,9 +69,9 @@ void RecordReader::Splitter::split(std::string_view line, Record& record) {
   csv_set_quote(&parser_, opens_quote(line) ? '"' : '\0');
   for (std::size_t length = 0;; line = next_line()) {
     length += line.size() + 1;
-    if (length > longest_record) {
+    if (length > longest_row) {
       throw InputError("{}:{}: received a row of more than {} bytes, which is the limit{}", path_.string(),
-                       record.line, fmt::group_digits(longest_record),
+                       record.line, fmt::group_digits(longest_row),
                        line_ > record.line ? "; is a quote not closed?" : "");
     }
     feed(line);

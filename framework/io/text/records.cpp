@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <ranges>
 #include <sstream>
 
 #include <fmt/ranges.h>
@@ -169,14 +170,14 @@ RecordReader::~RecordReader() = default;
 
 void RecordReader::skip_titles() {
   full_width_ = usual_width(sample_).cells;
-  while (sample_.size() > 1 && title_lines_.size() < most_title_lines) {
+  while (sample_.size() > 1 && titles_.size() < most_title_lines) {
     Record& first = sample_.front();
     if (is_header_without_corner(first, sample_[1], full_width_)) first.cells.insert(first.cells.begin(), "");
     const bool lacks_only_margin = std::ssize(first.cells) < full_width_ &&
                                    2 * filled_cells(first) > full_width_ &&
                                    filled_cells(first) == filled_cells(sample_[1]);
     if (lacks_only_margin || !is_title(first, full_width_)) break;
-    title_lines_.push_back(first.line);
+    titles_.push_back(first);
     sample_.erase(sample_.begin());
   }
 }
@@ -243,7 +244,7 @@ bool RecordReader::next(Record& record) {
 std::vector<std::string> RecordReader::commented_header() const {
   std::string_view line = splitter_->leading_comment();
   if (line.starts_with('#')) line.remove_prefix(1);
-  if (line.find('"') != std::string_view::npos || !title_lines_.empty()) return {};
+  if (line.find('"') != std::string_view::npos || !titles_.empty()) return {};
   Record header;
   Splitter(line, separator_, path_, {std::nullopt, std::nullopt, std::nullopt, false}).next(header);
   const bool fits = width() > 1 && filled_cells(header) == width() && std::ssize(header.cells) == width() &&
@@ -275,9 +276,30 @@ std::string RecordReader::description() const {
   std::string text = fmt::format("{}-separated",
                                  std::ranges::find(separators, separator_, &NamedSeparator::character)->name);
   if (decimal_comma_) text += ", decimal commas";
-  if (!title_lines_.empty()) text += fmt::format(", title on line {} skipped", fmt::join(title_lines_, ", "));
+  std::vector<Index> lines(titles_.size());
+  std::ranges::transform(titles_, lines.begin(), &Record::line);
+  if (!lines.empty()) text += fmt::format(", title on line {} skipped", fmt::join(lines, ", "));
   if (splitter_->comment_lines() > 0) text += ", " + counted(splitter_->comment_lines(), "comment line");
   return text;
+}
+
+std::vector<std::string> RecordReader::warnings() const {
+  const auto recurs = [&](const std::string& cell) {
+    return !cell.empty() && std::ranges::any_of(sample_, [&](const Record& row) {
+      return std::ranges::count(row.cells, cell) > 0;
+    });
+  };
+  std::vector<std::string> found;
+  for (const Record& title : titles_) {
+    const bool is_about_as_wide = filled_cells(title) > 1 && std::abs(filled_cells(title) - width()) <= 1;
+    if (!is_about_as_wide && std::ranges::none_of(title.cells | std::views::take(most_title_lines), recurs))
+      continue;
+    found.push_back(fmt::format("{}:{}: {} is skipped as a title; if it is a row, give it {} like the others",
+                                path_.string(), title.line,
+                                excerpt(fmt::to_string(fmt::join(title.cells, std::string(1, separator_)))),
+                                counted(width(), "cell")));
+  }
+  return found;
 }
 
 }  // namespace horo

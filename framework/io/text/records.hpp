@@ -57,6 +57,8 @@ class RecordReader {
   bool looks_numeric(Index column) const;
   /// How the file was read: "comma-separated, title on line 1 skipped".
   std::string description() const;
+  /// If a line that was skipped as a title may have been a row.
+  std::vector<std::string> warnings() const;
 
  private:
   class Splitter;
@@ -73,7 +75,7 @@ class RecordReader {
   std::unique_ptr<Splitter> splitter_;
   std::vector<Record> sample_;
   std::size_t sample_given_ = 0;
-  std::vector<Index> title_lines_;
+  std::vector<Record> titles_;
   // A full line has `full_width_` cells, of which those from `first_cell_` to `end_cell_` are not margin.
   Index full_width_ = 0;
   Index first_cell_ = 0;

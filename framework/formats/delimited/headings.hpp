@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+// The usual headings of the columns of a graph's file.
+
+namespace horo {
+
+/// Such as child or source, and parent or target.
+bool is_start_heading(std::string_view cell);
+bool is_end_heading(std::string_view cell);
+/// Either of those, or one such as id or node.
+bool is_node_heading(
+    std::string_view cell);  // NOLINT(readability-redundant-declaration): a public header declares it too
+/// Any heading that speaks of a parent, such as parent_category_id.
+bool is_parent_heading(std::string_view cell);
+
+}  // namespace horo

@@ -1,0 +1,78 @@
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/formats/graph_file.hpp>
+#include <horo/framework/io/text/columns.hpp>
+
+namespace horo {
+
+bool marks_no_parent(std::string_view cell) {
+  return marks_missing_value(cell) || is_one_of(cell, {"none", "\\n", "-", "0", "-1"});
+}
+
+bool GraphRequest::leaves_out_weights() const {
+  return data.has("weight") && lowercase(data.text("weight")) == "none";
+}
+
+bool GraphRequest::is_weight(std::string_view name) const {
+  if (data.has("weight")) return !leaves_out_weights() && lowercase(name) == lowercase(data.text("weight"));
+  return is_one_of(name, {"weight", "weights", "w", "count", "strength"});
+}
+
+void GraphFile::add_weighted(Edge edge, double weight, const GraphRequest& request,
+                             const std::function<std::string()>& where) {
+  if (weight == 0) {
+    ++left_out["edges of weight 0"];
+    return;
+  }
+  list.edges.push_back(edge);
+  if (request.leaves_out_weights()) return;
+  if (!(weight > 0) || std::isinf(weight)) {
+    throw InputError(
+        "{}: received the weight {}, expected a finite one above 0; data.weight=none keeps the edges without "
+        "their weights",
+        where(), std::isnan(weight) ? "that is no number" : fmt::to_string(weight));
+  }
+  list.weights.push_back(weight);
+}
+
+RelationFilter::RelationFilter(const GraphRequest& request, std::vector<std::string> usual)
+    : request_(request),
+      wanted_(request.list("relation").empty() ? std::move(usual) : request.list("relation")) {}
+
+bool RelationFilter::is_wanted(const std::string& relation) const {
+  return wanted_.empty() || std::ranges::count(wanted_, relation) > 0;
+}
+
+bool RelationFilter::keeps(const std::string& relation) {
+  ++counts_[relation];
+  return is_wanted(relation);
+}
+
+void RelationFilter::report(GraphFile& file) const {
+  std::vector<std::string> all;
+  std::vector<std::string> kept;
+  for (const auto& [relation, count] : counts_) {
+    all.push_back(relation);
+    if (is_wanted(relation)) {
+      kept.push_back(fmt::format("{} ({})", relation, fmt::group_digits(count)));
+    } else {
+      file.left_out["edges of the relation " + relation] = count;
+    }
+  }
+  for (const std::string& relation : request_.list("relation")) {
+    if (counts_.contains(relation)) continue;
+    throw InputError("{}: received {}, expected a relation of {}: {}.{}", request_.data.where("relation"),
+                     excerpt(relation), file.list.source, listed(all), suggestion(relation, all));
+  }
+  const bool mixes_meanings = wanted_.empty() && kept.size() > 1 && request_.wants_hierarchy();
+  (mixes_meanings ? file.warnings : file.notes)
+      .push_back(fmt::format(
+          "{}: {}{}",
+          mixes_meanings ? "every relation is taken to go from child to parent" : "relations used",
+          kept.empty() ? "none" : listed(kept, 8),
+          all.size() > 1 ? "; data.relation chooses among them" : ""));
+}
+
+}  // namespace horo

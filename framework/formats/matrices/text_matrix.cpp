@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <cmath>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/formats/matrices/readers.hpp>
+#include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/first_row.hpp>
+
+namespace horo {
+namespace {
+
+// pandas heads unnamed columns 0, 1, 2, and a matrix of numbered nodes may count from 1.
+bool counts_up(std::span<const std::string> cells) {
+  const Index first = parse_integer(cells.front()).value_or(-1);
+  for (Index j = 0; j < std::ssize(cells); ++j) {
+    if (cells[j] != std::to_string(first + j)) return false;
+  }
+  return cells.size() > 3 && (first == 0 || first == 1);
+}
+
+}  // namespace
+
+MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat& format) {
+  RecordReader reader(path, std::move(text), format);
+  const std::vector<std::string> top = reader.sample().front().cells;
+  const bool has_header =
+      FirstRow(format.header)
+          .has_heading(top.front().empty() || counts_up(top) || !reader.number(top.back()))
+          .has_heading(!reader.number(top.front()) &&
+                       counts_up(std::span(top).last(std::max<std::size_t>(top.size() - 1, 1))))
+          .is_header();
+  // Row names that are numbers show by a corner that is unlike the other headings.
+  const bool has_corner = has_header && (is_index_heading(top.front()) ||
+                                         (!reader.number(top.front()) && reader.number(top.back())));
+  const Index first = has_corner || !reader.looks_numeric(0) ? 1 : 0;
+
+  MatrixFile matrix{reader.description() + (has_header ? ", with a header" : ", no header")};
+  Record record;
+  if (has_header && reader.next(record)) matrix.column_names.assign(top.begin() + first, top.end());
+  std::vector<double> numbers;
+  Index rows = 0;
+  for (; reader.next(record); ++rows) {
+    if (first == 1) matrix.row_names.push_back(record.cells.front());
+    for (Index j = first; j < reader.width(); ++j) {
+      numbers.push_back(reader.number(record.cells[j]).value_or(NAN));
+      if (std::isfinite(numbers.back())) continue;
+      throw InputError("{}:{}: column {}: received {}, expected a finite number", path.string(), record.line,
+                       j + 1, record.cells[j].empty() ? "an empty cell" : excerpt(record.cells[j]));
+    }
+  }
+  matrix.dense = Tensor({rows, reader.width() - first}, numbers);
+  matrix.warnings = reader.warnings();
+  return matrix;
+}
+
+}  // namespace horo
