@@ -51,17 +51,29 @@ def graph_with_features(folder: Path, nodes: int) -> list[str]:
     return [*network(folder, nodes), f"data.features={folder / 'features.npy'}"]
 
 
-CASES: dict[str, tuple[Writer, int, str, list[str]]] = {
-    "classifier": (table, 60_000, "rows × 50", ["train.epochs=2"]),
-    "vae": (table, 60_000, "rows × 50", ["train.epochs=2"]),
-    "dlme": (table, 60_000, "rows × 50", ["train.epochs=1", "model.rows_per_epoch=null"]),
-    "mixture": (points, 60_000, "points", ["train.epochs=10"]),
-    "flow": (points, 60_000, "points", ["train.epochs=1"]),
-    "hierarchy": (tree, 100_000, "nodes", ["train.epochs=2"]),
-    "network": (network, 100_000, "nodes", ["train.epochs=2"]),
-    "heterogeneous": (typed_network, 100_000, "nodes", ["train.epochs=1"]),
-    "graph": (graph_with_features, 100_000, "nodes", ["train.epochs=5"]),
-}
+def sparse_counts(folder: Path, rows: int) -> list[str]:
+    """One entry in every 20 columns, as SciPy saves a CSR matrix."""
+    random = np.random.default_rng(0)
+    columns, per_row = 20_000, 1_000
+    indices = random.integers(20, size=(rows, per_row), dtype=np.int32) + np.arange(0, columns, 20, dtype=np.int32)
+    np.savez(folder / "counts.npz", indices=indices.ravel(), indptr=np.arange(rows + 1) * per_row, format=b"csr",
+             shape=[rows, columns], data=random.integers(1, 9, size=rows * per_row, dtype=np.uint8))
+    np.save(folder / "labels.npy", random.integers(10, size=rows))
+    return [f"data.path={folder / 'counts.npz'}", f"data.labels={folder / 'labels.npy'}"]
+
+
+CASES: list[tuple[str, Writer, int, str, list[str]]] = [
+    ("classifier", table, 60_000, "rows × 50", ["train.epochs=2"]),
+    ("vae", table, 60_000, "rows × 50", ["train.epochs=2"]),
+    ("dlme", table, 60_000, "rows × 50", ["train.epochs=1", "model.rows_per_epoch=null"]),
+    ("classifier", sparse_counts, 10_000, "rows × 20,000, 5% filled", ["train.epochs=1"]),
+    ("mixture", points, 60_000, "points", ["train.epochs=10"]),
+    ("flow", points, 60_000, "points", ["train.epochs=1"]),
+    ("hierarchy", tree, 100_000, "nodes", ["train.epochs=2"]),
+    ("network", network, 100_000, "nodes", ["train.epochs=2"]),
+    ("heterogeneous", typed_network, 100_000, "nodes", ["train.epochs=1"]),
+    ("graph", graph_with_features, 100_000, "nodes", ["train.epochs=5"]),
+]
 
 
 def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
@@ -73,7 +85,7 @@ def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
 
 
 def measurements(build: Path, threads: int) -> Iterator[list[str]]:
-    for name, (write, usual, unit, settings) in CASES.items():
+    for name, write, usual, unit, settings in CASES:
         cells = [f"`{name}`", f"{usual:,} {unit}", settings[0].partition("=")[2]]
         for size in (usual, 10 * usual):
             with tempfile.TemporaryDirectory() as folder:

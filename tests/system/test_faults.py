@@ -30,8 +30,9 @@ ENDLESS = ["run", "classifier", "train.epochs=1000000", "train.patience=0", "--o
 def lasting_parts(run):
     result = json.loads((run / "result.json").read_text())
     files = {file.name: file.read_bytes() for file in run.iterdir() if file.is_file()}
-    # These two hold times.
+    # These two hold times, and the list of files holds their digests.
     del files["result.json"], files["report.html"]
+    files["horo_files.json"] = list(json.loads(files["horo_files.json"])["files"])
     return files, result["status"], result["metrics"], result["health"]
 
 

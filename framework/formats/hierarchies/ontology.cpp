@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/formats/hierarchies/ontology.hpp>
 
