@@ -111,7 +111,12 @@ void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) const {
     // The points of its own have given up their gradients by now, so these are frozen or another optimizer's.
     for (const auto& stored : manifold->stored_points()) {
       if (!stored->value.has_grad()) continue;
-      gradient -= total_product(stored->value.grad(), stored->value) / 2;
+      if (stored->value.has_sparse_grad()) {
+        const SparseRows sparse = stored->value.sparse_grad();
+        gradient -= total_product(sparse.values, gather_rows(stored->value, sparse.rows)) / 2;
+      } else {
+        gradient -= total_product(stored->value.grad(), stored->value) / 2;
+      }
       if (stored->optimizer.expired()) stored->value.clear_grad();
     }
     curvature.gradient = Tensor::scalar(gradient);

@@ -55,12 +55,21 @@ void write_output(const Arguments& arguments, const std::function<void(std::ostr
     std::ranges::copy(files_read_for(setting.substr(setting.find('=') + 1)), std::back_inserter(inputs));
   std::vector<std::string> runs = arguments.names;
   runs.push_back(arguments.subject);
+  std::erase(runs, "");
+  const auto add_data_of = [&](const Config& experiment) {
+    std::ranges::copy(input_files(experiment), std::back_inserter(inputs));
+  };
   for (const std::string& name : runs) {
     const RunFolder run{name};
     inputs.insert(inputs.end(), {run.path, run.path / Manifest::file_name});
-    if (!exists(run.config())) continue;
-    std::ranges::copy(run.files(), std::back_inserter(inputs));
-    std::ranges::copy(input_files(read_experiment(run.config().string())), std::back_inserter(inputs));
+    if (const Path plan = ComparisonFolder{name}.plan(); exists(plan)) {
+      std::ranges::copy(Manifest(name).files(), std::back_inserter(inputs));
+      for (const PlannedArm& arm : Plan::read(plan).arms)
+        add_data_of(parse_yaml(arm.trials.front().experiment, {}));
+    } else if (exists(run.config())) {
+      std::ranges::copy(run.files(), std::back_inserter(inputs));
+      add_data_of(read_experiment(run.config().string()));
+    }
   }
   for (const Path& input : inputs) {
     if (std::error_code missing; std::filesystem::equivalent(arguments.out, input, missing)) {

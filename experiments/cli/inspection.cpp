@@ -88,7 +88,8 @@ TextRows table_facts(const TableDataset& table, Random& random) {
                  fmt::format("{} ({})", features.width(), listed(table.encoding.schema.feature_names(), 6))}};
   if (const auto& classes = table.encoding.classes; !classes.empty())
     rows.push_back({"classes", fmt::format("{} ({})", classes.size(), listed(classes, 10))});
-  const std::vector<Node> sample = sample_of(all_nodes(features.rows()), 1000, random);
+  const std::vector<Node> sample = sample_of(
+      all_nodes(features.rows()), std::clamp<Index>(10'000'000 / features.width(), 20, 1000), random);
   add_hyperbolicity(
       hyperbolicity(PointSet(features.gather(std::vector<Index>(sample.begin(), sample.end()))), random),
       rows);

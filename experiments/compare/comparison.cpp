@@ -128,9 +128,10 @@ void add_warnings_of_runs(const std::vector<Arm>& arms, std::vector<std::string>
             return std::ranges::count(each->result.warnings, warning) > 0;
           });
         });
-        std::string kind = is_in_all ? warning : arm.name() + warning;
+        std::string kind = warning;
         std::erase_if(kind, [](char byte) { return byte >= '0' && byte <= '9'; });
-        if (!warning.starts_with("points were clamped") && seen.insert(kind).second)
+        if (!warning.starts_with("points were clamped") &&
+            seen.insert(is_in_all ? kind : arm.name() + kind).second)
           warnings.push_back(is_in_all ? warning
                                        : fmt::format("[{}] seed {}: {}", arm.name(), run->seed, warning));
       }
@@ -208,8 +209,8 @@ Comparison::Comparison(std::string title, std::vector<Arm> all_arms, std::string
       std::ranges::minmax_element(arms, {}, [](const Arm& arm) { return arm.runs.size(); });
   if (!arms.empty() && !selection_metric.empty() && fewest->runs.size() < most->runs.size()) {
     warnings.push_back(fmt::format(
-        "[{}] chose among {} and [{}] among {}, which favours the first; tuning optimizer.lr too evens that "
-        "out",
+        "[{}] chose among {} and [{}] among {}, which favours the first; a new comparison that tunes "
+        "optimizer.lr over two or more values evens that out",
         most->name(), counted(std::ssize(most->runs), "run"), fewest->name(), fewest->runs.size()));
   }
   for (std::size_t arm = 0; arm < arms.size(); ++arm) {

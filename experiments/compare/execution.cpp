@@ -17,12 +17,12 @@ std::vector<Path> summaries_in(const ComparisonFolder& folder) {
           folder.summary("md")};
 }
 
-void remove_runs(const Plan& plan, const Path& folder) {
+void remove_runs(const Plan& plan, const Path& folder, const Log& log) {
   for (std::size_t arm = 0; arm < plan.arms.size(); ++arm) {
     for (Index i = 0; i < plan.seeds; ++i) {
       for (std::size_t trial = 0; trial < plan.arms[arm].trials.size(); ++trial) {
         const RunFolder run{folder / plan.run_folder(arm, plan.first_seed + i, trial)};
-        run.clear();
+        Manifest(run.path, log).remove_if([](const Path& /*file*/) { return true; });
         std::error_code holds_users_files;
         for (const Path& emptied : {run.plots(), run.path, run.path.parent_path()})
           std::filesystem::remove(emptied, holds_users_files);
@@ -42,9 +42,9 @@ Plan claim_folder(Plan plan, const ComparisonFolder& folder, bool force, const L
                        folder.path.string());
     if (!force) require_unused(folder.path);
     manifest.require_replaceable(summaries_in(folder));
-    remove_runs(plan, folder.path);
+    remove_runs(plan, folder.path, log);
   } else if (const Plan earlier = Plan::read(folder.plan()); force) {
-    remove_runs(earlier, folder.path);
+    remove_runs(earlier, folder.path, log);
   } else if (!plan.continues(earlier)) {
     throw InputError(
         "--out: {} holds a comparison with other settings, data or plugins, or more seeds, expected the same "
@@ -135,12 +135,12 @@ Comparison run_comparison(const Plan& wanted, const ExecutionSettings& settings,
   }
 
   Comparison comparison(plan.name, std::move(arms), plan.metric, plan.selection_metric);
-  write_comparison(comparison, folder);
+  write_comparison(comparison, folder, observer.log);
   return comparison;
 }
 
-void write_comparison(const Comparison& comparison, const ComparisonFolder& folder) {
-  Manifest manifest(folder.path);
+void write_comparison(const Comparison& comparison, const ComparisonFolder& folder, const Log& log) {
+  Manifest manifest(folder.path, log);
   manifest.claim(summaries_in(folder));
   write_file(folder.summary("csv"), comparison_csv(comparison));
   write_file(folder.summary("json"), comparison_json(comparison));

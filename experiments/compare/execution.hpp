@@ -31,6 +31,6 @@ Comparison run_comparison(const Plan& wanted, const ExecutionSettings& settings,
                           const Observer& observer = {});
 
 /// Writes the summaries, the plots and the report.
-void write_comparison(const Comparison& comparison, const ComparisonFolder& folder);
+void write_comparison(const Comparison& comparison, const ComparisonFolder& folder, const Log& log = {});
 
 }  // namespace horo

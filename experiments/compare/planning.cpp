@@ -145,11 +145,11 @@ std::vector<Choice> finer_rates(const std::vector<Choice>& search, Index parts) 
   std::vector<Choice> finer;
   for (Index part = 1; part < parts && rates.size() > 1; ++part) {
     for (Choice tuned : search) {
-      // The highest rate goes on by the ratio below it.
+      // The highest rate moves down, between the steps of the one below, so that all arms search one range.
       auto next = rates.upper_bound(rate_in(tuned));
+      const double steps = next == rates.end() ? 0.5 - static_cast<double>(part) : static_cast<double>(part);
       if (next == rates.end()) --next;
-      const double factor =
-          std::pow(*next / *std::prev(next), static_cast<double>(part) / static_cast<double>(parts));
+      const double factor = std::pow(*next / *std::prev(next), steps / static_cast<double>(parts));
       tuned[position].second.text = fmt::format("{:.3g}", factor * rate_in(tuned));
       finer.push_back(std::move(tuned));
     }

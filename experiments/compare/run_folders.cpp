@@ -78,6 +78,7 @@ Comparison compare_runs(const std::vector<Path>& folders, std::string metric) {
     Settings varied;
     std::ranges::copy_if(settings, std::back_inserter(varied),
                          [&](const auto& setting) { return keys.contains(setting.first); });
+    if (varied.empty() && !keys.empty()) varied = {{*keys.begin(), "unset"}};
     auto arm = std::ranges::find(arms, varied, &Arm::varied);
     if (arm == arms.end()) arm = arms.insert(arm, {varied, {}});
     if (const auto twin = std::ranges::find(arm->runs, run.seed, &ComparedRun::seed); twin != arm->runs.end())

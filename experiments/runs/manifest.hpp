@@ -47,7 +47,8 @@ class Manifest {
   std::map<std::string, std::string> digests_;
 };
 
-/// Throws if one of `inputs` is a file that Horo wrote in `folder`, and so would replace.
+/// Throws if one of `inputs` is a file that Horo wrote in `folder`, or has the name of one that it would
+/// write.
 void require_inputs_kept(const Path& folder, const std::vector<Path>& inputs);
 
 }  // namespace horo

@@ -44,10 +44,14 @@ Query::Query(Embedding embedding, std::vector<std::string> display_names)
     throw InputError("query: received {}, expected one for each of {}",
                      counted(std::ssize(display_names_), "display name"),
                      counted(std::ssize(names_), "point"));
+  for (std::size_t i = 0; i < display_names_.size(); ++i)
+    node_of_name_.emplace(names_[i], static_cast<Node>(i));
 }
 
 std::string Query::display_name(const std::string& name) const {
-  return display_names_.empty() ? "" : display_names_[find(name)];
+  const auto known = node_of_name_.find(name);
+  return display_names_.empty() ? ""
+                                : display_names_[known != node_of_name_.end() ? known->second : find(name)];
 }
 
 Node Query::find(const std::string& name) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/data/embedding_file.hpp>
 #include <horo/framework/graph/adjacency.hpp>
@@ -39,6 +41,8 @@ class Query {
 
   std::vector<std::string> names_;
   std::vector<std::string> display_names_;
+  /// Filled only if there are display names.
+  std::unordered_map<std::string, Node> node_of_name_;
   PointSet points_;
 };
 

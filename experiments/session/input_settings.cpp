@@ -4,6 +4,7 @@
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/io/input_stream.hpp>
 
 namespace horo {
 namespace {
@@ -79,10 +80,19 @@ Options settings_for_new_data(const BuiltModel& trained, const Input& input, con
   const Options own = trained.experiment.section("data");
   const std::string source = trained.model->file_source();
   std::vector<std::string> settings;
-  for (const char* key : {"from", "to", "reverse", "closure", "bipartite"}) {
+  for (const char* key : {"from", "to", "reverse", "closure", "bipartite", "list_separator"}) {
     if (own.text("type") == source && own.has(key))
-      settings.push_back(fmt::format("data.{}={}", key, own.text(key)));
+      settings.push_back(fmt::format("data.{}={}", key, to_inline_yaml(*own.config().find(key))));
   }
+  // Another array of a like file, such as X in place of the counts, would fit the model all the same.
+  const auto* file = std::get_if<Path>(&input.data);
+  const auto given_path = std::ranges::find_if(
+      input.settings, [](const std::string& setting) { return setting.starts_with("data.path="); });
+  const Path path = file != nullptr                      ? *file
+                    : given_path != input.settings.end() ? Path(given_path->substr(given_path->find('=') + 1))
+                                                         : Path();
+  if (own.has("array") && plain_extension(path) == plain_extension(own.text("path")))
+    settings.push_back("data.array=" + to_inline_yaml(*own.config().find("array")));
   settings.insert(settings.end(), input.settings.begin(), input.settings.end());
 
   Config experiment = Config::map();

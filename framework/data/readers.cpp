@@ -187,7 +187,8 @@ std::vector<Option> format_options(Contents contents) {
        "The file's format. A run stores the one that auto found. release_0.1 is how runs of that release are "
        "read."},
       {"array", type::text(), Option::unset,
-       "Which array of an .npz or HDF5 file, such as layers/counts. X, or the only matrix, if not set."}};
+       "Which array of an .npz or HDF5 file, such as layers/counts. If not set: the only matrix, or "
+       "AnnData's X."}};
   if (is_table)
     options.push_back({"transpose", type::flag(), Option::unset,
                        "Whether the samples are the file's columns, and the features its rows."});

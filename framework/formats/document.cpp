@@ -111,6 +111,8 @@ void add_nodes_and_edges(GraphFile& file, const std::vector<const Document*>& no
     const auto weight = std::ranges::find_if(edges[i]->items, [&](const Document& member) {
       return request.is_weight(member.key) || (member.key == "value" && !request.data.has("weight"));
     });
+    if (weight != edges[i]->items.end() && file.notes.empty())
+      file.notes.push_back("weighted by " + excerpt(weight->key));
     file.add_weighted({node_at("source", "from"), node_at("target", "to")},
                       weight == edges[i]->items.end() ? 1 : parse_number(weight->text).value_or(NAN), request,
                       where);

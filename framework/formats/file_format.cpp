@@ -8,6 +8,7 @@ FileFormat FileFormat::from(const Options& options, const std::string& section) 
   if (options.has("format")) format.name = options.text("format");
   if (options.has("array")) format.array = options.text("array");
   format.transposed = options.has("transpose") && options.flag("transpose");
+  format.allows_lineages = options.config().find("levels") != nullptr && !format.is_released();
   return format;
 }
 

@@ -20,7 +20,7 @@ constexpr Index most_neighbourhood_rows = 3000;
 
 // A sample of a wide sparse table could take more memory than all of it.
 Index rows_to_make_dense(const Samples& samples, Index wanted) {
-  constexpr Index most_elements = 30'000'000;
+  constexpr Index most_elements = 15'000'000;
   return samples.sparse ? std::clamp<Index>(most_elements / samples.sparse->width(), 500, wanted) : wanted;
 }
 

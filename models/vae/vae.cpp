@@ -209,7 +209,7 @@ class Vae final : public TableModel {
   }
 
   Metrics scores(const Samples& samples) {
-    constexpr Index decoded_at_once = 1024;
+    const Index decoded_at_once = std::clamp<Index>((1 << 22) / samples.matrix().width(), 1, 1024);
     Metrics metrics = bounds(samples.matrix());
     if (metrics.empty()) return {};
     Random random(context().data.seed, "importance");

@@ -49,6 +49,14 @@ TEST_CASE("no command writes over an input, or over a folder that holds no run")
           .err,
       "holds the input");
   CHECK(read_file(made.data) == small_taxonomy);
+  const std::string named_alike = made.scratch.write("run/predictions.tsv", small_taxonomy);
+  CHECK_HAS(horo_command({"run", "hierarchy", "data.path=" + named_alike, "--out", made.run, "--force"}).err,
+            "holds the input");
+  const std::string compared = made.scratch / "compared";
+  horo_command({"compare", "hierarchy", "data.path=" + made.data, "train.epochs=1", "--seeds", "1",
+                "--no-tune", "--out", compared});
+  for (const std::string& input : {made.data, compared + "/plan.json"})
+    CHECK_HAS(horo_command({"report", compared, "--out", input}).err, "received the input file");
   const std::string own = made.scratch.write("project/config.yaml", "mine");
   CHECK_HAS(horo_command({"run", "hierarchy", "--out", made.scratch / "project", "--force"}).err,
             "was not written by Horo");
@@ -135,7 +143,7 @@ TEST_CASE("flat space gets as many trials as a curved space whose c is tuned") {
   std::set<double> rates;
   for (const Trial& trial : plan.arms.at(0).trials) rates.insert(std::stod(trial.tuned.at(0).second));
   CHECK(rates.size() == plan.arms.at(1).trials.size());
-  CHECK(rates == std::set{0.0015, 0.00224, 0.00335, 0.005, 0.00721, 0.0104, 0.015, 0.0216, 0.0312});
+  CHECK(rates == std::set{0.0015, 0.00224, 0.00335, 0.005, 0.00721, 0.00866, 0.0104, 0.0125, 0.015});
 }
 
 }  // namespace

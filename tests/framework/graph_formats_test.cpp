@@ -152,6 +152,14 @@ TEST_CASE("JSON gives a hierarchy in each of its usual shapes") {
   CHECK(as_network(
             R"({"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 1, "target": 0, "value": 3}]})")
             .edges == "b>a*3");
+  CHECK(as_network(R"({"a": {"b": 2, "c": {"weight": 3}}, "b": {"c": {}}, "c": {}})").edges ==
+        "a>b*2 a>c*3 b>c");
+  CHECK(as_hierarchy(R"({"status": "ok", "data": [{"id": "a", "parent": "#"}, {"id": "b", "parent": "a"}]})")
+            .edges == "b>a");
+  for (const char* table : {R"({"child": {"0": "b", "1": "c"}, "parent": {"0": "a", "1": "a"}})",
+                            R"({"child": ["b", "c"], "parent": ["a", "b"]})",
+                            R"({"1": {"name": "a", "parent": null}, "2": {"name": "b", "parent": "1"}})"})
+    CHECK_REFUSED(as_hierarchy(table), "may be a table or nested names");
   CHECK_REFUSED(as_hierarchy(R"({"b": "a", "c": "a"})"), "JSON of another shape");
   CHECK_REFUSED(as_hierarchy(R"([{"@id": "x", "p": [{"@id": "y"}]}])"), "JSON of another shape");
   CHECK_REFUSED(as_hierarchy(R"({"a": ["b")"), "parse error at line 1");
@@ -178,7 +186,10 @@ TEST_CASE("a table of lineages gives its levels, in either order") {
   CHECK(as_hierarchy("kingdom,family,species\nK,F1,S1\nK,F1,S2\nK,F2,S3\n").edges == edges);
   CHECK(as_hierarchy("S1,F1,K\nS2,F1,K\nS3,F2,K\n").edges == edges);
   CHECK(as_hierarchy("n;k;f;s\n1;K;F1;S1\n2;K;F1;S2\n3;K;F2;S3\n4;K;F2;NA\n").edges == edges);
+  CHECK(as_hierarchy("1,K,,\n2,K,F1,\n3,K,F1,S1\n4,K,F1,S2\n5,K,F2,\n6,K,F2,S3\n").edges == edges);
   CHECK(as_hierarchy("a,b,c\n1,x,10\n1,y,11\n", {"data.levels=[a, c]"}).edges == "10>1 11>1");
+  CHECK_HAS(as_hierarchy("a,b,c\nK,NA,S1\nK,F,S2\nK,F,S3\n", {"data.levels=[a, b, c]"}).said,
+            "'NA' within a lineage");
   CHECK_REFUSED(as_hierarchy("k,f,s\nK,F1,S1\n,,S2\n", {"data.levels=[k, f, s]"}), "its whole lineage");
 }
 
@@ -191,8 +202,53 @@ TEST_CASE("a database's table gives the column that its parents refer to, and th
     CHECK(as_hierarchy(text).edges == "2=Toys>1=All 3=Kites>2=Toys 4=Food>1=All");
   }
   CHECK(as_hierarchy("id,name,parent_name\n1,All,\n2,Toys,All\n").edges == "Toys>All");
-  CHECK_REFUSED(as_hierarchy("id,name,up,depth\n1,a,,0\n2,b,1,1\n3,c,2,2\n4,d,1,1\n"),
-                "either may be the parent");
+  CHECK_REFUSED(as_hierarchy("id,mother,father\n1,,\n2,,\n3,1,2\n4,1,\n5,3,2\n"), "either may be the parent");
+}
+
+TEST_CASE("a column that only looks like the parents is passed over") {
+  for (const char* text :
+       {"id,has_parent,parent_level,parent_id\n1,0,0,\n2,1,1,1\n3,1,2,2\n4,1,1,1\n5,1,2,4\n",
+        "id,parent_name,parent_id\n1,,\n2,a,1\n3,b,2\n4,a,1\n5,d,4\n",
+        "node,up,depth\n1,,0\n2,1,1\n3,2,2\n4,1,1\n5,4,2\n",
+        "employee,department,boss\n1,1,\n2,2,1\n3,1,2\n4,1,1\n5,2,4\n",
+        "id,parent_id,count\n1,0,0\n2,1,0\n3,2,7\n4,1,0\n5,4,3\n", "id,parent_id\n1,-1\n2,1\n3,2\n4,1\n5,4\n",
+        "Employee,Department,Manager\n1,x,\n2,x,1\n3,y,2\n4,y,1\n5,y,4\n",
+        "Employee,Manager\n2,1\n3,2\n4,1\n5,4\n"}) {
+    INFO(text);
+    CHECK(as_hierarchy(text).edges == "2>1 3>2 4>1 5>4");
+  }
+  CHECK(as_hierarchy("id,name,parent_name,parent_id\n1,a,,\n2,b,a,1\n").edges == "2=b>1=a");
+  CHECK(as_hierarchy("child,parent,weight\n1,0,2\n2,1,3\n").edges == "1>0*2 2>1*3");
+  CHECK(as_network("source,target,parent_company\na,b,x\nb,c,y\n").edges == "a>b b>c");
+  for (const char* header : {"source,target,kind\n", ""})
+    CHECK(as_network(header + std::string("a,b,x > y\nb,c,x > z\nc,a,x > y\n")).edges == "a>b b>c c>a");
+}
+
+TEST_CASE("a table of edges is refused if other columns are likelier ends") {
+  for (const char* text : {"id,user_id,item_id\n1,1,70\n2,1,80\n3,2,70\n4,2,90\n5,1,90\n",
+                           "100 1 2\n140 2 3\n160 3 1\n170 1 3\n",
+                           "year,exporter,importer,value\n2001,a,b,3\n2001,b,c,4\n2002,c,a,5\n",
+                           "airline,origin,dest\nx,a,b\nx,b,c\ny,c,a\nz,a,c\n"}) {
+    INFO(text);
+    CHECK_REFUSED(as_network(text), "set data.from=2 data.to=3, or");
+  }
+  CHECK_REFUSED(as_network("tf,target,source\na,b,db\nb,c,db\nc,d,web\n"),
+                "set data.from=1 data.to=2, or data.from=3");
+  CHECK_REFUSED(as_network(":START_ID,role,:END_ID\na,p,f\nb,q,f\nb,r,g\n"), "set data.from=1 data.to=3");
+  CHECK(as_network("0 1 7\n1 2 3\n2 3 5\n3 4 1\n4 0 2\n").edges == "0>1*7 1>2*3 2>3*5 3>4 4>0*2");
+}
+
+TEST_CASE("cells that hold no single node are split, skipped, refused or warned of") {
+  const std::string lists = "id,parents\nb,a\nc,a\nd,b|c\n";
+  CHECK_HAS(as_hierarchy(lists).said,
+            "'b|c' is taken for one node; if it is a list, set data.list_separator='|'");
+  CHECK(as_hierarchy(lists, {"data.list_separator=|"}).edges == "b>a c>a d>b d>c");
+  CHECK(as_hierarchy("child|parent\n---|---\nb|a\nc|a\n").edges == "b>a c>a");
+  CHECK_REFUSED(as_network("(0, 1)\n(1, 2)\n"), "remove the brackets");
+  CHECK_HAS(as_network("0 1 {'weight':2}\n1 2 {'weight':3}\n").said, "warning: ");
+  std::string star = "13 12\n";
+  for (int leaf = 2; leaf <= 13; ++leaf) star += fmt::format("1 {}\n", leaf);
+  CHECK_HAS(as_network(star).said, "may count the nodes and the edges");
 }
 
 TEST_CASE("triples join heads to tails") {
@@ -239,6 +295,9 @@ TEST_CASE("matrices, adjacency lists and rows of edges give the same graph") {
   }
   CHECK(as_network("0 1 2 3\n1 2 4\n2\n3\n4\n", {}, "g.adjlist").edges == "0>1 0>2 0>3 1>2 1>4");
   CHECK(as_network("a: b, c, d\nb: c, e\nc: a\nd:\ne:\n").edges == "a>b a>c a>d b>c b>e c>a");
+  for (const char* header : {",V1,V2,V3,V4\n", ",X7,a.b,c,d\n"})
+    CHECK(as_network(header + std::string("7,0,1,0,0\na-b,0,0,1,0\nc,0,0,0,1\nd,0,0,0,0\n")).edges ==
+          "7>a-b a-b>c c>d");
   CHECK(as_network(",a,b\na,0,2\nb,0,0\n").edges == "a>b*2");
   CHECK(as_network("%%MatrixMarket matrix coordinate real symmetric\n3 3 1\n2 1 0.5\n").edges ==
         "1>2*0.5 2>1*0.5 3");

@@ -91,6 +91,17 @@ TEST_CASE("labels with ids are matched by id") {
   CHECK(CheckedTable(rows, {headed, "data.ignore=patient", "data.label=kind"}).table().samples.labels ==
         expected);
   CHECK_REFUSED(CheckedTable(rows, {"data.labels=" + scratch.write("bare.csv", labels)}), "set data.names");
+
+  std::string after_index = ",patient,kind\n";
+  std::string after_labels = "label,patient\n";
+  for (int row = 0; row < 20; ++row) {
+    after_index += fmt::format("{},{},k{}\n", row + 1, (row + 7) % 20 + 1, ((row + 7) % 20 + 1) % 3);
+    after_labels += fmt::format("k{},{}\n", (row + 1) % 3, row + 1);
+  }
+  for (const std::string& text : {after_index, after_labels})
+    CHECK(CheckedTable(rows, {"data.labels=" + scratch.write("other.csv", text)}).table().samples.labels ==
+          expected);
+  CHECK_REFUSED(CheckedTable(rows + "0.5,77\n", {headed}), "no label for row '77'");
 }
 
 TEST_CASE("a header of years is no sample, and a transposed table has its samples in columns") {

@@ -151,6 +151,8 @@ std::vector<Option> edge_list_options(const std::string& path_help) {
        "The columns of a table of lineages, from the most general. Detected if empty."},
       {"path_separator", type::text(), Option::unset,
        "What separates the levels of a path. Detected if not set."},
+      {"list_separator", type::text(), Option::unset,
+       "If a cell lists several nodes, such as all parents of one: the character between them."},
   };
   return std::vector<Option>{{"path", type::path(), Option::required, path_help}} +
          format_options(Contents::network) + columns + TextFormat::options();

@@ -58,7 +58,11 @@ std::string sample_edges(const EdgeList& list, const GraphKind& kind) {
     return excerpt(display_names.empty() ? list.names[node] : display_names[node]);
   };
   std::vector<std::string> texts;
-  for (const std::size_t i : std::set{std::size_t{0}, list.edges.size() / 2}) {
+  const auto first_from = [&](std::size_t i) {
+    while (i + 1 < list.edges.size() && list.edges[i].from == list.edges[i].to) ++i;
+    return i;
+  };
+  for (const std::size_t i : std::set{first_from(0), first_from(list.edges.size() / 2)}) {
     const auto [from, to] = list.edges.at(i);
     texts.push_back(fmt::format("{} {} {}", name_of(kind.reversed ? to : from),
                                 kind.is_hierarchy ? "is under"

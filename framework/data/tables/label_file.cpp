@@ -41,23 +41,36 @@ void refuse_ids_among_features(const Samples& samples, const std::vector<std::st
   }
 }
 
-// Nothing if a row has no label. The file may list more rows than the table has.
-std::optional<std::vector<std::string>> labels_by_name(const std::vector<std::vector<std::string>>& columns,
+// Nothing if the keys are not the rows' names. The file may list more rows than the table has.
+std::optional<std::vector<std::string>> labels_by_name(const std::vector<std::string>& keys,
+                                                       const std::vector<std::string>& given,
                                                        const Samples& samples, const Path& path) {
   std::unordered_map<std::string, const std::string*> label_of;
-  for (std::size_t i = 0; i < columns[0].size(); ++i) {
-    const auto [entry, is_new] = label_of.emplace(respelled_if_whole(columns[0][i]), &columns[1][i]);
-    if (*entry->second != columns[1][i])
-      throw InputError("{}: received both {} and {} for {}, expected one label", path.string(),
-                       excerpt(*entry->second), excerpt(columns[1][i]), excerpt(columns[0][i]));
-  }
+  for (std::size_t i = 0; i < keys.size(); ++i) label_of.emplace(respelled_if_whole(keys[i]), &given[i]);
   std::vector<std::string> labels;
+  const std::string* unlabelled = nullptr;
   for (const std::string& name : samples.names) {
-    const auto found = label_of.find(respelled_if_whole(name));
-    if (found == label_of.end()) return std::nullopt;
-    labels.push_back(*found->second);
+    if (const auto found = label_of.find(respelled_if_whole(name)); found != label_of.end()) {
+      labels.push_back(*found->second);
+    } else if (unlabelled == nullptr) {
+      unlabelled = &name;
+    }
   }
+  if (2 * labels.size() <= samples.names.size()) return std::nullopt;
+  if (unlabelled != nullptr)
+    throw InputError("{} has no label for row {} of {}, expected one for each", path.string(),
+                     excerpt(*unlabelled), samples.path.string());
   return labels;
+}
+
+void require_one_label_each(const std::vector<std::string>& keys, const std::vector<std::string>& labels,
+                            const Path& path) {
+  std::unordered_map<std::string_view, const std::string*> label_of;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (const std::string& first = *label_of.emplace(keys[i], &labels[i]).first->second; first != labels[i])
+      throw InputError("{}: received both {} and {} for {}, expected one label", path.string(),
+                       excerpt(first), excerpt(labels[i]), excerpt(keys[i]));
+  }
 }
 
 std::unique_ptr<TableFile> open_with_header(const Path& path, bool has_header) {
@@ -66,26 +79,40 @@ std::unique_ptr<TableFile> open_with_header(const Path& path, bool has_header) {
   return TableFile::open(path, format);
 }
 
-// The labels, after the first column if that is another.
-std::vector<std::vector<std::string>> read_keys_and_labels(const Path& path, const Options* data) {
+// By the headings: the ids may follow a saved index, or the labels.
+std::optional<Index> column_of_ids(const std::vector<std::string>& headings) {
+  if (headings.size() < 2) return std::nullopt;
+  const bool is_second =
+      (is_index_heading(headings[0]) && headings.size() > 2) || is_label_heading(headings[0]);
+  return !is_second                      ? std::optional<Index>(0)
+         : is_label_heading(headings[1]) ? std::nullopt
+                                         : std::optional<Index>(1);
+}
+
+// The columns that may identify the rows, and then the labels.
+std::vector<std::vector<std::string>> read_keys_and_labels(const Path& path, const Options* data,
+                                                           bool is_released) {
   std::unique_ptr<TableFile> file = open_with_header(path, true);
-  if (data != nullptr && data->has("label")) {
-    const Index column = file->resolve(data->text("label"), data->where("label"));
-    if (!file->find(data->text("label")))
-      file = open_with_header(path, !file->names().empty() && file->names().front().empty());
-    return file->read({}, column == 0 ? std::vector{column} : std::vector{Index{0}, column}, std::nullopt)
-        .texts;
-  }
+  const std::vector<std::string> headings = file->names();
+  const bool has_second_key = !is_released && column_of_ids(headings) == 1;
+  const bool is_named = data != nullptr && data->has("label");
+  const Index label = is_named ? file->resolve(data->text("label"), data->where("label"))
+                      : has_second_key && is_label_heading(headings[0]) ? 0
+                                                                        : file->width() - 1;
   // A blank first cell marks a pandas header. Otherwise the row count decides, later, as it is more reliable
   // than the look of the first row.
-  file = open_with_header(path, !file->names().empty() && file->names().front().empty());
-  if (file->width() > 2) {
+  if (!has_second_key && !(is_named && file->find(data->text("label"))))
+    file = open_with_header(path, !headings.empty() && headings.front().empty());
+  if (!is_named && file->width() > (has_second_key && label != 0 ? 3 : 2)) {
     throw InputError(
         "{} ({}): received {} columns, expected labels, or row names and labels; data.label chooses among "
         "more",
         path.string(), file->description(), file->width());
   }
-  return file->read({}, indices(file->width()), std::nullopt).texts;
+  std::vector<Index> columns = indices(has_second_key ? 2 : 1);
+  std::erase(columns, label);
+  columns.push_back(label);
+  return file->read({}, columns, std::nullopt).texts;
 }
 
 }  // namespace
@@ -95,14 +122,15 @@ Options with_ids_of_labels(const Options& data, const TableFile& table) {
       FileFormat::from(data).is_released())
     return data;
   const std::vector<std::string> headings = open_with_header(data.path("labels"), true)->names();
+  const std::optional<Index> ids = column_of_ids(headings);
   const std::optional<Index> column =
-      headings.size() < 2 || is_index_heading(headings[0]) ? std::nullopt : table.find(headings[0]);
+      !ids || is_index_heading(headings[*ids]) ? std::nullopt : table.find(headings[*ids]);
   if (!column) return data;
   Config ignored = *data.config().find("ignore");
   std::erase_if(ignored.items, [&](const Config& item) {
     return table.resolve(item.text, data.where("ignore")) == *column;
   });
-  return data.with("names", Config::scalar(headings[0])).with("ignore", ignored);
+  return data.with("names", Config::scalar(headings[*ids])).with("ignore", ignored);
 }
 
 std::vector<std::string> read_label_file(const Path& path, const Samples& samples, const Log& log) {
@@ -111,9 +139,12 @@ std::vector<std::string> read_label_file(const Path& path, const Samples& sample
 
 std::vector<std::string> read_label_column(const Path& path, const Options* data, const Samples& samples,
                                            const Log& log) {
-  auto columns = read_keys_and_labels(path, data);
-  if (auto named = columns.size() == 2 && !samples.names.empty() ? labels_by_name(columns, samples, path)
-                                                                 : std::nullopt) {
+  const bool is_released = data == nullptr || FileFormat::from(*data).is_released();
+  auto columns = read_keys_and_labels(path, data, is_released);
+  for (std::size_t key = columns.size() - 1; key-- > 0;) {
+    auto named = labels_by_name(columns[key], columns.back(), samples, path);
+    if (!named) continue;
+    if (!is_released) require_one_label_each(columns[key], columns.back(), path);
     log.note(fmt::format("{}: {}, matched to the rows by name", path.filename().string(),
                          counted(std::ssize(*named), "label")));
     return std::move(*named);
@@ -143,7 +174,7 @@ std::vector<std::string> read_label_column(const Path& path, const Options* data
                      counted(std::ssize(labels), "label"), rows, samples.path.string());
   }
   if (columns.size() == 1) return labels;
-  if (samples.names.empty()) refuse_ids_among_features(samples, keys, path);
+  if (samples.names.empty() && !is_released) refuse_ids_among_features(samples, columns.end()[-2], path);
 
   std::unordered_map<std::string_view, Index> index_of_key;
   for (Index i = 0; i < rows; ++i) index_of_key[keys[i]] = i;

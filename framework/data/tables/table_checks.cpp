@@ -55,7 +55,7 @@ struct ColumnSummary {
 
 // As many rows as can be looked at in a moment.
 std::vector<Index> rows_to_check(const std::vector<Index>& rows, Index width, Index most_elements) {
-  constexpr Index fewest = 200;
+  const Index fewest = std::clamp<Index>(10'000'000 / std::max<Index>(width, 1), 1, 200);
   return picked(rows,
                 Random(0, "checks")
                     .subset(std::ssize(rows), std::max(fewest, most_elements / std::max<Index>(width, 1))));

@@ -20,10 +20,6 @@ bool is_name_heading(const std::string& name) {
   return is_index_heading(name) || is_one_of(name, {"id", "name", "node", "node_id", "node id"});
 }
 
-bool is_label_heading(const std::string& name) {
-  return is_one_of(name, {"label", "labels", "class", "target"});
-}
-
 std::string row_location(const TableFile& file, const TableCells& cells, Index row) {
   if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
   return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
@@ -235,7 +231,9 @@ std::optional<TableSchema> TableSchema::with_names_of(const TableFile& file) con
 Samples TableSchema::read(TableFile& file, Labels labels, const Log& log) const {
   if (const std::optional<TableSchema> named = with_names_of(file)) return named->read(file, labels, log);
   const Path& path = file.path();
-  const bool by_name = has_header_ && !file.names().empty();
+  // A matrix without headings is given these, so that its annotations can have theirs.
+  const bool lacks_made_up_names = columns_.front().name == "column 1" && !file.find("column 1");
+  const bool by_name = has_header_ && !file.names().empty() && !lacks_made_up_names;
   ColumnMap file_columns = by_name ? match_by_name(file, log) : match_by_position(file);
   const Index label = find(Role::label);
   if (labels == Labels::required && (label == absent || file_columns[label] == absent)) {
@@ -270,9 +268,9 @@ TableSchema::ColumnMap TableSchema::match_by_name(const TableFile& file, const L
                        suggestion(column.name, file.names()));
     }
   }
-  if (const Index names = find(Role::row_name); names != absent && file_columns[names] == absent &&
-                                                !used[0] && is_name_heading(file.names()[0]) &&
-                                                !is_index_heading(file.names()[0])) {
+  if (const Index names = find(Role::row_name);
+      names != absent && file_columns[names] == absent && !used[0] && is_name_heading(file.names()[0]) &&
+      !(is_index_heading(file.names()[0]) && file.looks_numeric(0))) {
     file_columns[names] = 0;
     used[0] = true;
   }

@@ -18,6 +18,7 @@ class EdgeRowReader {
         given_(given),
         is_released_(request.format.is_released()),
         header_setting_(request.format.header ? request.format.header : given.has_header),
+        list_separator_(data_.has("list_separator") ? data_.text("list_separator") : ""),
         reader_(path, std::move(text), request.format),
         file_{{path.string(), {}, {}, {}}, ""} {
     if (reader_.width() < 2)
@@ -37,9 +38,12 @@ class EdgeRowReader {
     }
   }
 
+  std::pair<Index, Index> ends() const { return {from_, to_}; }
+
   GraphFile read() {
     RelationFilter relations(request_, {});
     for (Record record; reader_.next(record);) {
+      if (!is_released_ && !holds_nodes(record)) continue;
       if (link_ && !marks_link(record)) {
         if (guesses_link_) {
           throw InputError(
@@ -55,6 +59,7 @@ class EdgeRowReader {
     if (given_.relation) relations.report(file_);
     if (headings_.empty() && !header_setting_) require_first_row_to_be_an_edge();
     describe();
+    if (!is_released_) warn_of_other_readings();
     return std::move(file_);
   }
 
@@ -79,24 +84,55 @@ class EdgeRowReader {
       file_.warnings.push_back(fmt::format("{}:{}: {} and {} look like headings, but are taken for an edge",
                                            list.source, record.line, excerpt(from), excerpt(to)));
     }
-    const Node node = list.names.add(from.empty() ? to : from);
-    if (given_.display_name && !from.empty())
-      list.names.set_display_name(node, record.cells[*given_.display_name]);
+    for (const std::string_view name : nodes_in(from.empty() ? to : from)) {
+      const Node node = list.names.add(std::string(name));
+      if (given_.display_name && !from.empty())
+        list.names.set_display_name(node, record.cells[*given_.display_name]);
+    }
     // A root is often listed with an empty parent.
     if (from.empty() || to.empty()) {
       ++one_ended_rows_;
       return;
     }
-    list.add(from, to);
-    if (!weight_) return;
-    list.weights.push_back(reader_.number(record.cells[*weight_]).value_or(NAN));
-    if (!(list.weights.back() > 0) || std::isinf(list.weights.back()))
+    for (const std::string_view start : nodes_in(from)) {
+      for (const std::string_view end : nodes_in(to)) {
+        list.add(std::string(start), std::string(end));
+        if (weight_) list.weights.push_back(weight_in(record));
+      }
+    }
+  }
+
+  std::vector<std::string_view> nodes_in(std::string_view cell) const {
+    return list_separator_.empty() ? std::vector{cell} : split_at(cell, list_separator_);
+  }
+
+  double weight_in(const Record& record) const {
+    const double weight = reader_.number(record.cells[*weight_]).value_or(NAN);
+    if (!(weight > 0) || std::isinf(weight))
       refuse(record, *weight_, "a weight above 0; data.weight=none leaves the column out");
+    return weight;
+  }
+
+  // False for the rule under the header of a Markdown table. Throws for what Python prints.
+  bool holds_nodes(const Record& record) const {
+    const std::string& from = record.cells[from_];
+    const std::string& to = record.cells[to_];
+    const auto opens = [](const std::string& cell) {
+      return (cell.starts_with('(') || cell.starts_with('[')) &&
+             cell.find_first_of(")]") == std::string::npos;
+    };
+    if (opens(from)) refuse(record, from_, "a node; remove the brackets around each pair");
+    if (to == "{}" || to.starts_with("{'"))
+      refuse(record, to_, "a node; in NetworkX, save with write_weighted_edgelist");
+    const auto is_rule = [](const std::string& cell) {
+      return cell.size() > 2 && cell.find_first_not_of("-:") == std::string::npos;
+    };
+    return !is_rule(from) || !is_rule(to);
   }
 
   // Whether a column numbers the sampled rows below the first, as a saved index does.
-  bool counts_rows(Index column) const {
-    const auto rows = std::span(reader_.sample()).subspan(1);
+  bool counts_rows(Index column, std::size_t most_rows = std::dynamic_extent) const {
+    const auto rows = std::span(reader_.sample()).subspan(1, most_rows);
     const Index start = rows.size() < 3 ? -1 : parse_integer(rows[0].cells[column]).value_or(-1);
     return start >= 0 && start <= 2 && std::ranges::all_of(rows, [&](const Record& row) {
              return row.cells[column] == std::to_string(start + (&row - rows.data()));
@@ -115,7 +151,9 @@ class EdgeRowReader {
     });
     const bool third_varies = std::ranges::any_of(
         sampled_rows(), [&](const Record& row) { return row.cells[2] != first().cells[2]; });
-    if (!headings_.empty() || first().cells[0] != "0" || !are_whole || !third_varies) return false;
+    const bool is_chain = first().cells[1] == "1" && counts_rows(1, sampled_rows().size() - 2);
+    if (!headings_.empty() || first().cells[0] != "0" || !are_whole || !third_varies || is_chain)
+      return false;
     throw InputError(
         "{}: column 1 counts the rows, so it may be an index or the start of each edge; set data.from=2 "
         "data.to=3, or data.from=1 data.to=2",
@@ -138,6 +176,8 @@ class EdgeRowReader {
     const bool has_node_headings = std::ranges::count_if(cells, is_node_heading) >= 2;
     has_nodes_like_headings_ = has_node_headings && !is_released_ && first_names_recur();
     row.has_heading(has_node_headings && !has_nodes_like_headings_);
+    row.has_heading(!is_released_ && is_parent_heading(cells[1]) && cells[1].find(' ') == std::string::npos &&
+                    !occurs_below(reader_, cells[1], 0) && !occurs_below(reader_, cells[1], 1));
     for (const char* key : {"from", "to", "weight", "link"}) {
       row.has_heading(!row.is_header() && data_.has(key) && !parse_integer(data_.text(key)) &&
                       find_column(cells, reader_.path(), data_.text(key)));
@@ -194,7 +234,9 @@ class EdgeRowReader {
       throw InputError("{}: received column {} for both ends of the edges, expected two columns",
                        data_.where("to"), to_ + 1);
     if (request_.leaves_out_weights()) return;
-    weight_ = column("weight", [&](std::string_view heading) { return request_.is_weight(heading); });
+    weight_ = column("weight", [&](std::string_view heading) {
+      return given_.has_row_for_each_node ? lowercase(heading) == "weight" : request_.is_weight(heading);
+    });
     if (!weight_ && headings_.empty() && reader_.width() == first_column + 3 &&
         from_ + to_ == 2 * first_column + 1 && reader_.looks_numeric(first_column + 2))
       weight_ = first_column + 2;
@@ -282,11 +324,41 @@ class EdgeRowReader {
                                         counted(one_ended_rows_, "row")));
   }
 
+  void warn_of_other_readings() {
+    const EdgeList& list = file_.list;
+    const std::vector<std::string>& cells = first().cells;
+    if (headings_.empty() && !header_setting_ && list.edges.size() > 10 &&
+        parse_integer(cells[to_]) == std::ssize(list.edges) - 1 &&
+        std::abs(parse_integer(cells[from_]).value_or(0) + 1 - list.names.size()) <= 1) {
+      file_.warnings.push_back(
+          fmt::format("{}:{}: {} and {} may count the nodes and the edges, but are taken for an edge; "
+                      "data.header=true skips them",
+                      list.source, first().line, cells[from_], cells[to_]));
+    }
+    if (cells.size() > 2 && cells[2].starts_with("{'weight'") && !request_.leaves_out_weights())
+      file_.warnings.push_back(fmt::format(
+          "{}: the weights in NetworkX's dictionaries are not used; save with write_weighted_edgelist",
+          list.source));
+    for (const std::string& name : list.names.all()) {
+      const std::size_t mark = name.find_first_of("|;");
+      if (data_.has("list_separator") || mark == std::string::npos ||
+          std::ranges::none_of(split_at(name, "|;"), [&](std::string_view part) {
+            return list.names.find(std::string(part)) != no_node;
+          }))
+        continue;
+      file_.warnings.push_back(
+          fmt::format("{}: {} is taken for one node; if it is a list, set data.list_separator='{}'",
+                      list.source, excerpt(name), name[mark]));
+      break;
+    }
+  }
+
   const GraphRequest& request_;
   const Options& data_;
   const EdgeColumns& given_;
   bool is_released_;
   std::optional<bool> header_setting_;
+  std::string list_separator_;
   RecordReader reader_;
   GraphFile file_;
   std::vector<std::string> headings_;
@@ -308,6 +380,11 @@ class EdgeRowReader {
 GraphFile read_edge_rows(const Path& path, std::string text, const GraphRequest& request,
                          const EdgeColumns& columns) {
   return EdgeRowReader(path, std::move(text), request, columns).read();
+}
+
+std::pair<Index, Index> ends_of_edge_rows(const Path& path, std::string text, const GraphRequest& request) {
+  const EdgeColumns none;
+  return EdgeRowReader(path, std::move(text), request, none).ends();
 }
 
 }  // namespace horo

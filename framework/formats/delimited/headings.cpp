@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/io/text/columns.hpp>
@@ -16,6 +18,19 @@ std::string heading_stem(std::string_view cell) {
   return stem;
 }
 
+// Such as "parent" and "id" for "ParentID" or "parent_id".
+std::vector<std::string> heading_words(std::string_view cell) {
+  std::string spaced;
+  for (const char byte : cell) {
+    if (byte >= 'A' && byte <= 'Z' && !spaced.empty() && spaced.back() >= 'a' && spaced.back() <= 'z')
+      spaced += ' ';
+    spaced += byte;
+  }
+  const std::string lower = lowercase(spaced);
+  const std::vector<std::string_view> words = split_at(lower, " _-.:#()");
+  return {words.begin(), words.end()};
+}
+
 }  // namespace
 
 bool is_start_heading(std::string_view cell) {
@@ -32,8 +47,23 @@ bool is_node_heading(std::string_view cell) {
 }
 
 bool is_parent_heading(std::string_view cell) {
-  return lowercase(cell).find("parent") != std::string::npos || is_one_of(cell, {"pid", "p_id"}) ||
-         is_one_of(heading_stem(cell), {"broader", "isa", "subclassof", "hypernym"});
+  if (is_one_of(cell, {"pid", "p_id"}) ||
+      is_one_of(heading_stem(cell), {"broader", "isa", "subclassof", "hypernym", "manager", "reportsto"}))
+    return true;
+  const std::vector<std::string> words = heading_words(cell);
+  const auto names_parent = [](const std::string& word) {
+    return word.starts_with("parent") && word != "parental";
+  };
+  const auto names_property = [](const std::string& word) {
+    return is_one_of(word, {"is", "has", "n", "count", "level", "depth", "rank"});
+  };
+  return std::ranges::any_of(words, names_parent) && std::ranges::none_of(words, names_property);
+}
+
+bool is_id_heading(std::string_view cell) {
+  return is_one_of(cell, {"parentid", "taxid", "pid"}) ||
+         std::ranges::any_of(heading_words(cell),
+                             [](const std::string& word) { return is_one_of(word, {"id", "code", "key"}); });
 }
 
 }  // namespace horo

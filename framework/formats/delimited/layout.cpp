@@ -1,5 +1,4 @@
 // The rules that tell the layouts of a graph in plain text apart.
-#include <horo/framework/io/text/columns.hpp>
 #include <array>
 #include <cmath>
 
@@ -8,6 +7,7 @@
 #include <horo/framework/formats/delimited/cell_table.hpp>
 #include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/formats/delimited/lines.hpp>
+#include <horo/framework/io/text/columns.hpp>
 
 namespace horo {
 namespace {
@@ -82,31 +82,41 @@ std::optional<std::string> layout_of_numbers(RecordReader& reader) {
       reader.path().string(), width - 1);
 }
 
-std::string layout_of_table(const Path& path, const std::string& text, const GraphRequest& request) {
-  RecordReader reader(path, text, request.format);
-  const Index width = reader.width();
-  const std::vector<std::string>& top = reader.sample().front().cells;
-  const bool names_parent = std::ranges::any_of(top, is_parent_heading);
-  const bool names_ends =
-      std::ranges::any_of(top, is_start_heading) && std::ranges::any_of(top, is_end_heading);
-  if (width == 1) {
-    const bool has_paths = std::ranges::any_of(std::array{">", "::", "/", "\\"}, [&](const char* mark) {
-      return holds_paths(path, text, request.format, mark);
-    });
-    return has_paths ? "paths" : "edges";
-  }
-  // An id and then a lineage, as QIIME and GTDB write them.
-  const std::string& second = reader.sample().back().cells[1];
-  if (!names_ends && request.wants_hierarchy() && std::ranges::count(second, ';') > 1 &&
-      holds_paths(path, text, request.format, ";"))
-    return "paths";
-  if (width == 2 || (names_ends && !names_parent)) return "edges";
-  if (const auto layout = names_parent ? std::nullopt : layout_of_numbers(reader)) return *layout;
-  const bool is_weighted_list = width == 3 && (reader.number(top[2]) || marks_missing_value(top[2])) &&
-                                reader.looks_numeric(0) == reader.looks_numeric(1) && reader.looks_numeric(2);
-  if (width > CellTable::most_columns || (is_weighted_list && !names_parent)) return "edges";
+bool names_both_ends(const std::vector<std::string>& top) {
+  return std::ranges::any_of(top, is_start_heading) && std::ranges::any_of(top, is_end_heading);
+}
 
+// Paths may only describe the edges or the nodes of a table.
+bool has_ends_beside_paths(const Path& path, const std::string& text, const GraphRequest& request) try {
+  const RecordReader reader(path, text, request.format);
+  const std::vector<std::string>& top = reader.sample().front().cells;
+  if (reader.width() < 3 || !reader.warnings().empty()) return false;
+  if (names_both_ends(top) || std::ranges::any_of(top, is_parent_heading)) return true;
   const CellTable table(path, text, request);
+  return std::max(table.fraction_found(0, 1), table.fraction_found(1, 0)) >= 0.5 &&
+         (!table.is_numeric(0) || !request.wants_hierarchy());
+} catch (const InputError&) {
+  return false;
+}
+
+// Whether a third column could hold nodes. Weights and times have fractions, or stand beside names.
+bool may_have_other_ends(const RecordReader& reader, const GraphRequest& request) {
+  const std::vector<std::string>& top = reader.sample().front().cells;
+  const auto may_hold_nodes = [&](Index column) {
+    if (!reader.looks_numeric(column)) return true;
+    return !names_both_ends(top) && !request.is_weight(top[column]) && !marks_missing_value(top[column]) &&
+           std::ranges::all_of(std::span(reader.sample()).subspan(1), [&](const Record& row) {
+             return parse_integer(row.cells[column]).has_value();
+           });
+  };
+  return reader.width() <= CellTable::most_columns &&
+         (names_both_ends(top) ? std::ranges::count_if(indices(reader.width()), may_hold_nodes) > 2
+                               : std::ranges::any_of(indices(reader.width()),
+                                                     [&](Index j) { return j > 1 && may_hold_nodes(j); }));
+}
+
+// Nothing for edges.
+std::optional<std::string> layout_by_columns(const CellTable& table, const GraphRequest& request) {
   const bool ends_overlap = std::max(table.fraction_found(0, 1), table.fraction_found(1, 0)) >= 0.5;
   const bool has_parent_heading = std::ranges::any_of(table.headings(), is_parent_heading);
   // In a network, one row for each node is too common to be a sign.
@@ -114,8 +124,50 @@ std::string layout_of_table(const Path& path, const std::string& text, const Gra
       (has_parent_heading || !find_triple_columns(table)) && find_parent_columns(table, request))
     return "parents";
   if (find_triple_columns(table)) return "triples";
-  return !ends_overlap && request.wants_hierarchy() && find_level_columns(table).size() >= 3 ? "levels"
-                                                                                             : "edges";
+  if (!ends_overlap && request.wants_hierarchy() && find_level_columns(table).size() >= 3) return "levels";
+  return std::nullopt;
+}
+
+std::string layout_of_table(const Path& path, const std::string& text, const GraphRequest& request) {
+  RecordReader reader(path, text, request.format);
+  const Index width = reader.width();
+  const std::vector<std::string>& top = reader.sample().front().cells;
+  if (width == 1) {
+    const bool has_paths = std::ranges::any_of(std::array{">", "::", "/", "\\"}, [&](const char* mark) {
+      return holds_paths(path, text, request.format, mark);
+    });
+    return has_paths ? "paths" : "edges";
+  }
+  // An id and then a lineage, as QIIME and GTDB write them.
+  const bool names_ends = names_both_ends(top);
+  const std::string& second = reader.sample().back().cells[1];
+  if (!names_ends && request.wants_hierarchy() && !is_parent_heading(top[0]) && !is_parent_heading(top[1]) &&
+      std::ranges::count(second, ';') > 1 && holds_paths(path, text, request.format, ";"))
+    return "paths";
+  const bool names_parent = std::ranges::any_of(top, [&](const std::string& heading) {
+    return is_parent_heading(heading) && (!names_ends || is_end_heading(heading));
+  });
+  if (width == 2) {
+    const auto marks_root = [](const Record& row) {
+      return marks_no_parent(row.cells[1]) && row.cells[1] != "0" && !row.cells[1].empty();
+    };
+    return is_parent_heading(top[1]) && std::ranges::any_of(reader.sample(), marks_root) ? "parents"
+                                                                                         : "edges";
+  }
+  if (const auto layout = names_parent || names_ends ? std::nullopt : layout_of_numbers(reader))
+    return *layout;
+  const bool is_weighted_list = width == 3 && (reader.number(top[2]) || marks_missing_value(top[2])) &&
+                                reader.looks_numeric(0) == reader.looks_numeric(1) && reader.looks_numeric(2);
+  const bool holds_edges =
+      width > CellTable::most_columns || (!names_parent && (names_ends || is_weighted_list));
+  if (holds_edges && !may_have_other_ends(reader, request)) return "edges";
+
+  const CellTable table(path, text, request);
+  if (const auto layout = holds_edges ? std::nullopt : layout_by_columns(table, request)) return *layout;
+  // In a tree, the parents are so few that any whole weights may overlap them.
+  if (!is_weighted_list || !request.wants_hierarchy())
+    require_likely_ends(table, ends_of_edge_rows(path, text, request), request);
+  return "edges";
 }
 
 }  // namespace
@@ -127,7 +179,7 @@ std::string choose_layout(const Path& path, const std::string& text, const Graph
   if (!request.list("relation").empty()) return "triples";
   if (data.has("path_separator")) return "paths";
   if (data.has("from") || data.has("to")) return "edges";
-  if (holds_paths(path, text, format, " > ")) return "paths";
+  if (holds_paths(path, text, format, " > ") && !has_ends_beside_paths(path, text, request)) return "paths";
   if (plain_extension(path) == ".adjlist") return "adjacency_list";
   if (is_ragged(text, format)) {
     if (is_adjacency_list(text, format) && !request.wants_hierarchy()) return "adjacency_list";

@@ -46,22 +46,27 @@ GraphFile read_levels(const Path& path, std::string text, const GraphRequest& re
 
   PathTree tree(path.string());
   Index gaps = 0;
+  std::string skipped_word;
   for (Index row = 0; row < table.rows(); ++row) {
     Node node = no_node;
     Index blanks = 0;
+    std::string word_for_none;
     for (const Index column : levels) {
       const Node cell = table.cells(column)[row];
       if (table.is_blank(cell)) {
+        if (!table.text(cell).empty()) word_for_none = table.text(cell);
         ++blanks;
         continue;
       }
       // Spreadsheets often leave a parent blank where it is that of the row above.
       if (node == no_node && blanks > 0) {
         throw InputError(
-            "{}: row {}: {}: received no value above {}, expected each row to give its whole lineage",
-            path.string(), row + 1, table.title(levels.front()), excerpt(table.text(cell)));
+            "{}: row {}: {}: received no value above {}, expected each row to give its whole lineage{}",
+            path.string(), row + 1, table.title(levels.front()), excerpt(table.text(cell)),
+            word_for_none.empty() ? "" : fmt::format("; {} means no value", excerpt(word_for_none)));
       }
       gaps += std::exchange(blanks, 0);
+      if (!word_for_none.empty()) skipped_word = word_for_none;
       node = tree.child(node, table.text(cell));
     }
   }
@@ -77,6 +82,16 @@ GraphFile read_levels(const Path& path, std::string text, const GraphRequest& re
   if (!unused.empty())
     (unused.size() > levels.size() && request.list("levels").empty() ? file.warnings : file.notes)
         .push_back(fmt::format("not used: {}; data.levels names the levels", listed(unused, 6)));
+  if (!skipped_word.empty())
+    file.warnings.push_back(
+        fmt::format("{} within a lineage is taken for no value; if it is a name, spell it otherwise",
+                    excerpt(skipped_word)));
+  for (std::size_t i = 1; i < levels.size() && request.list("levels").empty(); ++i) {
+    if (table.distinct(levels[i]).size() > 2 && table.fraction_determining(levels[i - 1], levels[i]) == 1)
+      file.warnings.push_back(fmt::format(
+          "{} and {} match one to one, but are taken for two levels; data.levels names the levels",
+          used[i - 1], used[i]));
+  }
   if (gaps > 0)
     file.notes.push_back(fmt::format("{} within a lineage, where the next level hangs from the one above",
                                      counted(gaps, "empty cell")));

@@ -40,6 +40,24 @@ Index key_column_for(const CellTable& table, Index parents) {
   return std::ranges::max(indices(table.width()), {}, fitness);
 }
 
+// Of several, such as parent_id and parent_name, one of ids whose values another column holds.
+std::optional<Index> parent_column_by_heading(const CellTable& table) {
+  const auto refers = [&](Index column) {
+    return fraction_referring(table, column, key_column_for(table, column)) >= 0.5;
+  };
+  std::vector<Index> candidates = indices(table.width());
+  std::erase_if(candidates, [&](Index column) {
+    const std::string heading = table.heading(column);
+    return !is_parent_heading(heading) || !(is_end_heading(heading) || refers(column));
+  });
+  if (candidates.empty()) return std::nullopt;
+  return std::ranges::max(candidates, {}, [&](Index column) {
+    const std::string heading = table.heading(column);
+    return std::tuple(refers(column), is_id_heading(heading) || lowercase(heading) == "parent",
+                      is_end_heading(heading));
+  });
+}
+
 // Without a heading for them, parents are values that repeat and that an earlier column of different values
 // holds.
 std::optional<Index> parent_column_by_values(const CellTable& table, const GraphRequest& request) {
@@ -53,11 +71,25 @@ std::optional<Index> parent_column_by_values(const CellTable& table, const Graph
         fraction_referring(table, column, key) >= 0.9 && table.fraction_found(column, key) > 0)
       candidates.push_back(column);
   }
-  if (candidates.size() < 2) return candidates.empty() ? std::nullopt : std::optional(candidates.front());
-  throw InputError(
-      "{}: both {} and {} hold values of another column, so either may be the parent; set data.from and "
-      "data.to",
-      table.path().string(), table.title(candidates[0]), table.title(candidates[1]));
+  // A department's number or a depth may look like an id. But it marks no root, or it follows from the
+  // parent.
+  const auto marks_root = [&](Index column) {
+    return std::ranges::any_of(table.cells(column),
+                               [&](Node cell) { return marks_no_parent(table.text(cell)); });
+  };
+  if (std::ranges::any_of(candidates, marks_root)) std::erase_if(candidates, std::not_fn(marks_root));
+  if (candidates.empty()) return std::nullopt;
+  const Index finest = std::ranges::max(candidates, {}, [&](Index column) {
+    return std::set(table.cells(column).begin(), table.cells(column).end()).size();
+  });
+  for (const Index other : candidates) {
+    if (table.fraction_determining(finest, other) == 1) continue;
+    throw InputError(
+        "{}: both {} and {} hold values of another column, so either may be the parent; set data.from and "
+        "data.to",
+        table.path().string(), table.title(std::min(finest, other)), table.title(std::max(finest, other)));
+  }
+  return finest;
 }
 
 std::optional<Index> display_name_column(const CellTable& table, Index key, Index parents) {
@@ -81,10 +113,8 @@ std::optional<EdgeColumns> find_parent_columns(const CellTable& table, const Gra
                           request.data.where(key));
   };
   std::optional<Index> parents = setting("to");
-  const auto headed = std::ranges::find_if(table.headings(), is_parent_heading);
-  if (!parents)
-    parents = headed != table.headings().end() ? headed - table.headings().begin()
-                                               : parent_column_by_values(table, request);
+  if (!parents) parents = parent_column_by_heading(table);
+  if (!parents) parents = parent_column_by_values(table, request);
   if (!parents) return std::nullopt;
   const Index key = setting("from").value_or(key_column_for(table, *parents));
   EdgeColumns columns{!table.headings().empty(), key, parents, display_name_column(table, key, *parents)};
@@ -94,6 +124,9 @@ std::optional<EdgeColumns> find_parent_columns(const CellTable& table, const Gra
     if (marks_no_parent(text) && !keys.contains(cell) && request.known.find(text) == no_node)
       columns.root_marks.insert(text);
   }
+  // A list of edges has no row for its root, which may be node 0.
+  columns.has_row_for_each_node = table.width() > 2 && !is_start_heading(table.heading(key));
+  if (!columns.has_row_for_each_node) columns.root_marks.erase("0");
   return columns;
 }
 

@@ -18,10 +18,14 @@ struct EdgeColumns {
   std::optional<Index> relation = std::nullopt;
   /// Cells of `to` that mean that there is no parent.
   std::set<std::string> root_marks = {};
+  /// Whether the other columns describe the node in `from`, so that a count among them is no weight.
+  bool has_row_for_each_node = false;
 };
 
 GraphFile read_edge_rows(const Path& path, std::string text, const GraphRequest& request,
                          const EdgeColumns& columns = {});
+/// The two columns that it takes for the ends.
+std::pair<Index, Index> ends_of_edge_rows(const Path& path, std::string text, const GraphRequest& request);
 /// A database's table of ids, names and parents.
 GraphFile read_parent_table(const Path& path, std::string text, const GraphRequest& request);
 GraphFile read_triples(const Path& path, std::string text, const GraphRequest& request);

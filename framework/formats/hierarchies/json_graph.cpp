@@ -1,5 +1,8 @@
+#include <cmath>
+
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/formats/document.hpp>
 #include <horo/framework/formats/hierarchies/path_tree.hpp>
 #include <horo/framework/formats/hierarchies/readers.hpp>
@@ -51,25 +54,61 @@ void read_records_with_parents(const Document& list, GraphFile& file, const Node
          given->kind == Document::Kind::list ? items_of(*given) : std::vector{given}) {
       const std::string name = parent->kind == Document::Kind::object ? key_of(*parent) : parent->text;
       const Node node = names.find_by_either_name(name);
-      if (node == no_node && known.find(name) == no_node && marks_no_parent(name)) continue;
+      if (node == no_node && known.find(name) == no_node && (marks_no_parent(name) || name == "#")) continue;
       file.list.edges.push_back({names.find(key_of(record)), node != no_node ? node : names.add(name)});
     }
   }
 }
 
-// {"A": ["B", "C"], "B": ["D"]}: a name is one node wherever it comes.
-bool lists_children_by_name(const Document& top) {
+// {"A": ["B", "C"], "B": ["D"]} or {"A": {"B": 2}, "B": {}}: a name is one node wherever it comes.
+bool lists_neighbours_by_name(const Document& top) {
+  if (top.kind != Document::Kind::object || !std::ranges::all_of(top.items, is_nested)) return false;
   NodeNames keys;
+  for (const Document& member : top.items) keys.add(member.key);
+  Index listed_keys = 0;
+  Index inner_keys_in_top = 0;
   for (const Document& member : top.items) {
-    if (top.kind != Document::Kind::object || member.kind != Document::Kind::list ||
-        std::ranges::any_of(member.items, is_nested))
-      return false;
-    keys.add(member.key);
+    for (const Document& item : member.items) {
+      if (member.kind == Document::Kind::list ? is_nested(item) : std::ranges::any_of(item.items, is_nested))
+        return false;
+      listed_keys += keys.find(item.text) != no_node && member.kind == Document::Kind::list ? 1 : 0;
+      if (member.kind == Document::Kind::object) inner_keys_in_top += keys.find(item.key) != no_node ? 1 : -1;
+    }
   }
-  return std::ranges::any_of(top.items, [&](const Document& member) {
-    return std::ranges::any_of(member.items,
-                               [&](const Document& child) { return keys.find(child.text) != no_node; });
-  });
+  return inner_keys_in_top > 0 || (listed_keys > 0 && inner_keys_in_top == 0);
+}
+
+// In a hierarchy the neighbours are children.
+void read_neighbours_by_name(const Document& top, GraphFile& file, const GraphRequest& request) {
+  for (const Document& member : top.items) {
+    const Node node = file.list.names.add(member.key);
+    for (const Document& item : member.items) {
+      const bool is_listed = member.kind == Document::Kind::list;
+      const Node other = file.list.names.add(is_listed ? item.text : item.key);
+      const std::string weight = is_listed ? "" : item.is_scalar() ? item.text : item.text_of({"weight"});
+      file.add_weighted(request.wants_hierarchy() ? Edge{other, node} : Edge{node, other},
+                        weight.empty() ? 1 : parse_number(weight).value_or(NAN), request,
+                        [&] { return fmt::format("{}: {}", file.list.source, excerpt(member.key)); });
+    }
+  }
+}
+
+// pandas' columns, and records by id, have the same keys under each name.
+bool is_table_by_keys(const Document& top) {
+  const auto is_like_first = [&](const Document& member) {
+    return member.kind == Document::Kind::object && member.items.size() > 1 &&
+           std::ranges::equal(member.items, top.items.front().items, {}, &Document::key, &Document::key);
+  };
+  const auto is_column = [&](const Document& member) {
+    return member.kind == Document::Kind::list && member.items.size() == top.items.front().items.size() &&
+           std::ranges::none_of(member.items, is_nested);
+  };
+  const auto has_heading = [](const Document& member) {
+    return is_node_heading(member.key) || is_parent_heading(member.key);
+  };
+  return top.kind == Document::Kind::object && top.items.size() > 1 &&
+         (std::ranges::all_of(top.items, is_like_first) || top.find({"columns"}) != nullptr ||
+          (std::ranges::all_of(top.items, is_column) && std::ranges::any_of(top.items, has_heading)));
 }
 
 // Records with a list of children, or objects whose keys are the nodes.
@@ -144,12 +183,19 @@ bool is_json_ld(const Document& value) {
   return value.find({"@id", "@context", "@graph"}) != nullptr || std::ranges::any_of(value.items, is_json_ld);
 }
 
-// The list in {"categories": [...]}, or else the value itself.
+// The records in {"categories": [...]} or {"status": "ok", "data": ...}, or else the value itself.
 const Document& unwrapped(const Document& top) {
-  const bool wraps = top.kind == Document::Kind::object && top.items.size() == 1 &&
-                     top.items[0].kind == Document::Kind::list &&
-                     std::ranges::any_of(top.items[0].items, parent_of_record);
-  return wraps ? top.items[0] : top;
+  if (top.kind != Document::Kind::object || is_record(top) ||
+      std::ranges::count_if(top.items, is_nested) != 1)
+    return top;
+  const Document& inner = *std::ranges::find_if(top.items, is_nested);
+  const bool is_list = inner.kind == Document::Kind::list;
+  const bool holds_records = is_list ? std::ranges::any_of(inner.items, is_record)
+                                     : is_record(inner) || inner.find({"nodes"}) != nullptr;
+  return (is_list && std::ranges::any_of(inner.items, parent_of_record)) ||
+                 (holds_records && top.items.size() > 1)
+             ? inner
+             : top;
 }
 
 }  // namespace
@@ -169,13 +215,16 @@ GraphFile read_json_graph(InputStream& in, const GraphRequest& request) {
   } else if (is_flat_list && std::ranges::any_of(top.items, parent_of_record)) {
     file.description = "; JSON records with parents";
     read_records_with_parents(top, file, request.known);
-  } else if (lists_children_by_name(top)) {
-    file.description = "; JSON lists of each node's children";
-    for (const Document& parent : top.items) {
-      file.list.names.add(parent.key);
-      for (const Document& child : parent.items) file.list.add(child.text, parent.key);
-    }
-  } else if (top.find({"graphs", "elements"}) != nullptr || is_json_ld(top) ||
+  } else if (lists_neighbours_by_name(top)) {
+    file.description =
+        request.wants_hierarchy() ? "; JSON with each node's children" : "; JSON with each node's neighbours";
+    read_neighbours_by_name(top, file, request);
+  } else if (is_table_by_keys(top) && request.format.name != "json") {
+    throw InputError(
+        "{}: received JSON that may be a table or nested names; save a table as CSV, as in "
+        "pandas.read_json(FILE).to_csv('table.csv'), or set data.format=json for nested names",
+        file.list.source);
+  } else if (top.find({"graphs", "elements", "adjacency"}) != nullptr || is_json_ld(top) ||
              std::ranges::none_of(top.items, is_nested)) {
     throw InputError(
         "{}: received JSON of another shape, expected nested names, records with children or parents, or "

@@ -7,11 +7,23 @@
 namespace horo {
 namespace {
 
+// R heads unnamed columns V1, V2, and respells a name that is no identifier: 7 as X7, and a-b as a.b.
+bool has_headings_of_r(const MatrixFile& matrix) {
+  const auto is_respelling = [](std::string heading, const std::string& name) {
+    if (heading.size() == name.size() + 1 && heading.starts_with('X')) heading.erase(0, 1);
+    return std::ranges::equal(heading, name, [](char a, char b) { return a == b || a == '.'; });
+  };
+  const auto is_numbered = [&](Index j) { return matrix.column_names[j] == fmt::format("V{}", j + 1); };
+  return std::ranges::all_of(indices(matrix.columns()), is_numbered) ||
+         std::ranges::equal(matrix.column_names, matrix.row_names, is_respelling);
+}
+
 // The node of each row and of each column. Where these differ, the matrix is that of a bipartite graph.
 std::array<std::vector<Node>, 2> nodes_of_axes(MatrixFile& matrix, GraphFile& file) {
   const bool is_square = matrix.rows() == matrix.columns();
   if (is_square && matrix.row_names.empty()) matrix.row_names = matrix.column_names;
-  if (is_square && matrix.column_names.empty()) matrix.column_names = matrix.row_names;
+  if (is_square && (matrix.column_names.empty() || has_headings_of_r(matrix)))
+    matrix.column_names = matrix.row_names;
   const auto nodes_of = [&](const std::vector<std::string>& names, Index count, std::string_view axis) {
     std::vector<Node> nodes(count);
     if (NodeNames(names).size() < std::ssize(names))
@@ -27,7 +39,8 @@ std::array<std::vector<Node>, 2> nodes_of_axes(MatrixFile& matrix, GraphFile& fi
   std::array nodes{nodes_of(matrix.row_names, matrix.rows(), "row"),
                    nodes_of(matrix.column_names, matrix.columns(), "column")};
   if (file.list.names.size() > matrix.rows())
-    file.notes.emplace_back("the rows and the columns are different nodes");
+    (is_square ? file.warnings : file.notes)
+        .emplace_back("the rows and the columns have different names, and so are different nodes");
   return nodes;
 }
 

@@ -71,6 +71,10 @@ bool is_index_heading(std::string_view heading) {
   return is_one_of(heading, {"", "#", "index", "unnamed: 0"});
 }
 
+bool is_label_heading(std::string_view heading) {
+  return is_one_of(heading, {"label", "labels", "class", "target"});
+}
+
 std::string respelled_if_whole(const std::string& text) {
   const double value = text.find('.') == std::string::npos ? 0.5 : parse_number(text).value_or(0.5);
   return value == std::floor(value) ? fmt::format("{}", value) : text;

@@ -25,6 +25,8 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
 
 /// Whether pandas, R or a spreadsheet puts this above its own row numbers.
 bool is_index_heading(std::string_view heading);
+/// Such as label or class.
+bool is_label_heading(std::string_view heading);
 
 /// Turns 3.0 or 3.000e+00, as NumPy and pandas write ids and classes, into 3. Other text is unchanged.
 std::string respelled_if_whole(const std::string& text);

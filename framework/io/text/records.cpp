@@ -83,6 +83,16 @@ bool is_title(const Record& record, Index width) {
   return 2 * filled <= width && !only_corner_is_blank;
 }
 
+// Whether the next two records repeat the last filled cell of the first, in the same column.
+bool starts_lineages(std::span<const Record> records) {
+  const std::vector<std::string>& cells = records.front().cells;
+  const Index last = filled_cells(records.front()) - 1;
+  return records.size() > 2 && last >= 0 && !cells[last].empty() &&
+         std::ranges::all_of(records.subspan(1, 2), [&](const Record& next) {
+           return next.cells.size() == cells.size() && next.cells[last] == cells[last];
+         });
+}
+
 // An editor may have replaced a tab with spaces. Splitting is safe if it gives exactly `width` numbers.
 void split_spaced_numbers(std::vector<std::string>& cells, Index width) {
   std::istringstream line(fmt::format("{}", fmt::join(cells, " ")));
@@ -161,14 +171,14 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
   separator_ = format.separator.value_or(separator_);
   sample_with(separator_, comments_);
   if (sample_.empty()) throw InputError("{} has no rows, expected at least one", path_.string());
-  skip_titles();
+  skip_titles(format.allows_lineages);
   find_margins();
   choose_decimal_mark(format);
 }
 
 RecordReader::~RecordReader() = default;
 
-void RecordReader::skip_titles() {
+void RecordReader::skip_titles(bool allows_lineages) {
   full_width_ = usual_width(sample_).cells;
   while (sample_.size() > 1 && titles_.size() < most_title_lines) {
     Record& first = sample_.front();
@@ -176,7 +186,8 @@ void RecordReader::skip_titles() {
     const bool lacks_only_margin = std::ssize(first.cells) < full_width_ &&
                                    2 * filled_cells(first) > full_width_ &&
                                    filled_cells(first) == filled_cells(sample_[1]);
-    if (lacks_only_margin || !is_title(first, full_width_)) break;
+    if (lacks_only_margin || !is_title(first, full_width_) || (allows_lineages && starts_lineages(sample_)))
+      break;
     titles_.push_back(first);
     sample_.erase(sample_.begin());
   }

@@ -19,6 +19,8 @@ struct TextFormat {
   std::optional<Index> most_cells = std::nullopt;
   /// The config section that holds these settings, such as "data"; empty if the user cannot set them.
   std::string section = {};
+  /// Whether a first row that ends early, and that the next rows continue, is a lineage and no title.
+  bool allows_lineages = false;
 
   static std::vector<Option> options();
   static TextFormat from(const Options& options, std::string section = "data");
@@ -62,7 +64,7 @@ class RecordReader {
 
  private:
   class Splitter;
-  void skip_titles();
+  void skip_titles(bool allows_lineages);
   void find_margins();
   void choose_decimal_mark(const TextFormat& format);
   void fit_to_width(Record& record) const;
