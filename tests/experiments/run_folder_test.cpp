@@ -4,12 +4,12 @@
 namespace horo::testing {
 namespace {
 
-const std::string small_taxonomy =
+const std::string shop_kinds =
     "id,name,parent_id\n1,All,\n2,Toys,1\n3,Kites,2\n4,Food,1\n5,Bread,4\n6,Fruit,4\n";
 
 struct TaxonomyRun {
   Scratch scratch;
-  std::string data = scratch.write("kinds.csv", small_taxonomy);
+  std::string data = scratch.write("kinds.csv", shop_kinds);
   std::string run = scratch / "run";
   RunResult result = completed_run(run, {"hierarchy", "data.path=" + data, "train.epochs=3"});
 
@@ -48,8 +48,8 @@ TEST_CASE("no command writes over an input, or over a folder that holds no run")
       horo_command({"run", "dlme", "data.path=" + made.run + "/embedding.tsv", "--out", made.run, "--force"})
           .err,
       "holds the input");
-  CHECK(read_file(made.data) == small_taxonomy);
-  const std::string named_alike = made.scratch.write("run/predictions.tsv", small_taxonomy);
+  CHECK(read_file(made.data) == shop_kinds);
+  const std::string named_alike = made.scratch.write("run/predictions.tsv", shop_kinds);
   CHECK_HAS(horo_command({"run", "hierarchy", "data.path=" + named_alike, "--out", made.run, "--force"}).err,
             "holds the input");
   const std::string compared = made.scratch / "compared";
