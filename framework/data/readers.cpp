@@ -216,11 +216,14 @@ TableContents read_table_contents(const Path& path, const FileFormat& format) {
 GraphFile read_graph_text(const Path& path, std::string text, GraphRequest request) {
   std::string& name = request.format.name;
   // Data in memory may follow a file of any format.
+  std::vector<std::string> warnings;
   if (!request.format.is_released() && find_named(layouts, name) == nullptr)
-    name = choose_layout(path, text, request);
+    name = choose_layout(path, text, request,
+                         {.warn = [&](const std::string& warning) { warnings.push_back(warning); }});
   GraphFile graph = find_named(layouts, request.format.is_released() ? "edges" : name)
                         ->read(path, std::move(text), request);
   graph.list.format = name;
+  graph.warnings.insert(graph.warnings.end(), warnings.begin(), warnings.end());
   return graph;
 }
 

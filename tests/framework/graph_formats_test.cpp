@@ -156,6 +156,8 @@ TEST_CASE("JSON gives a hierarchy in each of its usual shapes") {
         "a>b*2 a>c*3 b>c");
   CHECK(as_hierarchy(R"({"status": "ok", "data": [{"id": "a", "parent": "#"}, {"id": "b", "parent": "a"}]})")
             .edges == "b>a");
+  CHECK(as_network(R"({"u": ["x", "y"], "v": ["x"]})").edges == "u>x u>y v>x");
+  CHECK_REFUSED(as_network(R"({"edges": [["a", "b"]]})"), "JSON of another shape");
   for (const char* table : {R"({"child": {"0": "b", "1": "c"}, "parent": {"0": "a", "1": "a"}})",
                             R"({"child": ["b", "c"], "parent": ["a", "b"]})",
                             R"({"1": {"name": "a", "parent": null}, "2": {"name": "b", "parent": "1"}})"})
@@ -219,6 +221,9 @@ TEST_CASE("a column that only looks like the parents is passed over") {
   }
   CHECK(as_hierarchy("id,name,parent_name,parent_id\n1,a,,\n2,b,a,1\n").edges == "2=b>1=a");
   CHECK(as_hierarchy("child,parent,weight\n1,0,2\n2,1,3\n").edges == "1>0*2 2>1*3");
+  CHECK(as_hierarchy("node,parent,count\n1,0,2\n2,0,3\n3,1,1\n").edges == "1>0*2 2>0*3 3>1");
+  CHECK(as_hierarchy("id,parent_dept,manager_id\n1,,2\n2,1,3\n3,1,1\n").edges == "2>1 3>1");
+  CHECK(as_network("source,target,parent_id\na,b,c\na,c,b\nb,c,a\nc,b,a\n").edges == "a>b a>c b>c c>b");
   CHECK(as_network("source,target,parent_company\na,b,x\nb,c,y\n").edges == "a>b b>c");
   for (const char* header : {"source,target,kind\n", ""})
     CHECK(as_network(header + std::string("a,b,x > y\nb,c,x > z\nc,a,x > y\n")).edges == "a>b b>c c>a");
@@ -226,7 +231,7 @@ TEST_CASE("a column that only looks like the parents is passed over") {
 
 TEST_CASE("a table of edges is refused if other columns are likelier ends") {
   for (const char* text : {"id,user_id,item_id\n1,1,70\n2,1,80\n3,2,70\n4,2,90\n5,1,90\n",
-                           "100 1 2\n140 2 3\n160 3 1\n170 1 3\n",
+
                            "year,exporter,importer,value\n2001,a,b,3\n2001,b,c,4\n2002,c,a,5\n",
                            "airline,origin,dest\nx,a,b\nx,b,c\ny,c,a\nz,a,c\n"}) {
     INFO(text);
@@ -234,7 +239,9 @@ TEST_CASE("a table of edges is refused if other columns are likelier ends") {
   }
   CHECK_REFUSED(as_network("tf,target,source\na,b,db\nb,c,db\nc,d,web\n"),
                 "set data.from=1 data.to=2, or data.from=3");
-  CHECK_REFUSED(as_network(":START_ID,role,:END_ID\na,p,f\nb,q,f\nb,r,g\n"), "set data.from=1 data.to=3");
+  CHECK_HAS(as_network(":START_ID,role,:END_ID\na,p,f\nb,q,f\nb,r,g\n", {"data.header=true"}).said,
+            "set data.from=1 data.to=3");
+  CHECK_HAS(as_network("100 1 2\n140 2 3\n160 3 1\n170 1 3\n").said, "set data.from=2 data.to=3");
   CHECK(as_network("0 1 7\n1 2 3\n2 3 5\n3 4 1\n4 0 2\n").edges == "0>1*7 1>2*3 2>3*5 3>4 4>0*2");
 }
 

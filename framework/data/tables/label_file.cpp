@@ -41,26 +41,16 @@ void refuse_ids_among_features(const Samples& samples, const std::vector<std::st
   }
 }
 
-// Nothing if the keys are not the rows' names. The file may list more rows than the table has.
-std::optional<std::vector<std::string>> labels_by_name(const std::vector<std::string>& keys,
-                                                       const std::vector<std::string>& given,
-                                                       const Samples& samples, const Path& path) {
+// Null for a row whose name is not among the keys. The file may list more rows than the table has.
+std::vector<const std::string*> labels_by_name(const std::vector<std::string>& keys,
+                                               const std::vector<std::string>& labels,
+                                               const Samples& samples) {
   std::unordered_map<std::string, const std::string*> label_of;
-  for (std::size_t i = 0; i < keys.size(); ++i) label_of.emplace(respelled_if_whole(keys[i]), &given[i]);
-  std::vector<std::string> labels;
-  const std::string* unlabelled = nullptr;
-  for (const std::string& name : samples.names) {
-    if (const auto found = label_of.find(respelled_if_whole(name)); found != label_of.end()) {
-      labels.push_back(*found->second);
-    } else if (unlabelled == nullptr) {
-      unlabelled = &name;
-    }
-  }
-  if (2 * labels.size() <= samples.names.size()) return std::nullopt;
-  if (unlabelled != nullptr)
-    throw InputError("{} has no label for row {} of {}, expected one for each", path.string(),
-                     excerpt(*unlabelled), samples.path.string());
-  return labels;
+  for (std::size_t i = 0; i < keys.size(); ++i) label_of.emplace(respelled_if_whole(keys[i]), &labels[i]);
+  std::vector<const std::string*> found(samples.names.size());
+  std::ranges::transform(samples.names, found.begin(),
+                         [&](const std::string& name) { return label_of[respelled_if_whole(name)]; });
+  return found;
 }
 
 void require_one_label_each(const std::vector<std::string>& keys, const std::vector<std::string>& labels,
@@ -73,6 +63,28 @@ void require_one_label_each(const std::vector<std::string>& keys, const std::vec
   }
 }
 
+// By the last column of keys that names all rows. Nothing if none names even half of them.
+std::optional<std::vector<std::string>> match_by_name(const std::vector<std::vector<std::string>>& columns,
+                                                      const Samples& samples, const Path& path,
+                                                      bool is_released) {
+  std::optional<Index> unlabelled;
+  for (std::size_t key = columns.size() - 1; key-- > 0 && !samples.names.empty();) {
+    const std::vector<const std::string*> found = labels_by_name(columns[key], columns.back(), samples);
+    if (const Index missing = std::ranges::count(found, nullptr); missing > 0) {
+      if (2 * missing < samples.rows() && !unlabelled)
+        unlabelled = std::ranges::find(found, nullptr) - found.begin();
+      continue;
+    }
+    if (!is_released) require_one_label_each(columns[key], columns.back(), path);
+    std::vector<std::string> labels(found.size());
+    std::ranges::transform(found, labels.begin(), [](const std::string* label) { return *label; });
+    return labels;
+  }
+  if (!unlabelled) return std::nullopt;
+  throw InputError("{} has no label for row {} of {}, expected one for each", path.string(),
+                   excerpt(samples.names[*unlabelled]), samples.path.string());
+}
+
 std::unique_ptr<TableFile> open_with_header(const Path& path, bool has_header) {
   TextFormat format;
   format.header = has_header;
@@ -80,13 +92,12 @@ std::unique_ptr<TableFile> open_with_header(const Path& path, bool has_header) {
 }
 
 // By the headings: the ids may follow a saved index, or the labels.
-std::optional<Index> column_of_ids(const std::vector<std::string>& headings) {
+std::optional<Index> column_of_ids(const TableFile& file) {
+  const std::vector<std::string>& headings = file.names();
   if (headings.size() < 2) return std::nullopt;
-  const bool is_second =
+  const bool may_follow =
       (is_index_heading(headings[0]) && headings.size() > 2) || is_label_heading(headings[0]);
-  return !is_second                      ? std::optional<Index>(0)
-         : is_label_heading(headings[1]) ? std::nullopt
-                                         : std::optional<Index>(1);
+  return may_follow && !is_label_heading(headings[1]) && !file.repeats_values(1) ? 1 : 0;
 }
 
 // The columns that may identify the rows, and then the labels.
@@ -94,7 +105,7 @@ std::vector<std::vector<std::string>> read_keys_and_labels(const Path& path, con
                                                            bool is_released) {
   std::unique_ptr<TableFile> file = open_with_header(path, true);
   const std::vector<std::string> headings = file->names();
-  const bool has_second_key = !is_released && column_of_ids(headings) == 1;
+  const bool has_second_key = !is_released && column_of_ids(*file) == 1;
   const bool is_named = data != nullptr && data->has("label");
   const Index label = is_named ? file->resolve(data->text("label"), data->where("label"))
                       : has_second_key && is_label_heading(headings[0]) ? 0
@@ -121,8 +132,9 @@ Options with_ids_of_labels(const Options& data, const TableFile& table) {
   if (!data.has("labels") || data.has("names") || data.text("labels") == memory_path ||
       FileFormat::from(data).is_released())
     return data;
-  const std::vector<std::string> headings = open_with_header(data.path("labels"), true)->names();
-  const std::optional<Index> ids = column_of_ids(headings);
+  const std::unique_ptr<TableFile> labels = open_with_header(data.path("labels"), true);
+  const std::vector<std::string>& headings = labels->names();
+  const std::optional<Index> ids = column_of_ids(*labels);
   const std::optional<Index> column =
       !ids || is_index_heading(headings[*ids]) ? std::nullopt : table.find(headings[*ids]);
   if (!column) return data;
@@ -141,10 +153,7 @@ std::vector<std::string> read_label_column(const Path& path, const Options* data
                                            const Log& log) {
   const bool is_released = data == nullptr || FileFormat::from(*data).is_released();
   auto columns = read_keys_and_labels(path, data, is_released);
-  for (std::size_t key = columns.size() - 1; key-- > 0;) {
-    auto named = labels_by_name(columns[key], columns.back(), samples, path);
-    if (!named) continue;
-    if (!is_released) require_one_label_each(columns[key], columns.back(), path);
+  if (auto named = match_by_name(columns, samples, path, is_released)) {
     log.note(fmt::format("{}: {}, matched to the rows by name", path.filename().string(),
                          counted(std::ssize(*named), "label")));
     return std::move(*named);

@@ -56,7 +56,9 @@ std::optional<EdgeColumns> find_parent_columns(const CellTable& table, const Gra
 std::optional<EdgeColumns> find_triple_columns(const CellTable& table);
 /// From the most general level down.
 std::vector<Index> find_level_columns(const CellTable& table);
-/// Throws if two other columns look more like the ends of edges than `ends` do.
-void require_likely_ends(const CellTable& table, std::pair<Index, Index> ends, const GraphRequest& request);
+/// Throws if two other columns of names look more like the ends of edges than `ends` do. Numbers may do so by
+/// chance, and give a warning.
+void check_ends(const CellTable& table, std::pair<Index, Index> ends, const GraphRequest& request,
+                const Log& log);
 
 }  // namespace horo

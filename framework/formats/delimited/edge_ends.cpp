@@ -3,6 +3,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/formats/delimited/cell_table.hpp>
 #include <horo/framework/formats/delimited/headings.hpp>
+#include <horo/framework/io/text/columns.hpp>
 
 namespace horo {
 namespace {
@@ -21,6 +22,11 @@ std::size_t fewer_values_of(const CellTable& table, ColumnPair columns) {
   return std::min(table.distinct(columns.first).size(), table.distinct(columns.second).size());
 }
 
+bool starts_with_own_id(const CellTable& table) {
+  return is_one_of(table.heading(0), {"id", "edge_id", "row_id"}) &&
+         std::ssize(table.distinct(0)) == table.rows();
+}
+
 // Such as those of user_id and item_id, beside the table's own id.
 std::optional<ColumnPair> foreign_keys(const CellTable& table) {
   std::vector<Index> keys = indices(table.width());
@@ -28,7 +34,9 @@ std::optional<ColumnPair> foreign_keys(const CellTable& table) {
     return !is_id_heading(table.heading(column)) ||
            (column == 0 && std::ssize(table.distinct(0)) == table.rows());
   });
-  return keys.size() == 2 ? std::optional(ColumnPair(keys[0], keys[1])) : std::nullopt;
+  return keys.size() == 2 && fewer_values_of(table, {keys[0], keys[1]}) > 1
+             ? std::optional(ColumnPair(keys[0], keys[1]))
+             : std::nullopt;
 }
 
 std::optional<ColumnPair> likelier_ends(const CellTable& table, ColumnPair ends,
@@ -49,18 +57,24 @@ std::optional<ColumnPair> likelier_ends(const CellTable& table, ColumnPair ends,
       if (overlap_of(table, {first, second}) >= enough) found = {first, second};
     }
   }
+  if (!found && ends.first == 0 && starts_with_own_id(table) && !request.is_weight(table.heading(2)))
+    found = {1, 2};
   return found == ends || found == ColumnPair(ends.second, ends.first) ? std::nullopt : found;
 }
 
 }  // namespace
 
-void require_likely_ends(const CellTable& table, std::pair<Index, Index> ends, const GraphRequest& request) {
+void check_ends(const CellTable& table, std::pair<Index, Index> ends, const GraphRequest& request,
+                const Log& log) {
   const std::optional<ColumnPair> other = likelier_ends(table, ends, request);
   if (!other) return;
-  throw InputError(
+  const std::string message = fmt::format(
       "{}: the edges may join {} to {}, or {} to {}; set data.from={} data.to={}, or data.from={} data.to={}",
       table.path().string(), table.title(other->first), table.title(other->second), table.title(ends.first),
       table.title(ends.second), other->first + 1, other->second + 1, ends.first + 1, ends.second + 1);
+  if (starts_with_own_id(table) || (!table.is_numeric(other->first) && overlap_of(table, *other) >= 0.5))
+    throw InputError("{}", message);
+  log.warn(message + ", which is how it is read now");
 }
 
 }  // namespace horo

@@ -55,7 +55,7 @@ bool is_parent_heading(std::string_view cell) {
     return word.starts_with("parent") && word != "parental";
   };
   const auto names_property = [](const std::string& word) {
-    return is_one_of(word, {"is", "has", "n", "count", "level", "depth", "rank"});
+    return is_one_of(word, {"is", "has", "n", "num", "count", "level", "depth", "rank"});
   };
   return std::ranges::any_of(words, names_parent) && std::ranges::none_of(words, names_property);
 }

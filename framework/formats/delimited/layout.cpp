@@ -115,20 +115,28 @@ bool may_have_other_ends(const RecordReader& reader, const GraphRequest& request
                                                      [&](Index j) { return j > 1 && may_hold_nodes(j); }));
 }
 
+// Beside two ends, as in `sender, receiver, manager`, a parent only describes one of them.
+bool lists_parents(const CellTable& table, const GraphRequest& request) {
+  const std::optional<EdgeColumns> found = find_parent_columns(table, request);
+  return found &&
+         (found->to < 2 || table.fraction_determining(*found->from, found->from == 0 ? 1 : 0) >= 0.9);
+}
+
 // Nothing for edges.
 std::optional<std::string> layout_by_columns(const CellTable& table, const GraphRequest& request) {
   const bool ends_overlap = std::max(table.fraction_found(0, 1), table.fraction_found(1, 0)) >= 0.5;
   const bool has_parent_heading = std::ranges::any_of(table.headings(), is_parent_heading);
   // In a network, one row for each node is too common to be a sign.
   if ((has_parent_heading || request.wants_hierarchy() || !ends_overlap) &&
-      (has_parent_heading || !find_triple_columns(table)) && find_parent_columns(table, request))
+      (has_parent_heading || !find_triple_columns(table)) && lists_parents(table, request))
     return "parents";
   if (find_triple_columns(table)) return "triples";
   if (!ends_overlap && request.wants_hierarchy() && find_level_columns(table).size() >= 3) return "levels";
   return std::nullopt;
 }
 
-std::string layout_of_table(const Path& path, const std::string& text, const GraphRequest& request) {
+std::string layout_of_table(const Path& path, const std::string& text, const GraphRequest& request,
+                            const Log& log) {
   RecordReader reader(path, text, request.format);
   const Index width = reader.width();
   const std::vector<std::string>& top = reader.sample().front().cells;
@@ -166,13 +174,14 @@ std::string layout_of_table(const Path& path, const std::string& text, const Gra
   if (const auto layout = holds_edges ? std::nullopt : layout_by_columns(table, request)) return *layout;
   // In a tree, the parents are so few that any whole weights may overlap them.
   if (!is_weighted_list || !request.wants_hierarchy())
-    require_likely_ends(table, ends_of_edge_rows(path, text, request), request);
+    check_ends(table, ends_of_edge_rows(path, text, request), request, log);
   return "edges";
 }
 
 }  // namespace
 
-std::string choose_layout(const Path& path, const std::string& text, const GraphRequest& request) {
+std::string choose_layout(const Path& path, const std::string& text, const GraphRequest& request,
+                          const Log& log) {
   const Options& data = request.data;
   const TextFormat& format = request.format;
   if (!request.list("levels").empty()) return "levels";
@@ -191,7 +200,7 @@ std::string choose_layout(const Path& path, const std::string& text, const Graph
           path.string());
     }
   }
-  return layout_of_table(path, text, request);
+  return layout_of_table(path, text, request, log);
 }
 
 bool is_likely_graph(const std::string& layout, const Path& path, const std::string& text,

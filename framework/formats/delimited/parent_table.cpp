@@ -40,6 +40,20 @@ Index key_column_for(const CellTable& table, Index parents) {
   return std::ranges::max(indices(table.width()), {}, fitness);
 }
 
+// 2 for a word or a blank, 1 for 0 or for a node that is its own parent, which depths and counts have too,
+// else 0.
+int sign_of_root(const CellTable& table, Index parents) {
+  const std::vector<Node>& keys = table.cells(key_column_for(table, parents));
+  int sign = 0;
+  for (Index row = 0; row < table.rows(); ++row) {
+    const Node cell = table.cells(parents)[row];
+    sign = std::max(sign, table.text(cell) == "0" || cell == keys[row] ? 1
+                          : marks_no_parent(table.text(cell))          ? 2
+                                                                       : 0);
+  }
+  return sign;
+}
+
 // Of several, such as parent_id and parent_name, one of ids whose values another column holds.
 std::optional<Index> parent_column_by_heading(const CellTable& table) {
   const auto refers = [&](Index column) {
@@ -48,13 +62,16 @@ std::optional<Index> parent_column_by_heading(const CellTable& table) {
   std::vector<Index> candidates = indices(table.width());
   std::erase_if(candidates, [&](Index column) {
     const std::string heading = table.heading(column);
-    return !is_parent_heading(heading) || !(is_end_heading(heading) || refers(column));
+    if (!is_parent_heading(heading)) return true;
+    // A manager may be the number of someone in another table.
+    const bool is_plausible = !heading_has(table, column, {"manager"}) || sign_of_root(table, column) > 0;
+    return !(is_end_heading(heading) || (refers(column) && is_plausible));
   });
   if (candidates.empty()) return std::nullopt;
   return std::ranges::max(candidates, {}, [&](Index column) {
     const std::string heading = table.heading(column);
-    return std::tuple(refers(column), is_id_heading(heading) || lowercase(heading) == "parent",
-                      is_end_heading(heading));
+    return std::tuple(refers(column), heading_has(table, column, {"parent"}),
+                      is_id_heading(heading) || lowercase(heading) == "parent", is_end_heading(heading));
   });
 }
 
@@ -73,12 +90,11 @@ std::optional<Index> parent_column_by_values(const CellTable& table, const Graph
   }
   // A department's number or a depth may look like an id. But it marks no root, or it follows from the
   // parent.
-  const auto marks_root = [&](Index column) {
-    return std::ranges::any_of(table.cells(column),
-                               [&](Node cell) { return marks_no_parent(table.text(cell)); });
-  };
-  if (std::ranges::any_of(candidates, marks_root)) std::erase_if(candidates, std::not_fn(marks_root));
   if (candidates.empty()) return std::nullopt;
+  const auto root_sign = [&](Index column) { return sign_of_root(table, column); };
+  std::erase_if(candidates, [&, most = root_sign(std::ranges::max(candidates, {}, root_sign))](Index column) {
+    return root_sign(column) < most;
+  });
   const Index finest = std::ranges::max(candidates, {}, [&](Index column) {
     return std::set(table.cells(column).begin(), table.cells(column).end()).size();
   });
@@ -125,7 +141,10 @@ std::optional<EdgeColumns> find_parent_columns(const CellTable& table, const Gra
       columns.root_marks.insert(text);
   }
   // A list of edges has no row for its root, which may be node 0.
-  columns.has_row_for_each_node = table.width() > 2 && !is_start_heading(table.heading(key));
+  const Index zeros =
+      std::ranges::count(table.cells(*parents), "0", [&](Node cell) { return table.text(cell); });
+  columns.has_row_for_each_node = table.width() > 2 && !is_start_heading(table.heading(key)) &&
+                                  (columns.display_name || (zeros < 2 && !columns.root_marks.empty()));
   if (!columns.has_row_for_each_node) columns.root_marks.erase("0");
   return columns;
 }

@@ -37,7 +37,8 @@ GraphFile read_paths(const Path& path, std::string text, const GraphRequest& req
 GraphFile read_adjacency_list(const Path& path, std::string text, const GraphRequest& request);
 
 /// The data.format of a graph in plain text, by the rules of docs/formats.md. Throws if two are plausible.
-std::string choose_layout(const Path& path, const std::string& text, const GraphRequest& request);
+std::string choose_layout(const Path& path, const std::string& text, const GraphRequest& request,
+                          const Log& log = {});
 
 /// Whether text that has this layout is more likely a graph than a table of features.
 bool is_likely_graph(const std::string& layout, const Path& path, const std::string& text,

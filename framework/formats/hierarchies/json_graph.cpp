@@ -1,4 +1,5 @@
 #include <cmath>
+#include <set>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -61,7 +62,7 @@ void read_records_with_parents(const Document& list, GraphFile& file, const Node
 }
 
 // {"A": ["B", "C"], "B": ["D"]} or {"A": {"B": 2}, "B": {}}: a name is one node wherever it comes.
-bool lists_neighbours_by_name(const Document& top) {
+bool lists_neighbours_by_name(const Document& top, bool needs_shared_names) {
   if (top.kind != Document::Kind::object || !std::ranges::all_of(top.items, is_nested)) return false;
   NodeNames keys;
   for (const Document& member : top.items) keys.add(member.key);
@@ -75,7 +76,7 @@ bool lists_neighbours_by_name(const Document& top) {
       if (member.kind == Document::Kind::object) inner_keys_in_top += keys.find(item.key) != no_node ? 1 : -1;
     }
   }
-  return inner_keys_in_top > 0 || (listed_keys > 0 && inner_keys_in_top == 0);
+  return !needs_shared_names || inner_keys_in_top > 0 || (listed_keys > 0 && inner_keys_in_top == 0);
 }
 
 // In a hierarchy the neighbours are children.
@@ -96,19 +97,23 @@ void read_neighbours_by_name(const Document& top, GraphFile& file, const GraphRe
 // pandas' columns, and records by id, have the same keys under each name.
 bool is_table_by_keys(const Document& top) {
   const auto is_like_first = [&](const Document& member) {
-    return member.kind == Document::Kind::object && member.items.size() > 1 &&
+    return member.kind == Document::Kind::object &&
+           (member.items.size() > 1 || parent_of_record(member) != nullptr) &&
            std::ranges::equal(member.items, top.items.front().items, {}, &Document::key, &Document::key);
   };
   const auto is_column = [&](const Document& member) {
     return member.kind == Document::Kind::list && member.items.size() == top.items.front().items.size() &&
            std::ranges::none_of(member.items, is_nested);
   };
-  const auto has_heading = [](const Document& member) {
-    return is_node_heading(member.key) || is_parent_heading(member.key);
+  const auto is_no_list_of_nodes = [](const Document& member) {
+    std::set<std::string_view> different;
+    for (const Document& item : member.items) different.insert(item.text);
+    return is_node_heading(member.key) || is_parent_heading(member.key) ||
+           different.size() < member.items.size();
   };
   return top.kind == Document::Kind::object && top.items.size() > 1 &&
-         (std::ranges::all_of(top.items, is_like_first) || top.find({"columns"}) != nullptr ||
-          (std::ranges::all_of(top.items, is_column) && std::ranges::any_of(top.items, has_heading)));
+         (std::ranges::all_of(top.items, is_like_first) || top.find({"columns", "schema"}) != nullptr ||
+          (std::ranges::all_of(top.items, is_column) && std::ranges::any_of(top.items, is_no_list_of_nodes)));
 }
 
 // Records with a list of children, or objects whose keys are the nodes.
@@ -215,7 +220,7 @@ GraphFile read_json_graph(InputStream& in, const GraphRequest& request) {
   } else if (is_flat_list && std::ranges::any_of(top.items, parent_of_record)) {
     file.description = "; JSON records with parents";
     read_records_with_parents(top, file, request.known);
-  } else if (lists_neighbours_by_name(top)) {
+  } else if (lists_neighbours_by_name(top, request.wants_hierarchy() || is_table_by_keys(top))) {
     file.description =
         request.wants_hierarchy() ? "; JSON with each node's children" : "; JSON with each node's neighbours";
     read_neighbours_by_name(top, file, request);
@@ -224,7 +229,8 @@ GraphFile read_json_graph(InputStream& in, const GraphRequest& request) {
         "{}: received JSON that may be a table or nested names; save a table as CSV, as in "
         "pandas.read_json(FILE).to_csv('table.csv'), or set data.format=json for nested names",
         file.list.source);
-  } else if (top.find({"graphs", "elements", "adjacency"}) != nullptr || is_json_ld(top) ||
+  } else if (top.find({"graphs", "elements", "adjacency"}) != nullptr ||
+             (links != nullptr && !is_record(top)) || is_json_ld(top) ||
              std::ranges::none_of(top.items, is_nested)) {
     throw InputError(
         "{}: received JSON of another shape, expected nested names, records with children or parents, or "
