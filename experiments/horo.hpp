@@ -100,6 +100,7 @@
 #include <horo/layers/manifold/mobius_linear.hpp>
 #include <horo/layers/manifold/tangent.hpp>
 #include <horo/layers/sequential.hpp>
+#include <horo/models/baseline.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/common/class_loss.hpp>
 #include <horo/models/common/network_model.hpp>

@@ -5,8 +5,10 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/data/dataset.hpp>
 #include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/data/graphs/graph_dataset.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/metrics/metrics.hpp>
+#include <horo/models/baseline.hpp>
 #include <horo/models/epoch.hpp>
 #include <horo/models/picture.hpp>
 
@@ -81,6 +83,10 @@ class Model : public released::ModelMembers<Model> {
   virtual std::string monitored_metric() const = 0;
   /// With data: the final scores.
   virtual Metrics evaluate() = 0;
+  /// With data, after `evaluate`: the model beside plain methods. By default there are none.
+  virtual Baselines baselines() { return {}; }
+  /// With data, for a model of links: the unlinked pairs of its held-out AUCs, which split.tsv lists.
+  virtual NonLinks non_links() const { return {}; }
   /// With data: warnings of whatever makes those scores mean less than they seem to.
   virtual std::vector<std::string> warnings_about(const Metrics& /*scores*/) const { return {}; }
   /// Whether lower or higher is better, for each score that can choose an epoch or be compared.

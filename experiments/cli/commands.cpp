@@ -6,6 +6,7 @@
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/runs/verdict.hpp>
 #include <horo/experiments/session/run.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/settings/plugin.hpp>
@@ -22,10 +23,21 @@ std::string summary(const FinishedRun& run) {
   const RunResult& result = run.result;
   TextRows scores;
   for (const auto& [name, value] : result.metrics) {
-    if (!name.starts_with("train_") || name == result.headline) scores.push_back({name, score_text(value)});
+    if (!name.starts_with("train_") || name == result.headline)
+      scores.push_back({metric_title(name), score_text(value)});
   }
-  return fmt::format("{}\n{}Results are in {}; open {}\n", result.description(), aligned(scores, "  "),
-                     run.folder.string(), RunFolder{run.folder}.report().string());
+  std::string plain;
+  if (const std::optional<Verdict>& verdict = result.verdict) {
+    TextRows rows;
+    for (const auto& [name, metrics] : result.baselines) {
+      if (metrics.contains(verdict->metric))
+        rows.push_back({name, score_text(metrics.at(verdict->metric)), result.baseline_methods.at(name)});
+    }
+    plain = fmt::format("Plain methods, by {}:\n{}{}\n", metric_title(verdict->metric), aligned(rows, "  "),
+                        verdict->text);
+  }
+  return fmt::format("{}\n{}{}Results are in {}; open {}\n", result.description(), aligned(scores, "  "),
+                     plain, run.folder.string(), RunFolder{run.folder}.report().string());
 }
 
 ExitStatus report_outcome(const FinishedRun& run, const Invocation& call) {

@@ -5,6 +5,7 @@
 #include <horo/experiments/runs/query.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/io/arrays.hpp>
 #include <horo/framework/io/text/table_writer.hpp>
@@ -22,7 +23,16 @@ Query open_source(const Invocation& call) {
           "--flat: received the run {}, expected a word2vec file, since a run knows its geometry",
           arguments.subject);
     const Session session = load_session(call);
-    return Query(session.embedding(), session.display_names());
+    // The settings are read unchecked, so that a query needs no plugins.
+    const auto settings = flat_settings(read_experiment(RunFolder{arguments.subject}.config().string()));
+    const bool uses_products = std::ranges::count(settings, std::pair<std::string, std::string>(
+                                                                "model.scorer", "inner_product")) > 0;
+    if (uses_products && arguments.question != "nearest" && arguments.question != "link")
+      throw InputError(
+          "query: received {}, expected nearest or link, since this run scores pairs by their inner product",
+          arguments.question);
+    return Query(session.embedding(), session.display_names(),
+                 uses_products ? Nearness::inner_product : Nearness::distance);
   }
   Embedding embedding = read_word2vec(arguments.subject);
   try {

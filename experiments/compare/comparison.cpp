@@ -5,7 +5,9 @@
 #include <fmt/ranges.h>
 
 #include <horo/experiments/compare/comparison.hpp>
+#include <horo/experiments/compare/plain_methods.hpp>
 #include <horo/experiments/compare/search.hpp>
+#include <horo/experiments/runs/verdict.hpp>
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 
@@ -139,6 +141,13 @@ void add_warnings_of_runs(const std::vector<Arm>& arms, std::vector<std::string>
   }
 }
 
+// The least difference that matters: a tenth of a nat, a hundredth of a score that goes up to 1, or else 1%.
+double least_that_matters(const Comparison& comparison, const Contrast& contrast) {
+  if (comparison.metric.ends_with("likelihood") || comparison.metric.ends_with("elbo")) return 0.1;
+  const double size = std::abs(mean_of(comparison.arms[contrast.baseline].scores(comparison.metric)));
+  return 0.01 * (comparison.prefers_lower() ? size : std::max(size, 1.0));
+}
+
 std::string space_of(const Arm& arm) {
   return arm.chosen().front()->result.c > 0 ? "Hyperbolic" : "The geometry " + arm.geometry();
 }
@@ -204,7 +213,6 @@ Comparison::Comparison(std::string title, std::vector<Arm> all_arms, std::string
     warn_of_troubled_runs(arm, metric, warnings);
     std::ranges::move(search_edge_warnings(arm, selection_metric), std::back_inserter(warnings));
   }
-  add_warnings_of_runs(arms, warnings);
   const auto [fewest, most] =
       std::ranges::minmax_element(arms, {}, [](const Arm& arm) { return arm.runs.size(); });
   if (!arms.empty() && !selection_metric.empty() && fewest->runs.size() < most->runs.size()) {
@@ -217,6 +225,7 @@ Comparison::Comparison(std::string title, std::vector<Arm> all_arms, std::string
     if (const auto baseline = baseline_of(arms, arm))
       contrasts.push_back(contrast_between(arm, *baseline, *this));
   }
+  add_warnings_of_runs(arms, warnings);
 }
 
 const Contrast* Comparison::contrast_of(std::size_t arm) const {
@@ -241,15 +250,26 @@ std::vector<std::string> Comparison::verdict() const {
   if (contrasts.empty()) return {"No verdict: there is only one arm."};
   std::vector<std::string> findings;
   std::map<std::string, std::vector<std::string>> contexts;
-  for (const Contrast& contrast : contrasts) {
-    const auto [finding, context] = wording(*this, contrast);
+  const auto add = [&](const std::string& finding, const Contrast& contrast) {
     if (!contexts.contains(finding)) findings.push_back(finding);
-    contexts[finding].push_back(context);
+    contexts[finding].push_back(wording(*this, contrast).second);
+  };
+  for (const Contrast& contrast : contrasts) add(wording(*this, contrast).first, contrast);
+  for (const Contrast& contrast : contrasts) {
+    const bool is_clear =
+        contrast.finding == Contrast::Finding::better || contrast.finding == Contrast::Finding::worse;
+    if (is_clear && std::abs(contrast.difference) < least_that_matters(*this, contrast))
+      add(fmt::format("The difference is under {:.2g}, too small to matter for most uses",
+                      least_that_matters(*this, contrast)),
+          contrast);
+    if (const std::optional<std::string> loss = loss_to_plain_method(*this, contrast)) add(*loss, contrast);
   }
   for (std::string& finding : findings) {
     const std::string where = fmt::format("{}", fmt::join(contexts[finding], "; "));
     finding += where.empty() ? "." : fmt::format(": {}.", where);
   }
+  if (scores_reconstruction(metric))
+    findings.emplace_back("That is reconstruction of the links that were trained on, and no prediction.");
   return findings;
 }
 

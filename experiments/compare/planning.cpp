@@ -162,35 +162,74 @@ class Planner {
   Planner(Config base, const Registry& registry) : base_(std::move(base)), registry_(registry) {}
 
   // Choices that give the same experiment, such as flat space with any c, become one arm or trial.
-  void add_arm(const Choice& varied, const std::vector<Choice>& search, std::vector<PlannedArm>& arms) const {
-    PlannedArm arm;
-    const Config config = with(base_, varied, arm.varied);
-    const Options own = check_experiment(config, registry_);
-    const auto add_trial = [&](const Choice& tuned, bool is_added) {
-      Trial trial{.tuned = {}, .experiment = {}, .is_added = is_added};
-      trial.experiment = to_yaml(check_experiment(with(config, tuned, trial.tuned), registry_).config());
-      if (std::ranges::count(arm.trials, trial.experiment, &Trial::experiment) == 0)
-        arm.trials.push_back(std::move(trial));
-    };
-    std::vector<Choice> resolved = search;
-    for (Choice& tuned : resolved) {
+  void add_arm(const Choice& varied, const std::vector<Choice>& search, const Config& for_flat) {
+    SearchedArm next{{}, {}, search};
+    next.config = with(base_, varied, next.arm.varied);
+    const Options own = check_experiment(next.config, registry_);
+    for (Choice& tuned : next.search) {
       for (auto& [key, value] : tuned) {
         if (!is_curvature_key(key) || own.section("geometry").has("c"))
           value = with_multiple_resolved(value, key, own);
       }
-      add_trial(tuned, false);
+      add_trial(next, tuned, false);
     }
-    // An arm without a curvature spends those trials on a finer search of the learning rate.
-    const bool lost_curvature =
-        std::ranges::any_of(search.front(), [&](const auto& part) { return is_curvature_key(part.first); });
-    if (lost_curvature) {
-      for (const Choice& tuned : finer_rates(resolved, std::ssize(search) / std::ssize(arm.trials)))
-        add_trial(tuned, true);
+    next.own_trials = std::ssize(next.arm.trials);
+    if (own.section("geometry").text("type") == flat_geometry) add_flat_trials(next, for_flat, own);
+    const auto is_same = [&](const SearchedArm& other) { return other.arm.trials == next.arm.trials; };
+    if (std::ranges::none_of(arms_, is_same)) arms_.push_back(std::move(next));
+  }
+
+  // An arm with fewer trials than another spends the rest on a finer search of the learning rate.
+  std::vector<PlannedArm> evened_arms() {
+    Index most = 0;
+    for (const SearchedArm& each : arms_) most = std::max(most, std::ssize(each.arm.trials));
+    std::vector<PlannedArm> arms;
+    for (SearchedArm& each : arms_) {
+      for (const Choice& tuned :
+           finer_rates(each.search, 1 + divide_up(most - std::ssize(each.arm.trials), each.own_trials))) {
+        if (std::ssize(each.arm.trials) < most) add_trial(each, tuned, true);
+      }
+      arms.push_back(each.arm);
     }
-    if (std::ranges::count(arms, arm.trials, &PlannedArm::trials) == 0) arms.push_back(std::move(arm));
+    return arms;
   }
 
  private:
+  struct SearchedArm {
+    PlannedArm arm;
+    Config config;
+    std::vector<Choice> search;
+    /// How many different ones the search gives.
+    Index own_trials = 0;
+  };
+
+  void add_trial(SearchedArm& to, const Choice& tuned, bool is_added) const {
+    Trial trial{.tuned = {}, .experiment = {}, .is_added = is_added};
+    trial.experiment = to_yaml(check_experiment(with(to.config, tuned, trial.tuned), registry_).config());
+    if (std::ranges::count(to.arm.trials, trial.experiment, &Trial::experiment) == 0)
+      to.arm.trials.push_back(std::move(trial));
+  }
+
+  // A starter's settings may not suit the model, the task or the data that the user has chosen.
+  void add_flat_trials(SearchedArm& to, const Config& for_flat, const Options& own) const {
+    for (std::size_t i = 0; i < for_flat.keys.size(); ++i) {
+      for (const Config& given : for_flat.items[i].items) {
+        Choice::value_type change{for_flat.keys[i], given};
+        try {
+          change.second = with_multiple_resolved(given, change.first, own);
+          BuiltModel(check_experiment(merged(to.config, {change}), registry_), registry_, {});
+        } catch (const InputError&) {
+          if (!given.origin.shipped) throw;
+          continue;
+        }
+        for (Choice tuned : to.search) {
+          tuned.push_back(change);
+          add_trial(to, tuned, true);
+        }
+      }
+    }
+  }
+
   Config with(const Config& config, Choice choice, Settings& shown) const {
     drop_unused_curvature(config, choice);
     const Config result = merged(config, choice);
@@ -215,6 +254,7 @@ class Planner {
 
   Config base_;
   const Registry& registry_;
+  std::vector<SearchedArm> arms_;
 };
 
 std::string selection_metric_for(const std::string& metric, const Metrics& scores, const Model& model,
@@ -313,9 +353,18 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   plan.seeds = compare.integer("seeds");
   plan.plugin_builds = registry.plugin_builds;
   require_valid_grids(vary, tune, plan.seeds);
-  const Planner planner(base, registry);
+  // A starter's flat settings belong to its own search.
+  const bool has_own_search = !tune.keys.empty() && !tune.items.front().origin.shipped;
+  fixed_keys.insert(fixed_keys.end(), tune.keys.begin(), tune.keys.end());
+  Config for_flat = own_grid(compare.section("flat").config(), fixed_keys);
+  const bool is_shipped = !for_flat.keys.empty() && for_flat.items.front().origin.shipped;
+  if (request.skips_search || (is_shipped && (has_own_search || tune.find("optimizer.lr") == nullptr)))
+    for_flat = Config::map();
+  require_valid_grids(vary, for_flat, plan.seeds);
+  Planner planner(base, registry);
   const std::vector<Choice> search = cells_of_grid(tune);
-  for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, plan.arms);
+  for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, for_flat);
+  plan.arms = planner.evened_arms();
 
   std::set<std::string> said;
   const auto once = [&](const auto& say) {

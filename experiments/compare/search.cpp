@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <horo/experiments/compare/search.hpp>
+#include <horo/experiments/compare/summary.hpp>
 #include <horo/framework/core/text.hpp>
 
 namespace horo {
@@ -32,15 +33,28 @@ void choose_runs(Arm& arm, const std::string& metric, const std::string& selecti
   for (const auto& [seed, run] : best) run->is_chosen = true;
 }
 
+std::vector<std::string> tuned_keys(std::span<const Arm> arms) {
+  std::vector<std::string> keys;
+  for (const Arm& arm : arms) {
+    for (const ComparedRun& run : arm.runs) {
+      for (const auto& [key, value] : run.tuned) {
+        if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+      }
+    }
+  }
+  return keys;
+}
+
 Settings usual_choice(const Arm& arm) {
   const std::vector<const ComparedRun*> chosen = arm.chosen();
   if (chosen.empty()) return {};
-  Settings usual = chosen.front()->tuned;
-  for (std::size_t key = 0; key < usual.size(); ++key) {
+  Settings usual;
+  for (const std::string& key : tuned_keys({&arm, 1})) {
     std::map<std::string, Index> votes;
-    for (const ComparedRun* run : chosen) ++votes[run->tuned[key].second];
-    usual[key].second =
+    for (const ComparedRun* run : chosen) ++votes[value_of_key(run->tuned, key)];
+    const std::string& value =
         std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+    if (!value.empty()) usual.emplace_back(key, value);
   }
   return usual;
 }
@@ -53,7 +67,7 @@ std::vector<std::string> search_edge_warnings(const Arm& arm, const std::string&
   const std::vector<const ComparedRun*> chosen = arm.chosen();
   for (std::size_t key = 0; key < usual.size(); ++key) {
     const auto value_in = [&](const ComparedRun& run) {
-      return parse_number(run.tuned[key].second).value_or(NAN);
+      return parse_number(value_of_key(run.tuned, usual[key].first)).value_or(NAN);
     };
     const double value = parse_number(usual[key].second).value_or(0);
     const bool has_lower =

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include <horo/experiments/compare/comparison.hpp>
 
 namespace horo {
@@ -16,5 +18,8 @@ Settings usual_choice(const Arm& arm);
 
 /// A warning for each numeric key whose lowest or highest value beat all others for most seeds.
 std::vector<std::string> search_edge_warnings(const Arm& arm, const std::string& selection);
+
+/// The keys that any of their runs tunes.
+std::vector<std::string> tuned_keys(std::span<const Arm> arms);
 
 }  // namespace horo

@@ -5,8 +5,10 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <horo/experiments/compare/plain_methods.hpp>
 #include <horo/experiments/compare/search.hpp>
 #include <horo/experiments/compare/summary.hpp>
+#include <horo/experiments/runs/verdict.hpp>
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/io/text/table_writer.hpp>
 #include <horo/framework/io/text/text_table.hpp>
@@ -32,6 +34,8 @@ Figures figures_of(const Comparison& comparison, std::size_t index) {
   const auto if_known = [](bool is_known, const auto& value) {
     return is_known ? Figures(value) : Figures();
   };
+  const std::optional<PlainRival> rival = best_plain_method(comparison, arm);
+  const PlainRival plain = rival.value_or(PlainRival());
   constexpr std::array findings{"better", "worse", "no clear difference", "too few pairs"};
   return {{"mean", if_known(!scores.empty(), mean_of(scores))},
           {"standard_deviation", if_known(scores.size() > 1, standard_deviation(scores))},
@@ -46,7 +50,11 @@ Figures figures_of(const Comparison& comparison, std::size_t index) {
           {"seconds", if_known(!scores.empty(), mean_over_chosen(arm, &RunResult::train_seconds))},
           {"runs", arm.runs.size()},
           {"failed", arm.failures()},
-          {"tuned", settings_text(usual_choice(arm))}};
+          {"tuned", settings_text(usual_choice(arm))},
+          {"plain_method", if_known(rival.has_value(), plain.name)},
+          {"plain_mean", if_known(rival.has_value(), plain.mean)},
+          {"plain_interval_low", if_known(plain.seeds > 1, plain.difference - plain.margin)},
+          {"plain_interval_high", if_known(plain.seeds > 1, plain.difference + plain.margin)}};
 }
 
 std::string difference_text(const Contrast* contrast) {
@@ -108,26 +116,26 @@ std::string mean_and_spread(const std::vector<double>& values) {
 TextRows arm_rows(const Comparison& comparison) {
   const std::vector<std::string> keys = varied_keys(comparison);
   TextRows rows{keys};
-  rows[0].insert(rows[0].end(), {comparison.metric, "seeds", "difference [95% interval]", "parameters",
-                                 "seconds", "failed"});
-  std::vector<std::string> tuned_keys;
-  for (const Arm& arm : comparison.arms) {
-    for (const auto& [key, value] : arm.runs.front().tuned) {
-      if (std::ranges::count(tuned_keys, key) == 0) tuned_keys.push_back(key);
-    }
-  }
-  rows[0].insert(rows[0].end(), tuned_keys.begin(), tuned_keys.end());
+  const std::string held_out = scores_reconstruction(comparison.metric) ? "test_" + comparison.metric : "";
+  rows[0].insert(rows[0].end(),
+                 {metric_title(comparison.metric), held_out, "seeds", "difference [95% interval]",
+                  "best plain method", "parameters", "seconds", "failed"});
+  const std::vector<std::string> tuned = tuned_keys(comparison.arms);
+  rows[0].insert(rows[0].end(), tuned.begin(), tuned.end());
   for (std::size_t i = 0; i < comparison.arms.size(); ++i) {
     const Arm& arm = comparison.arms[i];
     const std::vector<double> scores = arm.scores(comparison.metric);
+    const std::optional<PlainRival> plain = best_plain_method(comparison, arm);
     auto& row = rows.emplace_back(varied_cells(arm, keys));
     row.insert(
         row.end(),
-        {mean_and_spread(scores), std::to_string(scores.size()), difference_text(comparison.contrast_of(i)),
+        {mean_and_spread(scores), arm.scores(held_out).empty() ? "" : mean_and_spread(arm.scores(held_out)),
+         std::to_string(scores.size()), difference_text(comparison.contrast_of(i)),
+         plain ? fmt::format("{} {}", plain->name, score_text(plain->mean)) : "",
          scores.empty() ? "" : fmt::format("{:.0f}", mean_over_chosen(arm, &RunResult::parameters)),
          scores.empty() ? "" : fmt::format("{:.2f}", mean_over_chosen(arm, &RunResult::train_seconds)),
          arm.failures() == 0 ? "" : fmt::format("{} of {}", arm.failures(), arm.runs.size())});
-    for (const std::string& key : tuned_keys) row.push_back(value_of_key(usual_choice(arm), key));
+    for (const std::string& key : tuned) row.push_back(value_of_key(usual_choice(arm), key));
   }
   return without_empty_columns(std::move(rows));
 }
@@ -157,6 +165,8 @@ TextRows run_rows(const Comparison& comparison) {
 std::string method_text(const Comparison& comparison) {
   std::string text = fmt::format("{} {} is better; ± is the standard deviation over seeds.",
                                  comparison.prefers_lower() ? "Lower" : "Higher", comparison.metric);
+  if (scores_reconstruction(comparison.metric))
+    text += " It scores reconstruction: the links are those that were trained on.";
   if (!comparison.contrasts.empty()) {
     const Contrast& first = comparison.contrasts.front();
     const bool is_about_geometry =
@@ -214,8 +224,10 @@ std::string comparison_json(const Comparison& comparison) {
     arm.update(figures_of(comparison, i));
     arm["chosen_runs"] = Figures::array();
     for (const ComparedRun* run : comparison.arms[i].chosen())
-      arm["chosen_runs"].push_back(
-          {{"seed", run->seed}, {"folder", run->folder.string()}, {"metrics", run->result.metrics}});
+      arm["chosen_runs"].push_back({{"seed", run->seed},
+                                    {"folder", run->folder.string()},
+                                    {"metrics", run->result.metrics},
+                                    {"baselines", run->result.baselines}});
   }
   const Figures all{{"format_version", 1},
                     {"metric", comparison.metric},

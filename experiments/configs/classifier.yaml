@@ -23,3 +23,4 @@ train:
   schedule: {type: exponential, half_life: 25}
 compare:
   tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}
+  flat: {data.radius: [0.4x, 2.5x]}

@@ -14,3 +14,4 @@ optimizer: {type: adam, lr: 0.01, weight_decay: 0.001, rate_per_axis: true}
 train: {epochs: 1000, patience: 200}
 compare:
   tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}
+  flat: {model.scorer: [distance, inner_product]}

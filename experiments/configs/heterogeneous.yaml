@@ -18,3 +18,4 @@ optimizer: {type: sgd, lr: 0.2, curvature_lr: 0.0001}
 train: {epochs: 60, schedule: linear}
 compare:
   tune: {optimizer.lr: [0.3x, 1x, 2x]}
+  flat: {model.scorer: [squared_distance, inner_product]}

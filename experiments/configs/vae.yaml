@@ -20,3 +20,4 @@ train:
   schedule: {type: exponential, half_life: 40}
 compare:
   tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.15x, 1x]}
+  flat: {data.radius: [2.5x]}

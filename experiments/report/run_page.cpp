@@ -2,6 +2,7 @@
 #include <array>
 
 #include <horo/experiments/report/run_page.hpp>
+#include <horo/experiments/runs/verdict.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {
@@ -10,7 +11,11 @@ namespace {
 // One row for each score, with a column for each part of the data that has any.
 TextRows score_rows(const Metrics& metrics) {
   const std::array<std::string, 4> prefixes{"test_", "val_", "train_", ""};
-  const std::array<std::string, 4> titles{"test", "validation", "training", "data trained on"};
+  const bool has_reconstruction =
+      std::ranges::any_of(metrics, [](const auto& metric) { return scores_reconstruction(metric.first); });
+  const std::array<std::string, 4> titles{
+      "test", "validation", "training",
+      has_reconstruction ? "data trained on (reconstruction)" : "data trained on"};
   std::map<std::string, std::array<std::string, 4>> cells;
   std::array<bool, 4> is_used{};
   for (const auto& [name, value] : metrics) {
@@ -70,8 +75,9 @@ Page run_page(const std::string& name, const Options& experiment, const RunResul
   Page page(name);
   if (result.status == "completed") {
     if (!result.headline.empty())
-      page.paragraph(fmt::format("{} {}", result.headline, score_text(result.metrics.at(result.headline))),
-                     "lead");
+      page.paragraph(
+          fmt::format("{} {}", metric_title(result.headline), score_text(result.metrics.at(result.headline))),
+          "lead");
   } else {
     page.paragraph(result.status == "failed" ? "The run failed: " + result.error
                                              : "The run was interrupted, and can be resumed.",
@@ -79,8 +85,13 @@ Page run_page(const std::string& name, const Options& experiment, const RunResul
   }
   page.paragraph(fmt::format("{}, with {} on {}.", result.description(),
                              counted(result.parameters, "parameter"), result.workers()));
+  if (result.verdict) page.paragraph(result.verdict->text);
   for (const std::string& warning : result.warnings) page.paragraph("Warning: " + warning, "alert");
   if (!result.metrics.empty()) page.table(score_rows(result.metrics));
+  if (!result.baselines.empty()) {
+    page.heading("Plain methods");
+    page.table(baseline_rows(result));
+  }
   for (const Picture& picture : pictures) page.picture(picture);
   add_curves(page, history);
   add_health(page, result, experiment);

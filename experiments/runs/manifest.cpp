@@ -197,8 +197,9 @@ void require_inputs_kept(const Path& folder, const std::vector<Path>& inputs) {
     // The runs of a comparison lie two folders down.
     const Path within = file.lexically_relative(std::filesystem::weakly_canonical(folder));
     if (missing || within.empty() || *within.begin() == "..") continue;
-    const bool has_name_of_table = is_one_of(
-        within.string(), {"components.tsv", "uncertainty.tsv", "predictions.tsv", "display_names.tsv"});
+    const bool has_name_of_table =
+        is_one_of(within.string(),
+                  {"components.tsv", "uncertainty.tsv", "predictions.tsv", "display_names.tsv", "split.tsv"});
     if (!has_name_of_table && !Manifest(file.parent_path()).lists(file)) continue;
     const bool is_own = !within.has_parent_path() ||
                         (exists(folder / "plan.json") && within.begin()->string().starts_with("arm"));

@@ -36,10 +36,10 @@ std::vector<std::vector<Node>> ancestors_by_geometry(const PointSet& points, std
 
 }  // namespace
 
-Query::Query(Embedding embedding, std::vector<std::string> display_names)
+Query::Query(Embedding embedding, std::vector<std::string> display_names, Nearness nearness)
     : names_(std::move(embedding.names)),
       display_names_(std::move(display_names)),
-      points_(embedding.values) {
+      points_(embedding.values, nearness) {
   if (!display_names_.empty() && display_names_.size() != names_.size())
     throw InputError("query: received {}, expected one for each of {}",
                      counted(std::ssize(display_names_), "display name"),

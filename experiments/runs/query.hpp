@@ -18,7 +18,8 @@ struct Neighbour {
 class Query {
  public:
   /// A point may also be asked for by its display name, if there is one for each.
-  explicit Query(Embedding embedding, std::vector<std::string> display_names = {});
+  explicit Query(Embedding embedding, std::vector<std::string> display_names = {},
+                 Nearness nearness = Nearness::distance);
 
   /// Empty if there are none.
   std::string display_name(const std::string& name) const;

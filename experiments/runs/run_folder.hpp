@@ -20,6 +20,7 @@ struct RunFolder {
   Path plots() const { return path / "plots"; }
 
   Path display_names() const { return path / "display_names.tsv"; }
+  Path split() const { return path / "split.tsv"; }
 
   /// `state` is rewritten as training goes on, `conclusions` are the files that more training would make
   /// stale, and `files` are both.

@@ -44,6 +44,18 @@ void for_each_field(Result& result, const Visit& visit) {
   visit("/digest/plugins", result.plugin_builds);
 }
 
+template <class Fields, class Visit>
+void for_each_field_of_verdict(Fields& verdict, const Visit& visit) {
+  visit("/verdict/metric", verdict.metric);
+  visit("/verdict/baseline", verdict.baseline);
+  visit("/verdict/difference", verdict.difference);
+  visit("/verdict/interval_low", verdict.interval_low);
+  visit("/verdict/interval_high", verdict.interval_high);
+  visit("/verdict/items", verdict.items);
+  visit("/verdict/finding", verdict.finding);
+  visit("/verdict/text", verdict.text);
+}
+
 }  // namespace
 
 std::string RunResult::description() const {
@@ -74,8 +86,13 @@ std::vector<std::string> RunResult::health_warnings(const std::string& precision
 std::string RunResult::to_json() const {
   using Json = nlohmann::ordered_json;
   Json json{{"format_version", result_version}};
-  for_each_field(*this,
-                 [&](const char* pointer, const auto& value) { json[Json::json_pointer(pointer)] = value; });
+  const auto write = [&](const char* pointer, const auto& value) {
+    json[Json::json_pointer(pointer)] = value;
+  };
+  for_each_field(*this, write);
+  json["baselines"] = baselines;
+  json["baseline_methods"] = baseline_methods;
+  if (verdict) for_each_field_of_verdict(*verdict, write);
   for (const auto& [name, direction] : directions)
     json["directions"][name] = direction == Direction::minimise ? "minimise" : "maximise";
   json["input"] = input;
@@ -95,9 +112,13 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
                        version, result_version);
     }
     RunResult result;
-    for_each_field(result, [&](const char* pointer, auto& value) {
+    const auto read = [&](const char* pointer, auto& value) {
       json.at(Json::json_pointer(pointer)).get_to(value);
-    });
+    };
+    for_each_field(result, read);
+    result.baselines = json.value("baselines", result.baselines);
+    result.baseline_methods = json.value("baseline_methods", result.baseline_methods);
+    if (json.contains("verdict")) for_each_field_of_verdict(result.verdict.emplace(), read);
     result.input = json.value("input", result.input);
     result.warnings = json.value("warnings", result.warnings);
     const Json directions = json.value("directions", Json::object());

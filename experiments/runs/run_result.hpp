@@ -10,6 +10,20 @@
 
 namespace horo {
 
+/// A model against the best of its plain methods.
+struct Verdict {
+  std::string metric;
+  std::string baseline;
+  /// The model's score minus the method's, and its 95% interval by a paired bootstrap over this many items.
+  double difference = 0;
+  double interval_low = 0;
+  double interval_high = 0;
+  Index items = 0;
+  /// "better", "worse" or "no clear difference", and the sentence that says so.
+  std::string finding = {};
+  std::string text = {};
+};
+
 /// The contents of result.json; docs/runs.md explains each field.
 struct RunResult {
   /// "running", "completed", "interrupted" or "failed".
@@ -49,6 +63,10 @@ struct RunResult {
   /// What the run said of its input, and every warning that it gave. Runs of release 0.1.0 have none.
   std::vector<std::string> input = {};
   std::vector<std::string> warnings = {};
+  /// The scores of plain methods, and what each method is, by its name.
+  std::map<std::string, Metrics> baselines = {};
+  std::map<std::string, std::string> baseline_methods = {};
+  std::optional<Verdict> verdict = std::nullopt;
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;

@@ -1,6 +1,7 @@
 #include <horo/experiments/report/run_page.hpp>
 #include <horo/experiments/session/run_writer.hpp>
 #include <horo/experiments/session/session_state.hpp>
+#include <horo/experiments/session/split_file.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 
 namespace horo {
@@ -47,6 +48,7 @@ std::vector<Picture> RunWriter::write_conclusions() {
     write_file(file, contents);
   };
   write(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, *session_.embedding); });
+  if (const auto writer = split_writer(*session_.built->dataset, model)) write(folder_.split(), writer);
   if (std::vector<std::string> shown = model.display_names(); !shown.empty()) {
     write(folder_.display_names(), [&](std::ostream& out) {
       write_frame(out,

@@ -1,5 +1,6 @@
 // The members of Session that train.
 #include <horo/experiments/runs/manifest.hpp>
+#include <horo/experiments/runs/verdict.hpp>
 #include <horo/experiments/session/checkpoint.hpp>
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/session_state.hpp>
@@ -34,6 +35,18 @@ RunResult result_at_start(const BuiltModel& built, const Registry& registry, con
 
 double c_or_zero(const Manifold& manifold) {
   return manifold.has(Ability::constant_curvature) ? manifold.c() : 0;
+}
+
+void add_baselines(RunResult& result, const Baselines& baselines, const Log& log) {
+  for (const auto& [name, method, scores] : baselines.methods) {
+    result.baselines[name] = scores.metrics;
+    result.baseline_methods[name] = method;
+  }
+  result.verdict = verdict_on(baselines, result.directions);
+  if (!result.verdict || result.verdict->finding != "worse") return;
+  log.warn(fmt::format("the plain method {} beats the model on {}.{}", result.verdict->baseline,
+                       metric_title(result.verdict->metric),
+                       baselines.advice.empty() ? "" : " " + baselines.advice));
 }
 
 }  // namespace
@@ -140,6 +153,8 @@ void Session::State::conclude() {
   result.metrics = built->model->evaluate();
   result.headline = headline_among(*built->model, result.metrics);
   std::ranges::for_each(built->model->warnings_about(result.metrics), recording_log(messages).warn);
+  if (built->experiment.flag("baselines"))
+    add_baselines(result, built->model->baselines(), recording_log(messages));
   const Embedding points = built->model->embedding();
   if (const ManifoldPtr& manifold = points.values.manifold()) {
     result.embeds_points = true;

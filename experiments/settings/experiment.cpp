@@ -174,6 +174,8 @@ std::vector<Option> run_options() {
       {"model", type::component(ModelKind::name), Option::required, "What is trained."},
       {"optimizer", type::component(OptimizerKind::name), "adam", "How it is trained."},
       {"train", train, "{}", "For how long."},
+      {"baselines", type::flag(), "true",
+       "Whether plain methods are scored on the same split, and compared with the model."},
   };
 }
 
@@ -186,6 +188,8 @@ OptionType experiment_type() {
        "geometry, or else the ball."},
       {"tune", type::grid(), "{}",
        "The search that each arm gets for each seed. A value such as 3x is a multiple of the arm's own."},
+      {"flat", type::grid(), "{}",
+       "Further settings that a flat arm tries in place of a curvature, each with the whole search."},
       {"seeds", type::integer(1, 1000), "5", "How many seeds each arm runs, counted up from `seed`."},
       {"metric", type::text(), Option::unset, "The score to compare; the model's main one if not set."},
   });
@@ -303,7 +307,8 @@ std::vector<std::pair<std::string, std::string>> distinguishing_settings(const C
   auto settings = flat_settings(experiment);
   std::erase_if(settings, [unset = to_inline_yaml(Config())](const auto& setting) {
     const auto& [key, value] = setting;
-    return key.starts_with("data.") && (value == unset || value == "[]" || key.ends_with(".format"));
+    return key == "baselines" || (key == "model.scorer" && value == unset) ||
+           (key.starts_with("data.") && (value == unset || value == "[]" || key.ends_with(".format")));
   });
   return settings;
 }

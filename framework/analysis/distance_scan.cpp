@@ -35,7 +35,15 @@ DistanceScan::DistanceScan(const PointSet& set, std::span<const Node> points) : 
 }
 
 void DistanceScan::measure(const PointSet& anchors, Index anchor, Index tile, double* keys) const {
-  if (const PointTable* table = anchors.table()) {
+  if (const PointTable* table = anchors.table(); anchors.nearness() == Nearness::inner_product) {
+    std::fill_n(keys, tile_size, 0.0);
+    for (Index k = 0; k < table->dim(); ++k) {
+      const double* column = &packed_values_[(tile * (table->dim() + 1) + k) * tile_size];
+      kernels::for_each_vector<double>(tile_size, [=, own = table->row(anchor)[k]]<class Value>(Index i) {
+        kernels::store(keys + i, kernels::load<Value>(keys + i) - own * kernels::load<Value>(column + i));
+      });
+    }
+  } else if (table != nullptr) {
     const Index dim = table->dim();
     const double* coordinates = &packed_values_[tile * tile_size * (dim + 1)];
     const double* inverse_gaps = coordinates + dim * tile_size;

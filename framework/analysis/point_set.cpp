@@ -2,13 +2,14 @@
 #include <cmath>
 
 #include <horo/framework/analysis/point_set.hpp>
+#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 
-PointSet::PointSet(const Tensor& points) {
+PointSet::PointSet(const Tensor& points, Nearness nearness) : nearness_(nearness) {
   if (!points.manifold() || points.manifold()->has(Ability::fused_kernels)) {
     table_.emplace(points);
     return;
@@ -25,6 +26,8 @@ Tensor PointSet::rows(std::span<const Node> points) const {
 Tensor PointSet::row(Index point) const { return gather_rows(points_, {&point, 1}); }
 
 double PointSet::distance(Index a, Index b) const {
+  if (nearness_ == Nearness::inner_product)
+    return -kernels::dot(table_->row(a), table_->row(b), table_->dim());
   return table_ ? table_->distance(a, b) : points_.manifold()->distance(row(a), row(b)).item();
 }
 
@@ -36,7 +39,7 @@ std::vector<double> PointSet::distances(std::span<const Edge> pairs) const {
   std::vector<double> all(pairs.size());
   parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
     if (table_) {
-      for (Index i = begin; i < end; ++i) all[i] = table_->distance(pairs[i].from, pairs[i].to);
+      for (Index i = begin; i < end; ++i) all[i] = distance(pairs[i].from, pairs[i].to);
       return;
     }
     const auto ends = [&](Node Edge::* member) {
@@ -62,7 +65,9 @@ void PointSet::distance_keys(Node anchor, std::span<const Node> points, std::vec
     __builtin_prefetch(table.row(point) + table.dim());
   }
   for (std::size_t i = 0; i < points.size(); ++i)
-    keys[i] = table.squared_offset(anchor, points[i]) / table.gap(points[i]);
+    keys[i] = nearness_ == Nearness::inner_product
+                  ? distance(anchor, points[i])
+                  : table.squared_offset(anchor, points[i]) / table.gap(points[i]);
 }
 
 }  // namespace horo

@@ -9,12 +9,18 @@
 
 namespace horo {
 
+/// What makes two points near. With `inner_product`, which needs flat space, minus their product stands for
+/// their distance.
+enum class Nearness : std::uint8_t { distance, inner_product };
+
 /// A float64 copy of some points of any geometry, for measuring distances. It uses the fused kernels where
 /// the geometry has them, and the manifold's own ops otherwise. Plain vectors count as points of flat space.
 class PointSet {
  public:
   /// A coordinate that is not finite is an error.
-  explicit PointSet(const Tensor& points);
+  explicit PointSet(const Tensor& points, Nearness nearness = Nearness::distance);
+
+  Nearness nearness() const { return nearness_; }
 
   Index size() const { return table_ ? table_->size() : points_.rows(); }
   /// The form that the fused kernels use; null if the geometry has none.
@@ -37,6 +43,7 @@ class PointSet {
   std::optional<PointTable> table_;
   /// Undefined if there is a table.
   Tensor points_;
+  Nearness nearness_;
 };
 
 }  // namespace horo

@@ -4,6 +4,7 @@
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/backend/cpu/special.hpp>
 #include <horo/framework/core/index.hpp>
+#include <horo/framework/core/random.hpp>
 
 namespace horo {
 
@@ -48,15 +49,30 @@ std::optional<double> spearman(std::span<const double> x, std::span<const double
   return pearson(ranks_of(x), ranks_of(y));
 }
 
-double auc(std::span<const double> low, std::span<const double> high) {
+namespace {
+
+// Twice the number of values of `high` above each of `low`, so that a tie counts 1.
+std::vector<double> half_wins(std::span<const double> low, std::span<const double> high) {
   std::vector<double> sorted(high.begin(), high.end());
   std::ranges::sort(sorted);
-  double half_wins = 0;
-  for (const double value : low) {
+  std::vector<double> wins(low.size());
+  std::ranges::transform(low, wins.begin(), [&](double value) {
     const auto [first_tied, first_above] = std::ranges::equal_range(sorted, value);
-    half_wins += static_cast<double>((sorted.end() - first_tied) + (sorted.end() - first_above));
-  }
-  return half_wins / 2 / static_cast<double>(low.size()) / static_cast<double>(high.size());
+    return static_cast<double>((sorted.end() - first_tied) + (sorted.end() - first_above));
+  });
+  return wins;
+}
+
+}  // namespace
+
+double auc(std::span<const double> low, std::span<const double> high) {
+  return mean_of(half_wins(low, high)) / 2 / static_cast<double>(high.size());
+}
+
+std::vector<double> auc_of_each(std::span<const double> low, std::span<const double> high) {
+  std::vector<double> wins = half_wins(low, high);
+  for (double& own : wins) own /= 2 * static_cast<double>(high.size());
+  return wins;
 }
 
 double margin_of_mean(std::span<const double> values) {
@@ -64,6 +80,24 @@ double margin_of_mean(std::span<const double> values) {
   // ν / (ν + t²) follows Beta(ν/2, 1/2) and falls as |t| grows, so its 5% quantile gives the critical t.
   const double quantile = kernels::inverse_incomplete_beta((count - 1) / 2, 0.5, 0.05);
   return std::sqrt((count - 1) * (1 / quantile - 1) / count) * standard_deviation(values);
+}
+
+std::pair<double, double> bootstrap_interval(std::span<const double> values) {
+  constexpr int resamples = 1000;
+  // Longer lists are resampled at this length, and the deviations rescaled (Bickel, Götze and van Zwet 1997).
+  constexpr Index most_drawn = 10'000;
+  const Index count = std::ssize(values);
+  const Index drawn = std::min(count, most_drawn);
+  Random random(0, "bootstrap");
+  std::vector<double> means(resamples);
+  for (double& mean : means) {
+    for (Index i = 0; i < drawn; ++i) mean += values[random.below(count)];
+    mean /= static_cast<double>(drawn);
+  }
+  std::ranges::sort(means);
+  const double shrink = std::sqrt(static_cast<double>(drawn) / static_cast<double>(count));
+  const auto end_at = [&](int rank) { return std::lerp(mean_of(values), means[rank], shrink); };
+  return {end_at(resamples / 40), end_at(resamples - 1 - resamples / 40)};
 }
 
 }  // namespace horo

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace horo {
@@ -20,8 +21,13 @@ std::optional<double> spearman(std::span<const double> x, std::span<const double
 /// The area under the ROC curve: the probability that a value of `low` is below one of `high`, with
 /// ties counted as a half.
 double auc(std::span<const double> low, std::span<const double> high);
+/// That probability for each value of `low`.
+std::vector<double> auc_of_each(std::span<const double> low, std::span<const double> high);
 
 /// Half the width of the 95% confidence interval of the mean of two or more values, by Student's t.
 double margin_of_mean(std::span<const double> values);
+
+/// The 95% percentile interval of the mean of one or more values, from 1,000 seeded resamples.
+std::pair<double, double> bootstrap_interval(std::span<const double> values);
 
 }  // namespace horo

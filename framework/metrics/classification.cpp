@@ -32,6 +32,12 @@ Metrics classification_metrics(const Tensor& logits, std::span<const Index> labe
           {"loss", loss}};
 }
 
+ItemScores classification_scores(const Tensor& logits, std::span<const Index> labels) {
+  std::vector<double> hits(labels.size());
+  std::ranges::transform(argmax(logits), labels, hits.begin(), std::equal_to());
+  return {classification_metrics(logits, labels), {{"accuracy", std::move(hits)}}};
+}
+
 MetricDirections classification_directions() {
   return {
       {"loss", Direction::minimise}, {"accuracy", Direction::maximise}, {"macro_f1", Direction::maximise}};

@@ -1,7 +1,9 @@
+#include <array>
 #include <map>
 #include <set>
 
 #include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/fitting.hpp>
@@ -18,6 +20,22 @@ std::vector<std::vector<Index>> rows_by_class(const std::vector<std::string>& la
   classes.reserve(rows.size());
   for (auto& [label, members] : rows) classes.push_back(std::move(members));
   return classes;
+}
+
+// The known and the tested rows of each of 5 folds.
+std::vector<std::array<std::vector<Index>, 2>> stratified_folds(const std::vector<std::string>& labels) {
+  Random random(0, "folds");
+  std::vector<Index> order;
+  for (std::vector<Index>& members : rows_by_class(labels)) {
+    random.shuffle(members);
+    order.insert(order.end(), members.begin(), members.end());
+  }
+  std::vector<std::array<std::vector<Index>, 2>> folds(std::min<std::size_t>(5, labels.size()));
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    for (std::size_t i = 0; i < order.size(); ++i)
+      folds[fold].at(i % folds.size() == fold ? 1 : 0).push_back(order[i]);
+  }
+  return folds;
 }
 
 // The weights that minimise |w|²/2 + Σ max(0, 1 - <w, row>), by dual coordinate descent (Hsieh et al. 2008).
@@ -95,6 +113,10 @@ double neighbour_accuracy(const LabelledPoints& known, const LabelledPoints& que
 }
 
 double linear_accuracy(const LabelledPoints& known, const LabelledPoints& queries) {
+  return mean_of(linear_hits(known, queries));
+}
+
+std::vector<double> linear_hits(const LabelledPoints& known, const LabelledPoints& queries) {
   const Manifold& manifold = *known.points.manifold();
   const Tensor points = cast(known.points, DType::float64);
   const Tensor tested = cast(queries.points, DType::float64);
@@ -123,30 +145,27 @@ double linear_accuracy(const LabelledPoints& known, const LabelledPoints& querie
     }
   }
   const std::vector<Index> winners = argmax(votes, 0);
-  double correct = 0;
+  std::vector<double> hits(tested.rows());
   for (Index i = 0; i < tested.rows(); ++i)
-    correct += known.labels[classes[winners[i]].front()] == queries.labels[i] ? 1 : 0;
-  return correct / static_cast<double>(tested.rows());
+    hits[i] = known.labels[classes[winners[i]].front()] == queries.labels[i] ? 1 : 0;
+  return hits;
 }
 
 double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledPoints&),
                        const LabelledPoints& all) {
-  const Index folds = std::min<Index>(5, all.points.rows());
-  Random random(0, "folds");
-  std::vector<Index> order;
-  for (std::vector<Index>& members : rows_by_class(all.labels)) {
-    random.shuffle(members);
-    order.insert(order.end(), members.begin(), members.end());
-  }
   double correct = 0;
-  for (Index fold = 0; fold < folds; ++fold) {
-    std::array<std::vector<Index>, 2> known_and_tested;
-    for (Index i = 0; i < std::ssize(order); ++i)
-      known_and_tested.at(i % folds == fold ? 1 : 0).push_back(order[i]);
-    const auto& [known, tested] = known_and_tested;
+  for (const auto& [known, tested] : stratified_folds(all.labels))
     correct += accuracy(all.at(known), all.at(tested)) * static_cast<double>(tested.size());
+  return correct / static_cast<double>(all.labels.size());
+}
+
+std::vector<double> cross_validated_linear_hits(const LabelledPoints& all) {
+  std::vector<double> hits(all.labels.size());
+  for (const auto& [known, tested] : stratified_folds(all.labels)) {
+    const std::vector<double> of_fold = linear_hits(all.at(known), all.at(tested));
+    for (std::size_t i = 0; i < tested.size(); ++i) hits[tested[i]] = of_fold[i];
   }
-  return correct / static_cast<double>(order.size());
+  return hits;
 }
 
 double kmeans_accuracy(const LabelledPoints& all) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <horo/framework/geometry/manifold.hpp>
 
@@ -28,6 +29,11 @@ double linear_accuracy(const LabelledPoints& known, const LabelledPoints& querie
 /// Either accuracy, by stratified 5-fold cross-validation.
 double cross_validated(double (*accuracy)(const LabelledPoints&, const LabelledPoints&),
                        const LabelledPoints& all);
+
+/// Whether each query, or each point under cross-validation, gets its label from `linear_accuracy`'s
+/// machines.
+std::vector<double> linear_hits(const LabelledPoints& known, const LabelledPoints& queries);
+std::vector<double> cross_validated_linear_hits(const LabelledPoints& all);
 
 /// The fraction of the points whose cluster is matched with their class, under the best one-to-one matching.
 /// The clusters are the best of 30 runs of k-means, with k the number of classes, or of distinct points if

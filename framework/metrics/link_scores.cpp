@@ -83,11 +83,7 @@ LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::ui
   if (links.size() == 0) return;
   Random random(seed, "evaluation");
   std::erase_if(anchors_, [&](Node node) { return links.degree(node) == 0; });
-  constexpr Index fewest_anchors = 200;
-  const Index most_anchors =
-      std::max(fewest_anchors, static_cast<Index>(most_distances / static_cast<double>(links.nodes())));
-  samples_anchors_ = std::ssize(anchors_) > most_anchors;
-  anchors_ = sample_of(std::move(anchors_), most_anchors, random);
+  sample_anchors(most_distances, random);
 
   // One distance by itself costs about 1000 times as much as one in a scan, but an AUC needs far fewer.
   const Index pairs = std::clamp<Index>(static_cast<Index>(most_distances / 1000), 1000, 200'000);
@@ -97,9 +93,46 @@ LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::ui
   non_links_ = draw_non_edges(related, std::min(pairs, 10 * links.size()), random);
 }
 
+void LinkScorer::sample_anchors(double most_distances, Random& random) {
+  constexpr Index fewest_anchors = 200;
+  const Index most_anchors =
+      std::max(fewest_anchors, static_cast<Index>(most_distances / static_cast<double>(links_.nodes())));
+  samples_anchors_ = samples_anchors_ || std::ssize(anchors_) > most_anchors;
+  anchors_ = sample_of(std::move(anchors_), most_anchors, random);
+}
+
+void LinkScorer::limit_anchors(double most_distances) {
+  Random random(0, "anchors");
+  sample_anchors(most_distances, random);
+}
+
+void LinkScorer::set_pairs(std::vector<Edge> links, std::vector<Edge> non_links) {
+  sampled_links_ = std::move(links);
+  non_links_ = std::move(non_links);
+}
+
+ItemScores LinkScorer::scores_by(const auto& nearness) const {
+  if (non_links_.empty()) return {};
+  ItemScores scores = rank_targets(nearness, links_, related_, anchors_);
+  const std::vector<double> of_links = nearness.distances(sampled_links_);
+  const std::vector<double> of_others = nearness.distances(non_links_);
+  scores.metrics["auc"] = auc(of_links, of_others);
+  std::vector<double>& items = scores.items["auc"] = auc_of_each(of_links, of_others);
+  // An undirected link is one item, although it is listed both ways.
+  const bool is_undirected =
+      std::ranges::all_of(sampled_links_, [&](Edge link) { return links_.contains({link.to, link.from}); });
+  for (std::size_t i = 0; is_undirected && i < items.size(); ++i) {
+    if (sampled_links_[i].from > sampled_links_[i].to) items[i] = NAN;
+  }
+  return scores;
+}
+
+ItemScores LinkScorer::scores(const PointSet& points) const { return scores_by(points); }
+ItemScores LinkScorer::scores(const PairScore& score) const { return scores_by(score); }
+
 Metrics LinkScorer::operator()(const PointSet& points) const {
   if (non_links_.empty()) return {};
-  Metrics metrics = rank_targets(points, links_, related_, anchors_);
+  Metrics metrics = rank_targets(points, links_, related_, anchors_).metrics;
   metrics.merge(auc_alone(points));
   return metrics;
 }
@@ -126,10 +159,9 @@ LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const 
 
 Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const DataContext& context) {
   if (data.test.size() + data.validation.size() == 0) return {};
-  const Adjacency seen_in_validation = data.graph.pairs.with(data.validation);
-  const Adjacency all = seen_in_validation.with(data.test);
-  const LinkScorer on_test = final_scorer(data.test, all, context);
-  const LinkScorer on_validation = final_scorer(data.validation, seen_in_validation, context);
+  const HeldOutLinks held_out(data);
+  const LinkScorer on_test = final_scorer(data.test, held_out.known_in_test, context);
+  const LinkScorer on_validation = final_scorer(data.validation, held_out.known_in_validation, context);
   Metrics metrics = prefixed("test_", on_test(points));
   if (!data.test_non_links.empty())
     metrics["test_auc"] = auc(points.distances(data.test.edges()), points.distances(data.test_non_links));
@@ -140,6 +172,15 @@ Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const 
   metrics["fermi_dirac_t"] = decoder.t;
   if (metrics.contains("test_map")) metrics["test_link_loss"] = on_test.loss(points, decoder);
   return metrics;
+}
+
+NonLinks held_out_non_links(const GraphDataset& data, std::uint64_t seed) {
+  if (data.test.size() + data.validation.size() == 0) return {};
+  const HeldOutLinks held_out(data);
+  return {LinkScorer(data.validation, held_out.known_in_validation, seed, final_distances).non_links(),
+          data.test_non_links.empty()
+              ? LinkScorer(data.test, held_out.known_in_test, seed, final_distances).non_links()
+              : data.test_non_links};
 }
 
 std::vector<std::string> link_score_warnings(const Metrics& scores, const GraphDataset& data) {

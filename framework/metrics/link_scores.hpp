@@ -1,8 +1,10 @@
 #pragma once
 
 #include <horo/framework/analysis/point_set.hpp>
+#include <horo/framework/core/random.hpp>
 #include <horo/framework/data/graphs/graph_dataset.hpp>
 #include <horo/framework/metrics/metrics.hpp>
+#include <horo/framework/metrics/ranking.hpp>
 
 namespace horo {
 
@@ -30,15 +32,27 @@ class LinkScorer {
 
   /// `mean_rank`, `map` and `auc`; none if there are no links.
   Metrics operator()(const PointSet& points) const;
+  /// The same, with the items of `map` and `auc`.
+  ItemScores scores(const PointSet& points) const;
+  ItemScores scores(const PairScore& score) const;
   /// Only `auc`, which is quick; none if there are no links.
   Metrics auc_alone(const PointSet& points) const;
   FermiDirac fit(const PointSet& points) const;
   double loss(const PointSet& points, const FermiDirac& decoder) const;
 
+  /// Replaces the pairs that `auc` compares.
+  void set_pairs(std::vector<Edge> links, std::vector<Edge> non_links);
+  /// Ranks fewer anchors if need be, and keeps those pairs.
+  void limit_anchors(double most_distances);
+
+  const std::vector<Edge>& non_links() const { return non_links_; }
   Index ranked_anchors() const { return std::ssize(anchors_); }
   bool samples_anchors() const { return samples_anchors_; }
 
  private:
+  void sample_anchors(double most_distances, Random& random);
+  ItemScores scores_by(const auto& nearness) const;
+
   const Adjacency& links_;
   const Adjacency& related_;
   std::vector<Node> anchors_;
@@ -53,6 +67,19 @@ inline constexpr double final_distances = 1e10;
 
 /// A scorer for final scores. It logs a note if it ranks only a sample of the nodes.
 LinkScorer final_scorer(const Adjacency& links, const Adjacency& related, const DataContext& context);
+
+/// The pairs that do not count as negatives of a dataset's held-out links.
+struct HeldOutLinks {
+  explicit HeldOutLinks(const GraphDataset& data)
+      : known_in_validation(data.graph.pairs.with(data.validation).with(data.implied)),
+        known_in_test(known_in_validation.with(data.test)) {}
+
+  Adjacency known_in_validation;
+  Adjacency known_in_test;
+};
+
+/// The unlinked pairs of the final `val_auc` and `test_auc`.
+NonLinks held_out_non_links(const GraphDataset& data, std::uint64_t seed);
 
 /// The `val_` and `test_` scores of the held-out links, and a Fermi–Dirac decoder fitted on validation.
 Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const DataContext& context);

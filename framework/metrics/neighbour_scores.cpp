@@ -11,13 +11,14 @@ namespace {
 
 constexpr Index scored_neighbours = 10;
 
-// 1 minus a normalised penalty: the sum, over each point's neighbours in `neighbour_space`, of how far their
-// ranks in `rank_space` exceed `count`.
-double rank_agreement(const PointSet& neighbour_space, const PointSet& rank_space, Index count) {
+// For each point, 1 minus a normalised penalty: the sum, over its neighbours in `neighbour_space`, of how far
+// their ranks in `rank_space` exceed `count`.
+std::vector<double> rank_agreement(const PointSet& neighbour_space, const PointSet& rank_space, Index count) {
   const Index size = neighbour_space.size();
   const auto nearest = nearest_points(neighbour_space, neighbour_space, all_nodes(size), count);
   const DistanceScan scan(rank_space);
-  const double excess = parallel_sum(size, DistanceScan::anchors_per_task, [&](Index begin, Index end) {
+  std::vector<double> agreements(size);
+  parallel_for(size, DistanceScan::anchors_per_task, [&](Index begin, Index end) {
     const Index width = scan.tiles() * DistanceScan::tile_size;
     std::vector<double> all_keys((end - begin) * width);
     for (Index tile = 0; tile < scan.tiles(); ++tile) {
@@ -25,8 +26,8 @@ double rank_agreement(const PointSet& neighbour_space, const PointSet& rank_spac
         scan.measure(rank_space, point, tile,
                      &all_keys[(point - begin) * width + tile * DistanceScan::tile_size]);
     }
-    Index total = 0;
     for (Index point = begin; point < end; ++point) {
+      Index total = 0;
       const std::span keys = std::span(all_keys).subspan((point - begin) * width, size);
       keys[point] = INFINITY;
       for (const Node neighbour : nearest[point]) {
@@ -34,10 +35,11 @@ double rank_agreement(const PointSet& neighbour_space, const PointSet& rank_spac
             1 + std::ranges::count_if(keys, [own = keys[neighbour]](double key) { return key < own; });
         total += std::max<Index>(0, rank - count);
       }
+      agreements[point] =
+          1 - 2 * static_cast<double>(total) / static_cast<double>(count * (2 * size - 3 * count - 1));
     }
-    return static_cast<double>(total);
   });
-  return 1 - 2 * excess / static_cast<double>(size * count * (2 * size - 3 * count - 1));
+  return agreements;
 }
 
 // Each node's predecessor on its shortest path from `source`, by Dijkstra's algorithm.
@@ -63,13 +65,15 @@ std::vector<Node> shortest_paths(const PointTable& table, const Adjacency& graph
 
 }  // namespace
 
-Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points) {
+ItemScores neighbourhood_scores(const Tensor& rows, const Tensor& points) {
   const Index count = std::min(scored_neighbours, (rows.rows() - 1) / 2);
   if (count < 1) return {};
   const PointSet before(rows);
   const PointSet after(points);
-  return {{"trustworthiness", rank_agreement(after, before, count)},
-          {"continuity", rank_agreement(before, after, count)}};
+  ItemScores scores;
+  scores.add_mean("trustworthiness", rank_agreement(after, before, count));
+  scores.add_mean("continuity", rank_agreement(before, after, count));
+  return scores;
 }
 
 std::optional<double> local_curvature(const Tensor& rows, const Tensor& points) {

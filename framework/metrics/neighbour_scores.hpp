@@ -11,7 +11,7 @@ namespace horo {
 /// How well an embedding preserves the 10 nearest neighbours of each row (Venna and Kaski 2001).
 /// `trustworthiness` penalises false neighbours, and `continuity` missing ones. Both are 1 at best. The time
 /// is quadratic in the rows.
-Metrics neighbourhood_scores(const Tensor& rows, const Tensor& points);
+ItemScores neighbourhood_scores(const Tensor& rows, const Tensor& points);
 
 /// The mean angle, in radians, by which the embedding turns at each step of a shortest path in the graph of
 /// the rows' 10 nearest neighbours (Zang et al. 2022). Nothing if no path has two steps.

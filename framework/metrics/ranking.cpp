@@ -13,21 +13,16 @@ constexpr Index tile_size = DistanceScan::tile_size;
 // Counts, for one anchor, the unrelated nodes that come before each of its targets.
 class RankTally {
  public:
-  RankTally(const PointSet& points, Node anchor, std::span<const Node> targets, std::span<const Node> related)
-      : points_(&points), anchor_(anchor), related_(related), half_steps_(targets.size() + 1) {
-    // Through the same kernel as the others, so that equal points give equal keys.
-    const DistanceScan scan(points, targets);
-    target_keys_.resize(scan.tiles() * tile_size);
-    for (Index tile = 0; tile < scan.tiles(); ++tile)
-      scan.measure(*points_, anchor_, tile, &target_keys_[tile * tile_size]);
-    target_keys_.resize(targets.size());
+  RankTally(Node anchor, std::vector<double> target_keys, std::span<const Node> related)
+      : anchor_(anchor),
+        related_(related),
+        target_keys_(std::move(target_keys)),
+        half_steps_(target_keys_.size() + 1) {
     std::ranges::sort(target_keys_);
   }
 
-  // The tiles must come in order.
-  void count(const DistanceScan& scan, Index tile) {
-    alignas(64) std::array<double, tile_size> keys;
-    scan.measure(*points_, anchor_, tile, keys.data());
+  // The tiles must come in order. Their keys are overwritten.
+  void count(std::span<double, tile_size> keys, Index tile) {
     constexpr double never = std::numeric_limits<double>::infinity();
     if (anchor_ / tile_size == tile) keys[anchor_ % tile_size] = never;
     for (; !related_.empty() && related_.front() / tile_size == tile; related_ = related_.subspan(1))
@@ -61,14 +56,14 @@ class RankTally {
   }
 
  private:
-  static Index count_where(const std::array<double, tile_size>& keys, const auto& holds) {
+  static Index count_where(std::span<const double, tile_size> keys, const auto& holds) {
     Index count = 0;
 #pragma omp simd reduction(+ : count)
     for (Index i = 0; i < tile_size; ++i) count += holds(keys[i]) ? 1 : 0;
     return count;
   }
 
-  void count_by_target(const std::array<double, tile_size>& keys) {
+  void count_by_target(std::span<const double, tile_size> keys) {
     Index before = 0;
     for (std::size_t k = 0; k < target_keys_.size(); ++k) {
       const double target = target_keys_[k];
@@ -79,7 +74,6 @@ class RankTally {
     }
   }
 
-  const PointSet* points_;
   Node anchor_;
   std::span<const Node> related_;
   std::vector<double> target_keys_;
@@ -87,31 +81,81 @@ class RankTally {
   std::vector<Index> half_steps_;
 };
 
+// Through the same kernel as the others, so that equal points give equal keys.
+std::vector<double> keys_of_targets(const PointSet& points, Node anchor, std::span<const Node> targets) {
+  const DistanceScan scan(points, targets);
+  std::vector<double> keys(scan.tiles() * tile_size);
+  for (Index tile = 0; tile < scan.tiles(); ++tile)
+    scan.measure(points, anchor, tile, &keys[tile * tile_size]);
+  keys.resize(targets.size());
+  return keys;
+}
+
+ItemScores ranking_scores(const std::vector<std::array<double, 2>>& of_anchors, const Adjacency& targets,
+                          std::span<const Node> anchors) {
+  double ranks = 0;
+  Index pairs = 0;
+  std::vector<double> precisions;
+  for (std::size_t i = 0; i < anchors.size(); ++i) {
+    ranks += of_anchors[i][0];
+    precisions.push_back(of_anchors[i][1]);
+    pairs += targets.degree(anchors[i]);
+  }
+  ItemScores scores{{{"mean_rank", ranks / static_cast<double>(pairs)}}};
+  scores.add_mean("map", std::move(precisions));
+  return scores;
+}
+
 }  // namespace
 
-Metrics rank_targets(const PointSet& points, const Adjacency& targets, const Adjacency& related,
-                     std::span<const Node> anchors) {
+std::vector<double> PairScore::distances(std::span<const Edge> pairs) const {
+  std::vector<double> all(pairs.size());
+  parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) all[i] = -of_pair(pairs[i]);
+  });
+  return all;
+}
+
+ItemScores rank_targets(const PointSet& points, const Adjacency& targets, const Adjacency& related,
+                        std::span<const Node> anchors) {
   const DistanceScan scan(points);
   std::vector<std::array<double, 2>> scores(anchors.size());
   parallel_for(std::ssize(anchors), DistanceScan::anchors_per_task, [&](Index begin, Index end) {
     std::vector<RankTally> tallies;
     for (const Node anchor : anchors.subspan(begin, end - begin))
-      tallies.emplace_back(points, anchor, targets[anchor], related[anchor]);
+      tallies.emplace_back(anchor, keys_of_targets(points, anchor, targets[anchor]), related[anchor]);
+    alignas(64) std::array<double, tile_size> keys;
     for (Index tile = 0; tile < scan.tiles(); ++tile) {
-      for (RankTally& tally : tallies) tally.count(scan, tile);
+      for (Index i = begin; i < end; ++i) {
+        scan.measure(points, anchors[i], tile, keys.data());
+        tallies[i - begin].count(keys, tile);
+      }
     }
     std::ranges::transform(tallies, scores.begin() + begin, &RankTally::scores);
   });
-  double ranks = 0;
-  double precisions = 0;
-  Index pairs = 0;
-  for (std::size_t i = 0; i < anchors.size(); ++i) {
-    ranks += scores[i][0];
-    precisions += scores[i][1];
-    pairs += targets.degree(anchors[i]);
-  }
-  return {{"mean_rank", ranks / static_cast<double>(pairs)},
-          {"map", precisions / static_cast<double>(anchors.size())}};
+  return ranking_scores(scores, targets, anchors);
+}
+
+ItemScores rank_targets(const PairScore& score, const Adjacency& targets, const Adjacency& related,
+                        std::span<const Node> anchors) {
+  const Index tiles = divide_up(targets.nodes(), tile_size);
+  std::vector<std::array<double, 2>> scores(anchors.size());
+  parallel_for(std::ssize(anchors), DistanceScan::anchors_per_task, [&](Index begin, Index end) {
+    std::vector<double> keys(tiles * tile_size, std::numeric_limits<double>::infinity());
+    const std::span of_nodes = std::span(keys).first(targets.nodes());
+    for (Index i = begin; i < end; ++i) {
+      std::ranges::fill(of_nodes, 0);
+      score.of_anchor(anchors[i], of_nodes);
+      for (double& key : of_nodes) key = -key;
+      std::vector<double> target_keys;
+      for (const Node target : targets[anchors[i]]) target_keys.push_back(keys[target]);
+      RankTally tally(anchors[i], std::move(target_keys), related[anchors[i]]);
+      for (Index tile = 0; tile < tiles; ++tile)
+        tally.count(std::span(keys).subspan(tile * tile_size).first<tile_size>(), tile);
+      scores[i] = tally.scores();
+    }
+  });
+  return ranking_scores(scores, targets, anchors);
 }
 
 }  // namespace horo

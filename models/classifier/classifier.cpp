@@ -1,6 +1,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/layers/sequential.hpp>
+#include <horo/models/baselines/class_baselines.hpp>
 #include <horo/models/classifier/classifier.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/common/class_head.hpp>
@@ -52,6 +53,26 @@ class Classifier final : public TableModel {
     metrics.merge(prefixed(
         "test_", data().test_samples ? score_file(*data().test_samples) : score_rows(data().split.test)));
     return metrics;
+  }
+
+  Baselines baselines() override {
+    const Split& split = data().split;
+    const std::optional<Samples>& own_file = data().test_samples;
+    const bool has_test = own_file || !split.test.empty();
+    const ClassRows all{data().samples.matrix(), labels_};
+    const ClassTask task{all.at(split.train), all.at(split.validation),
+                         own_file ? ClassRows{own_file->matrix(), encoding().class_numbers(*own_file)}
+                                  : all.at(has_test ? split.test : split.validation),
+                         std::ssize(encoding().classes), has_test ? "test_" : "val_"};
+    const auto& [features, labels] = task.scored;
+    if (labels.empty()) return {};
+    return {task.prefix + "accuracy",
+            "row",
+            prefixed(task.prefix, classification_scores(
+                                      infer(network_->size(), features, indices(features.rows())), labels)),
+            {majority_baseline(task), linear_baseline(task), neighbours_baseline(task)},
+            "Try more train.epochs, another data.scale, or `horo compare`, which tunes the model and tries "
+            "flat space"};
   }
 
   std::vector<std::string> warnings_about(const Metrics& scores) const override {

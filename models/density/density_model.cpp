@@ -1,5 +1,6 @@
 #include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/models/baselines/gaussian.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/density/density_model.hpp>
 
@@ -78,6 +79,26 @@ Metrics DensityModel::evaluate() {
   metrics.merge(prefixed("train_", scores(rows(data_->split.train))));
   metrics.merge(prefixed("test_", scores(test_points_)));
   return metrics;
+}
+
+Baselines DensityModel::baselines() {
+  const bool has_test = test_points_.rows() > 0;
+  const Tensor scored = has_test ? test_points_ : rows(data_->split.validation);
+  const auto in_coordinates = [&](const Tensor& points) {
+    const Tensor values = context_.manifold->is_flat() ? points : context_.manifold->to(coordinates_, points);
+    return slice(values.on(nullptr), 1, values.width() - dim(), values.width());
+  };
+  const std::optional<GaussianFit> gaussian =
+      GaussianFit::of(in_coordinates(rows(data_->split.train)), dim());
+  if (scored.rows() == 0 || !gaussian) return {};
+  Baselines all{has_test ? "test_log_likelihood" : "val_log_likelihood",
+                "row",
+                {},
+                {{"gaussian", "one Gaussian on the coordinates, with a full covariance", {}}},
+                "Try a larger model, more train.epochs, or `horo compare`, which tries flat space"};
+  all.model.add_mean(all.metric, log_likelihoods(scored).to_vector());
+  all.methods[0].scores.add_mean(all.metric, gaussian->log_density(in_coordinates(scored)).to_vector());
+  return all;
 }
 
 Metrics DensityModel::single_distribution_scores() {

@@ -18,6 +18,7 @@ class DensityModel : public Model {
 
   Metrics validate() final { return prefixed("val_", scores(rows(data_->split.validation))); }
   Metrics evaluate() override;
+  Baselines baselines() override;
   MetricDirections metric_directions() const override {
     return {{"bic", Direction::minimise}, {"log_likelihood", Direction::maximise}};
   }

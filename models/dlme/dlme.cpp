@@ -157,18 +157,25 @@ class Dlme final : public TableModel {
   }
 
   Metrics evaluate() override {
-    const Samples& all = data().samples;
+    const auto points_of = [&](const FeatureMatrix& rows) { return embed(rows, indices(rows.rows())); };
+    final_scores_ = scores_of_map(points_of, context().data.log, Detail::all);
+    return final_scores_.metrics;
+  }
+
+  Baselines baselines() override {
     const std::vector<Index>& rows = data().split.train;
-    const LabelledPoints fitted{embed(all.matrix(), rows),
-                                all.labels.empty() ? all.labels : picked(all.labels, rows)};
-    Metrics metrics =
-        reduction_scores(all.matrix().subset(rows), rows_to_make_dense(all, most_neighbourhood_rows), fitted,
-                         nullptr, context().data.log);
-    if (data().true_distance)
-      metrics["distance_correlation"] = distance_correlation(fitted.points, rows, data().true_distance);
-    metrics.merge(prefixed("val_", scores(samples_at(data().split.validation), &fitted)));
-    metrics.merge(prefixed("test_", scores(test_samples(), &fitted)));
-    return metrics;
+    const Index dim =
+        std::min({options().integer("dim"), data().samples.matrix().width(), std::ssize(rows) - 1});
+    const Tensor axes =
+        axes_.defined() && axes_.rows() >= dim ? slice(axes_, 0, 0, dim) : axes_of_training_rows(dim).axes;
+    const auto points_of = [&](const FeatureMatrix& some) {
+      return in_batches(some, [&](const Tensor& batch) { return linear(batch, axes); }).on(euclidean());
+    };
+    return {headline_among(*this, final_scores_.metrics),
+            "row",
+            final_scores_,
+            {{"pca", counted(dim, "principal component"), scores_of_map(points_of, {}, Detail::quick)}},
+            "Try more train.epochs, another data.scale or other model.neighbours"};
   }
 
   Embedding embedding() override { return embedding_of(data().samples); }
@@ -192,21 +199,30 @@ class Dlme final : public TableModel {
   }
 
   Metrics evaluate_on(const Options& source) override {
-    return prefixed("test_", scores(read_other(source, Labels::optional), nullptr));
+    const Samples samples = read_other(source, Labels::optional);
+    return prefixed(
+        "test_", reduction_scores(samples.matrix(), rows_to_make_dense(samples, most_neighbourhood_rows),
+                                  {embedding_of(samples).values, samples.labels}, nullptr, context().data.log,
+                                  Detail::all)
+                     .metrics);
   }
   Embedding transform(const Options& source) override {
     return embedding_of(read_other(source, Labels::ignored));
   }
 
  private:
-  void find_axes() {
-    const FeatureMatrix features = data().samples.matrix();
-    const Index most_rows = rows_to_make_dense(data().samples, 10'000);
-    const Index count = options().integer("pca");
-    if (count == 0 || features.width() <= count) return;
+  PrincipalAxes axes_of_training_rows(Index count) const {
     const std::vector<Index>& rows = data().split.train;
-    const Tensor sample = features.gather(picked(rows, Random(0, "pca").subset(std::ssize(rows), most_rows)));
-    const PrincipalAxes found = principal_axes(sample - mean(sample, 0), std::min(count, sample.rows() - 1));
+    const Index most_rows = rows_to_make_dense(data().samples, 10'000);
+    const Tensor sample =
+        data().samples.matrix().gather(picked(rows, Random(0, "pca").subset(std::ssize(rows), most_rows)));
+    return principal_axes(sample - mean(sample, 0), std::min(count, sample.rows() - 1));
+  }
+
+  void find_axes() {
+    const Index count = options().integer("pca");
+    if (count == 0 || data().samples.matrix().width() <= count) return;
+    const PrincipalAxes found = axes_of_training_rows(count);
     axes_ = found.axes;
     context().data.log.note(fmt::format("PCA keeps {:.0f}% of the variance in {} (model.pca)",
                                         100 * found.variance_kept, counted(axes_.rows(), "axis", "axes")));
@@ -244,12 +260,32 @@ class Dlme final : public TableModel {
     return {samples.all_names(), embed(samples.matrix(), indices(samples.rows()))};
   }
 
-  Metrics scores(const Samples& samples, const LabelledPoints* known) {
-    if (samples.rows() == 0) return {};
-    return reduction_scores(samples.matrix(), rows_to_make_dense(samples, most_neighbourhood_rows),
-                            {embedding_of(samples).values, samples.labels}, known, context().data.log);
+  // On each part of the data, for any map from rows to points.
+  ItemScores scores_of_map(const std::function<Tensor(const FeatureMatrix&)>& points_of, const Log& log,
+                           Detail detail) {
+    const Samples& all = data().samples;
+    const std::vector<Index>& rows = data().split.train;
+    const Index most_rows = rows_to_make_dense(all, most_neighbourhood_rows);
+    const FeatureMatrix trained = all.matrix().subset(rows);
+    const LabelledPoints fitted{points_of(trained),
+                                all.labels.empty() ? all.labels : picked(all.labels, rows)};
+    ItemScores scores = reduction_scores(trained, most_rows, fitted, nullptr, log, detail);
+    if (data().true_distance)
+      scores.metrics["distance_correlation"] =
+          distance_correlation(fitted.points, rows, data().true_distance);
+    const auto add = [&](const std::string& prefix, const Samples& part) {
+      if (part.rows() == 0) return;
+      scores.merge(
+          prefixed(prefix, reduction_scores(part.matrix(), most_rows, {points_of(part.matrix()), part.labels},
+                                            &fitted, log, detail)));
+    };
+    if (detail == Detail::all) add("val_", samples_at(data().split.validation));
+    add("test_", test_samples());
+    return scores;
   }
 
+  /// From the last `evaluate`.
+  ItemScores final_scores_;
   DlmeLoss loss_;
   /// Undefined without PCA.
   Tensor axes_;

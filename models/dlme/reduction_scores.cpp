@@ -18,14 +18,17 @@ std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored
 
 }  // namespace
 
-Metrics reduction_scores(const FeatureMatrix& features, Index most_neighbourhood_rows,
-                         const LabelledPoints& embedded, const LabelledPoints* known, const Log& log) {
+ItemScores reduction_scores(const FeatureMatrix& features, Index most_neighbourhood_rows,
+                            const LabelledPoints& embedded, const LabelledPoints* known, const Log& log,
+                            Detail detail) {
   const Index count = embedded.points.rows();
   const std::vector<Index> sample = some_rows(count, most_neighbourhood_rows);
   const Tensor rows = features.gather(sample);
   const Tensor points = gather_rows(embedded.points, sample);
-  Metrics metrics = neighbourhood_scores(rows, points);
-  if (const auto curvature = local_curvature(rows, points)) metrics["local_curvature"] = *curvature;
+  ItemScores scores = neighbourhood_scores(rows, points);
+  Metrics& metrics = scores.metrics;
+  if (const auto curvature = detail == Detail::all ? local_curvature(rows, points) : std::nullopt)
+    metrics["local_curvature"] = *curvature;
 
   const std::size_t classes =
       std::set<std::string_view>(embedded.labels.begin(), embedded.labels.end()).size();
@@ -33,21 +36,22 @@ Metrics reduction_scores(const FeatureMatrix& features, Index most_neighbourhood
     log.note(fmt::format(
         "there are {} distinct labels, more than {}, so they only colour the picture and are not scored",
         classes, most_scored_classes));
-  if (classes < 2 || classes > most_scored_classes) return metrics;
+  if (classes < 2 || classes > most_scored_classes) return scores;
   const LabelledPoints some = embedded.at(some_rows(count, most_classified_rows));
 
   metrics["knn_accuracy"] =
       known != nullptr ? neighbour_accuracy(*known, embedded) : cross_validated(neighbour_accuracy, some);
   if (!embedded.points.manifold()->has(Ability::fused_kernels)) {
     log.note("kmeans_accuracy and linear_accuracy are left out, since they need flat or hyperbolic space");
-    return metrics;
+    return scores;
   }
-  metrics["kmeans_accuracy"] = kmeans_accuracy(some);
-  metrics["linear_accuracy"] =
+  if (detail == Detail::all) metrics["kmeans_accuracy"] = kmeans_accuracy(some);
+  scores.add_mean(
+      "linear_accuracy",
       known != nullptr
-          ? linear_accuracy(known->at(some_rows(known->points.rows(), most_classified_rows)), embedded)
-          : cross_validated(linear_accuracy, some);
-  return metrics;
+          ? linear_hits(known->at(some_rows(known->points.rows(), most_classified_rows)), embedded)
+          : cross_validated_linear_hits(some));
+  return scores;
 }
 
 }  // namespace horo

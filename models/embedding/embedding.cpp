@@ -1,5 +1,6 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
+#include <horo/models/baselines/link_baselines.hpp>
 #include <horo/models/common/graph_picture.hpp>
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/embedding/point_model.hpp>
@@ -20,7 +21,7 @@ class GraphEmbedding final : public PointModel {
     Random random(context().data.seed, "weights");
     source_.emplace(graph, graph.pairs.edges(), data().weights, PairSampling::from(options()), random);
     if (data().validation.size() > 0) {
-      seen_in_validation_ = graph.pairs.with(data().validation);
+      seen_in_validation_ = HeldOutLinks(data()).known_in_validation;
       validator_.emplace(data().validation, seen_in_validation_, context().data.seed, quick_distances);
     }
 
@@ -59,19 +60,24 @@ class GraphEmbedding final : public PointModel {
   }
 
   Metrics validate() override {
-    return validator_ ? prefixed("val_", (*validator_)(PointSet(points()))) : Metrics();
+    return validator_ ? prefixed("val_", (*validator_)(scored_points())) : Metrics();
   }
   std::string monitored_metric() const override { return "val_map"; }
 
   Metrics evaluate() override {
-    const PointSet table(points());
+    const PointSet table = scored_points();
     const Adjacency& trained = data().graph.pairs;
-    Metrics metrics = shape_scores(table, data(), context().data.seed);
+    Metrics metrics = shape_scores(PointSet(points()), data(), context().data.seed);
     metrics.merge(final_scorer(trained, trained, context().data)(table));
     if (uncertainty_) metrics.merge(uncertainty_->scores(data().graph));
     metrics.merge(held_out_scores(table, data(), context().data));
     return metrics;
   }
+
+  Baselines baselines() override {
+    return link_baselines(scored_points(), data(), context().data.seed, "map");
+  }
+  NonLinks non_links() const override { return held_out_non_links(data(), context().data.seed); }
 
   MetricDirections metric_directions() const override { return link_score_directions(); }
   std::vector<std::string> headline_metrics() const override { return {"test_map", "map"}; }
@@ -116,7 +122,7 @@ class GraphEmbedding final : public PointModel {
           "this run does not store the links that it held out, so they count as non-links and lower the "
           "scores; `horo resume` adds them");
     const Adjacency all = graph.pairs.with(unseen).with(held_out.value_or(Adjacency()));
-    const PointSet table(points());
+    const PointSet table = scored_points();
     Metrics metrics = final_scorer(seen, all, context().data)(table);
     metrics.merge(prefixed("test_", final_scorer(unseen, all, context().data)(table)));
     return metrics;

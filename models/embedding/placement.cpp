@@ -60,11 +60,11 @@ Embedding place_new_nodes(const Graph& graph, const Tensor& placed, const PairTr
   GraphPairs source(graph, std::move(pairs), {}, sampling, random);
 
   const DistanceLoss* fused_loss = FusedTrainer::fused_form(training.loss(), *points.manifold());
-  PointSet set(points);
+  PointSet set(points, training.nearness());
   Examples examples;
   for (int epoch = 0; epoch < epochs; ++epoch) {
     const double rate = first_rate * (epochs - epoch) / epochs;
-    if (fused_loss == nullptr) set = PointSet(points);
+    if (fused_loss == nullptr) set = PointSet(points, training.nearness());
     const Index blocks = source.start_epoch(set, block_size, false, random, nullptr);
     for (Index block = 0; block < blocks; ++block) {
       source.draw(block, random, examples);

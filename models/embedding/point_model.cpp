@@ -1,4 +1,5 @@
 #include <horo/framework/metrics/link_scores.hpp>
+#include <horo/models/common/pair_scorer.hpp>
 #include <horo/models/embedding/layout.hpp>
 #include <horo/models/embedding/placement.hpp>
 #include <horo/models/embedding/point_model.hpp>
@@ -21,14 +22,16 @@ PointModel::PointModel(Options options, ModelContext context, const PairSampling
     : options_(std::move(options)),
       context_(std::move(context)),
       trainer_(options_, *context_.registry),
-      placing_(placing) {}
+      placing_(placing) {
+  require_scorer_to_suit(options_, *context_.manifold);
+}
 
 void PointModel::read_data(const Options& source, std::string_view expected) {
   data_ = context_.read<GraphDataset>(source, expected);
   require_memory_to_train(options_.where("dim"), {data_->graph.nodes(), options_.integer("dim")},
                           context_.data.dtype);
   setup_ = data_->graph.save();
-  setup_.put("held_out", edges_as_tensor(data_->validation.with(data_->test)));
+  setup_.put("held_out", edges_as_tensor(data_->validation.with(data_->test).with(data_->implied)));
   if (data_->types.size() > 0) setup_.put_all("types.", data_->types.save());
 }
 

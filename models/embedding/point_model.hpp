@@ -39,6 +39,8 @@ class PointModel : public Model {
   /// After `load_setup`, it holds only the training graph and its node types.
   const GraphDataset& data() const { return *data_; }
   const Tensor& points() const { return points_; }
+  /// The points, as model.scorer compares them.
+  PointSet scored_points() const { return PointSet(points_, trainer_.nearness()); }
   /// The links that were held out; nothing for a run of release 0.1.0, which did not store them.
   std::optional<Adjacency> held_out_links() const;
   const PairTraining& trainer() const { return trainer_; }

@@ -4,14 +4,16 @@
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/manifold/maps.hpp>
+#include <horo/models/baselines/link_baselines.hpp>
+#include <horo/models/common/pair_scorer.hpp>
 #include <horo/models/graph/graph_model.hpp>
 
 namespace horo {
 
 namespace {
 
-// From squared distances to the logits (r - distance²) / t. It starts at the r = 2 and t = 1 of Chami et al.
-// (2019), and learns both, since the scale that suits one geometry need not suit another.
+// From energies, such as squared distances, to the logits (r - energy) / t. It starts at the r = 2 and t = 1
+// of Chami et al. (2019), and learns both, since the scale that suits one geometry need not suit another.
 class FermiDiracDecoder final : public Layer {
  public:
   explicit FermiDiracDecoder(const LayerContext& context)
@@ -19,8 +21,8 @@ class FermiDiracDecoder final : public Layer {
         r_(add_parameter("r", Tensor::scalar(2, context.dtype))),
         log_t_(add_parameter("log_t", Tensor::scalar(0, context.dtype))) {}
 
-  Tensor forward(const Tensor& squares, const Pass& /*pass*/) override {
-    return (r_ - squares) * exp(-log_t_);
+  Tensor forward(const Tensor& energies, const Pass& /*pass*/) override {
+    return (r_ - energies) * exp(-log_t_);
   }
 
  private:
@@ -30,7 +32,9 @@ class FermiDiracDecoder final : public Layer {
 
 class LinkPrediction final : public GraphModel {
  public:
-  LinkPrediction(const Options& options, const ModelContext& context) : GraphModel(options, context) {}
+  LinkPrediction(const Options& options, const ModelContext& context) : GraphModel(options, context) {
+    require_scorer_to_suit(options, *context.manifold);
+  }
 
   const Dataset& prepare(const Options& source) override {
     GraphModel::prepare(source);
@@ -66,19 +70,24 @@ class LinkPrediction final : public GraphModel {
 
   Metrics validate() override {
     return data().validation.size() == 0 ? Metrics()
-                                         : prefixed("val_", validator_->auc_alone(PointSet(encode_own())));
+                                         : prefixed("val_", validator_->auc_alone(scored(encode_own())));
   }
   std::string monitored_metric() const override { return "val_auc"; }
   MetricDirections metric_directions() const override { return link_score_directions(); }
   std::vector<std::string> headline_metrics() const override { return {"test_auc", "val_auc", "auc"}; }
 
   Metrics evaluate() override {
-    const PointSet points(encode_own());
+    const PointSet points = scored(encode_own());
     const Adjacency& trained = data().graph.pairs;
     Metrics metrics = held_out_scores(points, data(), context().data);
     metrics.merge(LinkScorer(trained, trained, context().data.seed, final_distances).auc_alone(points));
     return metrics;
   }
+
+  Baselines baselines() override {
+    return link_baselines(scored(encode_own()), data(), context().data.seed, "auc");
+  }
+  NonLinks non_links() const override { return held_out_non_links(data(), context().data.seed); }
 
   std::vector<std::string> warnings_about(const Metrics& scores) const override {
     return link_score_warnings(scores, data());
@@ -90,7 +99,7 @@ class LinkPrediction final : public GraphModel {
       throw InputError(
           "{}: received no links to test, expected data.test_path, or a data.holdout that takes at least one",
           source.where("holdout"));
-    return held_out_scores(PointSet(encode_other(other)), other, context().data);
+    return held_out_scores(scored(encode_other(other)), other, context().data);
   }
 
   Embedding embedding() override { return {data().graph.names.all(), encode_own()}; }
@@ -105,6 +114,15 @@ class LinkPrediction final : public GraphModel {
     decoder_ = own("decoder", std::make_unique<FermiDiracDecoder>(layer_context({1})));
   }
 
+  PointSet scored(const Tensor& points) const { return PointSet(points, nearness_of(options())); }
+
+  // Lower for a likelier link.
+  Tensor energies(const Tensor& from, const Tensor& to) const {
+    if (nearness_of(options()) == Nearness::inner_product) return -dot(from.on(nullptr), to.on(nullptr));
+    return has_scorer(options(), "distance") ? from.manifold()->distance(from, to)
+                                             : from.manifold()->squared_distance(from, to);
+  }
+
   // Links and unlinked pairs have the same total weight, however many there are of each.
   Tensor loss_of(const Tensor& points, std::span<const Edge> linked, Random& random) {
     const auto mean_loss = [&](std::span<const Edge> pairs, double target) {
@@ -112,8 +130,8 @@ class LinkPrediction final : public GraphModel {
       std::vector<Index> to(pairs.size());
       std::ranges::transform(pairs, from.begin(), &Edge::from);
       std::ranges::transform(pairs, to.begin(), &Edge::to);
-      const Tensor logits = decoder_->forward(
-          points.manifold()->squared_distance(gather_rows(points, from), gather_rows(points, to)), {});
+      const Tensor logits =
+          decoder_->forward(energies(gather_rows(points, from), gather_rows(points, to)), {});
       return binary_cross_entropy(logits, Tensor::full(logits.shape(), target, logits.dtype()));
     };
     const Tensor of_links = mean_loss(linked, 1);
@@ -131,6 +149,7 @@ class LinkPrediction final : public GraphModel {
 
 std::vector<Option> link_prediction_options() {
   return {
+      scorer_option("squared_distance"),
       {"hide", type::fraction(), "0.3",
        "For links: the fraction of the links that each step hides from aggregation and trains on. At 0, all "
        "links are used for both, as in HGCN."},

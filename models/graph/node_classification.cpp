@@ -1,6 +1,6 @@
-
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/models/baselines/class_baselines.hpp>
 #include <horo/models/common/class_head.hpp>
 #include <horo/models/common/class_loss.hpp>
 #include <horo/models/graph/graph_model.hpp>
@@ -11,7 +11,11 @@ namespace {
 
 class NodeClassification final : public GraphModel {
  public:
-  NodeClassification(const Options& options, const ModelContext& context) : GraphModel(options, context) {}
+  NodeClassification(const Options& options, const ModelContext& context) : GraphModel(options, context) {
+    if (options.has("scorer"))
+      throw InputError("{}: received {}, expected no scorer of pairs when model.task is nodes",
+                       options.where("scorer"), options.text("scorer"));
+  }
 
   void train(Epoch& epoch) override {
     const ClassLoss loss = context().registry->make<LossKind>(options().section("loss"));
@@ -38,6 +42,26 @@ class NodeClassification final : public GraphModel {
     metrics.merge(prefixed("train_", score_nodes(scores, data(), data().labelled.train)));
     metrics.merge(prefixed("test_", score_nodes(scores, data(), data().labelled.test)));
     return metrics;
+  }
+
+  Baselines baselines() override {
+    const Split& split = data().labelled;
+    const std::vector<Index>& scored = split.test.empty() ? split.validation : split.test;
+    if (scored.empty()) return {};
+    const auto rows_at = [&](const std::vector<Index>& nodes) {
+      return ClassRows{FeatureMatrix(data().features).subset(nodes), classes_of(data(), nodes)};
+    };
+    const ClassTask task{rows_at(split.train), rows_at(split.validation), rows_at(scored),
+                         std::ssize(encoding().classes), split.test.empty() ? "val_" : "test_"};
+    Baselines all{
+        task.prefix + "accuracy",
+        "node",
+        prefixed(task.prefix, classification_scores(gather_rows(encode_own(), scored), task.scored.labels)),
+        {majority_baseline(task), propagation_baseline(task, data().graph.pairs, split.train, scored)},
+        "Try a larger model.dim, other model.layers, or `horo compare`, which tunes the model and tries flat "
+        "space"};
+    if (data().features.width() > 0) all.methods.push_back(linear_baseline(task));
+    return all;
   }
 
   std::vector<std::string> warnings_about(const Metrics& scores) const override {

@@ -48,10 +48,18 @@ class FusedTrainer::Pass {
   }
 
   [[gnu::flatten]] double step(const Node* example) {
-    measure(example);
+    const bool uses_products = loss_.logits.nearness == Nearness::inner_product;
+    if (uses_products) {
+      find_logits_of_products(example);
+    } else {
+      measure(example);
+      find_logits();
+    }
     const double loss = loss_.kind == DistanceLoss::Kind::softmax ? softmax_loss() : fermi_dirac_loss();
     probabilities_[0] -= 1;
-    if (const Index active_count = choose_active(); active_count > 0) {
+    if (uses_products) {
+      move_by_products(example);
+    } else if (const Index active_count = choose_active(); active_count > 0) {
       move_candidates(example + 1, active_count);
       move_anchor(example[0]);
     }
@@ -120,9 +128,38 @@ class FusedTrainer::Pass {
     }
   }
 
+  // The same for the inner product. `differences_` then holds the candidates themselves.
+  void find_logits_of_products(const Node* example) {
+    for (Index j = 0; j < stride(); j += Lanes::count)
+      kernels::store(anchor_ + j, at(row_of(example[0]) + j) * at(coordinate_mask_ + j));
+    for (Index k = 0; k < padded_; ++k) {
+      const double* row = row_of(example[std::min(k + 1, candidates_)]);
+      probabilities_[k] =
+          total_of(sum_along_row([&](Index j) {
+            kernels::store(differences_ + k * stride() + j, at(row + j) * at(coordinate_mask_ + j));
+            return at(anchor_ + j) * at(row + j);
+          })) /
+          loss_.logits.temperature;
+    }
+  }
+
+  void move_by_products(const Node* example) {
+    std::fill_n(anchor_step_, stride(), 0.0);
+    for (Index k = 0; k < candidates_; ++k) {
+      if (std::abs(probabilities_[k]) <= negligible_probability) continue;
+      const double length = -rate_ * probabilities_[k] / loss_.logits.temperature;
+      double* candidate = differences_ + k * stride();
+      for (Index j = 0; j < stride(); j += Lanes::count) {
+        kernels::store(anchor_step_ + j, at(anchor_step_ + j) + length * at(candidate + j));
+        kernels::store(candidate + j, at(anchor_ + j));
+      }
+      shift(example[k + 1], candidate, length, 0);
+    }
+    shift(example[0], anchor_step_, 1, 0);
+  }
+
   // Both losses return their value, and leave each candidate's probability in `probabilities_`.
   double softmax_loss() {
-    find_logits();
     // The padding repeats the last candidate, so it cannot change the maximum.
     Lanes peaks = Lanes::load(probabilities_);
     for (Index k = Lanes::count; k < padded_; k += Lanes::count)
@@ -146,7 +183,6 @@ class FusedTrainer::Pass {
   }
 
   double fermi_dirac_loss() {
-    find_logits();
     const double offset = loss_.logits.radius / loss_.logits.temperature;
     const double of_positive = offset + probabilities_[0];
     Vector totals{};

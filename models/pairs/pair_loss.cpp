@@ -4,6 +4,8 @@
 namespace horo {
 
 Tensor PairLogits::operator()(const Tensor& anchors, const Tensor& candidates) const {
+  if (nearness == Nearness::inner_product)
+    return (radius + sum(anchors.on(nullptr) * candidates.on(nullptr), -1)) / temperature;
   const Manifold& manifold = manifold_of("a pair loss", anchors);
   const Tensor powers = power == 2 ? manifold.squared_distance(anchors, candidates)
                                    : pow(manifold.distance(anchors, candidates), power);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 
@@ -16,6 +17,8 @@ struct PairLogits {
   double power = 1;
   double temperature = 1;
   double radius = 2;
+  /// With the inner product, the logit is (radius + product) / temperature.
+  Nearness nearness = Nearness::distance;
 
   /// The logits [n, 1 + negatives], for the arguments of a PairLoss.
   Tensor operator()(const Tensor& anchors, const Tensor& candidates) const;

@@ -3,6 +3,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/models/common/pair_scorer.hpp>
 #include <horo/models/pairs/fused_trainer.hpp>
 #include <horo/models/pairs/pair_training.hpp>
 #include <horo/models/pairs/row_merger.hpp>
@@ -25,7 +26,8 @@ std::vector<Option> PairTraining::options() {
   return {
       {"loss", type::component(PairLossKind::name), "softmax",
        "The training loss for a pair and its negatives."},
-      {"power", type::positive(), "1", "The power of the distance in the loss."},
+      scorer_option("distance"),
+      {"power", type::positive(), "1", "The power of the distance in the loss, if that is the scorer."},
       {"temperature", type::positive(), "1", "The temperature that divides that power of the distance."},
       {"radius", type::number(), "2",
        "For fermi_dirac: the distance, to that power, at which an edge is as likely as not."},
@@ -43,7 +45,8 @@ std::vector<Option> PairTraining::options() {
 }
 
 PairTraining::PairTraining(const Options& options, const Registry& registry)
-    : logits_{options.number("power"), options.number("temperature"), options.number("radius")},
+    : logits_{has_scorer(options, "squared_distance") ? 2 : options.number("power"),
+              options.number("temperature"), options.number("radius"), nearness_of(options)},
       loss_(registry.make<PairLossKind>(options.section("loss"), logits_)),
       burn_in_epochs_(options.integer("burn_in")),
       burn_in_rate_(options.number("burn_in_rate")),
@@ -71,7 +74,7 @@ double PairTraining::rate_factor(const Epoch& epoch, double progress) const {
 void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_loss, PairSource& source,
                                Epoch& epoch) const {
   Training& training = epoch.training();
-  const PointSet set(points);
+  const PointSet set(points, nearness());
   const PointTable& table = *set.table();
   const Index blocks =
       source.start_epoch(set, examples_per_block, burns_in(epoch), training.random, training.parallel());
@@ -115,8 +118,9 @@ void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_l
 void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,
                                  const BatchLoss& batch_loss) const {
   Training& training = epoch.training();
-  const Index blocks = source.start_epoch(PointSet(points), round_up(examples_per_block, training.batch_size),
-                                          burns_in(epoch), training.random, training.parallel());
+  const Index blocks =
+      source.start_epoch(PointSet(points, nearness()), round_up(examples_per_block, training.batch_size),
+                         burns_in(epoch), training.random, training.parallel());
   Examples examples;
   for (Index block = 0; block < blocks; ++block) {
     source.draw(block, training.random, examples);

@@ -32,6 +32,7 @@ class PairTraining {
                      const BatchLoss& batch_loss) const;
   const PairLoss& loss() const { return loss_; }
   double temperature() const { return logits_.temperature; }
+  Nearness nearness() const { return logits_.nearness; }
 
  private:
   void train_fused(const Tensor& points, const DistanceLoss& fused_loss, PairSource& source,

@@ -4,6 +4,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/models/baselines/gaussian.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/vae/likelihood.hpp>
 
@@ -102,10 +103,53 @@ Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const 
   const Tensor out = head(decoded, pass);
   if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, clamp(fraction_of_range(rows), 0, 1));
   const Tensor is_kept = map_elements([](auto unit) { return unit > 0; }, units_);
-  const double log_units = sum(log(units_ + (1 - is_kept))).item();
+
   const Tensor errors = (rows - out) * (cast(is_kept, rows.dtype()) / deviation());
   return -0.5 * dot(errors, errors) -
-         (sum(is_kept).item() * log(std::sqrt(2 * std::numbers::pi) * deviation()) + log_units);
+         (sum(is_kept).item() * log(std::sqrt(2 * std::numbers::pi) * deviation()) + log_units());
+}
+
+double Likelihood::log_units() const {
+  return sum(log(map_elements([](auto unit) { return unit > 0 ? unit : 1; }, units_))).item();
+}
+
+std::vector<Baseline> Likelihood::baselines(const FeatureMatrix& train, const FeatureMatrix& scored,
+                                            Index dim) const {
+  constexpr Index most_elements = 4'000'000;
+  constexpr Index widest_covariance = 300;
+  const Tensor rows = train.gather(
+      Random(0, "baselines").subset(train.rows(), std::max<Index>(most_elements / train.width(), 100)));
+  std::vector<Baseline> found;
+  const auto add = [&](const char* name, const std::string& method,
+                       const std::function<Tensor(const Tensor&)>& density) {
+    found.push_back(
+        {name,
+         method +
+             (rows.rows() < train.rows() ? ", fitted on a sample of " + counted(rows.rows(), "row") : ""),
+         {}});
+    found.back().scores.add_mean("log_likelihood", in_batches(scored, density).to_vector());
+  };
+  if (is_bernoulli_) {
+    const Tensor means = clamp(fraction_of_range(mean(rows, 0)), 1e-4, 1 - 1e-4);
+    add("mean", "independent columns, each with its mean for a probability", [&](const Tensor& some) {
+      return -binary_cross_entropy_of_rows(broadcast_to(log(means / (1 - means)), some.shape()),
+                                           clamp(fraction_of_range(some), 0, 1));
+    });
+    return found;
+  }
+  std::vector<Index> kept = indices(units_.size());
+  std::erase_if(kept, [&](Index column) { return units_.at(column) == 0; });
+  const auto kept_of = [&](const Tensor& some) {
+    return std::ssize(kept) == some.width() ? some : transpose(gather_rows(transpose(some), kept));
+  };
+  const auto add_gaussian = [&](const char* name, const std::string& method, Index components) {
+    if (const std::optional<GaussianFit> fit = GaussianFit::of(kept_of(rows), components))
+      add(name, method, [&](const Tensor& some) { return fit->log_density(kept_of(some)) - log_units(); });
+  };
+  add_gaussian("ppca", "probabilistic PCA with " + counted(dim, "component"), dim);
+  if (dim < std::ssize(kept) && std::ssize(kept) <= widest_covariance)
+    add_gaussian("gaussian", "one Gaussian with a full covariance", std::ssize(kept));
+  return found;
 }
 
 Tensor Likelihood::shades(const Tensor& rows) const {

@@ -2,6 +2,7 @@
 
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/layers/euclidean/linear.hpp>
+#include <horo/models/baseline.hpp>
 
 namespace horo {
 
@@ -25,6 +26,9 @@ class Likelihood final : public Layer {
   /// The mean, plus noise if Gaussian. Bernoulli probabilities are grey levels, so they are not sampled.
   Tensor sample(const Tensor& decoded, Random& random);
   Tensor log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass);
+  /// Plain densities of the same kind and in the same units, with `dim` components. Their score is
+  /// `log_likelihood`.
+  std::vector<Baseline> baselines(const FeatureMatrix& train, const FeatureMatrix& scored, Index dim) const;
 
   Tensor in_file_units(const Tensor& rows) const;
   /// Converts rows in the file's units to shades for a picture. Typical values fall between 0 and 1.
@@ -34,6 +38,8 @@ class Likelihood final : public Layer {
   Tensor head(const Tensor& decoded, const Pass& pass);
   Tensor fraction_of_range(const Tensor& rows) const;
   Tensor deviation() const;
+  /// Of the change from the file's units to the scaled columns that are kept.
+  double log_units() const;
   double low() const { return range_.at(0); }
   double span() const { return range_.at(1) - range_.at(0); }
 

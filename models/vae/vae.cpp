@@ -59,7 +59,8 @@ class Vae final : public TableModel {
   Metrics evaluate() override {
     const Split& split = data().split;
     const Samples test = test_samples();
-    Metrics of_test = scores(test);
+    test_scores_ = scores(test);
+    Metrics of_test = test_scores_.metrics;
     Metrics metrics = validate();
     if (of_test.empty()) {
       metrics.merge(prefixed("train_", bounds(samples_at(split.train).matrix())));
@@ -75,6 +76,22 @@ class Vae final : public TableModel {
       of_test["distance_correlation"] = distance_correlation(test_centres, split.test, data().true_distance);
     metrics.merge(prefixed("test_", of_test));
     return metrics;
+  }
+
+  // The ELBO is only a bound, so the estimate of the likelihood decides.
+  Baselines baselines() override {
+    if (test_scores_.metrics.empty()) return {};
+    Baselines all{"test_log_likelihood", "row", prefixed("test_", test_scores_),
+                  likelihood_->baselines(data().samples.matrix().subset(data().split.train),
+                                         test_samples().matrix(), options().integer("dim")),
+                  "Try a larger model.dim or more train.epochs; a few latent dimensions cannot hold all the "
+                  "correlations of many columns"};
+    for (Baseline& method : all.methods) {
+      // With the exact posterior, the bound is the likelihood.
+      method.scores.metrics["elbo"] = method.scores.metrics.at("log_likelihood");
+      method.scores = prefixed("test_", method.scores);
+    }
+    return all;
   }
 
   std::vector<std::string> warnings_about(const Metrics& scores) const override {
@@ -115,7 +132,7 @@ class Vae final : public TableModel {
   Metrics evaluate_on(const Options& source) override {
     const Samples samples = read_other(source, Labels::ignored);
     likelihood_->warn_of_outliers(samples, context().data.log);
-    return prefixed("test_", scores(samples));
+    return prefixed("test_", scores(samples).metrics);
   }
 
   Embedding transform(const Options& source) override {
@@ -208,17 +225,19 @@ class Vae final : public TableModel {
     return logsumexp(cast(weights, DType::float64), 0) - std::log(draws);
   }
 
-  Metrics scores(const Samples& samples) {
+  ItemScores scores(const Samples& samples) {
     const Index decoded_at_once = std::clamp<Index>((1 << 22) / samples.matrix().width(), 1, 1024);
-    Metrics metrics = bounds(samples.matrix());
-    if (metrics.empty()) return {};
+    ItemScores all{bounds(samples.matrix())};
+    if (all.metrics.empty()) return {};
     Random random(context().data.seed, "importance");
     const auto estimate = [&](const Tensor& rows) { return importance_weighted(rows, random); };
     const Index batch_rows = divide_up(decoded_at_once, options().integer("importance_samples"));
-    metrics["log_likelihood"] = mean(in_batches(samples.matrix(), estimate, batch_rows)).item();
-    return metrics;
+    all.add_mean("log_likelihood", in_batches(samples.matrix(), estimate, batch_rows).to_vector());
+    return all;
   }
 
+  /// From the last `evaluate`.
+  ItemScores test_scores_;
   Sequential* encoder_ = nullptr;
   Latent* latent_ = nullptr;
   Sequential* decoder_ = nullptr;

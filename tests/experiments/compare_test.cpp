@@ -86,7 +86,9 @@ TEST_CASE("a curved arm meets the flat arm that is most like it") {
                                arm_with("poincare", "map", {0.8, 0.701}, {{"model.dim", "50"}})},
                               "map", "");
   CHECK(comparison.verdict() ==
-        std::vector<std::string>{"Hyperbolic is better: model.dim=2.", "Euclidean is better: model.dim=50."});
+        std::vector<std::string>{
+            "Hyperbolic is better: model.dim=2.", "Euclidean is better: model.dim=50.",
+            "That is reconstruction of the links that were trained on, and no prediction."});
 }
 
 TEST_CASE("the geometry is not credited where other settings differ too") {

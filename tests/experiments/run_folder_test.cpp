@@ -122,7 +122,8 @@ TEST_CASE("a result that is no better than a guess is a warning in result.json a
             "not clearly above the 0.900 of always naming the largest class");
   CHECK_HAS(warnings_of("network", links), "not clearly above the 0.5 of chance");
   CHECK_HAS(warnings_of("vae", noise, "model.beta=100"), "the latent space has collapsed");
-  CHECK(completed_run(scratch / "sound", {"classifier", "train.epochs=2"}).warnings.empty());
+  CHECK(
+      completed_run(scratch / "sound", {"classifier", "train.epochs=2", "baselines=false"}).warnings.empty());
 }
 
 TEST_CASE("links that a run held out are not ranked against new ones") {
@@ -139,7 +140,9 @@ TEST_CASE("links that a run held out are not ranked against new ones") {
 }
 
 TEST_CASE("flat space gets as many trials as a curved space whose c is tuned") {
-  const Plan plan = make_plan({"classifier"}, registry(), {});
+  const Plan plan =
+      make_plan({.experiment = "classifier", .tune = {"optimizer.lr=0.3x,1x,3x", "geometry.c=0.1,1,4"}},
+                registry(), {});
   std::set<double> rates;
   for (const Trial& trial : plan.arms.at(0).trials) rates.insert(std::stod(trial.tuned.at(0).second));
   CHECK(rates.size() == plan.arms.at(1).trials.size());

@@ -58,7 +58,9 @@ TEST_CASE("a run fills its folder, and its config.yaml repeats it") {
   CHECK(points.size() == 1 + 1797);
   CHECK(points[0] == std::vector<std::string>{"name", "x0", "x1", "x2", "x3", "x4", "x5", "x6"});
 
-  REQUIRE(horo_command({"run", run.config(), "--out", scratch / "again", "--quiet"}).err.empty());
+  const Outcome again = horo_command({"run", run.config(), "--out", scratch / "again", "--quiet"});
+  REQUIRE(again.err == "warning: " + result.warnings.at(0) + "\n");
+  CHECK_HAS(again.err, "beats the model on test_accuracy");
   check_same_run(run, {scratch / "again"});
   std::filesystem::rename(run.path, scratch / "moved");
   CHECK(horo_command({"eval", scratch / "moved"}).out == to_json(result.metrics));

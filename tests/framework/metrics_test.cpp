@@ -14,7 +14,7 @@ Metrics reconstruction_of(const Tensor& points, const std::vector<Edge>& edges) 
   const Adjacency pairs(points.rows(), edges);
   std::vector<Node> anchors = all_nodes(points.rows());
   std::erase_if(anchors, [&](Node node) { return pairs.degree(node) == 0; });
-  return rank_targets(PointSet(points), pairs, pairs, anchors);
+  return rank_targets(PointSet(points), pairs, pairs, anchors).metrics;
 }
 
 TEST_CASE("mean rank and MAP match the reference") {

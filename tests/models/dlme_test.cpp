@@ -112,7 +112,7 @@ TEST_CASE("the fused DLME loss agrees with composed ops in every form and geomet
 // KNeighborsClassifier.
 TEST_CASE("the scores of an embedding match scikit-learn's") {
   const LabelledPoints all = formula_points(2);
-  const Metrics kept = neighbourhood_scores(formula_points(4).points, all.points);
+  const Metrics kept = neighbourhood_scores(formula_points(4).points, all.points).metrics;
   CHECK(kept.at("trustworthiness") == Approx(0.8816505576208178).epsilon(1e-12));
   CHECK(kept.at("continuity") == Approx(0.9620421313506815).epsilon(1e-12));
   const std::vector<Index> rows = indices(150);

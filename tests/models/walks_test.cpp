@@ -168,8 +168,9 @@ TEST_CASE("the links of a test file never reach training, and its other pairs ar
   const Tensor positions = Tensor::zeros({data->graph.nodes(), 1}, f64);
   for (const auto& [name, position] : {std::pair{"v0", 1.0}, {"v1", 2.0}, {"p1", 9.0}})
     positions.set(node(name), position);
-  CHECK(relation_aucs(PointSet(positions), data->types, data->test.edges(), data->graph.pairs, 1000,
-                      data->test_non_links) == Metrics{{"auc", 0.5}, {"p_v_auc", 0.5}});
+  CHECK(relation_aucs(PointSet(positions), pairs_by_relation(data->types, data->test.edges(),
+                                                             data->graph.pairs, {1000}, data->test_non_links))
+            .metrics == Metrics{{"auc", 0.5}, {"p_v_auc", 0.5}});
   for (const auto& odd : {std::pair{"P0,V0\np1,v1\n", "odd.csv:1: received 'P0'"},
                           {"p1,v1,1\np0,v0,0\n", "the graph has this edge"},
                           {"p0,v1,1\nv1,p0,0\n", "odd.csv:2: received this pair as both"},

@@ -11,16 +11,74 @@ namespace horo {
 
 namespace {
 
+// The edges that stay when `wanted` are held out. Every node keeps one. Second parents go first, since the
+// loss of an only parent may cut off a subtree.
+Adjacency edges_that_stay(const Graph& graph, Index wanted, Random& random, const Log& log) {
+  std::vector<Edge> edges = graph.parents.edges();
+  random.shuffle(edges);
+  const Adjacency neighbours = graph.neighbours();
+  std::vector<Index> edges_taken(graph.nodes());
+  std::vector<Index> parents_taken(graph.nodes());
+  const auto takes = [&](Edge edge, bool may_be_only_parent) {
+    const auto has_another = [&](Node node) { return neighbours.degree(node) - edges_taken[node] > 1; };
+    if (wanted == 0 || !has_another(edge.from) || !has_another(edge.to) ||
+        (!may_be_only_parent && graph.parents.degree(edge.from) - parents_taken[edge.from] < 2))
+      return false;
+    --wanted;
+    ++edges_taken[edge.from];
+    ++edges_taken[edge.to];
+    ++parents_taken[edge.from];
+    return true;
+  };
+  std::erase_if(edges, [&](Edge edge) { return takes(edge, false); });
+  if (const auto only =
+          static_cast<Index>(std::erase_if(edges, [&](Edge edge) { return takes(edge, true); }));
+      only > 0)
+    log.warn(fmt::format(
+        "{} of the held-out edges are a node's only parent, of which the rest of a tree says nothing",
+        fmt::group_digits(only)));
+  return {graph.nodes(), edges};
+}
+
+// The training pairs are the closure of the edges that are left.
+void hold_out_direct_edges(GraphDataset& dataset, HeldOutFractions fractions, Random& random,
+                           const Log& log) {
+  Graph& graph = dataset.graph;
+  const auto count = [&](double fraction) {
+    return std::llround(fraction * static_cast<double>(graph.parents.size()));
+  };
+  const Adjacency kept =
+      edges_that_stay(graph, count(fractions.test) + count(fractions.validation), random, log);
+  LinkSplit split =
+      split_fractions(graph.parents.edges(), kept, fractions, random, "every node keeps an edge", log);
+  graph.parents = {graph.nodes(), split.train};
+  if (graph.kind.closed)
+    split.train = transitive_closure(graph.parents, graph.pairs.size()).value().ancestors.edges();
+  std::vector<Edge> implied = graph.pairs.edges();
+  adopt_split(dataset, std::move(split), log);
+  std::erase_if(implied, [&](Edge pair) {
+    return graph.pairs.contains(pair) || dataset.validation.contains(pair) || dataset.test.contains(pair);
+  });
+  dataset.implied = {graph.nodes(), implied};
+  dataset.holds_out_edges = true;
+}
+
 void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
   const Graph& graph = dataset.graph;
   const auto fractions = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
   Random random(context.seed, "split");
+  if (data.has("holdout_of") && data.text("holdout_of") == "edges")
+    return hold_out_direct_edges(dataset, fractions, random, context.log);
+  if (graph.kind.closed && fractions.test > 0)
+    context.log.note(
+        "the held-out pairs all follow from the training edges; data.holdout_of=edges holds out some that do "
+        "not");
   Adjacency kept;
   if (fractions.validation + fractions.test > 0)
     kept = graph.kind.is_hierarchy ? graph.as_pairs(graph.parents.edges())
                                    : spanning_forest(graph.nodes(), {}, graph.links(), random);
-  const char* reason =
-      graph.kind.is_hierarchy ? "direct parents always stay" : "the others hold the graph together";
+  const char* reason = graph.kind.is_hierarchy ? "direct parents stay unless data.holdout_of=edges"
+                                               : "the others hold the graph together";
   adopt_split(dataset, split_fractions(graph.links(), kept, fractions, random, reason, context.log),
               context.log);
 }
@@ -71,6 +129,9 @@ std::vector<Option> link_options(const char* holdout, const char* directed) {
 std::vector<Option> hierarchy_options() {
   return std::vector<Option>{
              {"closure", type::flag(), "true", "Whether to pair each node with all of its ancestors."},
+             {"holdout_of", type::choice({"pairs", "edges"}), Option::unset,
+              "What holdout takes: pairs that the direct edges imply, as it does if this is not set, or "
+              "direct edges of nodes that have another."},
              {"graded_pairs", type::path(), Option::unset,
               "A file of `word, word, rating` rows, such as HyperLex, to correlate is-a scores with."},
          } +

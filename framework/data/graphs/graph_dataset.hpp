@@ -22,6 +22,16 @@ struct GraphDataset : Dataset {
   NodeTypes types;
   /// The pairs that the user's test file marks as not linked, or none.
   std::vector<Edge> test_non_links;
+  /// Whether a hierarchy holds out direct edges, and not pairs that the training edges imply.
+  bool holds_out_edges = false;
+  /// The pairs of the closure that need a held-out edge. They are neither trained on, scored nor negatives.
+  Adjacency implied = {};
+};
+
+/// The unlinked pairs that held-out links are compared with.
+struct NonLinks {
+  std::vector<Edge> validation;
+  std::vector<Edge> test;
 };
 
 }  // namespace horo

@@ -92,7 +92,11 @@ std::vector<std::string_view> parts_of_path(std::string_view path, std::string_v
   std::vector<std::string_view> parts;
   for (std::size_t start = 0, end = 0; start <= path.size(); start = end + separator.size()) {
     end = std::min(path.find(separator, start), path.size());
-    const std::string_view part = unquoted(trim(path.substr(start, end - start)));
+    std::string_view part = trim(path.substr(start, end - start));
+    // Paths that are copied from a web page have no-break spaces around their separators.
+    if (part.starts_with("\u00A0")) part.remove_prefix(2);
+    if (part.ends_with("\u00A0")) part.remove_suffix(2);
+    part = unquoted(part);
     // Greengenes and GTDB write a rank that is not known as "g__".
     if (!part.empty() && !(part.size() == 3 && part.ends_with("__"))) parts.push_back(part);
   }

@@ -20,27 +20,48 @@ std::vector<Edge> unlinked_pairs(const std::vector<Node>& from, const std::vecto
   return pairs;
 }
 
+ItemScores aucs_by(const auto& nearness, const std::vector<RelationPairs>& relations) {
+  if (relations.empty()) return {};
+  std::size_t all_links = 0;
+  for (const RelationPairs& relation : relations) all_links += relation.links.size();
+  ItemScores scores;
+  std::vector<double> items;
+  for (const auto& [name, links, others] : relations) {
+    const std::vector<double> of_links = auc_of_each(nearness.distances(links), nearness.distances(others));
+    scores.metrics[name + "_auc"] = mean_of(of_links);
+    scores.metrics["auc"] += mean_of(of_links);
+    const double weight =
+        static_cast<double>(all_links) / static_cast<double>(relations.size() * links.size());
+    for (const double own : of_links) items.push_back(weight * own);
+  }
+  scores.metrics["auc"] /= static_cast<double>(relations.size());
+  scores.items["auc"] = std::move(items);
+  return scores;
+}
+
 }  // namespace
 
-Metrics relation_aucs(const PointSet& points, const NodeTypes& types, const std::vector<Edge>& links,
-                      const Adjacency& known, Index draws, const std::vector<Edge>& non_links) {
-  // With very many relations, each gets fewer draws, so that the work stays in proportion to the links.
-  constexpr Index most_draws_per_link = 500;
+std::vector<RelationPairs> pairs_by_relation(const NodeTypes& types, const std::vector<Edge>& links,
+                                             const Adjacency& known, RelationDraws draws,
+                                             const std::vector<Edge>& non_links) {
   const auto given = types.by_relation(non_links);
-  Metrics metrics;
-  std::vector<double> scores;
+  std::vector<RelationPairs> relations;
   for (const auto& [relation, edges] : types.by_relation(links)) {
-    const std::vector<Edge> others =
+    std::vector<Edge> others =
         given.contains(relation)
             ? given.at(relation)
             : unlinked_pairs(types.members(relation.first), types.members(relation.second), known,
-                             std::min(draws, most_draws_per_link * std::ssize(edges)));
-    if (others.empty()) continue;
-    scores.push_back(auc(points.distances(edges), points.distances(others)));
-    metrics[types.name_of(relation) + "_auc"] = scores.back();
+                             std::min(draws.in_all, draws.for_each_link * std::ssize(edges)));
+    if (!others.empty()) relations.push_back({types.name_of(relation), edges, std::move(others)});
   }
-  if (!scores.empty()) metrics["auc"] = mean_of(scores);
-  return metrics;
+  return relations;
+}
+
+ItemScores relation_aucs(const PointSet& points, const std::vector<RelationPairs>& relations) {
+  return aucs_by(points, relations);
+}
+ItemScores relation_aucs(const PairScore& score, const std::vector<RelationPairs>& relations) {
+  return aucs_by(score, relations);
 }
 
 }  // namespace horo

@@ -1,6 +1,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
+#include <horo/models/baselines/link_baselines.hpp>
 #include <horo/models/common/graph_picture.hpp>
 #include <horo/models/embedding/point_model.hpp>
 #include <horo/models/embedding/walks/relation_scores.hpp>
@@ -10,8 +11,10 @@
 namespace horo {
 namespace {
 
-constexpr Index final_draws = 1'000'000;
-constexpr Index epoch_draws = 50'000;
+constexpr RelationDraws final_draws{1'000'000};
+constexpr RelationDraws epoch_draws{50'000};
+// For the baselines, and few enough for split.tsv to list them.
+constexpr RelationDraws listed_draws{200'000, 10};
 
 class WalkEmbedding final : public PointModel {
  public:
@@ -41,13 +44,41 @@ class WalkEmbedding final : public PointModel {
   std::vector<std::string> headline_metrics() const override { return {"test_auc", "auc"}; }
 
   Metrics evaluate() override {
-    const PointSet table(points());
-    const Adjacency known = graph().pairs.with(data().validation).with(data().test);
-    Metrics metrics = relation_aucs(table, types(), graph().links(), known, final_draws);
+    const PointSet table = scored_points();
+    Metrics metrics = relation_aucs(table, training_pairs(final_draws)).metrics;
     metrics.merge(validation_scores(final_draws));
-    metrics.merge(prefixed("test_", relation_aucs(table, types(), one_way(data().test), known, final_draws,
-                                                  data().test_non_links)));
+    metrics.merge(prefixed("test_", relation_aucs(table, test_pairs(final_draws)).metrics));
     return metrics;
+  }
+
+  Baselines baselines() override {
+    const bool is_held_out = data().test.size() > 0;
+    const std::string prefix = is_held_out ? "test_" : "";
+    const std::vector<RelationPairs> pairs =
+        is_held_out ? test_pairs(listed_draws) : training_pairs(listed_draws);
+    const std::string sample =
+        data().test_non_links.empty()
+            ? fmt::format(", against up to {} unlinked pairs for each link", listed_draws.for_each_link)
+            : "";
+    Baselines all{prefix + "auc",
+                  "link",
+                  prefixed(prefix, relation_aucs(scored_points(), pairs)),
+                  {},
+                  "Try more train.epochs, a larger model.dim or model.window, or `horo compare`, which tunes "
+                  "the model and tries flat space"};
+    for (const auto& [name, method, score] : link_heuristics(graph(), is_held_out))
+      all.methods.push_back({name, method + sample, prefixed(prefix, relation_aucs(score, pairs))});
+    return all;
+  }
+
+  NonLinks non_links() const override {
+    const auto unlinked_in = [](const std::vector<RelationPairs>& relations) {
+      std::vector<Edge> pairs;
+      for (const RelationPairs& relation : relations)
+        pairs.insert(pairs.end(), relation.others.begin(), relation.others.end());
+      return pairs;
+    };
+    return {unlinked_in(validation_pairs(listed_draws)), unlinked_in(test_pairs(listed_draws))};
   }
 
   std::vector<Picture> pictures(const Embedding& points) override {
@@ -68,8 +99,9 @@ class WalkEmbedding final : public PointModel {
     for (const Edge& link : one_way(given))
       unseen_and_seen.at(graph().pairs.contains(link) ? 1 : 0).push_back(link);
     const auto scores = [&](const std::vector<Edge>& links) {
-      return relation_aucs(PointSet(points()), types(), links, graph().pairs.with(given), final_draws,
-                           pairs.non_links);
+      return relation_aucs(scored_points(), pairs_by_relation(types(), links, graph().pairs.with(given),
+                                                              final_draws, pairs.non_links))
+          .metrics;
     };
     Metrics metrics = scores(unseen_and_seen[1]);
     metrics.merge(prefixed("test_", scores(unseen_and_seen[0])));
@@ -86,10 +118,21 @@ class WalkEmbedding final : public PointModel {
     return links;
   }
 
-  Metrics validation_scores(Index draws) const {
+  std::vector<RelationPairs> training_pairs(RelationDraws draws) const {
+    return pairs_by_relation(types(), graph().links(), HeldOutLinks(data()).known_in_test, draws);
+  }
+  std::vector<RelationPairs> validation_pairs(RelationDraws draws) const {
+    return pairs_by_relation(types(), one_way(data().validation), graph().pairs.with(data().validation),
+                             draws);
+  }
+  std::vector<RelationPairs> test_pairs(RelationDraws draws) const {
+    return pairs_by_relation(types(), one_way(data().test), HeldOutLinks(data()).known_in_test, draws,
+                             data().test_non_links);
+  }
+
+  Metrics validation_scores(RelationDraws draws) const {
     if (data().validation.size() == 0) return {};
-    return prefixed("val_", relation_aucs(PointSet(points()), types(), one_way(data().validation),
-                                          graph().pairs.with(data().validation), draws));
+    return prefixed("val_", relation_aucs(scored_points(), validation_pairs(draws)).metrics);
   }
 
   void warn_of_unvisited() const {

@@ -1,0 +1,102 @@
+#include <memory>
+
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+#include <horo/models/baselines/link_baselines.hpp>
+
+namespace horo {
+namespace {
+
+std::vector<double> degrees_in(const Adjacency& graph) {
+  std::vector<double> degrees(graph.nodes());
+  for (Index node = 0; node < graph.nodes(); ++node) degrees[node] = static_cast<double>(graph.degree(node));
+  return degrees;
+}
+
+PairScore product_of(const std::vector<double>& of_start, const std::vector<double>& of_end) {
+  return {[=](Edge pair) { return of_start[pair.from] * of_end[pair.to]; },
+          [=](Node anchor, std::span<double> scores) {
+            std::ranges::transform(of_end, scores.begin(),
+                                   [own = of_start[anchor]](double other) { return own * other; });
+          }};
+}
+
+// Zhou, Lü and Zhang (2009): each shared neighbour counts 1 over its degree.
+PairScore resource_allocation(const std::shared_ptr<const Adjacency>& graph) {
+  return {[graph](Edge pair) {
+            if (graph->degree(pair.from) > graph->degree(pair.to)) std::swap(pair.from, pair.to);
+            double total = 0;
+            for (const Node shared : (*graph)[pair.from])
+              total +=
+                  graph->contains({pair.to, shared}) ? 1 / static_cast<double>(graph->degree(shared)) : 0;
+            return total;
+          },
+          [graph](Node anchor, std::span<double> scores) {
+            for (const Node shared : (*graph)[anchor]) {
+              for (const Node other : (*graph)[shared])
+                scores[other] += 1 / static_cast<double>(graph->degree(shared));
+            }
+          }};
+}
+
+PairScore membership_in(const std::shared_ptr<const Adjacency>& pairs) {
+  return {[pairs](Edge pair) { return pairs->contains(pair) ? 1.0 : 0.0; },
+          [pairs](Node anchor, std::span<double> scores) {
+            for (const Node other : (*pairs)[anchor]) scores[other] = 1;
+          }};
+}
+
+std::string advice_for_links(const GraphDataset& data) {
+  if (data.graph.kind.is_hierarchy && data.test.size() > 0 && !data.holds_out_edges)
+    return "Every held-out pair follows from the training edges; data.holdout_of=edges holds out some that "
+           "do not";
+  return "Try a larger model.dim, or `horo compare`, which tunes the model and tries flat space";
+}
+
+}  // namespace
+
+std::vector<LinkHeuristic> link_heuristics(const Graph& graph, bool holds_pairs_out) {
+  // A closure that is larger still would cost more than training on the edges alone.
+  const Index most_pairs = graph.kind.closed ? 100'000'000 : 20'000'000;
+  const std::optional<Closure> closure =
+      graph.kind.is_hierarchy ? transitive_closure(graph.parents, most_pairs) : std::nullopt;
+  if (!closure) {
+    return {{"degree_product", "the product of the two degrees",
+             product_of(degrees_in(graph.pairs), degrees_in(graph.pairs.reversed()))},
+            {"shared_neighbours", "resource allocation",
+             resource_allocation(std::make_shared<Adjacency>(graph.neighbours()))}};
+  }
+  std::vector<LinkHeuristic> found{
+      {"descendants", "ranking by the number of descendants",
+       product_of(std::vector<double>(graph.nodes(), 1), degrees_in(closure->ancestors.reversed()))}};
+  if (holds_pairs_out)
+    found.push_back({"reachability", "whether the training edges lead from one node to the other",
+                     membership_in(std::make_shared<Adjacency>(graph.as_pairs(closure->ancestors.edges())))});
+  return found;
+}
+
+Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
+                         const std::string& measure) {
+  constexpr double most_ranked_pairs = 2e8;
+  const bool is_held_out = data.test.size() > 0;
+  const std::string prefix = is_held_out ? "test_" : "";
+  const HeldOutLinks held_out(data);
+  LinkScorer scorer = is_held_out ? LinkScorer(data.test, held_out.known_in_test, seed, final_distances)
+                                  : LinkScorer(data.graph.pairs, data.graph.pairs, seed, final_distances);
+  if (!data.test_non_links.empty()) scorer.set_pairs(data.test.edges(), data.test_non_links);
+  scorer.limit_anchors(most_ranked_pairs);
+
+  Baselines all{prefix + measure,
+                measure == "map" ? "node" : "link",
+                prefixed(prefix, scorer.scores(points)),
+                {},
+                advice_for_links(data)};
+  const std::string sample = scorer.samples_anchors()
+                                 ? ", with ranks of a sample of " + counted(scorer.ranked_anchors(), "node")
+                                 : "";
+  for (const auto& [name, method, score] : link_heuristics(data.graph, is_held_out))
+    all.methods.push_back({name, method + sample, prefixed(prefix, scorer.scores(score))});
+  return all;
+}
+
+}  // namespace horo
