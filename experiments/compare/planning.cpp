@@ -61,6 +61,15 @@ Config own_grid(const Config& written, const std::vector<std::string>& fixed_key
   return grid;
 }
 
+// A starter's compare.flat belongs to its own search of the rate, and is used whole or not at all.
+Config flat_grid(const Config& written, const Config& tune, const std::vector<std::string>& fixed_keys) {
+  Config grid = own_grid(written, fixed_keys);
+  if (grid.keys.empty() || !grid.items.front().origin.shipped) return grid;
+  const Config* rates = tune.find("optimizer.lr");
+  return rates != nullptr && rates->origin.shipped && grid.keys.size() == written.keys.size() ? grid
+                                                                                              : Config::map();
+}
+
 std::vector<Choice> cells_of_grid(const Config& grid) {
   std::vector<Choice> cells{{}};
   for (std::size_t i = 0; i < grid.keys.size(); ++i) {
@@ -131,6 +140,11 @@ Config merged(Config config, const Choice& choice) {
   return config;
 }
 
+Choice without_curvature(Choice choice) {
+  std::erase_if(choice, [](const auto& part) { return is_curvature_key(part.first); });
+  return choice;
+}
+
 // Each cell of the search again, with its learning rate moved in `parts` equal ratios towards the next higher
 // one.
 std::vector<Choice> finer_rates(const std::vector<Choice>& search, Index parts) {
@@ -174,7 +188,7 @@ class Planner {
       add_trial(next, tuned, false);
     }
     next.own_trials = std::ssize(next.arm.trials);
-    if (own.section("geometry").text("type") == flat_geometry) add_flat_trials(next, for_flat, own);
+    if (own.section("geometry").text("type") == flat_geometry) add_flat_trials(next, for_flat);
     const auto is_same = [&](const SearchedArm& other) { return other.arm.trials == next.arm.trials; };
     if (std::ranges::none_of(arms_, is_same)) arms_.push_back(std::move(next));
   }
@@ -210,22 +224,23 @@ class Planner {
       to.arm.trials.push_back(std::move(trial));
   }
 
-  // A starter's settings may not suit the model, the task or the data that the user has chosen.
-  void add_flat_trials(SearchedArm& to, const Config& for_flat, const Options& own) const {
-    for (std::size_t i = 0; i < for_flat.keys.size(); ++i) {
-      for (const Config& given : for_flat.items[i].items) {
-        Choice::value_type change{for_flat.keys[i], given};
-        try {
-          change.second = with_multiple_resolved(given, change.first, own);
-          BuiltModel(check_experiment(merged(to.config, {change}), registry_), registry_, {});
-        } catch (const InputError&) {
-          if (!given.origin.shipped) throw;
-          continue;
-        }
+  // The search again for each cell of compare.flat. A multiple there is of the trial's own value.
+  void add_flat_trials(SearchedArm& to, const Config& for_flat) const {
+    for (const Choice& cell : for_flat.keys.empty() ? std::vector<Choice>() : cells_of_grid(for_flat)) {
+      try {
         for (Choice tuned : to.search) {
-          tuned.push_back(change);
+          const Options own = check_experiment(merged(to.config, without_curvature(tuned)), registry_);
+          for (const auto& [key, given] : cell) {
+            auto place = std::ranges::find(tuned, key, &Choice::value_type::first);
+            if (place == tuned.end()) place = tuned.insert(place, {key, {}});
+            place->second = with_multiple_resolved(given, key, own);
+          }
+          BuiltModel(check_experiment(merged(to.config, without_curvature(tuned)), registry_), registry_, {});
           add_trial(to, tuned, true);
         }
+      } catch (const InputError&) {
+        // A starter's settings may not suit the model, the task or the data that the user has chosen.
+        if (!cell.front().second.origin.shipped) throw;
       }
     }
   }
@@ -245,8 +260,8 @@ class Planner {
 
   // One search serves all arms, so it may give a curvature to a geometry that has no use for one.
   void drop_unused_curvature(const Config& config, Choice& choice) const {
-    Choice rest = choice;
-    if (std::erase_if(rest, [](const auto& part) { return is_curvature_key(part.first); }) == 0) return;
+    Choice rest = without_curvature(choice);
+    if (rest.size() == choice.size()) return;
     const Options checked = check_experiment(merged(config, rest), registry_);
     if (!checked.section("geometry").has("c") || geometry_of(checked.config(), registry_)->is_flat())
       choice = std::move(rest);
@@ -353,13 +368,8 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   plan.seeds = compare.integer("seeds");
   plan.plugin_builds = registry.plugin_builds;
   require_valid_grids(vary, tune, plan.seeds);
-  // A starter's flat settings belong to its own search.
-  const bool has_own_search = !tune.keys.empty() && !tune.items.front().origin.shipped;
-  fixed_keys.insert(fixed_keys.end(), tune.keys.begin(), tune.keys.end());
-  Config for_flat = own_grid(compare.section("flat").config(), fixed_keys);
-  const bool is_shipped = !for_flat.keys.empty() && for_flat.items.front().origin.shipped;
-  if (request.skips_search || (is_shipped && (has_own_search || tune.find("optimizer.lr") == nullptr)))
-    for_flat = Config::map();
+  const Config for_flat =
+      request.skips_search ? Config::map() : flat_grid(compare.section("flat").config(), tune, fixed_keys);
   require_valid_grids(vary, for_flat, plan.seeds);
   Planner planner(base, registry);
   const std::vector<Choice> search = cells_of_grid(tune);

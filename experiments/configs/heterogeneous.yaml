@@ -18,4 +18,5 @@ optimizer: {type: sgd, lr: 0.2, curvature_lr: 0.0001}
 train: {epochs: 60, schedule: linear}
 compare:
   tune: {optimizer.lr: [0.3x, 1x, 2x]}
-  flat: {model.scorer: [squared_distance, inner_product]}
+  # These scorers have larger gradients.
+  flat: {model.scorer: [squared_distance, inner_product], optimizer.lr: [0.3x]}

@@ -9,4 +9,5 @@ train:
   schedule: {type: exponential, half_life: 30}
 compare:
   tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 4x, 15x], geometry.c: [0.3x, 1x, 3x]}
-  flat: {model.scorer: [squared_distance, inner_product]}
+  # These scorers have larger gradients.
+  flat: {model.scorer: [squared_distance, inner_product], optimizer.lr: [0.05x]}

@@ -189,7 +189,8 @@ OptionType experiment_type() {
       {"tune", type::grid(), "{}",
        "The search that each arm gets for each seed. A value such as 3x is a multiple of the arm's own."},
       {"flat", type::grid(), "{}",
-       "Further settings that a flat arm tries in place of a curvature, each with the whole search."},
+       "What a flat arm tries in place of a curvature: the search again for each combination of these "
+       "values."},
       {"seeds", type::integer(1, 1000), "5", "How many seeds each arm runs, counted up from `seed`."},
       {"metric", type::text(), Option::unset, "The score to compare; the model's main one if not set."},
   });

@@ -27,7 +27,7 @@ Tensor PointSet::row(Index point) const { return gather_rows(points_, {&point, 1
 
 double PointSet::distance(Index a, Index b) const {
   if (nearness_ == Nearness::inner_product)
-    return -kernels::dot(table_->row(a), table_->row(b), table_->dim());
+    return -PointTable::flat_product_factor * kernels::dot(table_->row(a), table_->row(b), table_->dim());
   return table_ ? table_->distance(a, b) : points_.manifold()->distance(row(a), row(b)).item();
 }
 

@@ -98,7 +98,7 @@ Baseline linear_baseline(const ClassTask& task) {
       std::max<Index>(std::min(work_of_step / work_of_row, most_dense_elements / width), 100);
   const ClassRows train = task.train.at(sampled_rows(task.train, most_rows));
   const ClassRows validation = task.validation.at(sampled_rows(task.validation, most_rows));
-  const Index steps = std::clamp<Index>(work_of_fit / (work_of_row * std::ssize(train.labels)), 25, 200);
+  const Index steps = std::clamp<Index>(work_of_fit / (work_of_row * std::ssize(train.labels)), 25, 400);
 
   LogisticFit model(dense_rows(train), train.labels, task.classes);
   const auto logits_of = [](const LogisticFit& fit, const ClassRows& rows) {

@@ -10,6 +10,9 @@
 namespace horo {
 namespace {
 
+// float32 is twice as fast, but its rounding stops the search a little early.
+constexpr Index most_exact_elements = 200'000;
+
 struct Evaluation {
   double value;
   Tensor gradient;
@@ -41,7 +44,7 @@ Tensor quasi_newton_direction(Tensor direction, const std::deque<CurvaturePair>&
 Tensor minimise_by_lbfgs(Tensor x, const std::function<Evaluation(const Tensor&)>& evaluate,
                          Index most_evaluations) {
   constexpr std::size_t remembered = 10;
-  constexpr double tolerance = 1e-5;
+  constexpr double tolerance = 1e-6;
   std::deque<CurvaturePair> pairs;
   Evaluation at = evaluate(x);
   Tensor step = -at.gradient;
@@ -65,7 +68,8 @@ Tensor minimise_by_lbfgs(Tensor x, const std::function<Evaluation(const Tensor&)
 }  // namespace
 
 LogisticFit::LogisticFit(const Tensor& rows, std::vector<Index> labels, Index classes)
-    : centre_(mean(rows, 0)),
+    : dtype_(rows.size() < most_exact_elements ? DType::float64 : rows.dtype()),
+      centre_(mean(rows, 0)),
       unit_(std::sqrt(std::max(mean(dot(rows, rows)).item() - inner(centre_, centre_), 1e-12) /
                       static_cast<double>(rows.width()))),
       inputs_(inputs_of(rows)),
@@ -73,7 +77,7 @@ LogisticFit::LogisticFit(const Tensor& rows, std::vector<Index> labels, Index cl
       weights_(Tensor::zeros({classes, inputs_.width()}, DType::float64)) {}
 
 Tensor LogisticFit::inputs_of(const Tensor& rows) const {
-  return concatenate({(rows - centre_) / unit_, Tensor::full({rows.rows(), 1}, 1, rows.dtype())}, 1);
+  return concatenate({cast((rows - centre_) / unit_, dtype_), Tensor::full({rows.rows(), 1}, 1, dtype_)}, 1);
 }
 
 void LogisticFit::fit(double c, Index most_steps) {
@@ -82,7 +86,7 @@ void LogisticFit::fit(double c, Index most_steps) {
   const Tensor penalties = Tensor::full({inputs_.width()}, strength, DType::float64);
   penalties.set(inputs_.width() - 1, 0);
   const auto evaluate = [&](const Tensor& weights) {
-    const Tensor tracked = cast(weights, inputs_.dtype()).clone().track();
+    const Tensor tracked = cast(weights, dtype_).clone().track();
     Tape tape;
     const Tensor loss = cross_entropy(linear(inputs_, tracked), labels_);
     tape.backward(loss);
@@ -93,7 +97,7 @@ void LogisticFit::fit(double c, Index most_steps) {
 }
 
 Tensor LogisticFit::logits(const Tensor& rows) const {
-  return linear(inputs_of(rows), cast(weights_, rows.dtype()));
+  return linear(inputs_of(rows), cast(weights_, dtype_));
 }
 
 }  // namespace horo

@@ -19,6 +19,7 @@ class LogisticFit {
   /// Scaled, with a column of ones for the biases.
   Tensor inputs_of(const Tensor& rows) const;
 
+  DType dtype_;
   Tensor centre_;
   double unit_;
   Tensor inputs_;

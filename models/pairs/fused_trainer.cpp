@@ -138,8 +138,8 @@ class FusedTrainer::Pass {
           total_of(sum_along_row([&](Index j) {
             kernels::store(differences_ + k * stride() + j, at(row + j) * at(coordinate_mask_ + j));
             return at(anchor_ + j) * at(row + j);
-          })) /
-          loss_.logits.temperature;
+          })) *
+          PointTable::flat_product_factor / loss_.logits.temperature;
     }
   }
 

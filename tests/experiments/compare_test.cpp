@@ -294,5 +294,31 @@ TEST_CASE("report compares finished runs by the settings that differ, and says w
   CHECK_REFUSED(compare_runs({ball, scratch / "nowhere"}), "does not exist, expected a run folder");
 }
 
+TEST_CASE("a verdict says when a difference is too small to matter, and when a plain method wins") {
+  Comparison comparison = flat_against_ball("test_auc", {0.700, 0.710, 0.720}, {0.703, 0.7131, 0.7229});
+  const auto verdict_beside = [&](double plain) {
+    for (Arm& arm : comparison.arms) {
+      for (ComparedRun& run : arm.runs) run.result.baselines["linear"] = {{"test_auc", plain}};
+    }
+    return listed(comparison.verdict(), 9, " ");
+  };
+  CHECK(verdict_beside(0.5) ==
+        "Hyperbolic is better. The difference is under 0.01, too small to matter for most uses.");
+  CHECK_HAS(verdict_beside(0.71), "Neither arm clearly beats the plain method linear.");
+  CHECK_HAS(verdict_beside(0.9), "Both arms lose to the plain method linear.");
+  CHECK_HAS(comparison_text(comparison), "linear 0.9000");
+}
+
+TEST_CASE("every arm gets as many trials, and flat space spends its share on its scorer or its scale") {
+  const auto [starter, setting, of_last_trial] = GENERATE(table<std::string, std::string, std::string>(
+      {{"hierarchy", "seed=0", "optimizer.lr=0.075, model.scorer=inner_product"},
+       {"heterogeneous", "seed=0", "optimizer.lr=0.12, model.scorer=inner_product"},
+       {"classifier", "seed=0", "optimizer.lr=0.015, data.radius=5"},
+       {"graph", "model.task=nodes", "optimizer.lr=0.0173"}}));
+  const Plan plan = make_plan({starter, {setting}}, registry(), {});
+  CHECK(plan.arms.at(0).trials.size() == plan.arms.at(1).trials.size());
+  CHECK(settings_text(plan.arms.at(0).trials.back().tuned) == of_last_trial);
+}
+
 }  // namespace
 }  // namespace horo::testing

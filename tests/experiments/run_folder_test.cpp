@@ -139,7 +139,7 @@ TEST_CASE("links that a run held out are not ranked against new ones") {
       0.95);
 }
 
-TEST_CASE("flat space gets as many trials as a curved space whose c is tuned") {
+TEST_CASE("in a search of the user's own, flat space spends the trials of c on finer rates") {
   const Plan plan =
       make_plan({.experiment = "classifier", .tune = {"optimizer.lr=0.3x,1x,3x", "geometry.c=0.1,1,4"}},
                 registry(), {});

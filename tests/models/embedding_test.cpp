@@ -28,10 +28,12 @@ TEST_CASE("the softmax loss and its gradient match the reference") {
 
 TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
   const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2));
-  const DistanceLoss loss = GENERATE(DistanceLoss{.logits = {.temperature = 2}},
-                                     DistanceLoss{.logits = {.power = 2, .temperature = 4}},
-                                     DistanceLoss{.logits = {.power = 1.5, .temperature = 3}},
-                                     DistanceLoss{DistanceLoss::Kind::fermi_dirac, {.temperature = 2}});
+  const DistanceLoss loss = GENERATE(
+      DistanceLoss{.logits = {.temperature = 2}}, DistanceLoss{.logits = {.power = 2, .temperature = 4}},
+      DistanceLoss{.logits = {.power = 1.5, .temperature = 3}},
+      DistanceLoss{DistanceLoss::Kind::fermi_dirac, {.temperature = 2}},
+      DistanceLoss{.logits = {.temperature = 2, .nearness = Nearness::inner_product}});
+  if (loss.logits.nearness == Nearness::inner_product && !manifold->is_flat()) return;
   const Index dim = GENERATE(2, 10, 19);
   constexpr double rate = 0.3;
   // Near enough to each other that no negative is negligible.

@@ -68,7 +68,7 @@ def test_classifiers(horo, tmp_path, classes):
     train, test = split.part == "train", split.part == "test"
     rows = StandardScaler().fit(rows[train]).transform(rows)
     peers = {"majority": DummyClassifier(),
-             "linear": LogisticRegression(C=setting_of(result, "linear"), tol=1e-8),
+             "linear": LogisticRegression(C=setting_of(result, "linear"), tol=1e-8, max_iter=1000),
              "nearest_neighbours": KNeighborsClassifier(int(setting_of(result, "nearest_neighbours")))}
     for name, peer in peers.items():
         expected = peer.fit(rows[train], labels[train]).score(rows[test], labels[test])

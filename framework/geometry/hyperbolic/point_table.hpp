@@ -13,6 +13,9 @@ Tensor from_ball_form(const Manifold& manifold, const Tensor& ball);
 /// Each row is followed by its gap, 1 - c|p|², and padded with zeros.
 class PointTable {
  public:
+  /// In flat space a row is half of its point, so the points' inner product is this many times the rows'.
+  static constexpr double flat_product_factor = 4;
+
   /// Rows are padded to a multiple of this, the widest SIMD vector of doubles.
   static constexpr Index padding = 8;
 
