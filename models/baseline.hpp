@@ -14,6 +14,8 @@ struct Baseline {
   /// For people: "logistic regression, C = 0.1". It says so if a sample was used.
   std::string method;
   ItemScores scores;
+  /// Whether it saw only some of the training rows, which the verdict then says.
+  bool is_fitted_on_sample = false;
 };
 
 /// A model beside plain methods, on the same split and by the same scorer.

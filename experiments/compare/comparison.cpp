@@ -132,7 +132,8 @@ void add_warnings_of_runs(const std::vector<Arm>& arms, std::vector<std::string>
         });
         std::string kind = warning;
         std::erase_if(kind, [](char byte) { return byte >= '0' && byte <= '9'; });
-        if (!warning.starts_with("points were clamped") &&
+        // The comparison says these in its own words.
+        if (!warning.starts_with("points were clamped") && !warning.starts_with("the plain method") &&
             seen.insert(is_in_all ? kind : arm.name() + kind).second)
           warnings.push_back(is_in_all ? warning
                                        : fmt::format("[{}] seed {}: {}", arm.name(), run->seed, warning));

@@ -10,11 +10,15 @@ namespace horo {
 std::optional<PlainRival> best_plain_method(const Comparison& comparison, const Arm& arm) {
   std::map<std::string, std::vector<double>> scores;
   std::map<std::string, std::vector<double>> differences;
+  std::string metric = comparison.metric;
   for (const ComparedRun* run : arm.chosen()) {
-    for (const auto& [name, metrics] : run->result.baselines) {
-      if (!metrics.contains(comparison.metric)) continue;
-      scores[name].push_back(metrics.at(comparison.metric));
-      differences[name].push_back(run->result.metrics.at(comparison.metric) - scores[name].back());
+    const RunResult& result = run->result;
+    // An ELBO is only a bound, and so is not what a run sets beside an exact likelihood.
+    if (comparison.metric.ends_with("elbo") && result.verdict) metric = result.verdict->metric;
+    for (const auto& [name, metrics] : result.baselines) {
+      if (!metrics.contains(metric) || !result.metrics.contains(metric)) continue;
+      scores[name].push_back(metrics.at(metric));
+      differences[name].push_back(result.metrics.at(metric) - scores[name].back());
     }
   }
   if (scores.empty()) return std::nullopt;

@@ -371,6 +371,11 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   const Config for_flat =
       request.skips_search ? Config::map() : flat_grid(compare.section("flat").config(), tune, fixed_keys);
   require_valid_grids(vary, for_flat, plan.seeds);
+  if (const Config left_out = compare.section("flat").config();
+      for_flat.keys.empty() && !left_out.keys.empty() && !tune.keys.empty())
+    log.note(
+        fmt::format("with this search, flat space does not try other values of {}; compare.flat adds them",
+                    left_out.keys.front()));
   Planner planner(base, registry);
   const std::vector<Choice> search = cells_of_grid(tune);
   for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, for_flat);

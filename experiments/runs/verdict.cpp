@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -32,13 +33,13 @@ struct PairedItems {
 
 }  // namespace
 
-std::optional<Verdict> verdict_on(const Baselines& baselines, const MetricDirections& directions) {
+std::optional<Verdict> verdict_on(const Baselines& baselines, const RunResult& result) {
   std::vector<PairedItems> pairings;
   for (const Baseline& method : baselines.methods) {
     if (pairings.emplace_back(baselines, method).differences.empty()) pairings.pop_back();
   }
   if (pairings.empty()) return std::nullopt;
-  const double sign = lower_is_better(baselines.metric, directions) ? -1 : 1;
+  const double sign = lower_is_better(baselines.metric, result.directions) ? -1 : 1;
   const PairedItems& best = *std::ranges::min_element(
       pairings, {}, [&](const PairedItems& paired) { return sign * mean_of(paired.differences); });
   const auto [low, high] = bootstrap_interval(best.differences);
@@ -50,14 +51,21 @@ std::optional<Verdict> verdict_on(const Baselines& baselines, const MetricDirect
   const bool is_clear = verdict.items >= fewest_items && (low > 0 || high < 0);
   verdict.finding = !is_clear ? "no clear difference" : sign * verdict.difference > 0 ? "better" : "worse";
   const double own = mean_of(best.of_model);
-  verdict.text = fmt::format(
-      "The model {} the best plain method, {}: {} {} against {}, a difference of {:+.4f} [{:+.4f}, {:+.4f}] "
-      "over {}.",
-      !is_clear                     ? "is not clearly different from"
-      : verdict.finding == "better" ? "beats"
-                                    : "loses to",
-      best.name, metric_title(verdict.metric), score_text(own), score_text(own - verdict.difference),
-      verdict.difference, low, high, counted(verdict.items, baselines.item));
+  const bool is_sample = result.metrics.contains(verdict.metric) &&
+                         score_text(result.metrics.at(verdict.metric)) != score_text(own);
+  verdict.text = fmt::format("The model {} the best plain method, {}: {} {} against {}{}, ",
+                             !is_clear                     ? "is not clearly different from"
+                             : verdict.finding == "better" ? "beats"
+                                                           : "loses to",
+                             best.name, metric_title(verdict.metric), score_text(own),
+                             score_text(own - verdict.difference), is_sample ? " on a sample" : "");
+  const std::string items = counted(verdict.items, baselines.item);
+  verdict.text += verdict.items < fewest_items
+                      ? fmt::format("over {}, too few to tell.", items)
+                      : fmt::format("a difference of {:+.4f} [{:+.4f}, {:+.4f}] over {}.", verdict.difference,
+                                    low, high, items);
+  if (verdict.finding != "worse" && std::ranges::any_of(baselines.methods, &Baseline::is_fitted_on_sample))
+    verdict.text += " Some plain methods were fitted on a sample, and may do better on all rows.";
   return verdict;
 }
 

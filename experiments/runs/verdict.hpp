@@ -9,7 +9,7 @@
 namespace horo {
 
 /// The model against the best of the plain methods; nothing if no method shares an item with it.
-std::optional<Verdict> verdict_on(const Baselines& baselines, const MetricDirections& directions);
+std::optional<Verdict> verdict_on(const Baselines& baselines, const RunResult& result);
 
 /// A header, the model and each plain method, with the scores that they share.
 TextRows baseline_rows(const RunResult& result);

@@ -38,11 +38,11 @@ double c_or_zero(const Manifold& manifold) {
 }
 
 void add_baselines(RunResult& result, const Baselines& baselines, const Log& log) {
-  for (const auto& [name, method, scores] : baselines.methods) {
-    result.baselines[name] = scores.metrics;
-    result.baseline_methods[name] = method;
+  for (const Baseline& each : baselines.methods) {
+    result.baselines[each.name] = each.scores.metrics;
+    result.baseline_methods[each.name] = each.method;
   }
-  result.verdict = verdict_on(baselines, result.directions);
+  result.verdict = verdict_on(baselines, result);
   if (!result.verdict || result.verdict->finding != "worse") return;
   log.warn(fmt::format("the plain method {} beats the model on {}.{}", result.verdict->baseline,
                        metric_title(result.verdict->metric),

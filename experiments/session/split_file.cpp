@@ -19,17 +19,24 @@ void write_parts_of_rows(TableWriter& table, const std::vector<std::string>& nam
 
 void write_parts_of_links(TableWriter& table, const GraphDataset& data, const NonLinks& non_links) {
   const Graph& graph = data.graph;
-  const auto write = [&](Edge pair, std::string_view is_link, std::string_view part) {
-    table.text(graph.names[pair.from]).text(graph.names[pair.to]).text(is_link).text(part).end_row();
+  const bool is_weighted = !data.weights.empty();
+  const auto write = [&](Edge pair, std::string_view is_link, std::string_view part, std::size_t index = 0) {
+    table.text(graph.names[pair.from]).text(graph.names[pair.to]).text(is_link);
+    if (is_weighted) part == "train" ? table.number(data.weights[index]) : table.text("");
+    table.text(part).end_row();
   };
   const auto write_links = [&](const Adjacency& links, std::string_view part) {
+    std::size_t index = 0;
     for (Node from = 0; from < links.nodes(); ++from) {
       for (const Node to : links[from]) {
-        if (graph.kind.directed || from < to) write({from, to}, "1", part);
+        if (graph.kind.directed || from < to) write({from, to}, "1", part, index);
+        ++index;
       }
     }
   };
-  table.text("from").text("to").text("link").text("part").end_row();
+  table.text("from").text("to").text("link");
+  if (is_weighted) table.text("weight");
+  table.text("part").end_row();
   write_links(graph.pairs, "train");
   write_links(data.validation, "validation");
   for (const Edge pair : non_links.validation) write(pair, "0", "validation");
@@ -49,7 +56,9 @@ std::function<void(std::ostream&)> split_writer(const Dataset& dataset, const Mo
     if (rows != nullptr) {
       write_parts_of_rows(table, rows->samples.all_names(), rows->split);
       for (Index row = 0; rows->test_samples && row < rows->test_samples->rows(); ++row)
-        table.text(rows->test_samples->name(row)).text("test").end_row();
+        table.text((rows->test_samples->names.empty() ? "test:" : "") + rows->test_samples->name(row))
+            .text("test")
+            .end_row();
     } else if (nodes != nullptr && !nodes->labelled.train.empty()) {
       write_parts_of_rows(table, nodes->graph.names.all(), nodes->labelled);
     } else {

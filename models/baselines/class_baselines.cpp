@@ -23,8 +23,6 @@ std::vector<Index> sampled_rows(const ClassRows& rows, Index most) {
   return Random(0, "baselines").subset(rows.features.rows(), most);
 }
 
-Tensor dense_rows(const ClassRows& rows) { return rows.features.gather(indices(rows.features.rows())); }
-
 std::string sample_text(const char* verb, const ClassRows& some, const ClassRows& all) {
   return some.labels.size() == all.labels.size()
              ? ""
@@ -47,13 +45,14 @@ ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels) {
 
 // For each query, the labels of its `count` nearest known rows, nearest first. Wide rows need the matrix
 // product.
-std::vector<std::vector<Index>> nearest_labels(const Tensor& known, std::span<const Index> labels,
-                                               const FeatureMatrix& queries, Index count) {
+std::vector<std::vector<Index>> nearest_labels(const Tensor& known, const Tensor& centre,
+                                               std::span<const Index> labels, const FeatureMatrix& queries,
+                                               Index count) {
   constexpr std::size_t queries_at_once = 96;
   const Tensor offsets = -0.5 * dot(known, known);
   std::vector<std::vector<Index>> nearest;
   const auto visit = [&](const Tensor& batch) {
-    const Tensor closeness = linear(cast(batch, DType::float32), known, offsets);
+    const Tensor closeness = linear(cast(batch - centre, DType::float32), known, offsets);
     const Index first = std::ssize(nearest);
     nearest.resize(first + batch.rows());
     parallel_for(batch.rows(), 8, [&](Index begin, Index end) {
@@ -90,17 +89,24 @@ Baseline majority_baseline(const ClassTask& task) {
 
 Baseline linear_baseline(const ClassTask& task) {
   // In multiplications. The softmax costs as much as 20 features, and a product has at least 8 lanes.
-  constexpr Index work_of_step = 100'000'000;
+  constexpr Index work_of_step = 150'000'000;
   constexpr Index work_of_fit = 2'000'000'000;
-  const Index width = task.train.features.width();
+  constexpr Index fewest_rows_of_class = 20;
+  // An entry of a sparse matrix takes about as much time and memory as six of a dense one.
+  const UsualValues usual(task.train.features);
+  const Index width = usual.is_sparse() ? 6 * (usual.others_in_row + 1) : task.train.features.width();
   const Index work_of_row = (width + 20) * std::max<Index>(task.classes, 8);
   const Index most_rows =
-      std::max<Index>(std::min(work_of_step / work_of_row, most_dense_elements / width), 100);
+      std::max<Index>(std::min(std::max(work_of_step / work_of_row, fewest_rows_of_class * task.classes),
+                               most_dense_elements / width),
+                      100);
   const ClassRows train = task.train.at(sampled_rows(task.train, most_rows));
   const ClassRows validation = task.validation.at(sampled_rows(task.validation, most_rows));
-  const Index steps = std::clamp<Index>(work_of_fit / (work_of_row * std::ssize(train.labels)), 25, 400);
+  const Index work_of_weights = 300 * task.classes * task.train.features.width();
+  const Index steps =
+      std::clamp<Index>(work_of_fit / (work_of_row * std::ssize(train.labels) + work_of_weights), 25, 400);
 
-  LogisticFit model(dense_rows(train), train.labels, task.classes);
+  LogisticFit model(train.features, usual, train.labels, task.classes);
   const auto logits_of = [](const LogisticFit& fit, const ClassRows& rows) {
     return in_batches(rows.features, [&](const Tensor& some) { return fit.logits(some); });
   };
@@ -117,7 +123,8 @@ Baseline linear_baseline(const ClassTask& task) {
   }
   return {"linear",
           fmt::format("logistic regression, C = {}{}", best_c, sample_text("fitted on", train, task.train)),
-          prefixed(task.prefix, classification_scores(logits_of(*best, task.scored), task.scored.labels))};
+          prefixed(task.prefix, classification_scores(logits_of(*best, task.scored), task.scored.labels)),
+          train.labels.size() < task.train.labels.size()};
 }
 
 Baseline neighbours_baseline(const ClassTask& task) {
@@ -134,15 +141,20 @@ Baseline neighbours_baseline(const ClassTask& task) {
   const std::vector<Index> rows = sampled_rows(task.scored, most_queries);
   const ClassRows scored = task.scored.at(rows);
 
-  const Tensor known = cast(dense_rows(train), DType::float32);
+  // Far from the origin, the products would cancel in float32.
+  const Tensor centre = mean(train.features.gather(sampled_rows(train, 100)), 0);
+  const Tensor known = Tensor::empty({train.features.rows(), width}, DType::float32);
+  for (Index row = 0; row < known.rows(); ++row)
+    scatter_rows(known, {&row, 1}, cast(train.features.gather({&row, 1}) - centre, DType::float32));
   const auto of_validation =
-      nearest_labels(known, train.labels, validation.features, std::ranges::max(choices));
+      nearest_labels(known, centre, train.labels, validation.features, std::ranges::max(choices));
   const std::size_t voters =
       validation.labels.empty() ? choices.front() : std::ranges::max(choices, {}, [&](std::size_t count) {
         return classification_metrics(votes_of_nearest(of_validation, count, task.classes), validation.labels)
             .at("accuracy");
       });
-  const auto nearest = nearest_labels(known, train.labels, scored.features, static_cast<Index>(voters));
+  const auto nearest =
+      nearest_labels(known, centre, train.labels, scored.features, static_cast<Index>(voters));
   ItemScores scores = scores_of_votes(votes_of_nearest(nearest, voters, task.classes), scored.labels);
   std::vector<double> hits(task.scored.labels.size(), NAN);
   for (std::size_t i = 0; i < rows.size(); ++i) hits[rows[i]] = scores.items["accuracy"][i];
@@ -150,7 +162,7 @@ Baseline neighbours_baseline(const ClassTask& task) {
   return {"nearest_neighbours",
           fmt::format("k = {}{}{}", voters, sample_text("among", train, task.train),
                       sample_text("scored on", scored, task.scored)),
-          prefixed(task.prefix, scores)};
+          prefixed(task.prefix, scores), train.labels.size() < task.train.labels.size()};
 }
 
 Baseline propagation_baseline(const ClassTask& task, const Adjacency& graph, std::span<const Index> train,

@@ -47,7 +47,7 @@ PairScore membership_in(const std::shared_ptr<const Adjacency>& pairs) {
 }
 
 std::string advice_for_links(const GraphDataset& data) {
-  if (data.graph.kind.is_hierarchy && data.test.size() > 0 && !data.holds_out_edges)
+  if (data.graph.kind.is_hierarchy && !prefix_of_scored_links(data).empty() && !data.holds_out_edges)
     return "Every held-out pair follows from the training edges; data.holdout_of=edges holds out some that "
            "do not";
   return "Try a larger model.dim, or `horo compare`, which tunes the model and tries flat space";
@@ -56,33 +56,42 @@ std::string advice_for_links(const GraphDataset& data) {
 }  // namespace
 
 std::vector<LinkHeuristic> link_heuristics(const Graph& graph, bool holds_pairs_out) {
+  std::vector<LinkHeuristic> found;
+  if (!graph.kind.closed) {
+    found = {{"degree_product", "the product of the two degrees",
+              product_of(degrees_in(graph.pairs), degrees_in(graph.pairs.reversed()))},
+             {"shared_neighbours", "resource allocation",
+              resource_allocation(std::make_shared<Adjacency>(graph.neighbours()))}};
+  }
   // A closure that is larger still would cost more than training on the edges alone.
   const Index most_pairs = graph.kind.closed ? 100'000'000 : 20'000'000;
+  const bool ranks_ancestors = graph.kind.closed || (graph.kind.is_hierarchy && holds_pairs_out);
   const std::optional<Closure> closure =
-      graph.kind.is_hierarchy ? transitive_closure(graph.parents, most_pairs) : std::nullopt;
-  if (!closure) {
-    return {{"degree_product", "the product of the two degrees",
-             product_of(degrees_in(graph.pairs), degrees_in(graph.pairs.reversed()))},
-            {"shared_neighbours", "resource allocation",
-             resource_allocation(std::make_shared<Adjacency>(graph.neighbours()))}};
-  }
-  std::vector<LinkHeuristic> found{
+      ranks_ancestors ? transitive_closure(graph.parents, most_pairs) : std::nullopt;
+  if (!closure) return found;
+  found.push_back(
       {"descendants", "ranking by the number of descendants",
-       product_of(std::vector<double>(graph.nodes(), 1), degrees_in(closure->ancestors.reversed()))}};
+       product_of(std::vector<double>(graph.nodes(), 1), degrees_in(closure->ancestors.reversed()))});
   if (holds_pairs_out)
     found.push_back({"reachability", "whether the training edges lead from one node to the other",
                      membership_in(std::make_shared<Adjacency>(graph.as_pairs(closure->ancestors.edges())))});
   return found;
 }
 
+std::string prefix_of_scored_links(const GraphDataset& data) {
+  return data.test.size() > 0 ? "test_" : data.validation.size() > 0 ? "val_" : "";
+}
+
 Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
                          const std::string& measure) {
   constexpr double most_ranked_pairs = 2e8;
-  const bool is_held_out = data.test.size() > 0;
-  const std::string prefix = is_held_out ? "test_" : "";
+  const std::string prefix = prefix_of_scored_links(data);
+  const bool is_held_out = !prefix.empty();
   const HeldOutLinks held_out(data);
-  LinkScorer scorer = is_held_out ? LinkScorer(data.test, held_out.known_in_test, seed, final_distances)
-                                  : LinkScorer(data.graph.pairs, data.graph.pairs, seed, final_distances);
+  LinkScorer scorer(prefix == "test_" ? data.test
+                    : is_held_out     ? data.validation
+                                      : data.graph.pairs,
+                    held_out.known_in_test, seed, final_distances);
   if (!data.test_non_links.empty()) scorer.set_pairs(data.test.edges(), data.test_non_links);
   scorer.limit_anchors(most_ranked_pairs);
 

@@ -12,12 +12,14 @@ struct LinkHeuristic {
   PairScore score;
 };
 
-/// For a network, the degree product and shared neighbours. For a hierarchy, the number of descendants, and
-/// reachability if pairs are held out.
+/// The degree product and shared neighbours, unless the graph is a closure. For a closure, or for a hierarchy
+/// that holds pairs out, the number of descendants. For held-out pairs, reachability too.
 std::vector<LinkHeuristic> link_heuristics(const Graph& graph, bool holds_pairs_out);
 
-/// The points beside those, by `measure`, which is map or auc. They are scored on the test links, or else on
-/// those that were trained on.
+/// "test_" if there are test links, or else "val_", or else nothing for the links that were trained on.
+std::string prefix_of_scored_links(const GraphDataset& data);
+
+/// The points beside the heuristics on those links, by `measure`, which is map or auc.
 Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
                          const std::string& measure);
 

@@ -1,15 +1,30 @@
 #pragma once
 
-#include <horo/framework/tensor/tensor.hpp>
+#include <optional>
+
+#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/ops/sparse.hpp>
 
 namespace horo {
+
+/// Scaling fills a sparse table, but leaves one value in most rows of each column.
+struct UsualValues {
+  /// From a sample of the rows.
+  explicit UsualValues(const FeatureMatrix& rows);
+
+  bool is_sparse() const { return 10 * others_in_row < medians.size(); }
+
+  Tensor medians;
+  /// How many of a row's values differ from them, on average.
+  Index others_in_row;
+};
 
 /// Multinomial logistic regression, with scikit-learn's objective: C times the summed cross-entropy, plus
 /// half the squared weights.
 class LogisticFit {
  public:
-  /// The rows are centred, and divided by one factor that gives the columns a mean variance of 1.
-  LogisticFit(const Tensor& rows, std::vector<Index> labels, Index classes);
+  /// The rows are divided by one factor that gives the columns a mean variance of 1.
+  LogisticFit(const FeatureMatrix& rows, const UsualValues& usual, std::vector<Index> labels, Index classes);
 
   /// Goes on from the present weights, by L-BFGS.
   void fit(double c, Index most_steps);
@@ -19,10 +34,12 @@ class LogisticFit {
   /// Scaled, with a column of ones for the biases.
   Tensor inputs_of(const Tensor& rows) const;
 
-  DType dtype_;
+  DType dtype_ = DType::float64;
   Tensor centre_;
-  double unit_;
+  double unit_ = 1;
+  /// One of the two holds the training rows.
   Tensor inputs_;
+  std::optional<SparseMatrix> sparse_inputs_;
   std::vector<Index> labels_;
   Tensor weights_;
 };

@@ -146,7 +146,8 @@ std::vector<Baseline> Likelihood::baselines(const FeatureMatrix& train, const Fe
     if (const std::optional<GaussianFit> fit = GaussianFit::of(kept_of(rows), components))
       add(name, method, [&](const Tensor& some) { return fit->log_density(kept_of(some)) - log_units(); });
   };
-  add_gaussian("ppca", "probabilistic PCA with " + counted(dim, "component"), dim);
+  add_gaussian("ppca", "probabilistic PCA with " + counted(std::min(dim, std::ssize(kept)), "component"),
+               dim);
   if (dim < std::ssize(kept) && std::ssize(kept) <= widest_covariance)
     add_gaussian("gaussian", "one Gaussian with a full covariance", std::ssize(kept));
   return found;

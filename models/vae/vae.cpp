@@ -80,16 +80,24 @@ class Vae final : public TableModel {
 
   // The ELBO is only a bound, so the estimate of the likelihood decides.
   Baselines baselines() override {
-    if (test_scores_.metrics.empty()) return {};
-    Baselines all{"test_log_likelihood", "row", prefixed("test_", test_scores_),
-                  likelihood_->baselines(data().samples.matrix().subset(data().split.train),
-                                         test_samples().matrix(), options().integer("dim")),
+    const bool has_test = !test_scores_.metrics.empty();
+    const std::string prefix = has_test ? "test_" : "val_";
+    const Samples scored = has_test ? test_samples() : samples_at(data().split.validation);
+    if (scored.rows() == 0) return {};
+    Baselines all{prefix + "log_likelihood", "row",
+                  prefixed(prefix, has_test ? test_scores_ : scores(scored)),
+                  likelihood_->baselines(data().samples.matrix().subset(data().split.train), scored.matrix(),
+                                         options().integer("dim")),
                   "Try a larger model.dim or more train.epochs; a few latent dimensions cannot hold all the "
                   "correlations of many columns"};
+    if (all.methods.empty())
+      context().data.log.note(
+          "no plain method is scored: some columns follow from others, so a Gaussian's likelihood has no "
+          "bound");
     for (Baseline& method : all.methods) {
       // With the exact posterior, the bound is the likelihood.
       method.scores.metrics["elbo"] = method.scores.metrics.at("log_likelihood");
-      method.scores = prefixed("test_", method.scores);
+      method.scores = prefixed(prefix, method.scores);
     }
     return all;
   }

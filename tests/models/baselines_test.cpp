@@ -38,6 +38,9 @@ TEST_CASE("plain scores of links have NetworkX's values") {
   const auto of_network = result_of_one_epoch("network").baselines;
   CHECK(of_network.at("degree_product").at("test_auc") == Approx(0.7314488647025709));
   CHECK(of_network.at("shared_neighbours").at("test_auc") == Approx(0.9913608556952523));
+  CHECK(result_of_one_epoch("network", {"data.holdout=0", "data.validation=0.1"})
+            .verdict.value_or(Verdict())
+            .metric == "val_map");
   const auto of_tree = result_of_one_epoch("hierarchy", {"data.holdout=0.05"}).baselines;
   CHECK(of_tree.at("descendants").at("test_map") == Approx(0.6205420105213899));
   CHECK(of_tree.at("reachability").at("test_map") == 1);
@@ -60,7 +63,9 @@ TEST_CASE("a verdict is against the best method, on the items that it scored") {
   const std::vector<double> all_right(100, 1);
   std::vector<double> hits = all_right;
   const auto verdict = [&](Direction direction) {
-    return verdict_on(baselines_with_hits(all_right, hits), {{"accuracy", direction}}).value_or(Verdict());
+    RunResult result;
+    result.directions = {{"accuracy", direction}};
+    return verdict_on(baselines_with_hits(all_right, hits), result).value_or(Verdict());
   };
   hits[0] = 0;
   CHECK(verdict(Direction::maximise).finding == "no clear difference");

@@ -7,6 +7,7 @@ import networkx
 import numpy as np
 import pandas
 import pytest
+import scipy.sparse
 import scipy.stats
 from sklearn.decomposition import PCA
 from sklearn.dummy import DummyClassifier
@@ -74,6 +75,20 @@ def test_classifiers(horo, tmp_path, classes):
         expected = peer.fit(rows[train], labels[train]).score(rows[test], labels[test])
         assert result["baselines"][name]["test_accuracy"] == pytest.approx(expected), name
     expected = log_loss(labels[test], peers["linear"].predict_proba(rows[test]))
+    assert result["baselines"]["linear"]["test_loss"] == pytest.approx(expected, rel=1e-3)
+
+
+def test_linear_model_of_sparse_rows(horo, tmp_path):
+    random = np.random.default_rng(0)
+    labels = random.integers(5, size=1500)
+    rows = random.poisson(0.01 + 0.1 * (np.arange(800) % 50 == labels[:, None])).astype(float)
+    scipy.sparse.save_npz(tmp_path / "words.npz", scipy.sparse.csr_array(rows))
+    np.save(tmp_path / "labels.npy", labels)
+    result, split = run(horo, tmp_path, "classifier", "data.path=words.npz", "data.labels=labels.npy")
+    train, test = split.part == "train", split.part == "test"
+    rows = StandardScaler().fit(rows[train]).transform(rows)
+    peer = LogisticRegression(C=setting_of(result, "linear"), tol=1e-8, max_iter=1000).fit(rows[train], labels[train])
+    expected = log_loss(labels[test], peer.predict_proba(rows[test]))
     assert result["baselines"]["linear"]["test_loss"] == pytest.approx(expected, rel=1e-3)
 
 

@@ -5,7 +5,7 @@
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/data/graphs/text_input.hpp>
 #include <horo/framework/data/readers.hpp>
-#include <horo/framework/formats/delimited/headings.hpp>
+#include <horo/framework/formats/headings.hpp>
 #include <horo/framework/io/text/columns.hpp>
 
 namespace horo {

@@ -60,6 +60,9 @@ void hold_out_direct_edges(GraphDataset& dataset, HeldOutFractions fractions, Ra
     return graph.pairs.contains(pair) || dataset.validation.contains(pair) || dataset.test.contains(pair);
   });
   dataset.implied = {graph.nodes(), implied};
+  if (!implied.empty())
+    log.note(fmt::format("{} of the closure only through a held-out edge: neither trained on nor scored",
+                         counted(std::ssize(implied), "pair")));
   dataset.holds_out_edges = true;
 }
 

@@ -2,8 +2,8 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/formats/delimited/readers.hpp>
+#include <horo/framework/formats/headings.hpp>
 #include <horo/framework/io/text/columns.hpp>
 #include <horo/framework/io/text/first_row.hpp>
 

@@ -5,8 +5,8 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/formats/delimited/cell_table.hpp>
-#include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/formats/delimited/lines.hpp>
+#include <horo/framework/formats/headings.hpp>
 #include <horo/framework/io/text/columns.hpp>
 
 namespace horo {

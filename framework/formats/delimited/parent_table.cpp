@@ -1,7 +1,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/formats/delimited/cell_table.hpp>
-#include <horo/framework/formats/delimited/headings.hpp>
+#include <horo/framework/formats/headings.hpp>
 #include <horo/framework/io/text/columns.hpp>
 
 namespace horo {

@@ -3,8 +3,8 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/formats/delimited/headings.hpp>
 #include <horo/framework/formats/document.hpp>
+#include <horo/framework/formats/headings.hpp>
 #include <horo/framework/formats/hierarchies/path_tree.hpp>
 #include <horo/framework/formats/hierarchies/readers.hpp>
 

@@ -52,10 +52,11 @@ class WalkEmbedding final : public PointModel {
   }
 
   Baselines baselines() override {
-    const bool is_held_out = data().test.size() > 0;
-    const std::string prefix = is_held_out ? "test_" : "";
-    const std::vector<RelationPairs> pairs =
-        is_held_out ? test_pairs(listed_draws) : training_pairs(listed_draws);
+    const std::string prefix = prefix_of_scored_links(data());
+    const bool is_held_out = !prefix.empty();
+    const std::vector<RelationPairs> pairs = prefix == "test_" ? test_pairs(listed_draws)
+                                             : is_held_out     ? validation_pairs(listed_draws)
+                                                               : training_pairs(listed_draws);
     const std::string sample =
         data().test_non_links.empty()
             ? fmt::format(", against up to {} unlinked pairs for each link", listed_draws.for_each_link)
