@@ -24,7 +24,7 @@ std::string summary(const FinishedRun& run) {
   TextRows scores;
   for (const auto& [name, value] : result.metrics) {
     if (!name.starts_with("train_") || name == result.headline)
-      scores.push_back({metric_title(name), score_text(value)});
+      scores.push_back({name, score_text(value), scores_reconstruction(name) ? "(reconstruction)" : ""});
   }
   std::string plain;
   if (const std::optional<Verdict>& verdict = result.verdict) {

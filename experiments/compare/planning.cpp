@@ -234,6 +234,8 @@ class Planner {
             auto place = std::ranges::find(tuned, key, &Choice::value_type::first);
             if (place == tuned.end()) place = tuned.insert(place, {key, {}});
             place->second = with_multiple_resolved(given, key, own);
+            // A starter's data.* settings are dropped for a file of the user's, but these hold for any.
+            place->second.origin.shipped = false;
           }
           BuiltModel(check_experiment(merged(to.config, without_curvature(tuned)), registry_), registry_, {});
           add_trial(to, tuned, true);

@@ -35,7 +35,9 @@ def cases(data: Path) -> list[Case]:
     segmentation = data / "segmentation/segmentation.csv.gz"
     return [
         Case("mammals, d = 5", "hierarchy", SHIPPED / "mammals.tsv"),
+        Case("moss phylogeny, d = 2", "hierarchy", data / "phylo_tree/edges.tsv", ("model.dim=2",)),
         Case("moss phylogeny, d = 5", "hierarchy", data / "phylo_tree/edges.tsv"),
+        Case("MeSH diseases, d = 5", "hierarchy", data / "mesh_diseases/edges.tsv", ("train.epochs=60",)),
         Case("MeSH diseases, second parents, d = 5", "hierarchy", data / "mesh_diseases/edges.tsv",
              ("data.holdout=0.1", "data.holdout_of=edges", "train.epochs=60")),
         Case("synonyms, d = 10", "network", SHIPPED / "synonyms.tsv"),
@@ -83,7 +85,7 @@ def row_of(horo: Path, case: Case, out: Path) -> list[str]:
     metric = result["metric"]
     return [case.name, hyperbolicity(horo, case), f"`{case.starter}`",
             "MAP, reconstruction" if metric == "map" else f"`{metric}`", f"{flat['mean']:.3f}", f"{curved['mean']:.3f}",
-            f"{curved['difference']:+.3f} [{curved['interval_low']:+.3f}, {curved['interval_high']:+.3f}]",
+            "{difference:+.4f} [{interval_low:+.4f}, {interval_high:+.4f}]".format(**curved),
             f"{curved['plain_mean']:.3f} {curved['plain_method'].replace('_', ' ')}", short_verdict(result["verdict"])]
 
 

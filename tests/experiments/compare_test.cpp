@@ -314,6 +314,8 @@ TEST_CASE("every arm gets as many trials, and flat space spends its share on its
       {{"hierarchy", "seed=0", "optimizer.lr=0.075, model.scorer=inner_product"},
        {"heterogeneous", "seed=0", "optimizer.lr=0.12, model.scorer=inner_product"},
        {"classifier", "seed=0", "optimizer.lr=0.015, data.radius=5"},
+       {"vae", "data.path=" HORO_SOURCE_DIR "/experiments/data/digits.csv",
+        "optimizer.lr=0.015, data.radius=5"},
        {"graph", "model.task=nodes", "optimizer.lr=0.0173"}}));
   const Plan plan = make_plan({starter, {setting}}, registry(), {});
   CHECK(plan.arms.at(0).trials.size() == plan.arms.at(1).trials.size());
