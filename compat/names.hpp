@@ -58,9 +58,10 @@ struct ModelMembers {
 template <std::size_t Position, class Held>
   requires std::is_same_v<std::remove_cvref_t<Held>, Parameter>
 auto&& get(Held&& parameter) {
-  return std::get<Position>(std::forward_as_tuple(std::forward<Held>(parameter).name,
-                                                  std::forward<Held>(parameter).value,
-                                                  std::forward<Held>(parameter).curvature_of));
+  constexpr auto member =
+      std::get<Position>(std::tuple(&std::remove_cvref_t<Held>::name, &std::remove_cvref_t<Held>::value,
+                                    &std::remove_cvref_t<Held>::curvature_of));
+  return std::forward<Held>(parameter).*member;
 }
 
 // Horo's own code is built with this macro, so that it cannot use the old names.

@@ -228,7 +228,8 @@ class Planner {
   void add_flat_trials(SearchedArm& to, const Config& for_flat) const {
     for (const Choice& cell : for_flat.keys.empty() ? std::vector<Choice>() : cells_of_grid(for_flat)) {
       try {
-        for (Choice tuned : to.search) {
+        for (const Choice& searched : to.search) {
+          Choice tuned = searched;
           const Options own = check_experiment(merged(to.config, without_curvature(tuned)), registry_);
           for (const auto& [key, given] : cell) {
             auto place = std::ranges::find(tuned, key, &Choice::value_type::first);
@@ -237,7 +238,8 @@ class Planner {
             // A starter's data.* settings are dropped for a file of the user's, but these hold for any.
             place->second.origin.shipped = false;
           }
-          BuiltModel(check_experiment(merged(to.config, without_curvature(tuned)), registry_), registry_, {});
+          const BuiltModel accepts_settings(
+              check_experiment(merged(to.config, without_curvature(tuned)), registry_), registry_, {});
           add_trial(to, tuned, true);
         }
       } catch (const InputError&) {

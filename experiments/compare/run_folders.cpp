@@ -52,6 +52,7 @@ std::set<std::string> keys_that_differ(const std::vector<FoundRun>& runs) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): an empty metric is replaced
 Comparison compare_runs(const std::vector<Path>& folders, std::string metric) {
   std::vector<FoundRun> runs;
   std::vector<std::string> known_metrics;

@@ -65,11 +65,11 @@ std::vector<std::string> search_edge_warnings(const Arm& arm, const std::string&
   std::vector<std::string> warnings;
   const Settings usual = usual_choice(arm);
   const std::vector<const ComparedRun*> chosen = arm.chosen();
-  for (std::size_t key = 0; key < usual.size(); ++key) {
+  for (const auto& setting : usual) {
     const auto value_in = [&](const ComparedRun& run) {
-      return parse_number(value_of_key(run.tuned, usual[key].first)).value_or(NAN);
+      return parse_number(value_of_key(run.tuned, setting.first)).value_or(NAN);
     };
-    const double value = parse_number(usual[key].second).value_or(0);
+    const double value = parse_number(setting.second).value_or(0);
     const bool has_lower =
         std::ranges::any_of(arm.runs, [&](const ComparedRun& run) { return value_in(run) < value; });
     const bool has_higher =
@@ -84,7 +84,7 @@ std::vector<std::string> search_edge_warnings(const Arm& arm, const std::string&
     if (2 * wins <= std::ssize(chosen)) continue;
     warnings.push_back(fmt::format(
         "[{}] {}={} is at the edge of the search, and won for {} of {}; try {} values with --tune",
-        arm.name(), usual[key].first, usual[key].second, wins, counted(std::ssize(chosen), "seed"),
+        arm.name(), setting.first, setting.second, wins, counted(std::ssize(chosen), "seed"),
         has_lower ? "higher" : "lower"));
   }
   return warnings;

@@ -88,11 +88,12 @@ Page run_page(const std::string& name, const Options& experiment, const RunResul
   if (result.verdict) page.paragraph(result.verdict->text);
   for (const std::string& warning : result.warnings) page.paragraph("Warning: " + warning, "alert");
   if (!result.metrics.empty()) page.table(score_rows(result.metrics));
+  for (const Picture& picture : pictures) page.picture(picture);
   if (!result.baselines.empty()) {
     page.heading("Plain methods");
     page.table(baseline_rows(result));
   }
-  for (const Picture& picture : pictures) page.picture(picture);
+
   add_curves(page, history);
   add_health(page, result, experiment);
   if (!result.input.empty()) page.heading("Input");

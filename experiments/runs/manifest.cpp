@@ -152,7 +152,8 @@ void Manifest::remove_if(const std::function<bool(const Path&)>& is_wanted) {
 void Manifest::seal() {
   for (const Path& file : files()) {
     std::string& digest = digests_[name_of(file)];
-    if (digest.empty() && (digest = digest_of_file(file)).empty()) digests_.erase(name_of(file));
+    if (digest.empty()) digest = digest_of_file(file);
+    if (digest.empty()) digests_.erase(name_of(file));
   }
   save();
 }

@@ -213,10 +213,11 @@ TableContents read_table_contents(const Path& path, const FileFormat& format) {
   return table;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the text is moved, and the request is changed
 GraphFile read_graph_text(const Path& path, std::string text, GraphRequest request) {
   std::string& name = request.format.name;
-  // Data in memory may follow a file of any format.
   std::vector<std::string> warnings;
+  // Data in memory may follow a file of any format.
   if (!request.format.is_released() && find_named(layouts, name) == nullptr)
     name = choose_layout(path, text, request,
                          {.warn = [&](const std::string& warning) { warnings.push_back(warning); }});

@@ -51,6 +51,17 @@ struct JsonEvents {
   DocumentBuilder builder{path};
 };
 
+void add_nodes(GraphFile& file, const std::vector<const Document*>& nodes) {
+  for (const Document* node : nodes) {
+    const std::string id = node->is_scalar() ? node->text : node->text_of({"id", "name"});
+    if (id.empty() || file.list.names.find(id) != no_node) {
+      throw InputError("{}: node {}: received {}, expected an id of its own", file.list.source,
+                       file.list.names.size() + 1, id.empty() ? "none" : excerpt(id) + " again");
+    }
+    file.list.names.set_display_name(file.list.names.add(id), node->text_of({"label", "name"}));
+  }
+}
+
 }  // namespace
 
 const Document* Document::find(std::initializer_list<std::string_view> keys) const {
@@ -83,15 +94,8 @@ Document parse_json(InputStream& in) {
 
 void add_nodes_and_edges(GraphFile& file, const std::vector<const Document*>& nodes,
                          const std::vector<const Document*>& edges, const GraphRequest& request) {
-  NodeNames& names = file.list.names;
-  for (const Document* node : nodes) {
-    const std::string id = node->is_scalar() ? node->text : node->text_of({"id", "name"});
-    if (id.empty() || names.find(id) != no_node) {
-      throw InputError("{}: node {}: received {}, expected an id of its own", file.list.source,
-                       names.size() + 1, id.empty() ? "none" : excerpt(id) + " again");
-    }
-    names.set_display_name(names.add(id), node->text_of({"label", "name"}));
-  }
+  add_nodes(file, nodes);
+  const NodeNames& names = file.list.names;
   // d3 refers to nodes without ids by their position.
   const bool by_position = !nodes.empty() && nodes.front()->find({"id"}) == nullptr;
   for (std::size_t i = 0; i < edges.size(); ++i) {

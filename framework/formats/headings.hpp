@@ -10,8 +10,8 @@ namespace horo {
 bool is_start_heading(std::string_view cell);
 bool is_end_heading(std::string_view cell);
 /// Either of those, or one such as id or node.
-bool is_node_heading(
-    std::string_view cell);  // NOLINT(readability-redundant-declaration): a public header declares it too
+// NOLINTNEXTLINE(readability-redundant-declaration): a public header declares it too
+bool is_node_heading(std::string_view cell);
 /// One that names a parent, as parent_category_id does, and has_parent does not.
 bool is_parent_heading(std::string_view cell);
 /// One with the word id, code or key.

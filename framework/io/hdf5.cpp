@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <mutex>
 
 #include <hdf5.h>
@@ -56,8 +57,7 @@ std::vector<std::string> read_strings(hid_t type, hid_t space, const Hdf5Read& r
     std::string bytes(texts.size() * width, '\0');
     require_success(read(type, bytes.data()), where);
     for (std::size_t i = 0; i < texts.size(); ++i)
-      texts[i] = bytes.substr(i * width, width)
-                     .c_str();  // NOLINT(readability-redundant-string-cstr): it drops the padding
+      texts[i].assign(&bytes[i * width], strnlen(&bytes[i * width], width));
   }
   for (std::size_t i = 0; i < texts.size(); ++i) require_text(texts[i], where, static_cast<Index>(i) + 1);
   return texts;

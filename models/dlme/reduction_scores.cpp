@@ -18,11 +18,11 @@ std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored
 
 }  // namespace
 
-ItemScores reduction_scores(const FeatureMatrix& features, Index most_neighbourhood_rows,
+ItemScores reduction_scores(const FeatureMatrix& features, Index most_ranked_rows,
                             const LabelledPoints& embedded, const LabelledPoints* known, const Log& log,
                             Detail detail) {
   const Index count = embedded.points.rows();
-  const std::vector<Index> sample = some_rows(count, most_neighbourhood_rows);
+  const std::vector<Index> sample = some_rows(count, most_ranked_rows);
   const Tensor rows = features.gather(sample);
   const Tensor points = gather_rows(embedded.points, sample);
   ItemScores scores = neighbourhood_scores(rows, points);

@@ -12,7 +12,7 @@ enum class Detail : std::uint8_t { quick, all };
 
 /// Scores an embedding against its input rows, and against the labels if there are any. The classifiers are
 /// trained on `known`, or cross-validated if it is null. Scores of quadratic cost use a seeded sample.
-ItemScores reduction_scores(const FeatureMatrix& features, Index most_neighbourhood_rows,
+ItemScores reduction_scores(const FeatureMatrix& features, Index most_ranked_rows,
                             const LabelledPoints& embedded, const LabelledPoints* known, const Log& log,
                             Detail detail);
 

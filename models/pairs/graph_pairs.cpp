@@ -99,6 +99,19 @@ Index GraphPairs::start_epoch(const PointSet& points, Index block_size, bool bur
   return divide_up(std::ssize(order_), block_size);
 }
 
+namespace {
+
+// A positive that is two steps away is a non-neighbour, and so may have been drawn as a negative too.
+void replace_among(std::span<Node> negatives, Node positive, const Adjacency& related, Node anchor,
+                   Random& random) {
+  for (Node& negative : negatives) {
+    while (negative == positive)
+      negative = related.non_neighbour(anchor, random.below(related.non_neighbours(anchor)));
+  }
+}
+
+}  // namespace
+
 void GraphPairs::draw(Index block, Random& block_random, Examples& examples) const {
   Random random = block_random.fork();  // a local copy stays in registers
   const auto pairs = std::span(order_).subspan(
@@ -131,10 +144,7 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
     for (Index k = hard; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
     for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
     replace_relatives(anchor, {next + hard, next + count}, marks, random);
-    for (Index k = 0; positive != pairs[i].to && k < count; ++k) {
-      while (next[k] == positive)
-        next[k] = related_.non_neighbour(anchor, random.below(related_.non_neighbours(anchor)));
-    }
+    if (positive != pairs[i].to) replace_among({next, next + count}, positive, related_, anchor, random);
     next += count;
   }
 }

@@ -19,7 +19,7 @@ struct CheckedTable {
       : data(registry().make<DataKind>(
             data_settings("table", scratch.write("table.csv", text), settings, registry()), context)) {}
   const TableDataset& table() const { return dynamic_cast<const TableDataset&>(*data); }
-  Samples read(const std::string& text) {
+  Samples read(const std::string& text) const {
     return table().encoding.read(data_settings("table", scratch.write("new.csv", text), {}, registry()),
                                  Labels::ignored, context);
   }
@@ -46,8 +46,9 @@ TEST_CASE("columns that would mislead are warned of, and sound ones are not") {
             "'odd' counts the rows or rises");
   CHECK_HAS(warnings_with([](int row) { return row < 150 ? "ash" : "elm"; }),
             "the labels can be read off 'odd'");
-  CHECK_HAS(warnings_with([](int row) { return fmt::to_string(row / 150 + Random(row).uniform()); }),
-            "the labels can be read off 'odd'");
+  CHECK_HAS(
+      warnings_with([](int row) { return fmt::to_string(std::floor(row / 150.0) + Random(row).uniform()); }),
+      "the labels can be read off 'odd'");
   CHECK_HAS(warnings_with([](int row) { return row % 5 == 0 ? "test" : "train"; }),
             "seems to split the rows");
   CHECK_HAS(warnings_with([](int row) { return row % 5 < 3 ? "<5" : std::to_string(row % 40); }),

@@ -9,9 +9,8 @@
 namespace horo::testing {
 namespace {
 
-RunResult result_of_one_epoch(const std::string& starter, std::vector<std::string> settings = {}) {
-  settings.emplace_back("train.epochs=1");
-  return Session(starter, settings).fit();
+RunResult result_of_one_epoch(const std::string& starter, const std::vector<std::string>& settings = {}) {
+  return Session(starter, settings).fit(Input().with({"train.epochs=1"}));
 }
 
 Baselines baselines_with_hits(const std::vector<double>& of_model, const std::vector<double>& of_method) {

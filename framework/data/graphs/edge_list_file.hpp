@@ -18,7 +18,7 @@ EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known = {
 EdgeList read_edge_list(const Path& path, const Options& data, const Log& log, NodeNames known = {});
 
 /// Whether the cell is a common heading for a column of nodes.
-bool is_node_heading(
-    std::string_view cell);  // NOLINT(readability-redundant-declaration): an internal header declares it too
+// NOLINTNEXTLINE(readability-redundant-declaration): an internal header declares it too
+bool is_node_heading(std::string_view cell);
 
 }  // namespace horo

@@ -97,7 +97,8 @@ class MatrixTable final : public TableFile {
       for (Index row = 0; row < all.rows(); ++row) {
         const T* values = all.data<T>() + row * columns_;
         for (const Index column : columns) {
-          if (!std::isfinite(*out++ = values[column]))
+          *out++ = values[column];
+          if (!std::isfinite(values[column]))
             throw InputError("{}: row {}, {}: received {}, expected a finite number", path().string(),
                              row + 1, column_title(column), values[column]);
         }

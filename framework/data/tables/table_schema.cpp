@@ -116,6 +116,16 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
   }
   if (has_header_) guess_row_names(file, log);
   if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
+  leave_out_annotations(file, is_named, log);
+  for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
+    if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
+      log.warn(fmt::format("{} is taken for a feature, and may leak data.labels; data.ignore leaves it out",
+                           file.column_title(j)));
+  }
+}
+
+void TableSchema::leave_out_annotations(const TableFile& file, const std::vector<bool>& is_named,
+                                        const Log& log) {
   std::vector<std::string> unused;
   for (Index j = 0; j < file.width(); ++j) {
     if (file.is_annotation(j) && columns_[j].is_feature() && !is_named[j]) columns_[j].role = Role::ignored;
@@ -123,11 +133,6 @@ void TableSchema::assign_roles(const TableFile& file, const Options& data, Label
       unused.push_back(has_header_ ? excerpt(columns_[j].name) : file.column_title(j));
   }
   if (!unused.empty()) log.note("not used: " + listed(unused, 12));
-  for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
-    if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
-      log.warn(fmt::format("{} is taken for a feature, and may leak data.labels; data.ignore leaves it out",
-                           file.column_title(j)));
-  }
 }
 
 // A data frame is saved with its index first, even if it has a column of names too.

@@ -85,6 +85,8 @@ class TableSchema {
   /// Returns which columns the settings name.
   std::vector<bool> apply_settings(const TableFile& file, const Options& data);
   void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
+  /// Those that no setting names. It notes them with the columns of data.ignore.
+  void leave_out_annotations(const TableFile& file, const std::vector<bool>& is_named, const Log& log);
   void guess_row_names(const TableFile& file, const Log& log);
   void guess_label(const TableFile& file, Labels labels, const Log& log);
   void learn_categories(const TableFile& file, const TableCells& cells, const Options& data, const Log& log);

@@ -31,20 +31,9 @@ std::vector<Index> find_level_columns(const CellTable& table) {
   return longest;
 }
 
-GraphFile read_levels(const Path& path, std::string text, const GraphRequest& request) {
-  const CellTable table(path, std::move(text), request);
-  std::vector<Index> levels;
-  for (const std::string& name : request.list("levels"))
-    levels.push_back(
-        resolve_column(table.headings(), table.width(), path, name, request.data.where("levels")));
-  if (levels.empty()) levels = find_level_columns(table);
-  if (levels.size() < 2)
-    throw InputError(
-        "{}: received no columns that refine one another, expected one for each level; data.levels names "
-        "them",
-        path.string());
+namespace {
 
-  PathTree tree(path.string());
+void add_lineages(const CellTable& table, const std::vector<Index>& levels, PathTree& tree, GraphFile& file) {
   Index gaps = 0;
   std::string skipped_word;
   for (Index row = 0; row < table.rows(); ++row) {
@@ -62,7 +51,7 @@ GraphFile read_levels(const Path& path, std::string text, const GraphRequest& re
       if (node == no_node && blanks > 0) {
         throw InputError(
             "{}: row {}: {}: received no value above {}, expected each row to give its whole lineage{}",
-            path.string(), row + 1, table.title(levels.front()), excerpt(table.text(cell)),
+            table.path().string(), row + 1, table.title(levels.front()), excerpt(table.text(cell)),
             word_for_none.empty() ? "" : fmt::format("; {} means no value", excerpt(word_for_none)));
       }
       gaps += std::exchange(blanks, 0);
@@ -70,10 +59,33 @@ GraphFile read_levels(const Path& path, std::string text, const GraphRequest& re
       node = tree.child(node, table.text(cell));
     }
   }
+  if (!skipped_word.empty())
+    file.warnings.push_back(
+        fmt::format("{} within a lineage is taken for no value; if it is a name, spell it otherwise",
+                    excerpt(skipped_word)));
+  if (gaps > 0)
+    file.notes.push_back(fmt::format("{} within a lineage, where the next level hangs from the one above",
+                                     counted(gaps, "empty cell")));
+}
+
+}  // namespace
+
+GraphFile read_levels(const Path& path, std::string text, const GraphRequest& request) {
+  const CellTable table(path, std::move(text), request);
+  std::vector<Index> levels;
+  for (const std::string& name : request.list("levels"))
+    levels.push_back(
+        resolve_column(table.headings(), table.width(), path, name, request.data.where("levels")));
+  if (levels.empty()) levels = find_level_columns(table);
+  if (levels.size() < 2)
+    throw InputError(
+        "{}: received no columns that refine one another, expected one for each level; data.levels names "
+        "them",
+        path.string());
+
   std::vector<std::string> used(levels.size());
   std::ranges::transform(levels, used.begin(), [&](Index column) { return table.title(column); });
-  GraphFile file{tree.edges(request.known),
-                 fmt::format(" between the levels {}; {}", listed(used, 10), table.description())};
+  GraphFile file{{}, fmt::format(" between the levels {}; {}", listed(used, 10), table.description())};
   file.warnings = table.warnings();
   std::vector<std::string> unused;
   for (Index column = 0; column < table.width(); ++column) {
@@ -82,19 +94,15 @@ GraphFile read_levels(const Path& path, std::string text, const GraphRequest& re
   if (!unused.empty())
     (unused.size() > levels.size() && request.list("levels").empty() ? file.warnings : file.notes)
         .push_back(fmt::format("not used: {}; data.levels names the levels", listed(unused, 6)));
-  if (!skipped_word.empty())
-    file.warnings.push_back(
-        fmt::format("{} within a lineage is taken for no value; if it is a name, spell it otherwise",
-                    excerpt(skipped_word)));
   for (std::size_t i = 1; i < levels.size() && request.list("levels").empty(); ++i) {
     if (table.distinct(levels[i]).size() > 2 && table.fraction_determining(levels[i - 1], levels[i]) == 1)
       file.warnings.push_back(fmt::format(
           "{} and {} match one to one, but are taken for two levels; data.levels names the levels",
           used[i - 1], used[i]));
   }
-  if (gaps > 0)
-    file.notes.push_back(fmt::format("{} within a lineage, where the next level hangs from the one above",
-                                     counted(gaps, "empty cell")));
+  PathTree tree(path.string());
+  add_lineages(table, levels, tree, file);
+  file.list = tree.edges(request.known);
   return file;
 }
 

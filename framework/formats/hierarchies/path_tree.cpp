@@ -37,7 +37,8 @@ EdgeList PathTree::edges(const NodeNames& known, const std::vector<std::string>&
     if (list.names.add(ids.empty() ? name : ids[node]) != node)
       throw InputError("{}: received two nodes called {}, expected a name for each", source_,
                        excerpt(ids.empty() ? name : ids[node]));
-    if ((bytes += name.size()) > largest_file)
+    bytes += name.size();
+    if (bytes > largest_file)
       throw InputError("{}: its paths add up to more than {} bytes, which is the limit", source_,
                        fmt::group_digits(largest_file));
     list.names.set_display_name(node, name);

@@ -70,7 +70,7 @@ class RdfReader {
   }
 
   std::string absolute(std::string_view given) const {
-    const std::string iri = expanded(given);
+    std::string iri = expanded(given);
     if (iri.find(':') != std::string::npos) return iri;
     return (iri.starts_with('#') ? base_ : base_.substr(0, base_.rfind('/') + 1)) + iri;
   }
