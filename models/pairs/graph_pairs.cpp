@@ -123,8 +123,10 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (i + 2 < pairs.size()) {
       __builtin_prefetch(related_[pairs[i + 2].from].data());
-      if (hard_negatives_) __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].front());
-      if (hard_negatives_) __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].back());
+      if (hard_negatives_) {
+        __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].front());
+        __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].back());
+      }
     }
     auto [anchor, positive] = pairs[i];
     if (sampling_.two_step > 0 && related_.degree(positive) > 0 && random.uniform() < sampling_.two_step) {
