@@ -25,7 +25,9 @@ cd "$work/project"
 } >CMakeLists.txt
 printf '#include <horo/framework/data/archive.hpp>\nint main() { return horo::Archive().empty() ? 0 : 1; }\n' >old_path.cpp
 
-cmake -B build -G Ninja -DHORO_WARNINGS_AS_ERRORS="${HORO_WARNINGS_AS_ERRORS:-OFF}" --log-level=WARNING >/dev/null
+# Unoptimised, which builds much sooner; the release preset checks the optimised code.
+cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=None \
+  -DHORO_WARNINGS_AS_ERRORS="${HORO_WARNINGS_AS_ERRORS:-OFF}" --log-level=WARNING >/dev/null
 cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" >build.log || { cat build.log && exit 1; }
 build/old_path
 build/examples/session | grep 'test accuracy'
