@@ -43,14 +43,15 @@ set(horo_api_headers
   framework/metrics/classification framework/metrics/metrics
   framework/ops/arithmetic framework/ops/elementwise framework/ops/images framework/ops/losses framework/ops/map
   framework/ops/ops framework/ops/products framework/ops/reduction framework/ops/row_op framework/ops/shape
-  framework/ops/softmax framework/ops/sparse
+  framework/ops/softmax framework/ops/sparse framework/ops/comparison framework/ops/derivatives framework/ops/indexing
+  framework/ops/linear_algebra
   framework/tensor/dtype framework/tensor/shape framework/tensor/tensor)
 
 # Installed because those include them, or because release 0.1.0 did. The manual leaves them out.
 set(horo_support_headers
   compat/names compat/simd_names
   framework/analysis/point_set
-  framework/autodiff/dual framework/autodiff/lanes
+  framework/autodiff/dual framework/autodiff/lanes framework/autodiff/nested_dual
   framework/backend/cpu/simd framework/backend/cpu/simd_math framework/backend/cpu/vector_math
   framework/data/graphs/edge_list_file framework/data/graphs/graded_pairs framework/data/graphs/wordnet
   framework/data/tables/table_file framework/formats/file_format

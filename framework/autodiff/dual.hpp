@@ -30,6 +30,10 @@ struct Dual : released::DualMembers<Dual<N>> {
     return with(result, x.depends_on, [&](int i) { return by_x * x.derivative(i); });
   }
 
+  friend Dual chain(const Dual& x, const Lanes& result, const Lanes& by_x, const Lanes& /*second*/) {
+    return chain(x, result, by_x);
+  }
+
   friend Dual operator+(const Dual& a, const Dual& b) { return mixed(a.value + b.value, a, 1.0, b, 1.0); }
   friend Dual operator-(const Dual& a, const Dual& b) { return mixed(a.value - b.value, a, 1.0, b, -1.0); }
   friend Dual operator*(const Dual& a, const Dual& b) {

@@ -55,6 +55,11 @@ struct Lanes {
   friend Lanes value_of(const Lanes& x) { return x; }
   /// Likewise: f(x), given the value and the derivative of f at x.
   friend Lanes chain(const Lanes& /*x*/, const Lanes& value, const Lanes& /*derivative*/) { return value; }
+  /// With its second derivative too, without which the formula refuses second derivatives.
+  friend Lanes chain(const Lanes& /*x*/, const Lanes& value, const Lanes& /*first*/,
+                     const Lanes& /*second*/) {
+    return value;
+  }
 };
 
 }  // namespace horo::inline HORO_SIMD_NAMESPACE

@@ -54,6 +54,8 @@ class Euclidean final : public Manifold {
     return pairwise_squares(points("pairwise_distance", x), points("pairwise_distance", y));
   }
 
+  Tensor batched_distance(const Tensor& x, const Tensor& y) const override { return pairwise_distance(x, y); }
+
   Tensor add(const Tensor& x, const Tensor& y) const override {
     return marked(points("add", x) + points("add", y));
   }
@@ -84,6 +86,10 @@ class Euclidean final : public Manifold {
  private:
   Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
     return marked(cast(matmul(weights, cast(x, DType::float64)), x.dtype()));
+  }
+
+  Tensor weighted_midpoints(const Tensor& x, const Tensor& weights) const override {
+    return weighted_midpoint(x, weights);
   }
 
   // `v`, broadcast to the shape that a curved space would give.

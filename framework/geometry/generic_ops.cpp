@@ -36,6 +36,10 @@ Tensor Manifold::pairwise_squared_distance(const Tensor& x, const Tensor& y) con
   return squared_distance(reshape(x, {x.rows(), 1, x.width()}), y);
 }
 
+Tensor Manifold::batched_distance(const Tensor& x, const Tensor& y) const {
+  return distance(expand_dims(x, -2), expand_dims(y, -3));
+}
+
 Tensor Manifold::add(const Tensor& x, const Tensor& y) const {
   return marked(exp(points("add", x), from_frame(x, to_tangent(y))));
 }
@@ -58,6 +62,15 @@ Tensor Manifold::from_frame(const Tensor& x, const Tensor& u) const {
 
 Tensor Manifold::ambient(const Tensor& x) const { return points("ambient", x).on(nullptr); }
 Tensor Manifold::from_ambient(const Tensor& values) const { return marked(values); }
+
+Tensor Manifold::weighted_midpoints(const Tensor& points, const Tensor& weights) const {
+  if (points.rank() == 2) return weighted_midpoint(points, weights);
+  std::vector<Tensor> members = unstack(points);
+  const std::vector<Tensor> their_weights = unstack(weights);
+  for (std::size_t i = 0; i < members.size(); ++i)
+    members[i] = Manifold::weighted_midpoints(members[i], their_weights[i]);
+  return stack(members);
+}
 
 // Karcher's iteration, from the heaviest point. Gradients flow through its steps. In negative curvature a
 // full step overshoots distant points, so a centre's step size is halved whenever its next step points back.

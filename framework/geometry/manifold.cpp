@@ -85,9 +85,14 @@ Tensor Manifold::matvec(const Tensor& matrix, const Tensor& x) const {
 }
 
 Tensor Manifold::midpoint(const Tensor& points, const Tensor& weights) const {
-  if (points.rank() != 2 || weights.rank() < 1 || weights.width() != points.rows()) {
-    throw InputError("midpoint: received points {} and weights {}, expected [n, d] and [..., n]",
-                     to_string(points.shape()), to_string(weights.shape()));
+  const bool is_batch = points.rank() > 2;
+  if (points.rank() < 2 || weights.rank() < 1 || weights.width() != points.shape()[-2] ||
+      (is_batch && (weights.rank() != points.rank() ||
+                    weights.shape().without(-1).without(-1) != points.shape().without(-1).without(-1)))) {
+    throw InputError(
+        "midpoint: received points {} and weights {}, expected [n, d] and [..., n], or [..., n, d] and [..., "
+        "m, n]",
+        to_string(points.shape()), to_string(weights.shape()));
   }
   // In float64 throughout, because normalising the sum loses twice the digits that other ops do.
   const Tensor wide_weights = cast(weights, DType::float64);
@@ -96,7 +101,9 @@ Tensor Manifold::midpoint(const Tensor& points, const Tensor& weights) const {
       std::ranges::count(totals.values<double>(), 0.0) > 0) {
     throw InputError("midpoint: received weights that are negative or all zero, expected a positive sum");
   }
-  return weighted_midpoint(this->points("midpoint", points), wide_weights / totals);
+  this->points("midpoint", points);
+  return is_batch ? weighted_midpoints(points, wide_weights / totals)
+                  : weighted_midpoint(points, wide_weights / totals);
 }
 
 Tensor Manifold::hyperplane_distance(const Tensor& x, const Tensor& offsets, const Tensor& normals) const {

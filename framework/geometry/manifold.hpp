@@ -89,6 +89,8 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// Every row of x[n, d] against every row of y[m, d], as [n, m].
   virtual Tensor pairwise_distance(const Tensor& x, const Tensor& y) const;
   virtual Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const;
+  /// `pairwise_distance` for each of a batch: x[..., n, d] and y[..., m, d] give [..., n, m].
+  virtual Tensor batched_distance(const Tensor& x, const Tensor& y) const;
   /// x ⊕ y: the step from the origin to y, transported to x and taken there.
   /// In hyperbolic space this is Möbius addition.
   virtual Tensor add(const Tensor& x, const Tensor& y) const;
@@ -111,8 +113,10 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// M ⊗ x, for a matrix [out, d].
   Tensor matvec(const Tensor& matrix, const Tensor& x) const;
   /// The midpoint of points[n, d] under weights [n], or one for each row of weights [m, n]. Weights are not
-  /// negative, and need not sum to 1.
+  /// negative, and need not sum to 1. A batch is points[..., n, d] and weights [..., m, n].
   Tensor midpoint(const Tensor& points, const Tensor& weights) const;
+  /// The same for the Fréchet mean, which has the least weighted sum of squared distances.
+  Tensor frechet_mean(const Tensor& points, const Tensor& weights) const;
   /// The inner product of two tangent vectors at x.
   Tensor inner(const Tensor& x, const Tensor& u, const Tensor& v) const;
   /// exp, log, transport and the Riemannian gradient, with each vector in the frame at its point.
@@ -165,6 +169,8 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
 
   /// For weights that sum to 1, in float64. The generic version iterates to the Fréchet mean.
   virtual Tensor weighted_midpoint(const Tensor& points, const Tensor& weights) const;
+  /// The same for a batch. The generic version takes its members one by one.
+  virtual Tensor weighted_midpoints(const Tensor& points, const Tensor& weights) const;
   /// What `with_c` calls. The default serves the built-in geometries.
   virtual ManifoldPtr make_with_c(double c, Curvature curvature) const;
 

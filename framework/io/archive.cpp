@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <horo/framework/backend/cpu/half.hpp>
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -19,6 +20,11 @@ constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 // header of 100 MB.
 constexpr std::size_t longest_text_in_header = std::size_t{1} << 16U;
 
+// A sound file that holds what Horo cannot.
+class Unreadable : public InputError {
+  using InputError::InputError;
+};
+
 // The bytes of an entry, after checking that their count matches its shape.
 std::string_view stored_bytes(const nlohmann::json& entry, std::string_view data, const Shape& shape,
                               std::size_t element_size) {
@@ -32,18 +38,54 @@ std::string_view stored_bytes(const nlohmann::json& entry, std::string_view data
   return data.substr(begin, end - begin);
 }
 
+// The wider types first, so that every tensor is aligned.
+constexpr std::array<std::pair<DType, std::string_view>, 4> stored_types{
+    {{DType::float64, "F64"}, {DType::int64, "I64"}, {DType::float32, "F32"}, {DType::boolean, "BOOL"}}};
+
+template <class Stored, class Widen>
+Tensor widened_entry(const nlohmann::json& entry, std::string_view data, const Shape& shape, Widen widen) {
+  using Wide = decltype(widen(Stored{}));
+  const char* bytes = stored_bytes(entry, data, shape, sizeof(Stored)).data();
+  Tensor tensor = Tensor::empty(shape, dtype_of<Wide>);
+  for (Wide& value : tensor.values<Wide>()) {
+    Stored stored;
+    std::memcpy(&stored, bytes, sizeof stored);
+    value = widen(stored);
+    bytes += sizeof stored;
+  }
+  return tensor;
+}
+
+Tensor decoded_tensor(const std::string& type, const nlohmann::json& entry, std::string_view data,
+                      const Shape& shape) {
+  const auto same = [](auto value) { return value; };
+  const auto single = [](auto value) { return static_cast<float>(value); };
+  const auto whole = [](auto value) -> Index { return value; };
+  if (type == "F64") return widened_entry<double>(entry, data, shape, same);
+  if (type == "F32") return widened_entry<float>(entry, data, shape, same);
+  if (type == "F16") return widened_entry<kernels::Half>(entry, data, shape, single);
+  if (type == "BF16") return widened_entry<kernels::BFloat16>(entry, data, shape, single);
+  if (type == "I64") return widened_entry<Index>(entry, data, shape, same);
+  if (type == "I32") return widened_entry<std::int32_t>(entry, data, shape, whole);
+  if (type == "I16") return widened_entry<std::int16_t>(entry, data, shape, whole);
+  if (type == "I8") return widened_entry<std::int8_t>(entry, data, shape, whole);
+  if (type == "U8") return widened_entry<std::uint8_t>(entry, data, shape, whole);
+  if (type == "BOOL")
+    return widened_entry<std::uint8_t>(entry, data, shape, [](auto value) { return value != 0; });
+  return {};
+}
+
+// In Horo's own files, bytes are text.
 void decode_entry(Archive& archive, const std::string& name, const nlohmann::json& entry,
-                  std::string_view data) {
+                  std::string_view data, bool is_own) {
   const auto type = entry.at("dtype").get<std::string>();
   Shape shape;
   for (const auto& size : entry.at("shape")) shape = shape.appended(size.get<Index>());
-  if (type == "U8") return archive.put_text(name, std::string(stored_bytes(entry, data, shape, 1)));
-  if (type != "F32" && type != "F64")
-    throw InputError("received type {}, expected F32, F64 or U8", excerpt(type));
-  const DType dtype = type == "F32" ? DType::float32 : DType::float64;
-  const std::string_view bytes = stored_bytes(entry, data, shape, size_of(dtype));
-  const Tensor tensor = Tensor::empty(shape, dtype);
-  std::memcpy(tensor.bytes().data(), bytes.data(), bytes.size());
+  if (type == "U8" && is_own) return archive.put_text(name, std::string(stored_bytes(entry, data, shape, 1)));
+  const Tensor tensor = decoded_tensor(type, entry, data, shape);
+  if (!tensor.defined())
+    throw Unreadable("{}: received type {}, expected F64, F32, F16, BF16, an integer type or BOOL",
+                     excerpt(name), excerpt(type));
   archive.put(name, tensor);
 }
 
@@ -60,6 +102,8 @@ void refusing_damage(const Path& path, const Decode& decode) try {
   decode();
 } catch (const std::bad_alloc&) {
   throw;
+} catch (const Unreadable& error) {
+  throw InputError("{}: {}", path.string(), error.what());
 } catch (const std::exception& error) {
   throw InputError("{} is damaged or cut off, expected a whole safetensors file: {}", path.string(),
                    error.what());
@@ -79,7 +123,21 @@ Archive Archive::read(const Path& path) {
   return from_bytes(read_file(path, std::numeric_limits<std::size_t>::max()), path);
 }
 
-Archive Archive::from_bytes(std::string_view bytes, const Path& path) {
+Archive Archive::read_any(const Path& path) {
+  const std::string bytes = read_file(path, std::numeric_limits<std::size_t>::max());
+  // A zip file, or a pickle.
+  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\x80\2\x8a")) {
+    throw InputError(
+        "{}: received a file from torch.save or numpy.savez, expected safetensors; in Python, "
+        "safetensors.torch.save_file(model.state_dict(), FILE) writes one",
+        path.string());
+  }
+  return decode(bytes, path, true);
+}
+
+Archive Archive::from_bytes(std::string_view bytes, const Path& path) { return decode(bytes, path, false); }
+
+Archive Archive::decode(std::string_view bytes, const Path& path, bool takes_others) {
   Archive archive;
   archive.source_ = path.string();
   nlohmann::json header;
@@ -95,18 +153,19 @@ Archive Archive::from_bytes(std::string_view bytes, const Path& path) {
   });
   const auto version = archive.texts_.extract("horo_format_version");
   const auto digest = archive.texts_.extract("horo_digest");
-  if (!version || !digest)
+  archive.is_foreign_ = !version || !digest;
+  if (archive.is_foreign_ && !takes_others)
     throw InputError("{} was not written by Horo, expected one of its checkpoints", path.string());
-  if (version.mapped() != archive_version) {
+  if (!archive.is_foreign_ && version.mapped() != archive_version) {
     throw InputError("{}: received format version {}, expected {}; it needs a later Horo", path.string(),
                      version.mapped(), archive_version);
   }
   refusing_damage(path, [&] {
     for (const auto& [name, entry] : header.items()) {
-      if (name != "__metadata__") decode_entry(archive, name, entry, data);
+      if (name != "__metadata__") decode_entry(archive, name, entry, data, !archive.is_foreign_);
     }
   });
-  if (digest.mapped() != archive.digest()) {
+  if (!archive.is_foreign_ && digest.mapped() != archive.digest()) {
     throw InputError("{} is damaged: its contents do not match the digest that was saved with them",
                      path.string());
   }
@@ -127,7 +186,7 @@ void Archive::write_to(std::ostream& out) const {
   nlohmann::json header;
   std::vector<std::span<const std::byte>> in_order;
   std::size_t offset = 0;
-  const auto store = [&](const std::string& name, const char* type, const Shape& shape,
+  const auto store = [&](const std::string& name, std::string_view type, const Shape& shape,
                          std::span<const std::byte> bytes) {
     header[name] = {{"dtype", type},
                     {"shape", std::vector<Index>(shape.begin(), shape.end())},
@@ -135,11 +194,9 @@ void Archive::write_to(std::ostream& out) const {
     offset += bytes.size();
     in_order.push_back(bytes);
   };
-  // The wider type first, so that every tensor is aligned.
-  for (const DType dtype : {DType::float64, DType::float32}) {
+  for (const auto& [dtype, type] : stored_types) {
     for (const auto& [name, tensor] : tensors_) {
-      if (tensor.dtype() == dtype)
-        store(name, dtype == DType::float32 ? "F32" : "F64", tensor.shape(), tensor.bytes());
+      if (tensor.dtype() == dtype) store(name, type, tensor.shape(), tensor.bytes());
     }
   }
   nlohmann::json metadata{{"horo_format_version", archive_version}, {"horo_digest", digest()}};

@@ -13,6 +13,11 @@ class Archive {
  public:
   /// Refuses a file that is cut off, altered, or from a later version of the format.
   static Archive read(const Path& path);
+  /// Also reads the files of other programs, such as PyTorch. Half and bfloat16 become float32, and integers
+  /// int64.
+  static Archive read_any(const Path& path);
+  /// Whether it was read from such a file.
+  bool is_foreign() const { return is_foreign_; }
   void write(const Path& path) const;
   /// The same without a file. `path` names the bytes in messages.
   static Archive from_bytes(std::string_view bytes, const Path& path);
@@ -43,12 +48,14 @@ class Archive {
   const std::map<std::string, Tensor>& tensors() const { return tensors_; }
 
  private:
+  static Archive decode(std::string_view bytes, const Path& path, bool takes_others);
   void write_to(std::ostream& out) const;
   [[noreturn]] void refuse(const std::string& name, std::string_view problem) const;
 
   std::map<std::string, Tensor> tensors_;
   std::map<std::string, std::string> texts_;
   std::string source_ = "the saved state";
+  bool is_foreign_ = false;
 };
 
 }  // namespace horo

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 #include <utf8.h>
 
+#include <horo/framework/backend/cpu/half.hpp>
 #include <horo/framework/config/config.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -20,19 +21,6 @@ static_assert(std::endian::native == std::endian::little,
               "Horo's binary files assume a little-endian machine");
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
-
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator float() const {
-    const int exponent = (bits >> 10) & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    const float size = exponent == 0    ? std::ldexp(fraction, -24)
-                       : exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
-                                        : std::ldexp(fraction + 1024, exponent - 25);
-    return (bits >> 15) != 0 ? -size : size;
-  }
-};
 
 template <class Stored>
 Stored read_element(const char* from, bool big_endian) {
@@ -54,7 +42,7 @@ void with_stored_type(const ArrayHeader& header, const Path& path, const Visit& 
   if (code == "i2") return visit(std::int16_t());
   if (code == "i4") return visit(std::int32_t());
   if (code == "i8") return visit(std::int64_t());
-  if (code == "f2") return visit(Half());
+  if (code == "f2") return visit(kernels::Half());
   if (code == "f4") return visit(float());
   if (code == "f8") return visit(double());
   throw InputError(

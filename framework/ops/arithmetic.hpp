@@ -2,7 +2,8 @@
 
 #include <horo/framework/tensor/tensor.hpp>
 
-// Elementwise arithmetic, with NumPy's broadcasting.
+// Elementwise arithmetic, with NumPy's broadcasting. Integers and booleans take the type of a floating
+// operand. Among themselves and with whole numbers they give int64, but their quotient is float64.
 namespace horo {
 
 Tensor operator+(const Tensor& a, const Tensor& b);

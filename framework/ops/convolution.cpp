@@ -3,7 +3,10 @@
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/images.hpp>
+#include <horo/framework/ops/indexing.hpp>
+#include <horo/framework/ops/products.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
 
@@ -155,6 +158,27 @@ void check_convolution(const Tensor& images, const Tensor& filters, const Tensor
 
 }  // namespace
 
+Tensor unfold(const Tensor& images, Window window, double value) {
+  const auto [size, stride, padding] = window;
+  if (images.rank() != 4 || size < 1 || stride < 1 ||
+      std::min(images.shape()[1], images.shape()[2]) + 2 * padding < size) {
+    throw InputError(
+        "unfold: received shape {}, size {} and stride {}, expected [count, height, width, channels] with "
+        "padded sides of at least the size, and a stride from 1",
+        to_string(images.shape()), size, stride);
+  }
+  const Patches patches(images.shape(), window);
+  const Index line = patches.width + 2 * padding;
+  const auto grid = [line](Index down, Index across, Index step) {
+    return (as_column(Tensor::arange(down)) * static_cast<double>(line) + Tensor::arange(across)) *
+           static_cast<double>(step);
+  };
+  const Tensor padded = pad(images, {{0, 0}, {padding, padding}, {padding, padding}, {0, 0}}, value);
+  return take(
+      reshape(padded, {images.shape()[0], padded.shape().size(1, 3), patches.channels}),
+      as_column(grid(patches.down, patches.across, stride)) + reshape(grid(size, size, 1), {size * size}), 1);
+}
+
 Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias, Index stride,
                 Index padding) {
   check_convolution(images, filters, bias, stride, padding);
@@ -162,15 +186,22 @@ Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias,
   const Tensor result =
       Tensor::empty({images.shape()[0], patches.down, patches.across, filters.shape()[0]}, images.dtype());
   dispatch(images.dtype(), [&]<class T>() { convolve_forward<T>(patches, images, filters, bias, result); });
-  return record(result, {images, filters, bias}, [=](const Tensor& grad) {
-    dispatch(grad.dtype(), [&]<class T>() {
-      if (images.tracked()) images.add_grad(gradient_of_images<T>(patches, images.shape(), filters, grad));
-      if (filters.tracked())
-        filters.add_grad(transpose(gradient_of_filters<T>(patches, images, grad)).view(filters.shape()));
-    });
-    if (bias.tracked())
-      bias.add_grad(sum(sum(grad.view({grad.shape()[0], patches.count(), grad.width()}), 1), 0));
-  });
+  const auto composed = [=] {
+    return linear(reshape(unfold(images, patches.window),
+                          {images.shape()[0], patches.down, patches.across, patches.length()}),
+                  reshape(filters, {filters.shape()[0], patches.length()}), bias);
+  };
+  return record(
+      result, {images, filters, bias}, differentiable_as(composed, [=](const Tensor& grad) {
+        dispatch(grad.dtype(), [&]<class T>() {
+          if (images.tracked())
+            images.add_grad(gradient_of_images<T>(patches, images.shape(), filters, grad));
+          if (filters.tracked())
+            filters.add_grad(transpose(gradient_of_filters<T>(patches, images, grad)).view(filters.shape()));
+        });
+        if (bias.tracked())
+          bias.add_grad(sum(sum(grad.view({grad.shape()[0], patches.count(), grad.width()}), 1), 0));
+      }));
 }
 
 }  // namespace horo

@@ -21,6 +21,10 @@ struct Window {
   Index pooled(Index length) const { return 1 + divide_up(std::max<Index>(length - size, 0), stride); }
 };
 
+/// The pixels under each position of the window, as [count, down, across, size², channels]. Padding is
+/// `value`.
+Tensor unfold(const Tensor& images, Window window, double value = 0);
+
 /// The cross-correlation with filters [outputs, size, size, channels], plus an optional bias [outputs].
 Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias, Index stride = 1,
                 Index padding = 0);

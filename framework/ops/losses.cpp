@@ -4,9 +4,11 @@
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/indexing.hpp>
 #include <horo/framework/ops/losses.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/ops/softmax.hpp>
 
 namespace horo {
 namespace {
@@ -75,9 +77,24 @@ Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double
   const double total = dispatch(logits.dtype(), [&]<class T>() {
     return softmax_loss(logits.data<T>(), labels, classes, smoothing, gradient.data<T>());
   });
-  return record(
-      Tensor::scalar(total / rows, logits.dtype()), {logits},
-      [logits, gradient, rows](const Tensor& grad) { logits.add_grad(gradient * (grad.item() / rows)); });
+  const auto composed = [logits, smoothing, chosen = as_column(Tensor::of_indices(labels))] {
+    const Tensor losses = -log_softmax(logits);
+    return (1 - smoothing) * mean(take_along_axis(losses, chosen, 1)) +
+           (smoothing > 0 ? smoothing * mean(losses) : Tensor::scalar(0, logits.dtype()));
+  };
+  return record(Tensor::scalar(total / rows, logits.dtype()), {logits},
+                differentiable_as(composed, [logits, gradient, rows](const Tensor& grad) {
+                  logits.add_grad(gradient * (grad.item() / rows));
+                }));
+}
+
+Tensor cross_entropy(const Tensor& logits, const Tensor& labels, double smoothing) {
+  if (logits.rank() == 0 || labels.dtype() != DType::int64 || labels.shape() != logits.shape().without(-1)) {
+    throw InputError(
+        "cross_entropy: received logits {} and {} labels {}, expected [..., classes] and int64 [...]",
+        to_string(logits.shape()), name_of(labels.dtype()), to_string(labels.shape()));
+  }
+  return cross_entropy(reshape(logits, {logits.rows(), logits.width()}), labels.values<Index>(), smoothing);
 }
 
 Tensor binary_cross_entropy_of_rows(const Tensor& logits, const Tensor& targets) {
@@ -94,10 +111,12 @@ Tensor binary_cross_entropy_of_rows(const Tensor& logits, const Tensor& targets)
       }
     });
   });
-  return record(losses, {logits, targets}, [logits, targets, gradient](const Tensor& grad) {
-    if (logits.tracked()) logits.add_grad(gradient * as_column(grad));
-    if (targets.tracked()) targets.add_grad(-logits * as_column(grad));
-  });
+  return record(losses, {logits, targets}, differentiable([logits, targets, gradient](const Tensor& grad) {
+                  if (logits.tracked())
+                    logits.add_grad((Tape::current() == nullptr ? gradient : sigmoid(logits) - targets) *
+                                    as_column(grad));
+                  if (targets.tracked()) targets.add_grad(-logits * as_column(grad));
+                }));
 }
 
 Tensor binary_cross_entropy(const Tensor& logits, const Tensor& targets) {

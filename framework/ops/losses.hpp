@@ -8,6 +8,8 @@ namespace horo {
 /// -ln softmax(logits)[label], for logits [n, classes]. `smoothing` spreads that fraction of each
 /// label over all classes.
 Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double smoothing = 0);
+/// The same for logits [..., classes] and int64 labels [...].
+Tensor cross_entropy(const Tensor& logits, const Tensor& labels, double smoothing = 0);
 /// For targets from 0 to 1, taken on logits so that it cannot overflow.
 Tensor binary_cross_entropy(const Tensor& logits, const Tensor& targets);
 /// The same, summed along each row: [..., n] gives [...].

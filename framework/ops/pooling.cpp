@@ -1,8 +1,10 @@
+#include <cmath>
+
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/ops/images.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 
@@ -62,6 +64,14 @@ void for_each_pool(const Shape& images, Window window, const Work& work) {
   });
 }
 
+// The pixels under each position of the window, with `value` where it overhangs.
+Tensor pools_of(const Tensor& images, Window window, double value) {
+  const auto overhang = [&](int axis) {
+    return (window.pooled(images.shape()[axis]) - 1) * window.stride + window.size - images.shape()[axis];
+  };
+  return unfold(pad(images, {{0, 0}, {0, overhang(1)}, {0, overhang(2)}, {0, 0}}, value), window);
+}
+
 }  // namespace
 
 Tensor max_pool(const Tensor& images, Index size, Index stride) {
@@ -82,23 +92,26 @@ Tensor max_pool(const Tensor& images, Index size, Index stride) {
           kernels::store(out + offset, largest);
         });
   });
-  return record(result, {images}, [images, window, result](const Tensor& grad) {
-    Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
-    dispatch(images.dtype(), [&]<class T>() {
-      for_each_pool<T>(images.shape(), window,
-                       [in = images.data<T>(), out = result.data<T>(), from = grad.data<T>(),
-                        to = images_grad.data<T>()]<class Value>(const Pool& pool, Index k, Index offset) {
-                         auto remaining = load<Value>(from + offset);
-                         pool.for_each_pixel([&](Index pixel) {
-                           const Value pixel_grad =
-                               load<Value>(in + pixel + k) == load<Value>(out + offset) ? remaining : Value{};
-                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + pixel_grad);
-                           remaining -= pixel_grad;
-                         });
-                       });
-    });
-    images.add_grad(std::move(images_grad));
-  });
+  const auto composed = [images, window] { return max(pools_of(images, window, -HUGE_VAL), 3); };
+  return record(result, {images}, differentiable_as(composed, [images, window, result](const Tensor& grad) {
+                  Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
+                  dispatch(images.dtype(), [&]<class T>() {
+                    for_each_pool<T>(
+                        images.shape(), window,
+                        [in = images.data<T>(), out = result.data<T>(), from = grad.data<T>(),
+                         to = images_grad.data<T>()]<class Value>(const Pool& pool, Index k, Index offset) {
+                          auto remaining = load<Value>(from + offset);
+                          pool.for_each_pixel([&](Index pixel) {
+                            const Value pixel_grad = load<Value>(in + pixel + k) == load<Value>(out + offset)
+                                                         ? remaining
+                                                         : Value{};
+                            kernels::store(to + pixel + k, load<Value>(to + pixel + k) + pixel_grad);
+                            remaining -= pixel_grad;
+                          });
+                        });
+                  });
+                  images.add_grad(std::move(images_grad));
+                }));
 }
 
 Tensor mean_pool(const Tensor& images, Index size, Index stride) {
@@ -114,20 +127,25 @@ Tensor mean_pool(const Tensor& images, Index size, Index stride) {
                        kernels::store(out + offset, total / static_cast<T>(pool.pixels()));
                      });
   });
-  return record(result, {images}, [images, window](const Tensor& grad) {
-    Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
-    dispatch(images.dtype(), [&]<class T>() {
-      for_each_pool<T>(images.shape(), window,
-                       [from = grad.data<T>(), to = images_grad.data<T>()]<class Value>(
-                           const Pool& pool, Index k, Index offset) {
-                         const Value pixel_grad = load<Value>(from + offset) / static_cast<T>(pool.pixels());
-                         pool.for_each_pixel([&](Index pixel) {
-                           kernels::store(to + pixel + k, load<Value>(to + pixel + k) + pixel_grad);
-                         });
-                       });
-    });
-    images.add_grad(std::move(images_grad));
-  });
+  const auto composed = [images, window] {
+    const Tensor ones = Tensor::full(images.shape().with(0, 1).with(3, 1), 1, images.dtype());
+    return sum(pools_of(images, window, 0), 3) / sum(pools_of(ones, window, 0), 3);
+  };
+  return record(result, {images}, differentiable_as(composed, [images, window](const Tensor& grad) {
+                  Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
+                  dispatch(images.dtype(), [&]<class T>() {
+                    for_each_pool<T>(
+                        images.shape(), window,
+                        [from = grad.data<T>(), to = images_grad.data<T>()]<class Value>(
+                            const Pool& pool, Index k, Index offset) {
+                          const Value pixel_grad = load<Value>(from + offset) / static_cast<T>(pool.pixels());
+                          pool.for_each_pixel([&](Index pixel) {
+                            kernels::store(to + pixel + k, load<Value>(to + pixel + k) + pixel_grad);
+                          });
+                        });
+                  });
+                  images.add_grad(std::move(images_grad));
+                }));
 }
 
 }  // namespace horo

@@ -2,6 +2,9 @@
 #include <horo/framework/backend/cpu/matrix_product.hpp>
 #include <horo/framework/backend/cpu/pairwise.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/products.hpp>
 #include <horo/framework/ops/row_op.hpp>
 #include <horo/framework/ops/shape.hpp>
@@ -17,55 +20,74 @@ struct ProductSizes {
 };
 
 struct StoredFactor {
-  const Tensor* tensor;
+  Tensor tensor;
   bool transposed;
+
+  StoredFactor flipped() const { return {tensor, !transposed}; }
 };
 
-Tensor multiply(StoredFactor a, StoredFactor b, const ProductSizes& sizes, const Shape& shape,
-                const Tensor& bias = {}) {
-  Tensor product = Tensor::empty(shape, a.tensor->dtype());
-  dispatch(product.dtype(), [&]<class T>() {
-    for (Index i = 0; i < sizes.batches; ++i) {
-      kernels::matrix_product<T>({a.tensor->data<T>() + i * sizes.rows * sizes.depth, a.transposed},
-                                 {b.tensor->data<T>() + i * sizes.depth * sizes.columns, b.transposed},
-                                 product.data<T>() + i * sizes.rows * sizes.columns, sizes.rows, sizes.depth,
-                                 sizes.columns, bias.defined() ? bias.data<T>() : nullptr);
-    }
-  });
-  return product;
-}
-
-Tensor recorded_product(const Tensor& a, const Tensor& b, bool b_transposed, const ProductSizes& sizes,
-                        const Tensor& bias = {}) {
-  const Tensor product =
-      multiply({&a, false}, {&b, b_transposed}, sizes, a.shape().with(-1, sizes.columns), bias);
-  return record(product, {a, b, bias}, [=](const Tensor& grad) {
-    const auto [batches, rows, depth, columns] = sizes;
-    if (bias.tracked()) bias.add_grad(sum_to(grad, bias.shape()));
-    if (a.tracked()) {
-      a.add_grad(multiply({&grad, false}, {&b, !b_transposed}, {batches, rows, columns, depth}, a.shape()));
-    }
-    if (b.tracked()) {
-      b.add_grad(b_transposed
-                     ? multiply({&grad, true}, {&a, false}, {batches, columns, rows, depth}, b.shape())
-                     : multiply({&a, true}, {&grad, false}, {batches, depth, rows, columns}, b.shape()));
-    }
+// Small matrices of a batch go to one thread each, and large ones are split by their kernels.
+template <class Body>
+void for_each_matrix(Index batches, Index work_of_each, const Body& body) {
+  parallel_for(batches, rows_per_task(work_of_each / 8), [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) body(i);
   });
 }
 
-Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, StoredFactor weights) {
+Tensor recorded_product(const StoredFactor& a, const StoredFactor& b, const ProductSizes& sizes,
+                        const Shape& shape, const Tensor& bias = {}) {
+  const Tensor product = Tensor::empty(shape, a.tensor.dtype());
+  dispatch(
+      product.dtype(),
+      [&]<class T>() {
+        for_each_matrix(sizes.batches, sizes.rows * sizes.depth * sizes.columns, [&](Index i) {
+          kernels::matrix_product<T>({a.tensor.data<T>() + i * sizes.rows * sizes.depth, a.transposed},
+                                     {b.tensor.data<T>() + i * sizes.depth * sizes.columns, b.transposed},
+                                     product.data<T>() + i * sizes.rows * sizes.columns, sizes.rows,
+                                     sizes.depth, sizes.columns, bias.defined() ? bias.data<T>() : nullptr);
+        });
+      },
+      "matmul");
+  if (Tape::current() == nullptr) return product;
+  return record(
+      product, {a.tensor, b.tensor, bias}, differentiable([=](const Tensor& grad) {
+        const auto [batches, rows, depth, columns] = sizes;
+        if (bias.tracked()) bias.add_grad(sum_to(grad, bias.shape()));
+        if (const Shape& own = a.tensor.shape(); a.tensor.tracked()) {
+          a.tensor.add_grad(
+              a.transposed
+                  ? recorded_product(b, {grad, true}, {batches, depth, columns, rows}, own)
+                  : recorded_product({grad, false}, b.flipped(), {batches, rows, columns, depth}, own));
+        }
+        if (const Shape& own = b.tensor.shape(); b.tensor.tracked()) {
+          b.tensor.add_grad(
+              b.transposed
+                  ? recorded_product({grad, true}, a, {batches, columns, rows, depth}, own)
+                  : recorded_product(a.flipped(), {grad, false}, {batches, depth, rows, columns}, own));
+        }
+      }),
+      "matmul");
+}
+
+Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, const StoredFactor& weights) {
   constexpr Index shortest_row_for_simd = 8;
+  const bool along_rows = x.width() >= shortest_row_for_simd;
+  const Tensor other = along_rows ? y : transpose(y);
+  const Tensor factors = weights.transposed && !along_rows ? transpose(weights.tensor) : weights.tensor;
+  const Index rows = x.shape()[-2];
+  const Index columns = y.shape()[-2];
+  const Index width = x.width();
   Tensor gradient = Tensor::empty(x.shape(), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
-    if (x.width() >= shortest_row_for_simd) {
-      kernels::pairwise_gradient_along_rows<T>(x.data<T>(), y.data<T>(),
-                                               {weights.tensor->data<T>(), weights.transposed},
-                                               gradient.data<T>(), x.rows(), y.rows(), x.width());
-    } else {
-      const Tensor by_rows = weights.transposed ? transpose(*weights.tensor) : *weights.tensor;
-      kernels::pairwise_gradient(x.data<T>(), transpose(y).data<T>(), by_rows.data<T>(), gradient.data<T>(),
-                                 x.rows(), y.rows(), x.width());
-    }
+    for_each_matrix(x.shape().size(0, x.rank() - 2), rows * columns * width, [&](Index i) {
+      const T* left = x.data<T>() + i * rows * width;
+      const T* right = other.data<T>() + i * columns * width;
+      const T* by = factors.data<T>() + i * rows * columns;
+      T* out = gradient.data<T>() + i * rows * width;
+      along_rows ? kernels::pairwise_gradient_along_rows<T>(left, right, {by, weights.transposed}, out, rows,
+                                                            columns, width)
+                 : kernels::pairwise_gradient(left, right, by, out, rows, columns, width);
+    });
   });
   return gradient;
 }
@@ -84,15 +106,22 @@ struct RowLength {
 
 Tensor matmul(const Tensor& a, const Tensor& b) {
   require_same_dtype("matmul", a, b);
-  if (a.rank() >= 1 && b.rank() >= 2 && a.width() == b.shape()[-2]) {
-    if (b.rank() == 2) return recorded_product(a, b, false, {1, a.rows(), a.width(), b.width()});
-    if (a.rank() == b.rank() && a.shape().without(-1).without(-1) == b.shape().without(-1).without(-1)) {
-      return recorded_product(a, b, false,
-                              {a.shape().size(0, a.rank() - 2), a.shape()[-2], a.width(), b.width()});
-    }
+  if (a.rank() == 0 || b.rank() == 0 || a.width() != b.shape()[b.rank() == 1 ? 0 : -2]) {
+    throw InputError("matmul: received shapes {} and {}, expected [..., n, k] and [k, m] or [..., k, m]",
+                     to_string(a.shape()), to_string(b.shape()));
   }
-  throw InputError("matmul: received shapes {} and {}, expected [..., n, k] and [k, m] or [..., k, m]",
-                   to_string(a.shape()), to_string(b.shape()));
+  if (b.rank() == 1) return squeeze(matmul(a, as_column(b)), -1);
+  if (b.rank() == 2)
+    return recorded_product({a, false}, {b, false}, {1, a.rows(), a.width(), b.width()},
+                            a.shape().with(-1, b.width()));
+  if (a.rank() == 1) return squeeze(matmul(expand_dims(a, 0), b), -2);
+  const Index rows = a.shape()[-2];
+  const Shape batches = broadcast("matmul's leading axes", a.shape().without(-1).without(-1),
+                                  b.shape().without(-1).without(-1));
+  return recorded_product({broadcast_to(a, batches.appended(rows).appended(a.width())), false},
+                          {broadcast_to(b, batches.appended(a.width()).appended(b.width())), false},
+                          {batches.size(), rows, a.width(), b.width()},
+                          batches.appended(rows).appended(b.width()));
 }
 
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
@@ -105,7 +134,8 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   if (bias.defined() && bias.shape() != Shape{weight.rows()})
     throw InputError("linear: received a bias of shape {}, expected [{}]", to_string(bias.shape()),
                      weight.rows());
-  return recorded_product(x, weight, true, {1, x.rows(), x.width(), weight.rows()}, bias);
+  return recorded_product({x, false}, {weight, true}, {1, x.rows(), x.width(), weight.rows()},
+                          x.shape().with(-1, weight.rows()), bias);
 }
 
 Tensor dot(const Tensor& a, const Tensor& b, Axis reduced) {
@@ -120,19 +150,29 @@ Tensor norm(const Tensor& x, Axis reduced) {
 
 Tensor pairwise_squares(const Tensor& x, const Tensor& y) {
   require_same_dtype("pairwise", x, y);
-  if (x.rank() != 2 || y.rank() != 2 || x.width() != y.width()) {
-    throw InputError("pairwise: received shapes {} and {}, expected [n, d] and [m, d]", to_string(x.shape()),
-                     to_string(y.shape()));
+  if (x.rank() < 2 || y.rank() != x.rank() || x.shape().with(-2, 0) != y.shape().with(-2, 0)) {
+    throw InputError("pairwise: received shapes {} and {}, expected [..., n, d] and [..., m, d]",
+                     to_string(x.shape()), to_string(y.shape()));
   }
-  const Tensor squares = Tensor::empty({x.rows(), y.rows()}, x.dtype());
-  dispatch(x.dtype(), [&]<class T>() {
-    kernels::pairwise_squares(x.data<T>(), transpose(y.detach()).data<T>(), squares.data<T>(), x.rows(),
-                              y.rows(), x.width());
-  });
-  return record(squares, {x, y}, [x, y](const Tensor& grad) {
-    if (x.tracked()) x.add_grad(gradient_of_pairwise_squares(x, y, {&grad, false}));
-    if (y.tracked()) y.add_grad(gradient_of_pairwise_squares(y, x, {&grad, true}));
-  });
+  const Index rows = x.shape()[-2];
+  const Index columns = y.shape()[-2];
+  const Index width = x.width();
+  const Tensor across = transpose(y.detach());
+  const Tensor squares = Tensor::empty(x.shape().with(-1, columns), x.dtype());
+  dispatch(
+      x.dtype(),
+      [&]<class T>() {
+        for_each_matrix(x.shape().size(0, x.rank() - 2), rows * columns * width, [&](Index i) {
+          kernels::pairwise_squares(x.data<T>() + i * rows * width, across.data<T>() + i * columns * width,
+                                    squares.data<T>() + i * rows * columns, rows, columns, width);
+        });
+      },
+      "pairwise");
+  const auto composed = [x, y] { return sum(square(expand_dims(x, -2) - expand_dims(y, -3)), -1); };
+  return record(squares, {x, y}, differentiable_as(composed, [x, y](const Tensor& grad) {
+                  if (x.tracked()) x.add_grad(gradient_of_pairwise_squares(x, y, {grad, false}));
+                  if (y.tracked()) y.add_grad(gradient_of_pairwise_squares(y, x, {grad, true}));
+                }));
 }
 
 }  // namespace horo

@@ -4,6 +4,7 @@
 #include <horo/framework/backend/cpu/strided.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/row_composed.hpp>
 #include <horo/framework/ops/row_formula.hpp>
 
 namespace horo {
@@ -345,8 +346,10 @@ void check_and_measure(std::string_view op, RowCall& call) {
     }
     call.width = vector.width();
   }
-  for (int i = 0; i < std::ssize(call.arguments); ++i)
+  for (int i = 0; i < std::ssize(call.arguments); ++i) {
+    if (!is_floating(call.arguments[i].dtype())) refuse_dtype(op, call.arguments[i].dtype());
     call.shape = broadcast(op, call.shape, call.shape_of(i));
+  }
 }
 
 }  // namespace
@@ -371,8 +374,11 @@ Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> 
   });
   if (!recording) return result;
   const std::vector<Tensor> inputs = call.arguments;
-  return record(
-      result, inputs, [kept = std::move(call)](const Tensor& grad) { backward_rows(kept, grad); }, op);
+  auto backward = [kept = std::move(call), name = std::string(op)](const Tensor& grad) {
+    if (Tape::current() == nullptr) return backward_rows(kept, grad);
+    backward_through([&] { return composed_row_op(name, kept.formula, kept.arguments, kept.shape); }, grad);
+  };
+  return record(result, inputs, differentiable(std::move(backward)), op);
 }
 
 }  // namespace horo

@@ -64,6 +64,11 @@ class RowFormula {
   /// Evaluates, then backpropagates `out_grad` and adds the result to `in_grad`.
   virtual void differentiate(Stage stage, const Column* in, Column* out, const Column* out_grad,
                              Column* in_grad, int rows) const = 0;
+  /// The derivatives, as the inputs move along `direction`, of the outputs and of what `differentiate` adds
+  /// to `in_grad`. The default refuses.
+  virtual void differentiate_twice(Stage stage, const Column* in, const Column* direction,
+                                   const Column* out_grad, Column* out_change, Column* in_grad_change,
+                                   int rows) const;
 
   RowLayout layout;
   Mix mix;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/autodiff/dual.hpp>
+#include <horo/framework/autodiff/nested_dual.hpp>
 #include <horo/framework/ops/row_formula.hpp>
 
 namespace horo::inline HORO_SIMD_NAMESPACE {
@@ -49,6 +49,16 @@ class CompiledRowFormula final : public RowFormula {
     }
   }
 
+  void differentiate_twice(Stage stage, const Column* in, const Column* direction, const Column* out_grad,
+                           Column* out_change, Column* in_grad_change, int rows) const override {
+    if (stage == Stage::result) {
+      second_backward(formula_, in, direction, out_grad, out_change, in_grad_change, rows);
+    } else if constexpr (mix_kind() == Mix::varying) {
+      second_backward([this](const auto& row) { return formula_.mix(row); }, in, direction, out_grad,
+                      out_change, in_grad_change, rows);
+    }
+  }
+
  private:
   template <class Function>
   [[gnu::flatten]] static void run(const Function& function, const Column* in, Column* out, int rows) {
@@ -79,6 +89,29 @@ class CompiledRowFormula final : public RowFormula {
             total = total + Lanes::load(&out_grad[k][r]) * results[k].derivative(i);
         }
         total.store(&in_grad[i][r]);
+      }
+    }
+  }
+
+  // One pass for each input, which is slower than carrying all of them, but compiles much sooner.
+  template <class Function>
+  [[gnu::cold]] static void second_backward(const Function& function, const Column* in,
+                                            const Column* direction, const Column* out_grad,
+                                            Column* out_change, Column* in_grad_change, int rows) {
+    for (int r = 0; r < rows; r += Lanes::count) {
+      for (int input = 0; input < inputs; ++input) {
+        RowValues<NestedDual, inputs> row;
+        row.fresh_rows = 0;
+        for (int i = 0; i < inputs; ++i)
+          row.values[i] = {Lanes::load(&in[i][r]), i == input ? 1.0 : 0.0, Lanes::load(&direction[i][r]),
+                           0.0};
+        const auto results = function(row);
+        Lanes total = 0.0;
+        for (unsigned k = 0; k < results.size(); ++k) {
+          results[k].by_v.store(&out_change[k][r]);
+          total = total + Lanes::load(&out_grad[k][r]) * results[k].by_uv;
+        }
+        total.store(&in_grad_change[input][r]);
       }
     }
   }

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/matrix_product.hpp>
 #include <horo/framework/backend/cpu/strided.hpp>
@@ -11,7 +13,7 @@ namespace {
 Tensor copy_strided(const Tensor& x, const Shape& shape, const kernels::Strides& strides) {
   const kernels::StridedWalk<1> walk(shape, {strides});
   Tensor result = Tensor::empty(shape, x.dtype());
-  dispatch(x.dtype(), [&]<class T>() {
+  dispatch_all(x.dtype(), [&]<class T>() {
     walk.walk_in_parallel([out = result.data<T>(), in = x.data<T>(), step = walk.steps()[0]](
                               Index first, Index length, const auto& offsets) {
       for (Index i = 0; i < length; ++i) out[first + i] = in[offsets[0] + i * step];
@@ -32,7 +34,7 @@ void copy_along(int axis, const Tensor& from, Index from_first, const Tensor& to
                 Index count) {
   const AroundAxis source(from.shape(), axis);
   const AroundAxis target(to.shape(), axis);
-  dispatch(from.dtype(), [&]<class T>() {
+  dispatch_all(from.dtype(), [&]<class T>() {
     const T* in = from.data<T>();
     T* out = to.data<T>();
     for (Index i = 0; i < source.outer; ++i) {
@@ -47,7 +49,7 @@ template <class Copy>
 void pair_rows(std::string_view op, const Tensor& table, std::span<const Index> rows, const Tensor& packed,
                Index task_rows, const Copy& copy) {
   const AroundAxis view(table.shape(), 0);
-  dispatch(table.dtype(), [&]<class T>() {
+  dispatch_all(table.dtype(), [&]<class T>() {
     parallel_evenly(std::ssize(rows), std::max<Index>(1, task_rows),
                     [&, whole = table.data<T>(), part = packed.data<T>()](Index begin, Index end) {
                       for (Index i = begin; i < end; ++i) {
@@ -61,6 +63,8 @@ void pair_rows(std::string_view op, const Tensor& table, std::span<const Index> 
   });
 }
 
+Tensor copy_of(const Tensor& x) { return concatenate({x}, 0); }
+
 Tensor on_manifold_if_whole(const Tensor& result, const Tensor& source) {
   const bool whole_rows = source.manifold() && result.rank() > 0 && result.width() == source.width();
   return whole_rows ? result.on(source.manifold()) : result;
@@ -71,20 +75,48 @@ Tensor on_manifold_if_whole(const Tensor& result, const Tensor& source) {
 Tensor reshape(const Tensor& x, const Shape& shape) {
   if (x.shape() == shape) return x;
   return record_linear(on_manifold_if_whole(x.view(shape), x), {x},
-                       [x](const Tensor& grad) { x.add_grad(grad.view(x.shape())); });
+                       differentiable([x](const Tensor& grad) { x.add_grad(reshape(grad, x.shape())); }));
 }
 
 Tensor as_column(const Tensor& x) { return reshape(x, x.shape().appended(1)); }
 
+Tensor expand_dims(const Tensor& x, int axis) { return reshape(x, x.shape().inserted(axis, 1)); }
+
+Tensor squeeze(const Tensor& x, int axis) {
+  if (x.shape()[axis] != 1)
+    throw InputError("squeeze: received shape {}, expected size 1 on axis {}", to_string(x.shape()), axis);
+  return reshape(x, x.shape().without(axis));
+}
+
+Tensor permute(const Tensor& x, const std::vector<int>& axes) {
+  const kernels::Strides own = kernels::broadcast_strides(x.shape(), x.shape());
+  kernels::Strides strides{};
+  Shape shape;
+  std::vector<int> inverse(x.rank(), -1);
+  for (const int axis : axes) {
+    const int position = shape.rank();
+    shape = shape.appended(x.shape()[axis]);
+    strides[position] = own[x.shape().axis_index(axis)];
+    inverse[x.shape().axis_index(axis)] = position;
+  }
+  if (shape.rank() != x.rank() || std::ranges::count(inverse, -1) > 0) {
+    throw InputError("permute: received the axes [{}] for shape {}, expected each of its axes once",
+                     fmt::join(axes, ", "), to_string(x.shape()));
+  }
+  if (std::ranges::is_sorted(inverse)) return x;
+  const Tensor moved =
+      x.rank() == 2 && is_floating(x.dtype()) ? transposed_matrix(x) : copy_strided(x, shape, strides);
+  return record_linear(
+      inverse.back() == x.rank() - 1 ? moved.on(x.manifold()) : moved, {x},
+      differentiable([x, inverse](const Tensor& grad) { x.add_grad(permute(grad, inverse)); }));
+}
+
 Tensor transpose(const Tensor& x, int first, int second) {
-  const Shape& shape = x.shape();
-  kernels::Strides strides = kernels::broadcast_strides(shape, shape);
-  std::swap(strides[shape.axis_index(first)], strides[shape.axis_index(second)]);
-  const Tensor swapped =
-      x.rank() == 2 && shape.axis_index(first) != shape.axis_index(second)
-          ? transposed_matrix(x)
-          : copy_strided(x, shape.with(first, shape[second]).with(second, shape[first]), strides);
-  return record_linear(swapped, {x}, [=](const Tensor& grad) { x.add_grad(transpose(grad, first, second)); });
+  std::vector<int> axes(x.rank());
+  std::iota(axes.begin(), axes.end(), 0);
+  std::swap(axes[x.shape().axis_index(first)], axes[x.shape().axis_index(second)]);
+  const Tensor swapped = permute(x, axes);
+  return (std::ranges::is_sorted(axes) ? copy_of(swapped) : swapped).on(nullptr);
 }
 
 Tensor broadcast_to(const Tensor& x, const Shape& shape) {
@@ -95,7 +127,7 @@ Tensor broadcast_to(const Tensor& x, const Shape& shape) {
   }
   const Tensor repeated = copy_strided(x, shape, kernels::broadcast_strides(x.shape(), shape));
   return record_linear(on_manifold_if_whole(repeated, x), {x},
-                       [x](const Tensor& grad) { x.add_grad(sum_to(grad, x.shape())); });
+                       differentiable([x](const Tensor& grad) { x.add_grad(sum_to(grad, x.shape())); }));
 }
 
 Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
@@ -105,11 +137,9 @@ Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
   }
   const Tensor part = Tensor::empty(x.shape().with(axis, end - begin), x.dtype());
   copy_along(axis, x, begin, part, 0, end - begin);
-  return record_linear(on_manifold_if_whole(part, x), {x}, [=](const Tensor& grad) {
-    Tensor whole = Tensor::zeros(x.shape(), x.dtype());
-    copy_along(axis, grad, 0, whole, begin, end - begin);
-    x.add_grad(std::move(whole));
-  });
+  return record_linear(on_manifold_if_whole(part, x), {x}, differentiable([=](const Tensor& grad) {
+                         x.add_grad(pad(grad, axis, begin, x.shape()[axis] - end));
+                       }));
 }
 
 Tensor concatenate(const std::vector<Tensor>& parts, int axis) {
@@ -133,14 +163,65 @@ Tensor concatenate(const std::vector<Tensor>& parts, int axis) {
     offset += part.shape()[axis];
   }
   return record_linear(one_manifold ? on_manifold_if_whole(whole, first) : whole, parts,
-                       [parts, axis](const Tensor& grad) {
+                       differentiable([parts, axis](const Tensor& grad) {
                          Index begin = 0;
                          for (const Tensor& part : parts) {
                            const Index end = begin + part.shape()[axis];
                            if (part.tracked()) part.add_grad(slice(grad, axis, begin, end));
                            begin = end;
                          }
-                       });
+                       }));
+}
+
+Tensor stack(const std::vector<Tensor>& parts, int axis) {
+  std::vector<Tensor> slices;
+  slices.reserve(parts.size());
+  for (const Tensor& part : parts) {
+    require_alike("stack", parts.front(), part);
+    slices.push_back(expand_dims(part, axis));
+  }
+  if (parts.empty()) throw InputError("stack: received no tensors, expected at least one");
+  return concatenate(slices, axis);
+}
+
+// By rows, whose gradients are sparse: each slice's would be as large as the whole.
+std::vector<Tensor> unstack(const Tensor& x, int axis) {
+  const AroundAxis view(x.shape(), axis);
+  const Tensor runs =
+      record_linear(x.view({view.outer * view.length, view.inner}), {x},
+                    differentiable([x](const Tensor& grad) { x.add_grad(reshape(grad, x.shape())); }));
+  const bool keeps_rows = x.shape().axis_index(axis) < x.rank() - 1;
+  std::vector<Tensor> parts;
+  std::vector<Index> rows(view.outer);
+  for (Index i = 0; i < view.length; ++i) {
+    for (Index k = 0; k < view.outer; ++k) rows[k] = k * view.length + i;
+    parts.push_back(
+        reshape(gather_rows(runs, rows), x.shape().without(axis)).on(keeps_rows ? x.manifold() : nullptr));
+  }
+  return parts;
+}
+
+Tensor pad(const Tensor& x, int axis, Index before, Index after, double value) {
+  if (before < 0 || after < 0)
+    throw InputError("pad: received the widths {} and {}, expected 0 or more", before, after);
+  const Index length = x.shape()[axis];
+  const Tensor whole = Tensor::full(x.shape().with(axis, before + length + after), value, x.dtype());
+  copy_along(axis, x, 0, whole, before, length);
+  return record_linear(
+      value == 0 ? on_manifold_if_whole(whole, x) : whole, {x},
+      differentiable([=](const Tensor& grad) { x.add_grad(slice(grad, axis, before, before + length)); }));
+}
+
+Tensor pad(const Tensor& x, const std::vector<std::pair<Index, Index>>& widths, double value) {
+  if (std::ssize(widths) != x.rank())
+    throw InputError("pad: received {} pairs of widths for shape {}, expected one for each axis",
+                     widths.size(), to_string(x.shape()));
+  Tensor padded = x;
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    const auto [before, after] = widths[axis];
+    if (before != 0 || after != 0) padded = pad(padded, axis, before, after, value);
+  }
+  return padded;
 }
 
 Tensor gather_rows(const Tensor& table, std::span<const Index> rows) {
@@ -149,9 +230,22 @@ Tensor gather_rows(const Tensor& table, std::span<const Index> rows) {
             [](const auto* whole, auto* part, Index size) { std::copy_n(whole, size, part); });
   if (Tape::current() == nullptr) return on_manifold_if_whole(picked, table);
   return record_linear(on_manifold_if_whole(picked, table), {table},
-                       [table, kept = std::vector(rows.begin(), rows.end())](const Tensor& grad) {
-                         table.add_grad(SparseRows{kept, grad});
-                       });
+                       differentiable([table, kept = std::vector(rows.begin(), rows.end())](
+                                          const Tensor& grad) { table.add_grad(SparseRows{kept, grad}); }));
+}
+
+Tensor sum_rows(const Tensor& values, std::span<const Index> rows, Index count) {
+  if (values.shape()[0] != std::ssize(rows) || values.dtype() == DType::boolean) {
+    throw InputError("sum_rows: received {} {} and {} rows, expected numbers with a slice for each",
+                     name_of(values.dtype()), to_string(values.shape()), rows.size());
+  }
+  const Tensor sums = Tensor::zeros(values.shape().with(0, count), values.dtype());
+  pair_rows("sum_rows", sums, rows, values, std::ssize(rows), [](auto* whole, const auto* part, Index size) {
+    std::transform(part, part + size, whole, whole, std::plus{});
+  });
+  return record_linear(sums, {values},
+                       differentiable([values, kept = std::vector(rows.begin(), rows.end())](
+                                          const Tensor& grad) { values.add_grad(gather_rows(grad, kept)); }));
 }
 
 void scatter_rows(const Tensor& table, std::span<const Index> rows, const Tensor& values) {

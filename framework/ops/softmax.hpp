@@ -9,5 +9,6 @@ namespace horo {
 Tensor logsumexp(const Tensor& x, int axis = -1, Axis reduced = Axis::drop);
 Tensor log_softmax(const Tensor& x, int axis = -1);
 Tensor softmax(const Tensor& x, int axis = -1);
+Tensor logsumexp(const Tensor& x, const std::vector<int>& axes, Axis reduced = Axis::drop);
 
 }  // namespace horo

@@ -69,8 +69,8 @@ Tensor matmul(const SparseMatrix& a, const Tensor& b) {
   }
   const Tensor product = Tensor::empty({a.rows(), b.width()}, b.dtype());
   dispatch(b.dtype(), [&]<class T>() { a.by_rows_->multiply(b.data<T>(), b.width(), product.data<T>()); });
-  return record_linear(product, {b},
-                       [a, b](const Tensor& grad) { b.add_grad(matmul(a.transposed(), grad)); });
+  return record_linear(
+      product, {b}, differentiable([a, b](const Tensor& grad) { b.add_grad(matmul(a.transposed(), grad)); }));
 }
 
 }  // namespace horo

@@ -17,12 +17,25 @@ void add_to(T* sum, const T* term, Index count) {
 
 }  // namespace
 
+GradientSink*& GradientSink::current() {
+  thread_local GradientSink* sink = nullptr;
+  return sink;
+}
+
 Tensor Tensor::track(bool tracked) const {
+  if (tracked && !is_floating(dtype())) refuse_dtype("track", dtype());
   node().tracked = tracked;
+  node_->frozen = node_->frozen && !tracked;
   node_->lost_graph = LostGraph::none;
   return *this;
 }
 
+void Tensor::freeze() const {
+  track(false).clear_grad();
+  node_->frozen = true;
+}
+
+bool Tensor::frozen() const { return node().frozen; }
 bool Tensor::tracked() const { return node_ && node_->tracked; }
 bool Tensor::has_grad() const { return node().dense_grad.defined() || !node_->sparse_grads.empty(); }
 bool Tensor::has_sparse_grad() const { return has_grad() && !node_->dense_grad.defined(); }
@@ -45,6 +58,7 @@ const Tensor& Tensor::writable_grad() const {
 void Tensor::add_grad(Tensor gradient) const {
   if (!tracked()) return;
   require_alike("a tensor and its gradient", *this, gradient);
+  if (GradientSink* sink = GradientSink::current()) return sink->add(*this, gradient);
   if (!node_->dense_grad.defined()) {
     // The first gradient is kept, not copied; writable_grad copies it later if it is still shared.
     if (gradient.node_->lost_graph == LostGraph::gradient) gradient = gradient.clone();
@@ -64,6 +78,7 @@ void Tensor::add_grad(SparseRows gradient) const {
     throw InputError("received a gradient of shape {} for {} rows, expected rows of a tensor of shape {}",
                      to_string(gradient.values.shape()), gradient.rows.size(), to_string(shape()));
   }
+  if (GradientSink* sink = GradientSink::current()) return sink->add(*this, std::move(gradient));
   node_->sparse_grads.push_back(std::move(gradient));
 }
 

@@ -62,6 +62,13 @@ Shape Shape::appended(Index size) const {
   return result;
 }
 
+Shape Shape::inserted(int axis, Index size) const {
+  Shape result = appended(size);
+  std::rotate(result.sizes_.begin() + result.axis_index(axis), result.sizes_.begin() + rank_,
+              result.sizes_.begin() + result.rank_);
+  return result;
+}
+
 std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
 
 Shape broadcast(std::string_view op, const Shape& a, const Shape& b) {

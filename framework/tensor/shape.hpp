@@ -32,6 +32,8 @@ class Shape {
   Shape with(int axis, Index size) const;
   Shape without(int axis) const;
   Shape appended(Index size) const;
+  /// With a new axis that has the index `axis` in the result.
+  Shape inserted(int axis, Index size) const;
 
   const Index* begin() const { return sizes_.data(); }
   const Index* end() const { return sizes_.data() + rank_; }

@@ -11,11 +11,24 @@
 namespace horo {
 namespace {
 
+template <class T>
+T element_of(double value) {
+  if constexpr (std::is_integral_v<T>) {
+    const bool fits = std::is_same_v<T, bool> ? value == 0 || value == 1
+                                              : value == std::trunc(value) && std::abs(value) < 0x1p63;
+    if (!fits) {
+      throw InputError("received {} for a tensor of {}, expected {}; cast() converts", value,
+                       name_of(dtype_of<T>), std::is_same_v<T, bool> ? "0 or 1" : "a whole number");
+    }
+  }
+  return static_cast<T>(value);
+}
+
 template <class Next>
 Tensor generated(const Shape& shape, DType dtype, const Next& next) {
   Tensor result = Tensor::empty(shape, dtype);
-  dispatch(dtype, [&]<class T>() {
-    for (T& value : result.values<T>()) value = static_cast<T>(next());
+  dispatch_all(dtype, [&]<class T>() {
+    for (T& value : result.values<T>()) value = element_of<T>(next());
   });
   return result;
 }
@@ -64,6 +77,12 @@ Tensor Tensor::identity(Index size, DType dtype) {
   return result;
 }
 
+Tensor Tensor::of_indices(std::span<const Index> values) {
+  Tensor result = empty({std::ssize(values)}, DType::int64);
+  std::ranges::copy(values, result.data<Index>());
+  return result;
+}
+
 Tensor Tensor::uniform(const Shape& shape, double low, double high, Random& random, DType dtype) {
   return generated(shape, dtype, [&] { return random.uniform(low, high); });
 }
@@ -97,20 +116,22 @@ double Tensor::item() const {
 
 double Tensor::at(Index index) const {
   require_flat_index(*this, index);
-  return dispatch(dtype(), [&]<class T>() -> double { return data<T>()[index]; });
+  return dispatch_all(dtype(), [&]<class T>() { return static_cast<double>(data<T>()[index]); });
 }
 
 void Tensor::set(Index index, double value) const {
   require_flat_index(*this, index);
-  dispatch(dtype(), [&]<class T>() { data<T>()[index] = static_cast<T>(value); });
+  dispatch_all(dtype(), [&]<class T>() { data<T>()[index] = element_of<T>(value); });
   mark_changed();
 }
 
 void Tensor::mark_changed() const { node().buffer->mark_changed(); }
 
 std::vector<double> Tensor::to_vector() const {
-  return dispatch(dtype(), [&]<class T>() { return std::vector<double>(data<T>(), data<T>() + size()); });
+  return dispatch_all(dtype(), [&]<class T>() { return std::vector<double>(data<T>(), data<T>() + size()); });
 }
+
+std::vector<Index> Tensor::to_indices() const { return {data<Index>(), data<Index>() + size()}; }
 
 Tensor Tensor::clone() const {
   const Tensor copy = empty(shape(), dtype());
@@ -155,6 +176,10 @@ void require_memory(std::string_view what, double bytes) {
         "or data set",
         what, bytes_text(bytes), bytes_text(in_use), bytes_text(limit));
   }
+}
+
+void refuse_dtype(std::string_view op, DType dtype) {
+  throw InputError("{}: received {}, expected float32 or float64; cast() converts", op, name_of(dtype));
 }
 
 void require_same_dtype(std::string_view op, const Tensor& a, const Tensor& b) {

@@ -20,7 +20,7 @@ class Tensor {
  public:
   /// No tensor; `defined()` is false.
   Tensor() = default;
-  /// Copies `values`, in row-major order.
+  /// Copies `values`, in row-major order. An int64 or boolean tensor refuses values that it cannot hold.
   Tensor(const Shape& shape, const std::vector<double>& values, DType dtype = DType::float64);
 
   /// With its values not yet set.
@@ -29,6 +29,9 @@ class Tensor {
   static Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
   static Tensor scalar(double value, DType dtype = DType::float64) { return full({}, value, dtype); }
   static Tensor identity(Index size, DType dtype);
+  /// An int64 vector of these values, and one of 0 ... count - 1.
+  static Tensor of_indices(std::span<const Index> values);
+  static Tensor arange(Index count) { return of_indices(indices(count)); }
   static Tensor uniform(const Shape& shape, double low, double high, Random& random, DType dtype);
   static Tensor normal(const Shape& shape, double deviation, Random& random, DType dtype);
 
@@ -61,6 +64,8 @@ class Tensor {
   double at(Index index) const;
   void set(Index index, double value) const;
   std::vector<double> to_vector() const;
+  /// The elements of an int64 tensor.
+  std::vector<Index> to_indices() const;
 
   /// A copy of the numbers, outside the tape.
   Tensor clone() const;
@@ -79,6 +84,9 @@ class Tensor {
   /// Asks the tape for this tensor's gradient, and returns the tensor.
   Tensor track(bool tracked = true) const;
   bool tracked() const;
+  /// Stops training a parameter. It is no longer tracked, and its layer's running estimates stay as they are.
+  void freeze() const;
+  bool frozen() const;
   bool has_grad() const;
   /// The gradient accumulated so far; zeros if there is none. Writing to it changes this gradient alone.
   Tensor grad() const;
@@ -93,6 +101,7 @@ class Tensor {
 
  private:
   friend class Tape;
+  friend class GradientPass;
   struct Node;
   /// Why no gradient can pass through an untracked tensor that is no constant either.
   enum class LostGraph : std::uint8_t { none, freed, gradient };

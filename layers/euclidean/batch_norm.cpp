@@ -80,7 +80,11 @@ Standardised standardise_batch(const Tensor& x, const Tensor& scale, const Tenso
       return by[j] * (g[i] - means[j] - coefficient[j] * offset(i, j));
     }));
   };
-  return {record(y, {x, scale, shift}, backward), centre, variance};
+  const auto composed = [x, scale, shift, eps] {
+    return (x - mean(x, 0)) * (scale / sqrt(var(x, {0}) + eps)) + shift;
+  };
+  return {record(y, {x, scale, shift}, differentiable_as(composed, backward), "batch_norm"), centre,
+          variance};
 }
 
 }  // namespace
@@ -100,7 +104,7 @@ Tensor BatchNorm::forward(const Tensor& x, const Pass& pass) {
 }
 
 Tensor BatchNorm::standardised(const Tensor& x, const Pass& pass) {
-  if (!pass.training() || x.rows() < 2)
+  if (!pass.training() || x.rows() < 2 || scale_.frozen())
     return (x - running_mean_) * (scale_ / sqrt(running_variance_ + eps_)) + shift_;
   const auto [values, centre, variance] =
       dispatch(x.dtype(), [&]<class T>() { return standardise_batch<T>(x, scale_, shift_, eps_); });

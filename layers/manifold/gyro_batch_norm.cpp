@@ -17,7 +17,7 @@ GyroBatchNorm::GyroBatchNorm(const LayerContext& context, double momentum, doubl
 Tensor GyroBatchNorm::forward(const Tensor& x, const Pass& pass) {
   if (x.rank() != 2) return forward_as_rows(x, pass);
   const Manifold& manifold = *input().manifold;
-  const bool uses_batch = pass.training() && x.rows() > 1;
+  const bool uses_batch = pass.training() && x.rows() > 1 && !scale_.frozen();
   const Tensor midpoint = uses_batch ? manifold.midpoint(x, Tensor::full({x.rows()}, 1, x.dtype()))
                                      : manifold.from_tangent(running_midpoint_);
   const Tensor offsets = manifold.frame_log(midpoint, x);

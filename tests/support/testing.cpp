@@ -142,6 +142,21 @@ std::string Scratch::write(const std::string& name, std::string_view contents) c
   return *this / name;
 }
 
+GradientCheck check_second_derivatives(const std::function<Tensor()>& function,
+                                       const std::vector<Tensor>& inputs) {
+  const auto gradients = [&](auto... create) {
+    std::optional<Tape> own;
+    if (Tape::current() == nullptr) own.emplace();
+    for (const Tensor& input : inputs) input.track();
+    std::vector<Tensor> parts = grad(sum(sin(function())) + 0 * sum(inputs[0]), inputs, create...);
+    for (Tensor& part : parts) part = reshape(own ? part.detach() : part, {part.size()});
+    return concatenate(parts, 0);
+  };
+  if (const double error = relative_error(gradients(Tape::create_graph), gradients()); !(error < 1e-11))
+    return {false, error, fmt::format("the recorded gradient differs by {}", error)};
+  return check_gradient([&] { return gradients(Tape::create_graph); }, inputs);
+}
+
 const Registry& registry() {
   static const Registry standard = standard_registry();
   return standard;

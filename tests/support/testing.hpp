@@ -30,6 +30,11 @@ Random& test_random();
 double integral_over_plane(const Manifold& manifold, Coordinates coordinates,
                            const std::function<Tensor(const Tensor&)>& log_density);
 
+/// Compares the recorded gradient of a loss of `function` with the ordinary one, and its own gradient with
+/// finite differences.
+GradientCheck check_second_derivatives(const std::function<Tensor()>& function,
+                                       const std::vector<Tensor>& inputs);
+
 /// The message of the error of this kind that `action` throws; "(no error)" if it throws none.
 template <class Kind = InputError, class Action>
 std::string error_of(const Action& action) {
@@ -106,4 +111,11 @@ std::vector<std::vector<std::string>> cells_of(const std::string& text);
     const auto gradient_check = ::horo::check_gradient([&] { return expression; }, {__VA_ARGS__}); \
     INFO(#expression << ": " << gradient_check.message);                                           \
     CHECK(gradient_check.passed);                                                                  \
+  } while (false)
+#define CHECK_SECOND_DERIVATIVES(expression, ...)                                             \
+  do {                                                                                        \
+    const auto gradient_check =                                                               \
+        ::horo::testing::check_second_derivatives([&] { return expression; }, {__VA_ARGS__}); \
+    INFO(#expression << ": " << gradient_check.message);                                      \
+    CHECK(gradient_check.passed);                                                             \
   } while (false)

@@ -78,22 +78,26 @@ class Distance {
   T c_, inverse_root_c_;
 };
 
-/// f(square) from its Taylor coefficients where the square is small, and from `closed_form` elsewhere.
+/// f(square) from its Taylor coefficients where the square is small. Elsewhere `closed_form` gives f and its
+/// first two derivatives. The compiler drops those that T does not use.
 template <class T, std::size_t Terms, class ClosedForm>
 T series_or(const T& square, const std::array<double, Terms>& coefficients, const ClosedForm& closed_form) {
   const Lanes& s = value_of(square);
   Lanes value = coefficients.back();
-  Lanes derivative = 0.0;
+  Lanes first = 0.0;
+  Lanes second = 0.0;
   for (std::size_t k = Terms - 1; k-- > 0;) {
-    derivative = derivative * s + value;
+    second = second * s + 2.0 * first;
+    first = first * s + value;
     value = value * s + coefficients[k];
   }
   if (const LaneMask large = s > limits::series_below; any(large)) {
-    const auto [large_value, large_derivative] = closed_form(select(large, s, 1.0));
+    const auto [large_value, large_first, large_second] = closed_form(select(large, s, 1.0));
     value = select(large, large_value, value);
-    derivative = select(large, large_derivative, derivative);
+    first = select(large, large_first, first);
+    second = select(large, large_second, second);
   }
-  return chain(square, value, derivative);
+  return chain(square, value, first, second);
 }
 
 /// sinh(t) / t, given t².
@@ -106,7 +110,8 @@ T sinh_ratio(const T& square) {
     const Lanes rising = exp(t) * 0.5;
     const Lanes falling = 0.25 / rising;
     const Lanes ratio = (rising - falling) / t;
-    return std::array{ratio, (rising + falling - ratio) / (2.0 * s)};
+    const Lanes first = (rising + falling - ratio) / (2.0 * s);
+    return std::array{ratio, first, (ratio - 6.0 * first) / (4.0 * s)};
   });
 }
 
@@ -116,7 +121,9 @@ T asinh_ratio(const T& square) {
   return series_or(square, asinh_series, [](const Lanes& s) {
     const Asinh<double> asinh(s.lanes);
     const Lanes ratio = asinh.closed_form() / asinh.t;
-    return std::array{ratio, (1.0 / asinh.hypotenuse - ratio) / (2.0 * s)};
+    const Lanes inverse = 1.0 / asinh.hypotenuse;
+    const Lanes first = (inverse - ratio) / (2.0 * s);
+    return std::array{ratio, first, (-0.5 * inverse * inverse * inverse - 3.0 * first) / (2.0 * s)};
   });
 }
 
@@ -128,8 +135,9 @@ T log_sinh_ratio(const T& square) {
   return series_or(square, series, [](const Lanes& s) {
     const Lanes t = sqrt(s);
     const Lanes small = exp(-2.0 * t);
-    return std::array{t + log((1.0 - small) / (2.0 * t)),
-                      (t * (1.0 + small) / (1.0 - small) - 1.0) / (2.0 * s)};
+    const Lanes t_coth = t * (1.0 + small) / (1.0 - small);
+    const Lanes first = (t_coth - 1.0) / (2.0 * s);
+    return std::array{t + log((1.0 - small) / (2.0 * t)), first, (0.5 - first * (t_coth + 2.0)) / (2.0 * s)};
   });
 }
 
@@ -141,7 +149,8 @@ T log_cosh(const T& square) {
   return series_or(square, series, [](const Lanes& s) {
     const Lanes t = sqrt(s);
     const Lanes small = exp(-2.0 * t);
-    return std::array{t + log((1.0 + small) * 0.5), (1.0 - small) / ((1.0 + small) * 2.0 * t)};
+    const Lanes first = (1.0 - small) / ((1.0 + small) * 2.0 * t);
+    return std::array{t + log((1.0 + small) * 0.5), first, (0.5 - first) / (2.0 * s) - first * first};
   });
 }
 

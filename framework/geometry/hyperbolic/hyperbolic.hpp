@@ -59,6 +59,8 @@ class Hyperbolic : public Manifold {
     return pairwise<true>(x, y);
   }
 
+  Tensor batched_distance(const Tensor& x, const Tensor& y) const override { return pairwise<false>(x, y); }
+
   Tensor add(const Tensor& x, const Tensor& y) const override {
     return marked(run<formulas::Add<Chart>>("add", {x, y}));
   }
@@ -165,14 +167,18 @@ class Hyperbolic : public Manifold {
     const InBall q = in_ball("pairwise_distance", y);
     const Tensor squares = pairwise_squares(p.coordinates, q.coordinates);
     // The derivative in c suffers from cancellation, so a learned c needs the row formula's double precision.
-    if (!curvature().tracked()) return distances_of_pairs(squares, p.gaps, q.gaps, c(), Squared);
-    return row_op("pairwise_distance", formulas::PairDistance<Squared>{}, {},
-                  {squares, as_column(p.gaps), q.gaps, curvature()});
+    return curvature().tracked() || x.rank() > 2
+               ? distances_by_formula(squares, p.gaps, q.gaps, curvature(), Squared)
+               : distances_of_pairs(squares, p.gaps, q.gaps, c(), Squared);
+  }
+
+  Tensor weighted_midpoints(const Tensor& x, const Tensor& weights) const override {
+    return weighted_midpoint(x, weights);
   }
 
   Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
     const InBall p = in_ball("midpoint", cast(x, DType::float64));
-    const Tensor lifted = weights * (2 / p.gaps);
+    const Tensor lifted = weights * (2 / (x.rank() > 2 ? expand_dims(p.gaps, -2) : p.gaps));
     const formulas::Normalise<Chart> formula{guard("midpoint", x.dtype())};
     const Tensor centre =
         row_op("midpoint", formula, {matmul(lifted, p.coordinates)}, {sum(lifted, -1) - 1, curvature()});

@@ -1,9 +1,10 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/formulas.hpp>
 #include <horo/framework/geometry/hyperbolic/pair_distances.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 namespace {
@@ -72,18 +73,29 @@ void backward_pairs(const PairTables& tables, const Tensor& grad, const Tensor& 
 
 }  // namespace
 
+Tensor distances_by_formula(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps,
+                            const Tensor& c, bool squared) {
+  const std::initializer_list<Tensor> scalars{squares, as_column(row_gaps), expand_dims(column_gaps, -2), c};
+  return squared ? row_op("pairwise_distance", formulas::PairDistance<true>{}, {}, scalars)
+                 : row_op("pairwise_distance", formulas::PairDistance<false>{}, {}, scalars);
+}
+
 Tensor distances_of_pairs(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps, double c,
                           bool squared) {
   PairTables tables{squares, 1 / row_gaps.detach(), 1 / column_gaps.detach(), {}};
-  if (Tape::current() != nullptr && squares.tracked())
+  if (Tape::current() != nullptr && (squares.tracked() || row_gaps.tracked() || column_gaps.tracked()))
     tables.derivatives = Tensor::empty(squares.shape(), squares.dtype());
   const Tensor distances = Tensor::empty(squares.shape(), squares.dtype());
   dispatch(squares.dtype(), [&]<class T>() {
     (squared ? fill_distances<T, true> : fill_distances<T, false>)(tables, c, distances);
   });
-  return record(distances, {squares}, [=](const Tensor& grad) {
-    dispatch(grad.dtype(), [&]<class T>() { backward_pairs<T>(tables, grad, row_gaps, column_gaps); });
-  });
+  const auto composed = [=] {
+    return distances_by_formula(squares, row_gaps, column_gaps, Tensor::scalar(c), squared);
+  };
+  return record(
+      distances, {squares, row_gaps, column_gaps}, differentiable_as(composed, [=](const Tensor& grad) {
+        dispatch(grad.dtype(), [&]<class T>() { backward_pairs<T>(tables, grad, row_gaps, column_gaps); });
+      }));
 }
 
 }  // namespace horo

@@ -9,4 +9,8 @@ namespace horo {
 Tensor distances_of_pairs(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps, double c,
                           bool squared);
 
+/// Its plain version, in double precision. It also takes leading axes, and is differentiable in c.
+Tensor distances_by_formula(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps,
+                            const Tensor& c, bool squared);
+
 }  // namespace horo

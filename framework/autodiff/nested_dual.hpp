@@ -1,0 +1,78 @@
+#pragma once
+
+#include <horo/framework/autodiff/dual.hpp>
+
+namespace horo {
+
+/// Throws that a row formula called `chain` without a second derivative.
+[[noreturn]] void refuse_first_order_chain();
+
+inline namespace HORO_SIMD_NAMESPACE {
+
+/// A dual number whose parts are dual numbers: lanes with their derivatives in two directions, u and v, and
+/// the second derivative in both. It specialises Dual, so that a function written for any Dual<N> takes it
+/// too.
+using NestedDual = Dual<-1>;
+
+template <>
+struct Dual<-1> {
+  Lanes value, by_u, by_v, by_uv;
+
+  Dual() = default;
+  Dual(double constant) : Dual(constant, 0.0, 0.0, 0.0) {}
+  Dual(const Lanes& at, const Lanes& u, const Lanes& v, const Lanes& uv)
+      : value(at), by_u(u), by_v(v), by_uv(uv) {}
+
+  friend const Lanes& value_of(const Dual& x) { return x.value; }
+  friend Dual chain(const Dual& x, const Lanes& result, const Lanes& first, const Lanes& second) {
+    return {result, times(first, x.by_u), times(first, x.by_v),
+            times(first, x.by_uv) + times(second, x.by_u * x.by_v)};
+  }
+  friend Dual chain(const Dual& /*x*/, const Lanes& /*result*/, const Lanes& /*first*/) {
+    refuse_first_order_chain();
+  }
+
+  friend Dual operator+(const Dual& a, const Dual& b) {
+    return {a.value + b.value, a.by_u + b.by_u, a.by_v + b.by_v, a.by_uv + b.by_uv};
+  }
+  friend Dual operator*(const Dual& a, const Dual& b) {
+    return {a.value * b.value, a.by_u * b.value + a.value * b.by_u, a.by_v * b.value + a.value * b.by_v,
+            a.by_uv * b.value + a.by_u * b.by_v + a.by_v * b.by_u + a.value * b.by_uv};
+  }
+  friend Dual operator-(const Dual& a) { return {-a.value, -a.by_u, -a.by_v, -a.by_uv}; }
+  friend Dual operator-(const Dual& a, const Dual& b) { return a + -b; }
+  friend Dual operator/(const Dual& a, const Dual& b) {
+    const Lanes inverse = 1.0 / b.value;
+    return a * chain(b, inverse, -inverse * inverse, 2.0 * inverse * inverse * inverse);
+  }
+
+  friend LaneMask operator<(const Dual& a, const Dual& b) { return a.value < b.value; }
+  friend LaneMask operator>(const Dual& a, const Dual& b) { return a.value > b.value; }
+  friend LaneMask operator<=(const Dual& a, const Dual& b) { return a.value <= b.value; }
+
+  friend Dual select(const LaneMask& mask, const Dual& a, const Dual& b) {
+    return {select(mask, a.value, b.value), select(mask, a.by_u, b.by_u), select(mask, a.by_v, b.by_v),
+            select(mask, a.by_uv, b.by_uv)};
+  }
+
+  /// Both derivatives at zero are taken as zero.
+  friend Dual sqrt(const Dual& x) {
+    const Lanes root = sqrt(x.value);
+    const Lanes first = select(root <= 0.0, 0.0, 0.5 / root);
+    return chain(x, root, first, -2.0 * first * first * first);
+  }
+  friend Dual exp(const Dual& x) {
+    const Lanes power = exp(x.value);
+    return chain(x, power, power, power);
+  }
+  friend Dual log(const Dual& x) { return chain(x, log(x.value), 1.0 / x.value, -1.0 / (x.value * x.value)); }
+
+ private:
+  // A direction in which x does not move stays zero, even where the factor is infinite.
+  static Lanes times(const Lanes& factor, const Lanes& change) {
+    return select({change.lanes == 0}, 0.0, factor * change);
+  }
+};
+
+}  // namespace HORO_SIMD_NAMESPACE
+}  // namespace horo

@@ -1,0 +1,74 @@
+#include <cmath>
+#include <utility>
+
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/manifold.hpp>
+#include <horo/framework/ops/ops.hpp>
+
+namespace horo {
+namespace {
+
+// Shorter angles are taken as this, at which angle / sinh(angle) is 1 to rounding.
+constexpr double least_angle = 1e-9;
+
+// The midpoint under weights that are divided by sinh(angle) / angle, for the angle √c·distance from the
+// mean, is the mean. Iterating that converges where steps along the mean of the logs overshoot.
+Tensor iterated_midpoint(const Manifold& space, const Tensor& points, const Tensor& weights) {
+  constexpr int most_steps = 200;
+  constexpr double shortest_move = 1e-9;
+  const double root_c = std::sqrt(space.c());
+  Tensor centre = space.midpoint(points, weights);
+  for (int count = 0; count < most_steps; ++count) {
+    const Tensor angles = root_c * space.batched_distance(centre, points) + least_angle;
+    const Tensor before = std::exchange(centre, space.midpoint(points, weights * angles / sinh(angles)));
+    if (!(root_c * largest_magnitude(space.distance(before, centre)) > shortest_move)) break;
+  }
+  return centre;
+}
+
+// Of half the mean squared distance, in the frame, given the logs [..., n, d] of the points.
+Tensor frechet_hessian(double c, const Tensor& logs, const Tensor& weights) {
+  const Tensor angles = std::sqrt(c) * norm(logs) + least_angle;
+  const Tensor across = angles / tanh(angles);
+  return as_column(sum(weights * across, -1, Axis::keep)) * Tensor::identity(logs.width(), DType::float64) +
+         matmul(transpose(logs * as_column(weights * c * (1 - across) / square(angles))), logs);
+}
+
+}  // namespace
+
+// Two Newton steps from the mean give it its first and second derivatives, without a graph of the iteration.
+// In other geometries the midpoint is the Fréchet mean already.
+Tensor Manifold::frechet_mean(const Tensor& points, const Tensor& weights) const {
+  constexpr double tolerance = 1e-6;
+  if (!has(Ability::hyperbolic_coordinates)) return midpoint(points, weights);
+  if (points.rank() == 2 && weights.rank() > 0 && weights.rank() != 2) {
+    return reshape(frechet_mean(points, reshape(weights, {weights.rows(), weights.width()})),
+                   weights.shape().with(-1, points.width()));
+  }
+  const Tensor wide = cast(points, DType::float64);
+  const Tensor fractions = cast(weights, DType::float64) / sum(cast(weights, DType::float64), -1, Axis::keep);
+  const auto logs_from = [&](const Tensor& centre) {
+    return frame_log(expand_dims(centre, -2), expand_dims(wide, -3));
+  };
+  Tensor centre;
+  Tensor hessian;
+  {
+    const PauseTape pause;
+    centre = iterated_midpoint(*this, wide, cast(weights, DType::float64));
+    hessian = frechet_hessian(c(), logs_from(centre), fractions);
+  }
+  Tensor step;
+  for (int count = 0; count < 2; ++count) {
+    step = squeeze(solve(hessian, as_column(sum(as_column(fractions) * logs_from(centre), -2))), -1);
+    centre = frame_exp(centre, step);
+  }
+  if (const double length = largest_magnitude(step); std::sqrt(c()) * length > tolerance) {
+    throw NumericalError(
+        "frechet_mean: received points in {} whose mean was not found; the last step was {:.3g}, expected at "
+        "most {:g}",
+        description(), length, tolerance / std::sqrt(c()));
+  }
+  return cast(centre, points.dtype());
+}
+
+}  // namespace horo
