@@ -20,6 +20,8 @@ set(horo_api_headers
   layers/manifold/embedding_table layers/manifold/graph_convolution layers/manifold/gyro_batch_norm
   layers/manifold/gyroplanes layers/manifold/logistic_regression layers/manifold/lorentz_linear
   layers/manifold/maps layers/manifold/mobius_linear layers/manifold/tangent
+  layers/manifold/busemann layers/manifold/hyperbolic_convolution layers/manifold/layer_norm layers/manifold/means
+  layers/sequence/attention layers/sequence/recurrent layers/sequence/sequences layers/sequence/transformer layers/weights
 
   optim/adam optim/optimizer optim/schedule optim/sgd
 

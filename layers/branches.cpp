@@ -19,25 +19,30 @@ bool have_one_size(const ImageShape& a, const ImageShape& b) {
   return a && b && a.height == b.height && a.width == b.width;
 }
 
-double half_beta(Index dim) { return std::beta(static_cast<double>(dim) / 2, 0.5); }
-
 }  // namespace
 
-Residual::Residual(const LayerContext& context, const AddLayers& add) : Layer(context) {
+Residual::Residual(const LayerContext& context, const AddLayers& add, const AddLayers& shortcut)
+    : Layer(context) {
   auto inner = std::make_unique<Sequential>(context);
   add(*inner);
+  auto beside = std::make_unique<Sequential>(context);
+  if (shortcut) shortcut(*beside);
   const Space& given = inner->output();
-  if (given.dim != input().dim || !have_one_manifold(given, input()) ||
-      (given.image && !have_one_size(given.image, input().image))) {
-    throw InputError("{}: its layers give {}, expected the same as their input: {}{}", context.where,
-                     given.description(), input().description(), curvature_hint(given, input()));
+  gives(beside->output());
+  if (given.dim != output().dim || !have_one_manifold(given, output()) ||
+      (given.image && !have_one_size(given.image, output().image))) {
+    throw InputError("{}: its layers give {}, expected the same as {}: {}{}", context.where,
+                     given.description(), beside->size() == 0 ? "their input" : "the shortcut",
+                     output().description(), curvature_hint(given, output()));
   }
   inner_ = &add_child("layers", std::move(inner));
+  shortcut_ = &add_child("shortcut", std::move(beside));
 }
 
 Tensor Residual::forward(const Tensor& x, const Pass& pass) {
   const Tensor change = inner_->forward(x, pass);
-  return input().manifold ? input().manifold->add(x, change) : x + change;
+  const Tensor kept = shortcut_->forward(x, pass);
+  return output().manifold ? output().manifold->add(kept, change) : kept + change;
 }
 
 Concatenation::Concatenation(const LayerContext& context, const std::vector<AddLayers>& branches)
@@ -75,7 +80,7 @@ Tensor Concatenation::forward(const Tensor& x, const Pass& pass) {
   for (Layer* branch : branches_) {
     const Space& own = branch->output();
     Tensor part = own.to_vectors(branch->forward(x, pass));
-    if (joined.manifold) part = part * (half_beta(joined.dim) / half_beta(own.dim));
+    if (joined.manifold) part = part * beta_ratio(own.dim, joined.dim);
     if (joined.image) part = reshape(part, {part.size() / own.image.channels, own.image.channels});
     parts.push_back(part);
   }
@@ -83,12 +88,15 @@ Tensor Concatenation::forward(const Tensor& x, const Pass& pass) {
 }
 
 void register_branches(Registry& registry) {
-  registry.add<LayerKind>("residual",
-                          "Adds the output of some layers to their input: x + f(x), or x ⊕ f(x) for points.",
-                          {layers_option("Layers whose output has the same space as their input.")},
-                          [](const Options& options, const LayerContext& context) {
-                            return std::make_unique<Residual>(context, layers_at(options, "layers"));
-                          });
+  registry.add<LayerKind>(
+      "residual", "Adds the output of some layers to their input: x + f(x), or x ⊕ f(x) for points.",
+      {layers_option("Layers whose output has the same space as their input, or as that of the shortcut."),
+       {"shortcut", type::list(type::component(LayerKind::name)), "[]",
+        "Layers for x itself, where f changes its shape."}},
+      [](const Options& options, const LayerContext& context) {
+        return std::make_unique<Residual>(context, layers_at(options, "layers"),
+                                          layers_at(options, "shortcut"));
+      });
   registry.add<LayerKind>(
       "concatenate",
       "Joins the outputs of several branches on one input: vectors, the channels of images, or points.",

@@ -7,11 +7,13 @@ namespace horo {
 /// x + f(x) for vectors and images, and x ⊕ f(x) for points.
 class Residual : public Layer {
  public:
-  Residual(const LayerContext& context, const AddLayers& add);
+  /// `shortcut` adds layers that x goes through first, where f changes its shape.
+  Residual(const LayerContext& context, const AddLayers& add, const AddLayers& shortcut = {});
   Tensor forward(const Tensor& x, const Pass& pass) override;
 
  private:
   Layer* inner_;
+  Layer* shortcut_;
 };
 
 /// Runs branches on one input, and joins their outputs. Images of one size are joined by channel. Points are

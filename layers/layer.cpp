@@ -80,8 +80,12 @@ Tensor Layer::add_buffer(std::string name, const Tensor& start) {
 }
 
 void Layer::collect(const std::string& prefix, Members members, std::vector<Parameter>& found) const {
-  for (const Parameter& own : this->*members)
-    found.push_back({prefix + own.name, own.value, own.curvature_of});
+  for (const Parameter& own : this->*members) {
+    const bool flattens_image =
+        input_.image && !output_.image && own.value.rank() == 2 && own.value.width() == input_.dim;
+    found.push_back({prefix + own.name, own.value, own.curvature_of, nullptr,
+                     flattens_image ? input_.image.channels : 0});
+  }
   for (const auto& [name, child] : children_) child->collect(prefix + name + ".", members, found);
 }
 
@@ -118,7 +122,10 @@ Tensor Layer::forward_as_rows(const Tensor& x, const Pass& pass) {
 Tensor with_leading_axes_joined(const Tensor& x, const Pass& pass,
                                 const std::function<Tensor(const Tensor&, const Pass&)>& forward) {
   Pass of_rows = pass;
-  if (x.rank() > 2) of_rows.first_row *= x.shape().size(1, x.rank() - 1);
+  if (x.rank() > 2) {
+    of_rows.first_row *= x.shape().size(1, x.rank() - 1);
+    of_rows.steps = x.shape()[-2];
+  }
   const Tensor y = forward(reshape(x, {x.rows(), x.width()}), of_rows);
   return reshape(y, x.shape().with(-1, y.width()));
 }
@@ -130,6 +137,10 @@ Option dim_option(std::string help) {
 
 Index dim_or(const Options& options, Index fallback) {
   return options.has("dim") || fallback == 0 ? options.integer("dim") : fallback;
+}
+
+double beta_ratio(Index from, Index to) {
+  return std::beta(static_cast<double>(to) / 2, 0.5) / std::beta(static_cast<double>(from) / 2, 0.5);
 }
 
 Tensor starting_weights(Index outputs, const LayerContext& context) {

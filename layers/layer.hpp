@@ -22,6 +22,8 @@ struct Space {
   ImageShape image = {};
 
   static Space of(const ImageShape& image) { return {image.size(), nullptr, image}; }
+  /// For a layer that takes both kinds of rows, and treats vectors as points of flat space.
+  ManifoldPtr manifold_or_flat() const { return manifold ? manifold : euclidean(); }
   /// Rows of this space as plain vectors, and back: points go through the tangent space at the origin.
   Tensor to_vectors(const Tensor& rows) const { return manifold ? manifold->to_tangent(rows) : rows; }
   Tensor from_vectors(const Tensor& vectors) const {
@@ -73,6 +75,10 @@ struct Pass {
   /// shards. `random` is then this shard's own.
   Index first_row = 0;
   Random* common = nullptr;
+  /// For layers on sequences: boolean [..., steps], false at padding. If it is undefined, every step counts.
+  Tensor mask = {};
+  /// The length of the sequences, once their leading axes have been joined; 0 if the rows are no sequences.
+  Index steps = 0;
 
   bool training() const { return random != nullptr; }
   /// With `first_row` and Random::bits_at, it gives a row the same draws however its batch is sharded.
@@ -174,6 +180,10 @@ struct LayerKind {
 /// The usual `dim` option, and its value: the one given, or else `fallback` if that is not 0.
 Option dim_option(std::string help = "The output dimension; model.dim if not set.");
 Index dim_or(const Options& options, Index fallback);
+
+/// The factor for the tangent vectors of a part of dimension `from` in a point of dimension `to`, which keeps
+/// the expected distance from the origin: β-concatenation and β-splitting (Shimizu et al. 2021).
+double beta_ratio(Index from, Index to);
 
 /// Starting weights [outputs, inputs] and biases [outputs], as `context.start` says.
 Tensor starting_weights(Index outputs, const LayerContext& context);

@@ -114,7 +114,10 @@ class LayerTrial {
   Tensor output_of(Layer& layer, const Tensor& rows, bool is_training) const {
     Random same_draws(0);
     const Tensor output =
-        layer.forward(input_.from_vectors(rows), {is_training ? &same_draws : nullptr, &graph_});
+        layer.forward(input_.from_vectors(rows), {.random = is_training ? &same_draws : nullptr,
+                                                  .neighbours = &graph_,
+                                                  .mask = mask_,
+                                                  .steps = mask_.width()});
     const Space& declared = layer.output();
     if (output.shape() != Shape{rows.rows(), declared.dim} || output.dtype() != rows.dtype()) {
       throw Error("received {} {}, expected {} [{}, {}] as the layer declares", name_of(output.dtype()),
@@ -179,6 +182,8 @@ class LayerTrial {
 
   const LayerMaker& make_;
   const SparseMatrix graph_ = path_graph();
+  // To a layer for sequences, the rows are two of them, and the second is padded.
+  const Tensor mask_{{2, batch / 2}, {1, 1, 1, 1, 1, 0}, DType::boolean};
   Random random_{0};
   ManifoldPtr manifold_;
   Space input_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <horo/framework/autodiff/tape.hpp>
@@ -52,6 +53,32 @@ void Training::load(const Archive& archive) {
 }
 
 void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor) {
+  std::vector<Index> order = indices(count);
+  training_.random.shuffle(order);
+  train_in_order(order, batch_loss, rate_factor);
+}
+
+// Sorting a few batches at a time keeps them random, and gives an example other company in each epoch.
+void Epoch::train_on_batches_by_length(std::span<const Index> lengths, const BatchLoss& batch_loss) {
+  constexpr Index batches_sorted_together = 16;
+  const Index size = training_.batch_size;
+  std::vector<Index> shuffled = indices(std::ssize(lengths));
+  training_.random.shuffle(shuffled);
+  const Index whole_batches = std::ssize(lengths) / size;
+  const auto batch = [&](Index number) { return shuffled.begin() + std::min(number, whole_batches) * size; };
+  for (Index first = 0; first < whole_batches; first += batches_sorted_together)
+    std::ranges::stable_sort(batch(first), batch(first + batches_sorted_together), {},
+                             [&](Index example) { return lengths[example]; });
+  std::vector<Index> numbers = indices(whole_batches);
+  training_.random.shuffle(numbers);
+  std::vector<Index> order;
+  for (const Index number : numbers) order.insert(order.end(), batch(number), batch(number + 1));
+  order.insert(order.end(), batch(whole_batches), shuffled.end());
+  train_in_order(order, batch_loss, 1);
+}
+
+void Epoch::train_in_order(std::span<const Index> order, const BatchLoss& batch_loss, double rate_factor) {
+  const Index count = std::ssize(order);
   // With one row, batch norm and DLME's pairwise loss would silently compute something else.
   if (const Index batch = std::min(count, training_.batch_size);
       training_.parallel() && batch < 2 * training_.parallel()->parts()) {
@@ -59,15 +86,14 @@ void Epoch::train_on_batches(Index count, const BatchLoss& batch_loss, double ra
         "train.batch_size: received batches of {} rows for {} ranks, expected at least 2 rows for each",
         batch, training_.parallel()->parts());
   }
-  std::vector<Index> order = indices(count);
-  training_.random.shuffle(order);
+
   for (Index begin = 0; begin < count; begin += training_.batch_size) {
     const Index size = std::min(training_.batch_size, count - begin);
     const auto progress_after = [&](double batches) {
       return (static_cast<double>(begin) + batches * static_cast<double>(size)) / static_cast<double>(count);
     };
     const auto shard_loss = [&](Index from, Index to, const Pass& pass) {
-      return batch_loss(std::span(order).subspan(begin + from, to - from), pass);
+      return batch_loss(order.subspan(begin + from, to - from), pass);
     };
     // The schedule is read at the middle of the batch, so that neither warm-up nor decay gives a zero rate.
     const double loss =

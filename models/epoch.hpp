@@ -46,6 +46,9 @@ class Epoch : public released::EpochMembers {
   /// Shuffles the examples 0 ... count - 1, and takes one optimizer step for each batch of them. A NaN or a
   /// diverging loss throws NumericalError, which names the step and the layer.
   void train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor = 1);
+  /// The same for examples with these lengths. A batch holds examples of like length, so that it needs little
+  /// padding.
+  void train_on_batches_by_length(std::span<const Index> lengths, const BatchLoss& batch_loss);
 
   /// The loss of examples begin ... end - 1 of a batch: the whole batch, except in data-parallel training.
   using ShardLoss = std::function<Tensor(Index begin, Index end, const Pass& pass)>;
@@ -64,6 +67,7 @@ class Epoch : public released::EpochMembers {
   double mean_loss() const { return summed_loss_ / static_cast<double>(examples_); }
 
  private:
+  void train_in_order(std::span<const Index> order, const BatchLoss& batch_loss, double rate_factor);
   double find_gradients(const std::function<Tensor()>& loss_of_shard, double weight);
   double find_parallel_gradients(Index count, Loss kind, const ShardLoss& shard_loss);
   void check_loss(double loss, const Tape* tape);

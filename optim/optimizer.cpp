@@ -5,6 +5,7 @@
 #include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
@@ -24,6 +25,23 @@ double total_product(const Tensor& a, const Tensor& b) {
   });
 }
 
+ParameterGroup group_from(const Options& options) {
+  ParameterGroup group{options.text("match")};
+  if (options.has("weight_decay")) group.weight_decay = options.number("weight_decay");
+  if (!options.has("lr")) return group;
+  const std::string rate = lowercase(options.text("lr"));
+  const bool is_factor = rate.ends_with('x');
+  const double number =
+      parse_number(std::string_view(rate).substr(0, rate.size() - (is_factor ? 1 : 0))).value_or(0);
+  if (!(number > 0 && std::isfinite(number))) {
+    throw InputError(
+        "{}: received {}, expected a rate above 0, or a multiple such as 0.1x; train.freeze stops training",
+        options.where("lr"), excerpt(rate));
+  }
+  (is_factor ? group.lr_factor : group.lr.emplace()) = number;
+  return group;
+}
+
 }  // namespace
 
 // The part of a parameter that this step moves.
@@ -36,6 +54,12 @@ struct Optimizer::Pending {
 };
 
 std::vector<Option> OptimizerSettings::options(const std::string& default_lr) {
+  const OptionType group = type::section({
+      {"match", type::text(), Option::required, "A parameter's name, its first parts, or a pattern with *."},
+      {"lr", type::text(), Option::unset,
+       "Their learning rate, or a multiple of the optimizer's, such as 0.1x."},
+      {"weight_decay", type::non_negative(), Option::unset, "Their weight decay."},
+  });
   return {
       {"lr", type::positive(), default_lr, "The learning rate. For points it scales a geodesic distance."},
       {"weight_decay", type::non_negative(), "0",
@@ -44,14 +68,20 @@ std::vector<Option> OptimizerSettings::options(const std::string& default_lr) {
        "The greatest Riemannian norm of all gradients together; 0 for no limit."},
       {"curvature_lr", type::positive(), Option::unset,
        "The learning rate of ln c, if c is learned; lr if not set."},
+      {"groups", type::list(group), "[]",
+       "Other settings for some parameters. The first group that matches applies."},
   };
 }
 
 OptimizerSettings OptimizerSettings::from(const Options& options) {
+  std::vector<ParameterGroup> groups;
+  if (options.has("groups"))
+    std::ranges::transform(options.sections("groups"), std::back_inserter(groups), group_from);
   return {.lr = options.number("lr"),
           .weight_decay = options.number("weight_decay"),
           .clip = options.number("clip"),
-          .curvature_lr = options.has("curvature_lr") ? options.number("curvature_lr") : 0};
+          .curvature_lr = options.has("curvature_lr") ? options.number("curvature_lr") : 0,
+          .groups = std::move(groups)};
 }
 
 Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings& settings,
@@ -74,6 +104,24 @@ Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings&
     for (const auto& stored : value.manifold()->stored_points()) {
       if (trains(stored->value)) stored->optimizer = lifetime_;
     }
+  }
+  assign_groups();
+}
+
+void Optimizer::assign_groups() {
+  std::vector<Parameter> parameters(slots_.size());
+  std::ranges::transform(slots_, parameters.begin(), &Slot::parameter);
+  const auto assign = [&](Slot& slot, const ParameterGroup& group) {
+    const bool is_curvature = slot.parameter.curvature_of != nullptr;
+    slot.lr =
+        group.lr_factor *
+        group.lr.value_or(is_curvature && settings_.curvature_lr > 0 ? settings_.curvature_lr : settings_.lr);
+    slot.weight_decay = is_curvature ? 0 : group.weight_decay.value_or(settings_.weight_decay);
+  };
+  for (Slot& slot : slots_) assign(slot, {});
+  for (auto group = settings_.groups.rbegin(); group != settings_.groups.rend(); ++group) {
+    for (const Index position : find_parameters(parameters, group->match, "optimizer.groups"))
+      assign(slots_[position], *group);
   }
 }
 
@@ -143,15 +191,13 @@ void Optimizer::step(double rate_factor) {
   }
   const double gradient_scale =
       settings_.clip > 0 ? std::min(1.0, settings_.clip / std::sqrt(squared_norm)) : 1;
-  for (Pending& pending : all) {
-    const bool has_own_rate = pending.slot->parameter.curvature_of && settings_.curvature_lr > 0;
-    move(pending, (has_own_rate ? settings_.curvature_lr : settings_.lr) * rate_factor, gradient_scale);
-  }
+  for (Pending& pending : all) move(pending, rate_factor, gradient_scale);
 }
 
-void Optimizer::move(Pending& pending, double rate, double gradient_scale) const {
+void Optimizer::move(Pending& pending, double rate_factor, double gradient_scale) const {
   Slot& slot = *pending.slot;
-  const double decay = slot.parameter.curvature_of ? 0 : settings_.weight_decay;
+  const double rate = slot.lr * rate_factor;
+  const double decay = slot.weight_decay;
   Update update{.position = pending.position,
                 .gradient = pending.gradient,
                 .moments = slot.moments,
@@ -166,7 +212,7 @@ void Optimizer::move(Pending& pending, double rate, double gradient_scale) const
   if (slot.parameter.curvature_of) {
     move_curvature(*slot.parameter.curvature_of, update);
   } else if (is_curved(update.position)) {
-    move_points(slot.parameter.name, update);
+    move_points(slot, update);
   } else {
     descend(update);
     update.position.mark_changed();
@@ -178,11 +224,11 @@ void Optimizer::move(Pending& pending, double rate, double gradient_scale) const
   }
 }
 
-void Optimizer::move_points(const std::string& name, Update update) const {
+void Optimizer::move_points(const Slot& slot, Update update) const {
   const Tensor points = update.position;
   const Manifold& manifold = *points.manifold();
   // In its own frame, a point lies at to_tangent(x) from the origin, so that is what decay acts on.
-  const bool decays = settings_.weight_decay > 0;
+  const bool decays = slot.weight_decay > 0;
   const Tensor start = decays ? manifold.to_tangent(points) : Tensor::zeros(points.shape(), points.dtype());
   update.position = decays ? start.clone() : start;
   descend(update);
@@ -192,8 +238,8 @@ void Optimizer::move_points(const std::string& name, Update update) const {
                              ? 2 * limits::longest_half_step / std::sqrt(manifold.c())
                              : std::numeric_limits<double>::infinity();
   if (const double length = largest_magnitude(step); !(length < longest)) {
-    throw NumericalError("{} would move by {:.3g}, across the whole of {}; lower optimizer.lr", name, length,
-                         manifold.description());
+    throw NumericalError("{} would move by {:.3g}, across the whole of {}; lower optimizer.lr",
+                         slot.parameter.name, length, manifold.description());
   }
   const Tensor moved = manifold.frame_exp(points, step);
   for (std::size_t k = 0; k < moments_.size(); ++k) {

@@ -2,12 +2,22 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include <horo/framework/autodiff/parameter.hpp>
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/io/archive.hpp>
 
 namespace horo {
+
+/// Other settings for the parameters that a name or a pattern matches. The first group that matches applies.
+struct ParameterGroup {
+  std::string match;
+  /// The rate is this, or else the optimizer's, times the factor.
+  std::optional<double> lr = std::nullopt;
+  double lr_factor = 1;
+  std::optional<double> weight_decay = std::nullopt;
+};
 
 /// What every optimizer takes.
 struct OptimizerSettings {
@@ -20,6 +30,7 @@ struct OptimizerSettings {
   double clip = 0;
   /// The rate of a learned ln c; `lr` if it is 0.
   double curvature_lr = 0;
+  std::vector<ParameterGroup> groups = {};
 
   static std::vector<Option> options(const std::string& default_lr);
   static OptimizerSettings from(const Options& options);
@@ -79,14 +90,17 @@ class Optimizer {
     Parameter parameter;
     std::vector<Tensor> moments;
     Index steps = 0;
+    double lr = 0;
+    double weight_decay = 0;
   };
   struct Pending;
 
+  void assign_groups();
   static Pending take_gradient(Slot& slot);
   bool trains(const Tensor& value) const;
   void set_log_curvature_gradients(std::vector<Pending>& all) const;
-  void move(Pending& pending, double rate, double gradient_scale) const;
-  void move_points(const std::string& name, Update update) const;
+  void move(Pending& pending, double rate_factor, double gradient_scale) const;
+  void move_points(const Slot& slot, Update update) const;
   void move_curvature(const Manifold& manifold, Update update) const;
 
   std::vector<Slot> slots_;

@@ -9,7 +9,7 @@ Sgd::Sgd(std::vector<Parameter> parameters, const OptimizerSettings& settings, d
       momentum_(momentum) {}
 
 bool Sgd::is_plain_descent() const {
-  return momentum_ == 0 && settings().weight_decay == 0 && settings().clip == 0;
+  return momentum_ == 0 && settings().weight_decay == 0 && settings().clip == 0 && settings().groups.empty();
 }
 
 void Sgd::descend(const Update& update) const {

@@ -4,6 +4,7 @@
 #include <horo/experiments/session/checkpoint.hpp>
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/session_state.hpp>
+#include <horo/experiments/session/starting_weights.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/training/parallel_training.hpp>
 #include <horo/framework/core/parallel.hpp>
@@ -84,7 +85,7 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
   if (observer.ranks != nullptr && observer.ranks->leads())
     announce_training(*new_built, registry, *observer.ranks);
   new_built->prepare();
-  if (from) restore_with_data(*new_built, *from, source());
+  from ? restore_with_data(*new_built, *from, source()) : load_starting_weights(*new_built, registry, log);
   auto new_loop = std::make_unique<TrainingLoop>(*new_built, registry, observer);
   if (from) {
     new_loop->restore(*from);

@@ -149,6 +149,16 @@ Option geometry_option() {
 }
 
 std::vector<Option> run_options() {
+  const OptionType weight_rule = type::section({
+      {"from", type::text(), Option::required, "A stored name, its first parts, or a pattern with *."},
+      {"to", type::text(), Option::unset,
+       "The model's name for it, with the same *. If not set, it is left out."},
+      {"reshape", type::list(type::integer(1)), "[]", "A shape to give the tensor before `permute`."},
+      {"permute", type::list(type::integer(0, Shape::max_rank - 1)), "[]",
+       "A new order of its axes, in place of the conversion from PyTorch."},
+      {"points", type::flag(), "false",
+       "Whether another program's rows are points already, and not tangent vectors."},
+  });
   const OptionType train = type::section({
       {"epochs", type::integer(0), "30", "The most passes over the training data."},
       {"batch_size", type::integer(1), "64", "The examples in one step."},
@@ -162,6 +172,12 @@ std::vector<Option> run_options() {
       {"checkpoint_seconds", type::non_negative(), "5",
        "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
        "Ctrl-C."},
+      {"weights", type::path(), Option::unset,
+       "A safetensors file or a run folder to start from. Tensors are matched by name."},
+      {"weight_map", type::list(weight_rule), "[]",
+       "Rules that rename its tensors. The first that matches applies."},
+      {"freeze", type::list(type::text()), "[]",
+       "Names or patterns of the parameters that training leaves alone."},
   });
   return {
       plugins_option(),
@@ -308,8 +324,8 @@ std::vector<std::pair<std::string, std::string>> distinguishing_settings(const C
   auto settings = flat_settings(experiment);
   std::erase_if(settings, [unset = to_inline_yaml(Config())](const auto& setting) {
     const auto& [key, value] = setting;
-    return key == "baselines" || (key == "model.scorer" && value == unset) ||
-           (key.starts_with("data.") && (value == unset || value == "[]" || key.ends_with(".format")));
+    return key == "baselines" || value == unset || value == "[]" ||
+           (key.starts_with("data.") && key.ends_with(".format"));
   });
   return settings;
 }

@@ -4,6 +4,7 @@
 #include <horo/framework/data/synthetic/generated_tables.hpp>
 #include <horo/framework/data/tables/point_dataset.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
+#include <horo/framework/data/text/text_source.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
 #include <horo/layers/branches.hpp>
 #include <horo/layers/euclidean/activation.hpp>
@@ -13,17 +14,25 @@
 #include <horo/layers/euclidean/dropout.hpp>
 #include <horo/layers/euclidean/feature_clip.hpp>
 #include <horo/layers/euclidean/linear.hpp>
+#include <horo/layers/manifold/busemann.hpp>
 #include <horo/layers/manifold/embedding_table.hpp>
 #include <horo/layers/manifold/graph_convolution.hpp>
 #include <horo/layers/manifold/gyro_batch_norm.hpp>
 #include <horo/layers/manifold/gyroplanes.hpp>
+#include <horo/layers/manifold/hyperbolic_convolution.hpp>
+#include <horo/layers/manifold/layer_norm.hpp>
 #include <horo/layers/manifold/logistic_regression.hpp>
 #include <horo/layers/manifold/lorentz_linear.hpp>
 #include <horo/layers/manifold/maps.hpp>
 #include <horo/layers/manifold/mobius_linear.hpp>
 #include <horo/layers/manifold/tangent.hpp>
+#include <horo/layers/sequence/attention.hpp>
+#include <horo/layers/sequence/recurrent.hpp>
+#include <horo/layers/sequence/sequences.hpp>
+#include <horo/layers/sequence/transformer.hpp>
 #include <horo/layers/sequential.hpp>
 #include <horo/models/classifier/classifier.hpp>
+#include <horo/models/classifier/text_classifier.hpp>
 #include <horo/models/common/class_loss.hpp>
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/dlme/dlme.hpp>
@@ -45,6 +54,7 @@ void register_models(Registry& registry) {
   register_pair_losses(registry);
   register_latent_families(registry);
   register_classifier(registry);
+  register_text_classifier(registry);
   register_embedding(registry);
   register_walk_embedding(registry);
   register_mixture(registry);
@@ -58,6 +68,7 @@ void register_data_sources(Registry& registry) {
   register_table_source(registry);
   register_point_source(registry);
   register_generated_tables(registry);
+  register_text_sources(registry);
   register_graph_sources(registry);
   register_typed_network(registry);
   register_attributed_graph(registry);
@@ -81,6 +92,13 @@ void register_layers(Registry& registry) {
   register_feature_clip(registry);
   register_sequential(registry);
   register_branches(registry);
+  register_layer_norm(registry);
+  register_busemann(registry);
+  register_hyperbolic_convolution(registry);
+  register_sequences(registry);
+  register_recurrent(registry);
+  register_attention(registry);
+  register_transformer(registry);
 }
 
 Registry standard_registry() {

@@ -13,14 +13,20 @@ TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer
       observer_(std::move(observer)),
       settings_(built.experiment.section("train")),
       monitor_(settings_.has("monitor") ? settings_.text("monitor") : built.model->monitored_metric()) {
-  training_.optimizer =
-      registry.make<OptimizerKind>(built.experiment.section("optimizer"), built.parameters());
+  const std::vector<Parameter> trained =
+      freeze(built.parameters(), settings_.texts("freeze"), settings_.where("freeze"));
+  if (trained.empty() && !settings_.texts("freeze").empty())
+    throw InputError(
+        "{}: received patterns that match every parameter, expected some to be left; train.epochs=0 trains "
+        "none",
+        settings_.where("freeze"));
+  training_.optimizer = registry.make<OptimizerKind>(built.experiment.section("optimizer"), trained);
   training_.schedule =
       registry.make<ScheduleKind>(settings_.section("schedule"), settings_.integer("epochs"));
   training_.batch_size = settings_.integer("batch_size");
   training_.random = Random(built.experiment.integer("seed"), "training");
   if (observer_.ranks != nullptr)
-    training_.sharing = std::make_unique<RankParallel>(*observer_.ranks, built.parameters());
+    training_.sharing = std::make_unique<RankParallel>(*observer_.ranks, trained);
   if (settings_.has("monitor") && monitor_ != "last") {
     std::vector<std::string> names;
     for (const auto& [name, value] : built.model->validate()) names.push_back(name);

@@ -17,4 +17,28 @@ void require_distinct_names(const std::vector<Parameter>& parameters) {
   }
 }
 
+std::vector<Index> find_parameters(const std::vector<Parameter>& parameters, std::string_view pattern,
+                                   std::string_view where) {
+  std::vector<Index> found;
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters) {
+    if (match_name(pattern, parameter.name)) found.push_back(std::ssize(names));
+    names.push_back(parameter.name);
+  }
+  if (!found.empty()) return found;
+  throw InputError("{}: received {}, expected a name or a pattern that matches a trained parameter: {}.{}",
+                   where, excerpt(pattern), names.empty() ? "but there is none" : listed(names, 12),
+                   suggestion(pattern, names));
+}
+
+std::vector<Parameter> freeze(std::vector<Parameter> parameters, const std::vector<std::string>& patterns,
+                              std::string_view where) {
+  for (const std::string& pattern : patterns) {
+    for (const Index position : find_parameters(parameters, pattern, where))
+      parameters[position].value.freeze();
+  }
+  std::erase_if(parameters, [](const Parameter& parameter) { return parameter.value.frozen(); });
+  return parameters;
+}
+
 }  // namespace horo

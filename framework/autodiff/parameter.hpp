@@ -16,10 +16,20 @@ struct Parameter {
   /// The buffers of the network that it comes from, such as running statistics, so that they are saved with
   /// it.
   std::shared_ptr<const std::vector<Parameter>> buffers = nullptr;
+  /// Set if it is a matrix whose columns are the pixels of an image. PyTorch orders those by channel first.
+  Index image_channels = 0;
 };
 
 /// Throws if two different tensors have one name, under which only one of them could be saved.
 void require_distinct_names(const std::vector<Parameter>& parameters);
+
+/// The positions of the parameters that a name or a pattern such as `layers.*.bias` matches. Throws, naming
+/// `where`, if there are none.
+std::vector<Index> find_parameters(const std::vector<Parameter>& parameters, std::string_view pattern,
+                                   std::string_view where);
+/// Freezes the parameters that match, and returns the others, for an optimizer.
+std::vector<Parameter> freeze(std::vector<Parameter> parameters, const std::vector<std::string>& patterns,
+                              std::string_view where = "freeze");
 
 /// Throws unless a parameter of this shape fits in memory along with the copies that training always keeps:
 /// its gradient, and its best and latest states. Call it before any work.

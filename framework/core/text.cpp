@@ -60,6 +60,21 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
 std::optional<double> parse_number(std::string_view text) { return parse_whole_text<double>(text); }
 std::optional<Index> parse_integer(std::string_view text) { return parse_whole_text<Index>(text); }
 
+std::optional<std::vector<std::string_view>> match_name(std::string_view pattern, std::string_view name) {
+  const std::string_view literal = pattern.substr(0, pattern.find('*'));
+  if (!name.starts_with(literal)) return std::nullopt;
+  name.remove_prefix(literal.size());
+  if (literal == pattern)
+    return name.empty() || name.front() == '.' ? std::optional(std::vector{name}) : std::nullopt;
+  for (std::size_t length = 0; length <= name.size(); ++length) {
+    auto parts = match_name(pattern.substr(literal.size() + 1), name.substr(length));
+    if (!parts) continue;
+    parts->insert(parts->begin(), name.substr(0, length));
+    return parts;
+  }
+  return std::nullopt;
+}
+
 std::string counted(Index count, std::string_view noun, std::string_view plural) {
   if (count == 1) return fmt::format("1 {}", noun);
   if (plural.empty()) return fmt::format("{} {}s", fmt::group_digits(count), noun);

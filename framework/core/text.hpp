@@ -27,6 +27,11 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
 std::optional<double> parse_number(std::string_view text);
 std::optional<Index> parse_integer(std::string_view text);
 
+/// Matches a pattern, in which * stands for any text, with a dotted name or its first parts: `layers.1`
+/// matches `layers.1.weight` but not `layers.10`. The result is what each * stood for, and then the rest of
+/// the name.
+std::optional<std::vector<std::string_view>> match_name(std::string_view pattern, std::string_view name);
+
 /// "1 row", "12,000 rows".
 std::string counted(Index count, std::string_view noun, std::string_view plural = "");
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <unordered_set>
 
 #include <fmt/ranges.h>
@@ -63,6 +64,81 @@ Tensor in_unit_ball(const Tensor& points, const Log& log) {
         "datatype=numpy.float64");
   }
   return manifold.to(Coordinates::ball, points).on(nullptr) * scale;
+}
+
+Embedding word2vec_rows(std::string_view bytes, const Path& path, Index most_rows) {
+  std::string_view rest = bytes;
+  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
+  const Index rows = parse_integer(take_word(rest)).value_or(0);
+  const Index dim = parse_integer(take_word(rest)).value_or(0);
+  if (rows <= 0 || dim <= 0 || rows > std::ssize(rest) / dim) {
+    throw InputError(
+        "{}:1: received {}, expected a word2vec file, which starts with its numbers of rows and dimensions "
+        "and then holds that many",
+        path.string(), excerpt(bytes.substr(0, bytes.find('\n'))));
+  }
+  // The binary format has no marker, so a file is text if its first row parses as numbers.
+  std::string_view first_row = rest;
+  take_word(first_row);
+  bool is_text = true;
+  for (Index k = 0; k < dim; ++k) is_text = is_text && parse_number(take_word(first_row));
+
+  const auto take_number = [&]() -> double {
+    if (is_text) return parse_number(take_word(rest)).value_or(NAN);
+    float number = NAN;
+    if (rest.size() < sizeof number) return number;
+    std::memcpy(&number, rest.data(), sizeof number);
+    rest.remove_prefix(sizeof number);
+    return number;
+  };
+  Embedding embedding{{}, Tensor::empty({std::min(rows, most_rows), dim}, DType::float64)};
+  for (Index row = 0; row < embedding.values.rows(); ++row) {
+    const std::string_view name = embedding.names.emplace_back(take_word(rest));
+    if (!utf8::is_valid(name.begin(), name.end()))
+      throw InputError("{}: row {}: received a name that is not UTF-8, expected UTF-8 text", path.string(),
+                       row + 1);
+    if (!rest.empty()) rest.remove_prefix(1);
+    for (double& number : embedding.values.values<double>().subspan(row * dim, dim)) {
+      number = take_number();
+      if (!std::isfinite(number)) {
+        throw InputError(
+            "{}: row {} of {} ({}) is cut short or damaged, expected a name and {} finite numbers",
+            path.string(), row + 1, rows, excerpt(embedding.names.back()), dim);
+      }
+    }
+  }
+  if (rows <= most_rows && !take_word(rest).empty())
+    throw InputError("{}: received more than the {} that its first line announces", path.string(),
+                     counted(rows, "row"));
+  return embedding;
+}
+
+// A few of GloVe's words hold spaces, so the numbers are counted from the end of a line.
+Embedding glove_rows(std::string_view rest, const Path& path, Index most_rows) {
+  std::vector<std::string> names;
+  std::vector<double> numbers;
+  Index dim = 0;
+  for (Index line = 1; !rest.empty() && std::ssize(names) < most_rows; ++line) {
+    const std::string_view text = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(rest.size(), text.size() + 1));
+    require_text(text, path, line);
+    const std::vector<std::string_view> cells = split_at(text, " \t\r");
+    if (cells.empty()) continue;
+    if (dim == 0) dim = std::max<Index>(std::ssize(cells) - 1, 1);
+    const auto word = std::span(cells).first(std::max<Index>(std::ssize(cells) - dim, 0));
+    for (const std::string_view cell : std::span(cells).subspan(word.size()))
+      numbers.push_back(parse_number(cell).value_or(NAN));
+    if (word.empty() || (word.size() > 1 && parse_number(word.back())) ||
+        !std::all_of(numbers.end() - dim, numbers.end(), [](double x) { return std::isfinite(x); })) {
+      throw InputError(
+          "{}:{}: received {}, expected word vectors in the format of word2vec or GloVe: a word and {}",
+          path.string(), line, excerpt(text), counted(dim, "finite number"));
+    }
+    names.push_back(fmt::format("{}", fmt::join(word, " ")));
+  }
+  if (names.empty()) throw InputError("{} is empty, expected word vectors", path.string());
+  const Tensor values({std::ssize(names), dim}, numbers);
+  return {std::move(names), values};
 }
 
 }  // namespace
@@ -128,51 +204,16 @@ void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& lo
 }
 
 Embedding read_word2vec(const Path& path) {
+  return word2vec_rows(read_file(path), path, std::numeric_limits<Index>::max());
+}
+
+Embedding read_word_vectors(const Path& path, Index most_rows) {
   const std::string bytes = read_file(path);
   std::string_view rest = bytes;
   if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
-  const Index rows = parse_integer(take_word(rest)).value_or(0);
-  const Index dim = parse_integer(take_word(rest)).value_or(0);
-  if (rows <= 0 || dim <= 0 || rows > std::ssize(rest) / dim) {
-    throw InputError(
-        "{}:1: received {}, expected a word2vec file, which starts with its numbers of rows and dimensions "
-        "and then holds that many",
-        path.string(), excerpt(bytes.substr(0, bytes.find('\n'))));
-  }
-  // The binary format has no marker, so a file is text if its first row parses as numbers.
-  std::string_view first_row = rest;
-  take_word(first_row);
-  bool is_text = true;
-  for (Index k = 0; k < dim; ++k) is_text = is_text && parse_number(take_word(first_row));
-
-  const auto take_number = [&]() -> double {
-    if (is_text) return parse_number(take_word(rest)).value_or(NAN);
-    float number = NAN;
-    if (rest.size() < sizeof number) return number;
-    std::memcpy(&number, rest.data(), sizeof number);
-    rest.remove_prefix(sizeof number);
-    return number;
-  };
-  Embedding embedding{{}, Tensor::empty({rows, dim}, DType::float64)};
-  for (Index row = 0; row < rows; ++row) {
-    const std::string_view name = embedding.names.emplace_back(take_word(rest));
-    if (!utf8::is_valid(name.begin(), name.end()))
-      throw InputError("{}: row {}: received a name that is not UTF-8, expected UTF-8 text", path.string(),
-                       row + 1);
-    if (!rest.empty()) rest.remove_prefix(1);
-    for (double& number : embedding.values.values<double>().subspan(row * dim, dim)) {
-      number = take_number();
-      if (!std::isfinite(number)) {
-        throw InputError(
-            "{}: row {} of {} ({}) is cut short or damaged, expected a name and {} finite numbers",
-            path.string(), row + 1, rows, excerpt(embedding.names.back()), dim);
-      }
-    }
-  }
-  if (!take_word(rest).empty())
-    throw InputError("{}: received more than the {} that its first line announces", path.string(),
-                     counted(rows, "row"));
-  return embedding;
+  const std::vector<std::string_view> first = split_at(rest.substr(0, rest.find('\n')), " \t\r");
+  return first.size() == 2 && parse_integer(first[0]) ? word2vec_rows(rest, path, most_rows)
+                                                      : glove_rows(rest, path, most_rows);
 }
 
 }  // namespace horo

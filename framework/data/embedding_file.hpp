@@ -33,5 +33,8 @@ Embedding read_embedding(const Path& path, const ManifoldPtr& manifold);
 void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& log);
 /// Reads word2vec text or binary, as plain float64 vectors.
 Embedding read_word2vec(const Path& path);
+/// The first `most_rows` of such a file, or of one in GloVe's format, which is word2vec text without the
+/// first line.
+Embedding read_word_vectors(const Path& path, Index most_rows);
 
 }  // namespace horo

@@ -240,6 +240,12 @@ void Archive::put_all(const std::string& prefix, const Archive& other) {
   copy_renamed(other.texts_, "", texts_, prefix);
 }
 
+void Archive::erase_if(const std::function<bool(const std::string&)>& chooses) {
+  const auto by_name = [&](const auto& entry) { return chooses(entry.first); };
+  std::erase_if(tensors_, by_name);
+  std::erase_if(texts_, by_name);
+}
+
 Archive Archive::under(const std::string& prefix) const {
   Archive part;
   part.source_ = source_;

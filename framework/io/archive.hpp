@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -32,6 +33,8 @@ class Archive {
   void put_number(const std::string& name, double number);
   /// Adds everything in `other`, with `prefix` before each name. The tensors are shared, not copied.
   void put_all(const std::string& prefix, const Archive& other);
+  /// Removes the entries whose names it chooses.
+  void erase_if(const std::function<bool(const std::string&)>& chooses);
 
   bool has(const std::string& name) const { return tensors_.contains(name) || texts_.contains(name); }
   bool empty() const { return tensors_.empty() && texts_.empty(); }

@@ -24,6 +24,8 @@ struct Window {
 /// The pixels under each position of the window, as [count, down, across, size², channels]. Padding is
 /// `value`.
 Tensor unfold(const Tensor& images, Window window, double value = 0);
+/// The same for the windows of pooling, with `value` where they overhang.
+Tensor unfold_pools(const Tensor& images, Index size, Index stride, double value = 0);
 
 /// The cross-correlation with filters [outputs, size, size, channels], plus an optional bias [outputs].
 Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias, Index stride = 1,

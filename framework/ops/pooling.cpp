@@ -64,15 +64,14 @@ void for_each_pool(const Shape& images, Window window, const Work& work) {
   });
 }
 
-// The pixels under each position of the window, with `value` where it overhangs.
-Tensor pools_of(const Tensor& images, Window window, double value) {
-  const auto overhang = [&](int axis) {
-    return (window.pooled(images.shape()[axis]) - 1) * window.stride + window.size - images.shape()[axis];
-  };
-  return unfold(pad(images, {{0, 0}, {0, overhang(1)}, {0, overhang(2)}, {0, 0}}, value), window);
-}
-
 }  // namespace
+
+Tensor unfold_pools(const Tensor& images, Index size, Index stride, double value) {
+  const Shape pooled = pooled_shape("unfold_pools", images.shape(), {size, stride});
+  const Index side = std::min(size, std::max(images.shape()[1], images.shape()[2]));
+  const auto overhang = [&](int axis) { return (pooled[axis] - 1) * stride + side - images.shape()[axis]; };
+  return unfold(pad(images, {{0, 0}, {0, overhang(1)}, {0, overhang(2)}, {0, 0}}, value), {side, stride});
+}
 
 Tensor max_pool(const Tensor& images, Index size, Index stride) {
   using kernels::load;
@@ -92,7 +91,9 @@ Tensor max_pool(const Tensor& images, Index size, Index stride) {
           kernels::store(out + offset, largest);
         });
   });
-  const auto composed = [images, window] { return max(pools_of(images, window, -HUGE_VAL), 3); };
+  const auto composed = [images, window] {
+    return max(unfold_pools(images, window.size, window.stride, -HUGE_VAL), 3);
+  };
   return record(result, {images}, differentiable_as(composed, [images, window, result](const Tensor& grad) {
                   Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
                   dispatch(images.dtype(), [&]<class T>() {
@@ -129,7 +130,8 @@ Tensor mean_pool(const Tensor& images, Index size, Index stride) {
   });
   const auto composed = [images, window] {
     const Tensor ones = Tensor::full(images.shape().with(0, 1).with(3, 1), 1, images.dtype());
-    return sum(pools_of(images, window, 0), 3) / sum(pools_of(ones, window, 0), 3);
+    return sum(unfold_pools(images, window.size, window.stride, 0), 3) /
+           sum(unfold_pools(ones, window.size, window.stride, 0), 3);
   };
   return record(result, {images}, differentiable_as(composed, [images, window](const Tensor& grad) {
                   Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());

@@ -18,15 +18,20 @@ Tensor Gyroplanes::forward(const Tensor& x, const Pass& pass) {
   const Tensor c = cast(manifold.curvature(), x.dtype());
   const Tensor spatial = manifold.to_spatial(x);
   const Tensor lifted = concatenate({spatial, sqrt(1 + c * dot(spatial, spatial, Axis::keep))}, 1);
+  return from_products([&](const Tensor& planes) { return linear(lifted, planes); });
+}
+
+Tensor Gyroplanes::from_products(const std::function<Tensor(const Tensor&)>& product) const {
+  const Manifold& manifold = *input().manifold;
   // A normal of length zero has no direction, and gives zero.
   constexpr double least_length = 1e-15;
   const Tensor lengths = norm(normals_, Axis::keep) + least_length;
   const Tensor r = as_column(distances_);
   const Tensor planes =
       concatenate({normals_ * curved_cosh(r, manifold), -lengths * curved_sinh(r, manifold)}, 1);
-  if (manifold.is_flat()) return linear(lifted, planes);
-  const Tensor units = lengths / sqrt(c);
-  return asinh(linear(lifted, planes / units)) * sum(units, 1);
+  if (manifold.is_flat()) return product(planes);
+  const Tensor units = lengths / sqrt(cast(manifold.curvature(), planes.dtype()));
+  return asinh(product(planes / units)) * sum(units, 1);
 }
 
 FullyConnected::FullyConnected(const LayerContext& context, Index dim)

@@ -12,6 +12,9 @@ class Gyroplanes : public Layer {
   Gyroplanes(const LayerContext& context, Index planes);
   Tensor forward(const Tensor& x, const Pass& pass) override;
   bool gives_scores() const override { return true; }
+  /// The output for points that are not stored as rows. `product(planes)` multiplies their spatial entries on
+  /// the hyperboloid, followed by √c times the time entry, by each row of planes [k, d + 1].
+  Tensor from_products(const std::function<Tensor(const Tensor& planes)>& product) const;
 
  private:
   Tensor normals_;

@@ -36,13 +36,6 @@ Tensor class_frequencies(const ClassTask& task) {
   return Tensor({task.classes}, counts) / static_cast<double>(std::ssize(task.train.labels) + task.classes);
 }
 
-// Votes are no probabilities, and so have no loss.
-ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels) {
-  ItemScores scores = classification_scores(votes, labels);
-  scores.metrics.erase("loss");
-  return scores;
-}
-
 // For each query, the labels of its `count` nearest known rows, nearest first. Wide rows need the matrix
 // product.
 std::vector<std::vector<Index>> nearest_labels(const Tensor& known, const Tensor& centre,
@@ -79,6 +72,12 @@ Tensor votes_of_nearest(const std::vector<std::vector<Index>>& nearest, std::siz
 }
 
 }  // namespace
+
+ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels) {
+  ItemScores scores = classification_scores(votes, labels);
+  scores.metrics.erase("loss");
+  return scores;
+}
 
 Baseline majority_baseline(const ClassTask& task) {
   const Tensor logits =

@@ -26,6 +26,9 @@ struct ClassTask {
   std::string prefix;
 };
 
+/// Votes and margins are no probabilities, and so have no loss.
+ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels);
+
 Baseline majority_baseline(const ClassTask& task);
 Baseline linear_baseline(const ClassTask& task);
 Baseline neighbours_baseline(const ClassTask& task);

@@ -1,4 +1,4 @@
-#include <horo/framework/ops/losses.hpp>
+#include <horo/framework/ops/ops.hpp>
 #include <horo/models/common/class_loss.hpp>
 
 namespace horo {
@@ -14,6 +14,13 @@ void register_class_losses(Registry& registry) {
               return cross_entropy(scores, classes, smoothing);
             };
       });
+  registry.add<LossKind>("busemann",
+                         "The penalised Busemann loss: minus the true class's score from a busemann layer.",
+                         {}, [](const Options&) {
+                           return [](const Tensor& scores, std::span<const Index> classes) {
+                             return -mean(take_along_axis(scores, as_column(Tensor::of_indices(classes)), 1));
+                           };
+                         });
 }
 
 }  // namespace horo

@@ -5,6 +5,10 @@ namespace horo {
 
 void TableModel::read_data(const Options& source) {
   data_ = context().read<TableDataset>(source, "a table");
+  if (data_->samples.texts.empty() == takes_text()) {
+    throw InputError("{}: received '{}', expected {} for this model", source.where("type"),
+                     source.text("type"), takes_text() ? "the source text" : "a table of features");
+  }
   encoding_ = data_->encoding;
 }
 

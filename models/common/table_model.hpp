@@ -16,6 +16,8 @@ class TableModel : public NetworkModel {
 
   /// Builds the networks from `encoding()` alone, and passes each to `own`.
   virtual void build() = 0;
+  /// Whether it takes columns of text in place of features.
+  virtual bool takes_text() const { return false; }
   /// The input space of the first network.
   Space rows_of_table() const;
 

@@ -58,7 +58,7 @@ void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch)
   const Manifold& manifold = *points.manifold();
   const DistanceLoss* fused_loss = fused_ ? FusedTrainer::fused_form(loss_, manifold) : nullptr;
   if (fused_loss != nullptr && epoch.training().optimizer->is_plain_descent() &&
-      !manifold.learns_curvature()) {
+      !manifold.learns_curvature() && !points.frozen()) {
     train_fused(points, *fused_loss, source, epoch);
   } else {
     train_on_tape(points, source, epoch, [&](const Examples& examples, Index begin, Index end, Random&) {

@@ -88,10 +88,12 @@ bool tells_classes(std::vector<std::pair<double, Index>>& values_and_classes, In
   return wrong <= slack && (changes < classes + 2 * slack || 5 * distinct <= outside_largest);
 }
 
-std::vector<std::uint64_t> hashes_of_rows(const FeatureMatrix& features, std::span<const Index> rows) {
+std::vector<std::uint64_t> hashes_of_rows(const Samples& samples, std::span<const Index> rows) {
   std::vector<std::uint64_t> hashes;
-  features.for_each_row(rows, [&](const auto& values, Index /*row*/) {
-    hashes.push_back(Digest().add(std::as_bytes(values)).value());
+  samples.matrix().for_each_row(rows, [&](const auto& values, Index row) {
+    Digest digest;
+    for (const std::vector<std::string>& column : samples.texts) digest.add(column[row]);
+    hashes.push_back(digest.add(std::as_bytes(values)).value());
   });
   return hashes;
 }
@@ -192,12 +194,11 @@ void warn_of_leaks(const TableDataset& dataset, const Log& log) {
 
 void warn_of_repeats(const TableDataset& dataset, const Log& log) {
   constexpr Index fewest_repeats = 3;
-  const std::vector<std::uint64_t> trained = hashes_of_rows(dataset.samples.matrix(), dataset.split.train);
+  const std::vector<std::uint64_t> trained = hashes_of_rows(dataset.samples, dataset.split.train);
   const std::unordered_set<std::uint64_t> known(trained.begin(), trained.end());
   const std::optional<Samples>& own_file = dataset.test_samples;
-  const std::vector<std::uint64_t> tested =
-      own_file ? hashes_of_rows(own_file->matrix(), indices(own_file->rows()))
-               : hashes_of_rows(dataset.samples.matrix(), dataset.split.test);
+  const std::vector<std::uint64_t> tested = own_file ? hashes_of_rows(*own_file, indices(own_file->rows()))
+                                                     : hashes_of_rows(dataset.samples, dataset.split.test);
   if (const Index repeats =
           std::ranges::count_if(tested, [&](std::uint64_t hash) { return known.contains(hash); });
       repeats > 0) {

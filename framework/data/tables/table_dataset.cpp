@@ -50,6 +50,7 @@ std::string digest_with(Digest digest, const Samples& samples) {
   } else {
     digest.add(samples.features.bytes());
   }
+  for (const std::vector<std::string>& column : samples.texts) digest.add(column);
   return digest.add(samples.labels).hex();
 }
 
@@ -125,6 +126,7 @@ void read_training_file(TableDataset& dataset, const Options& data, const DataCo
   Samples& samples = dataset.samples;
   if (data.has("labels")) samples.labels = read_labels(data, "labels", samples, context.log);
   respell_whole_numbers(samples.labels);
+  if (!samples.texts.empty()) return;
   dataset.encoding.image = image_shape_of(*file, data, samples.matrix().width());
   warn_of_columns(samples, dataset.encoding.schema, context.log);
 }
@@ -172,7 +174,7 @@ void report_split(const TableDataset& dataset, const DataContext& context) {
           : fmt::format("; {}: {}", counted(std::ssize(classes), "class", "classes"), listed(classes, 10))));
   warn_if_few_to_score(tested, "row", log);
   warn_of_repeats(dataset, log);
-  if (context.needs_labels && !classes.empty()) warn_of_leaks(dataset, log);
+  if (context.needs_labels && !classes.empty() && dataset.samples.texts.empty()) warn_of_leaks(dataset, log);
 }
 
 }  // namespace
@@ -294,10 +296,16 @@ std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
     throw InputError("{}: received {}, expected one for each of {}", samples.path.string(),
                      counted(std::ssize(*texts), what), counted(features.rows(), "row"));
   }
+  samples.features = features.clone();
+  const TableSchema schema = TableSchema::of_numbers(feature_names, !samples.labels.empty());
+  return split_table(std::move(samples), schema, data, context);
+}
+
+std::unique_ptr<TableDataset> split_table(Samples samples, const TableSchema& schema, const Options& data,
+                                          const DataContext& context) {
   auto dataset = std::make_unique<TableDataset>();
-  dataset->encoding.schema = TableSchema::of_numbers(feature_names, !samples.labels.empty());
+  dataset->encoding.schema = schema;
   dataset->samples = std::move(samples);
-  dataset->samples.features = dataset->samples.features.clone();
   split_and_scale(*dataset, data, data.number("test"), context);
   report_split(*dataset, context);
   return dataset;

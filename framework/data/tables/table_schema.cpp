@@ -5,7 +5,6 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
 #include <horo/framework/io/text/first_row.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -13,24 +12,9 @@
 namespace horo {
 namespace {
 
-// More distinct words than this are names or free text, not categories.
-constexpr std::size_t most_categories = 100;
-
-bool is_name_heading(const std::string& name) {
-  return is_index_heading(name) || is_one_of(name, {"id", "name", "node", "node_id", "node id"});
-}
-
 std::string row_location(const TableFile& file, const TableCells& cells, Index row) {
   if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
   return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
-}
-
-// Those of a matrix are too many to list, and hardly hold labels if it has annotations.
-std::string columns_to_choose_from(const TableFile& file) {
-  std::vector<Index> columns = indices(std::ssize(file.names()));
-  if (file.is_annotation(file.width() - 1))
-    std::erase_if(columns, [&](Index j) { return !file.is_annotation(j); });
-  return columns.empty() ? "" : " The columns are: " + listed(picked(file.names(), columns));
 }
 
 Tensor widened(const Tensor& numbers, Index width) {
@@ -58,150 +42,6 @@ void Samples::make_dense() {
   sparse.reset();
 }
 
-std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Options& data, Labels labels,
-                                                   const Log& log) {
-  // The note on the file comes first, but needs the counts.
-  std::vector<std::string> notes;
-  const Log later{[&](const std::string& note) { notes.push_back(note); }, log.warn};
-  TableSchema schema;
-  schema.assign_roles(file, data, labels, later);
-  const ColumnMap file_columns = indices(file.width());
-  TableCells cells = schema.read_cells(file, file_columns, labels);
-  schema.learn_categories(file, cells, data, later);
-  if (std::ranges::none_of(schema.columns_, &Column::is_feature)) {
-    throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),
-                     file.description());
-  }
-  Samples samples = schema.assemble(file, file_columns, std::move(cells));
-  log.note(fmt::format("{}: {} of {}, {}", file.path().filename().string(), counted(samples.rows(), "row"),
-                       counted(samples.matrix().width(), "feature"), file.description()));
-  log.note("features: " + listed(schema.feature_names(), 6));
-  std::ranges::for_each(notes, log.note);
-  std::ranges::for_each(file.warnings(), log.warn);
-  // A frame's row names are written under `name`, so later files may have that column.
-  schema.ends_in_added_names_ = !file.row_names().empty() && !schema.names_rows() && !file.find("name");
-  if (schema.ends_in_added_names_) schema.columns_.push_back({"name", Role::row_name, {}});
-  return {std::move(schema), std::move(samples)};
-}
-
-std::vector<bool> TableSchema::apply_settings(const TableFile& file, const Options& data) {
-  std::vector<bool> is_named(file.width());
-  const auto give = [&](Role role, std::string_view key, const std::string& given) {
-    const Index column = file.resolve(given, data.where(key));
-    if (!columns_[column].is_feature()) {
-      throw InputError("{}: {} is named twice among data.label, data.names and data.ignore, expected one use",
-                       data.where(key), file.column_title(column));
-    }
-    columns_[column].role = role;
-    is_named[column] = true;
-  };
-  if (data.has("label")) give(Role::label, "label", data.text("label"));
-  if (data.has("names")) give(Role::row_name, "names", data.text("names"));
-  for (const std::string& name : data.texts("ignore")) give(Role::ignored, "ignore", name);
-  for (const std::string& name : data.texts("categories")) give(Role::category, "categories", name);
-  return is_named;
-}
-
-void TableSchema::assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log) {
-  has_header_ = !file.names().empty();
-  for (Index j = 0; j < file.width(); ++j)
-    columns_.push_back(
-        {has_header_ ? file.names()[j] : "", file.looks_numeric(j) ? Role::number : Role::category, {}});
-  const std::vector<bool> is_named = apply_settings(file, data);
-  if (data.has("label")) log.note(fmt::format("{} holds the labels", file.column_title(find(Role::label))));
-  for (Index j = 1; j < file.width(); ++j) {
-    if (!columns_[j].is_feature() || !columns_[j].name.starts_with("Unnamed: 0")) continue;
-    columns_[j].role = Role::ignored;
-    log.note(fmt::format("{} is an old row index from pandas, and is left out", file.column_title(j)));
-  }
-  if (has_header_) guess_row_names(file, log);
-  if (find(Role::label) == absent && !data.has("labels")) guess_label(file, labels, log);
-  leave_out_annotations(file, is_named, log);
-  for (Index j = 0; j < file.width() && data.has("labels"); ++j) {
-    if (columns_[j].is_feature() && is_label_heading(columns_[j].name))
-      log.warn(fmt::format("{} is taken for a feature, and may leak data.labels; data.ignore leaves it out",
-                           file.column_title(j)));
-  }
-}
-
-void TableSchema::leave_out_annotations(const TableFile& file, const std::vector<bool>& is_named,
-                                        const Log& log) {
-  std::vector<std::string> unused;
-  for (Index j = 0; j < file.width(); ++j) {
-    if (file.is_annotation(j) && columns_[j].is_feature() && !is_named[j]) columns_[j].role = Role::ignored;
-    if (columns_[j].role == Role::ignored && (is_named[j] || file.is_annotation(j)))
-      unused.push_back(has_header_ ? excerpt(columns_[j].name) : file.column_title(j));
-  }
-  if (!unused.empty()) log.note("not used: " + listed(unused, 12));
-}
-
-// A data frame is saved with its index first, even if it has a column of names too.
-void TableSchema::guess_row_names(const TableFile& file, const Log& log) {
-  const auto may_name = [&](Index j) {
-    return columns_[j].is_feature() && is_name_heading(columns_[j].name);
-  };
-  const bool starts_with_index = may_name(0) && is_index_heading(columns_[0].name);
-  const Index first = starts_with_index && file.width() > 1 && may_name(1) && !file.repeats_values(1) ? 1 : 0;
-  if (find(Role::row_name) == absent && may_name(first)) {
-    columns_[first].role = Role::row_name;
-    log.note(fmt::format("{} names the rows", file.column_title(first)));
-  }
-  if (starts_with_index && columns_[0].is_feature()) {
-    columns_[0].role = Role::ignored;
-    log.note(fmt::format("{} is a row index, and is left out", file.column_title(0)));
-  }
-}
-
-void TableSchema::guess_label(const TableFile& file, Labels labels, const Log& log) {
-  std::vector<Index> by_heading;
-  std::vector<Index> by_words;
-  for (Index j = 0; j < file.width(); ++j) {
-    if (columns_[j].is_feature() && is_label_heading(columns_[j].name)) by_heading.push_back(j);
-    if (columns_[j].role == Role::category && (labels == Labels::required || !file.is_annotation(j)) &&
-        file.repeats_values(j))
-      by_words.push_back(j);
-  }
-  const std::vector<Index>& candidates = by_heading.empty() ? by_words : by_heading;
-  if (candidates.size() != 1 && labels != Labels::required) return;
-  if (candidates.size() != 1) {
-    throw InputError(
-        "{}: cannot tell which column holds the labels; set data.label to its name or number (-1 is the "
-        "last), or data.labels to a file of labels.{}",
-        file.path().string(), columns_to_choose_from(file));
-  }
-  columns_[candidates.front()].role = Role::label;
-  log.note(fmt::format("{} is taken for the labels; data.label chooses another",
-                       file.column_title(candidates.front())));
-}
-
-void TableSchema::learn_categories(const TableFile& file, const TableCells& cells, const Options& data,
-                                   const Log& log) {
-  const ColumnMap file_columns = indices(file.width());
-  auto texts = cells.texts.begin();
-  for (Index j = 0; j < file.width(); ++j) {
-    if (!is_text(j, file_columns)) continue;
-    const std::vector<std::string>& words = *texts++;
-    if (columns_[j].role != Role::category) continue;
-    const std::set<std::string> distinct(words.begin(), words.end());
-    if (distinct.size() == words.size() && find(Role::row_name) == absent) {
-      columns_[j].role = Role::row_name;
-      log.note(fmt::format("{} names the rows", file.column_title(j)));
-    } else if (distinct.size() <= most_categories && distinct.size() < words.size()) {
-      columns_[j].categories.assign(distinct.begin(), distinct.end());
-      log.note(fmt::format("{} holds words, and gives one feature for each: {}", file.column_title(j),
-                           listed(columns_[j].categories, 6)));
-      if (data.texts("categories").empty())
-        warn_of_categories(file.column_title(j), columns_[j].categories, log);
-    } else {
-      throw InputError(
-          "{}: {}: received {} different words, such as {}, expected numbers or at most {} categories; "
-          "leave the column out with data.ignore, or let it name the rows with data.names",
-          file.path().string(), file.column_title(j), distinct.size(), excerpt(words.front()),
-          most_categories);
-    }
-  }
-}
-
 Samples TableSchema::read_as(const Path& path, const FileFormat& format, Labels labels,
                              const Log& log) const {
   // The first and last names are enough to recognise a header, and a wide table has very many.
@@ -214,7 +54,7 @@ Samples TableSchema::read_as(const Path& path, const FileFormat& format, Labels 
     auto named = TableFile::open_as(path, with_header);
     const std::set<std::string> found(named->names().begin(), named->names().end());
     const bool names_all_features = std::ranges::all_of(
-        columns_, [&](const Column& column) { return !column.is_feature() || found.contains(column.name); });
+        columns_, [&](const Column& column) { return !column.is_input() || found.contains(column.name); });
     if (FirstRow().has_heading(names_all_features).is_header()) file = std::move(named);
   }
   return read(*file, labels, log);
@@ -267,7 +107,7 @@ TableSchema::ColumnMap TableSchema::match_by_name(const TableFile& file, const L
                                             : alike.front());
     if (file_columns.back() != absent) {
       used[file_columns.back()] = true;
-    } else if (column.is_feature()) {
+    } else if (column.is_input()) {
       throw InputError("{} has no column {}, which the run was trained on; its columns are: {}.{}",
                        file.path().string(), excerpt(column.name), listed(file.names()),
                        suggestion(column.name, file.names()));
@@ -292,7 +132,7 @@ TableSchema::ColumnMap TableSchema::match_by_position(const TableFile& file) con
   // The file may be like the training file, or lack its label, or hold the features alone.
   const std::array<bool (*)(const Column&), 3> layouts{
       [](const Column&) { return true; }, [](const Column& column) { return column.role != Role::label; },
-      [](const Column& column) { return column.is_feature(); }};
+      [](const Column& column) { return column.is_input(); }};
   const auto trained = std::span(columns_).first(columns_.size() - (ends_in_added_names_ ? 1 : 0));
   for (const auto is_present : layouts) {
     if (std::ranges::count_if(trained, is_present) != file.width()) continue;
@@ -304,7 +144,7 @@ TableSchema::ColumnMap TableSchema::match_by_position(const TableFile& file) con
   }
   throw InputError("{} ({}): received {}, expected the {} of the training file, or its {} features alone",
                    file.path().string(), file.description(), counted(file.width(), "column"), trained.size(),
-                   std::ranges::count_if(columns_, &Column::is_feature));
+                   std::ranges::count_if(columns_, &Column::is_input));
 }
 
 bool TableSchema::is_text(Index column, const ColumnMap& file_columns) const {
@@ -343,7 +183,9 @@ Samples TableSchema::assemble(const TableFile& file, const ColumnMap& file_colum
     const Column& column = columns_[j];
     std::vector<std::string>& words = *texts++;
     if (column.role != Role::category) {
-      (column.role == Role::label ? samples.labels : samples.names) = std::move(words);
+      (column.role == Role::label  ? samples.labels
+       : column.role == Role::text ? samples.texts.emplace_back()
+                                   : samples.names) = std::move(words);
       continue;
     }
     for (Index row = 0; row < std::ssize(words); ++row) {
@@ -393,6 +235,7 @@ std::vector<TableSchema::FeatureColumn> TableSchema::feature_columns() const {
 
 bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }
 bool TableSchema::has_categories() const { return find(Role::category) != absent; }
+Index TableSchema::text_columns() const { return std::ranges::count(columns_, Role::text, &Column::role); }
 
 Frame TableSchema::decode(const Tensor& features) const {
   Frame encoded;
@@ -457,6 +300,12 @@ TableSchema TableSchema::load(const Archive& archive) {
     Column& column = schema.columns_.emplace_back(Column{names.at(j), static_cast<Role>(roles[j]), {}});
     if (column.role == Role::category) column.categories = archive.texts(fmt::format("categories.{}", j));
   }
+  return schema;
+}
+
+TableSchema TableSchema::of_texts(const std::vector<std::string>& names) {
+  TableSchema schema = of_numbers(names, true);
+  for (std::size_t j = 0; j < names.size(); ++j) schema.columns_[j].role = Role::text;
   return schema;
 }
 

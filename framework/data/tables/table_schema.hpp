@@ -19,6 +19,8 @@ struct Samples {
   std::optional<FeatureMatrix> sparse = std::nullopt;
   /// The shape of a row, if the file says that it is an image.
   std::vector<Index> row_shape = {};
+  /// For the source `text`: each text column's cells.
+  std::vector<std::vector<std::string>> texts = {};
 
   /// The features, however they are stored.
   FeatureMatrix matrix() const { return sparse ? *sparse : FeatureMatrix(features); }
@@ -38,6 +40,8 @@ class TableSchema {
  public:
   /// Numeric columns with these names, and then one named `label` if `has_labels`.
   static TableSchema of_numbers(const std::vector<std::string>& names, bool has_labels);
+  /// The same for columns of text, with a label.
+  static TableSchema of_texts(const std::vector<std::string>& names);
   /// Decides the columns' roles from the file and the data.* settings, and reads the file.
   static std::pair<TableSchema, Samples> infer(TableFile& file, const Options& data, Labels labels,
                                                const Log& log);
@@ -60,6 +64,7 @@ class TableSchema {
   std::vector<FeatureColumn> feature_columns() const;
   bool names_rows() const;
   bool has_categories() const;
+  Index text_columns() const;
 
   /// Turns features back into the original columns. A categorical column gets the argmax of its features.
   Frame decode(const Tensor& features) const;
@@ -70,13 +75,21 @@ class TableSchema {
   static TableSchema load(const Archive& archive);
 
  private:
-  enum class Role : char { number = 'n', category = 'c', label = 'l', row_name = 'r', ignored = 'i' };
+  enum class Role : char {
+    number = 'n',
+    category = 'c',
+    label = 'l',
+    row_name = 'r',
+    ignored = 'i',
+    text = 't'
+  };
   struct Column {
     std::string name;
     Role role = Role::number;
     std::vector<std::string> categories;
 
     bool is_feature() const { return role == Role::number || role == Role::category; }
+    bool is_input() const { return is_feature() || role == Role::text; }
   };
   /// For each of our columns, the file's column, or `absent`.
   using ColumnMap = std::vector<Index>;
@@ -87,6 +100,9 @@ class TableSchema {
   void assign_roles(const TableFile& file, const Options& data, Labels labels, const Log& log);
   /// Those that no setting names. It notes them with the columns of data.ignore.
   void leave_out_annotations(const TableFile& file, const std::vector<bool>& is_named, const Log& log);
+  /// For the source `text`: before the label is known and after. Then every other column is left out.
+  void guess_text_by_heading(const TableFile& file, const Log& log);
+  void keep_text_alone(const TableFile& file, const Log& log);
   void guess_row_names(const TableFile& file, const Log& log);
   void guess_label(const TableFile& file, Labels labels, const Log& log);
   void learn_categories(const TableFile& file, const TableCells& cells, const Options& data, const Log& log);

@@ -87,7 +87,7 @@ std::unique_ptr<TableFile> table_in_memory(const Options& data, std::string_view
 
 std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const FileFormat& format) {
   if (auto table = table_in_memory(data, key)) return table;
-  std::vector<std::string> expected_names = data.texts("ignore");
+  std::vector<std::string> expected_names = data.texts(data.has("text") ? "text" : "ignore");
   for (const char* column : {"label", "names"}) {
     if (data.has(column)) expected_names.push_back(data.text(column));
   }

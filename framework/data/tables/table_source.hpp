@@ -40,6 +40,9 @@ std::vector<std::string> read_label_column(const Path& path, const Options* data
 
 /// A source that has no option `scale` leaves the numbers as they are.
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context);
+/// The same for rows that need no reading or checking.
+std::unique_ptr<TableDataset> split_table(Samples samples, const TableSchema& schema, const Options& data,
+                                          const DataContext& context);
 
 void register_table_source(Registry& registry);
 

@@ -71,6 +71,10 @@ bool is_index_heading(std::string_view heading) {
   return is_one_of(heading, {"", "#", "index", "unnamed: 0"});
 }
 
+bool is_name_heading(std::string_view heading) {
+  return is_index_heading(heading) || is_one_of(heading, {"id", "name", "node", "node_id", "node id"});
+}
+
 bool is_label_heading(std::string_view heading) {
   return is_one_of(heading, {"label", "labels", "class", "target"});
 }

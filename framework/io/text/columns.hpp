@@ -25,6 +25,8 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
 
 /// Whether pandas, R or a spreadsheet puts this above its own row numbers.
 bool is_index_heading(std::string_view heading);
+/// One of those, or such as id or name.
+bool is_name_heading(std::string_view heading);
 /// Such as label or class.
 bool is_label_heading(std::string_view heading);
 

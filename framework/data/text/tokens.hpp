@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace horo {
+
+using Tokens = std::vector<std::string>;
+
+/// The words and signs of UTF-8 text, without case or compatibility forms (Unicode's NFKC_Casefold). A word
+/// is a run of letters, digits and combining marks. Any other visible character is a token by itself, and so
+/// is each one of a script that is written without spaces, such as Chinese or Thai.
+Tokens tokenise(const std::string& text);
+
+/// For each token, the pair that ends in it, as "first second". The first token's pair is " token".
+Tokens token_pairs(const Tokens& tokens);
+
+}  // namespace horo
