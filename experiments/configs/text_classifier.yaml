@@ -1,5 +1,5 @@
 # Predicts the labels of texts; on WordNet's definitions unless data.path is set.
-geometry: {type: poincare, c: 1.0}
+geometry: {type: poincare, c: 0.1}
 data:
   type: text
   path: ../data/definitions.tsv
@@ -8,9 +8,9 @@ data:
 model:
   type: text_classifier
   dim: 64
-optimizer: {type: adam, lr: 0.005, rate_per_axis: true}
+optimizer: {type: adam, lr: 0.002, rate_per_axis: true}
 train:
-  epochs: 20
+  epochs: 40
   batch_size: 32
   patience: 5
 compare:

@@ -34,8 +34,7 @@ inline constexpr double largest_entry = 1e15;
 /// would lose more than two digits.
 inline constexpr double series_below = 1e-2;
 
-/// A weighted midpoint is found through 1 - c|k|² of its Klein coordinates, which is rounding error below
-/// this. That is at √c·radius = 16.8; midpoints further out are clamped to that radius, and counted.
+/// Below this, 1 - c|k|² of Klein coordinates is rounding error. That is at √c·radius = 16.8.
 inline constexpr double smallest_klein_gap = 1e-14;
 
 /// Outside this range, squared coordinates leave the range of float32.

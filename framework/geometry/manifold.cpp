@@ -94,7 +94,7 @@ Tensor Manifold::midpoint(const Tensor& points, const Tensor& weights) const {
         "m, n]",
         to_string(points.shape()), to_string(weights.shape()));
   }
-  // In float64 throughout, because normalising the sum loses twice the digits that other ops do.
+  // In float64 throughout, because the sums may run over a whole batch.
   const Tensor wide_weights = cast(weights, DType::float64);
   const Tensor totals = sum(wide_weights, -1, Axis::keep);
   if (std::ranges::any_of(wide_weights.values<double>(), [](double weight) { return weight < 0; }) ||

@@ -34,15 +34,13 @@ class TextClassifier final : public Classifier {
   // The keys name the parameters, so that another run can find their rows by word.
   Archive save_setup() const override {
     Archive setup = Classifier::save_setup();
-    setup.put_texts("rows.text.words", words_.tokens());
-    setup.put_texts("rows.text.pairs", pairs_.tokens());
+    setup.put_all("rows.text.", known_.save());
     setup.put_number("word_dim", static_cast<double>(word_dim_));
     return setup;
   }
 
   void load_setup(const Archive& setup) override {
-    words_ = Vocabulary(setup.texts("rows.text.words"));
-    pairs_ = Vocabulary(setup.texts("rows.text.pairs"));
+    known_ = Vocabularies::load(setup.under("rows.text."));
     word_dim_ = setup.integer("word_dim");
     Classifier::load_setup(setup);
   }
@@ -54,12 +52,15 @@ class TextClassifier final : public Classifier {
     std::vector<Tokens> texts;
     for (std::vector<Tokens>& column : tokens_of(data().samples, data().split.train))
       std::ranges::move(column, std::back_inserter(texts));
-    words_ = Vocabulary::of(texts, options().integer("min_count"), options().integer("max_words"));
+    known_.words = Vocabulary::of(texts, options().integer("min_count"), options().integer("max_words"));
     std::ranges::transform(texts, texts.begin(), token_pairs);
-    pairs_ = Vocabulary::of(texts, std::max<Index>(2, options().integer("min_count")),
-                            options().integer("max_pairs"));
-    context().data.log.note(fmt::format("the vocabulary has {} and {}", counted(words_.size() - 1, "word"),
-                                        counted(pairs_.size() - 1, "pair of words", "pairs of words")));
+    known_.pairs = Vocabulary::of(texts, options().integer("min_count"), options().integer("max_pairs"));
+    texts.resize(known_.words.size() - 1);
+    std::ranges::transform(std::span(known_.words.tokens()).subspan(1), texts.begin(), subwords);
+    known_.subwords = Vocabulary::of(texts, 2, options().integer("max_subwords"));
+    context().data.log.note(fmt::format(
+        "the vocabulary has {}, {} and {}", counted(known_.words.size() - 1, "word"),
+        counted(known_.pairs.size() - 1, "pair"), counted(known_.subwords.size() - 1, "subword")));
     word_dim_ = options().integer("dim");
     if (options().has("vectors")) read_vectors(options().path("vectors"));
   }
@@ -68,13 +69,13 @@ class TextClassifier final : public Classifier {
   // list the commonest first, so that spelling wins among those that fold to one token.
   void read_vectors(const Path& path) {
     const Embedding file = read_word_vectors(path, options().integer("max_words"));
-    const Index trained_words = words_.size();
+    const Index trained_words = known_.words.size();
     std::vector<Index> rows;
-    std::vector<bool> has_vector(words_.size() + file.names.size());
+    std::vector<bool> has_vector(known_.words.size() + file.names.size());
     for (Index row = 0; row < file.values.rows(); ++row) {
       const Tokens tokens = tokenise(file.names[row]);
-      if (tokens.size() != 1 || has_vector[words_.add(tokens.front())]) continue;
-      given_.words.push_back(words_[tokens.front()]);
+      if (tokens.size() != 1 || has_vector[known_.words.add(tokens.front())]) continue;
+      given_.words.push_back(known_.words[tokens.front()]);
       has_vector[given_.words.back()] = true;
       rows.push_back(row);
     }
@@ -83,7 +84,7 @@ class TextClassifier final : public Classifier {
     if (found == 0 || largest_magnitude(vectors) == 0) {
       throw InputError(
           "{}: received vectors for {}, expected some that are not zero, for the words of the texts: {}",
-          path.string(), listed(file.names, 6), listed(words_.tokens(), 6));
+          path.string(), listed(file.names, 6), listed(known_.words.tokens(), 6));
     }
     word_dim_ = vectors.width();
     given_.vectors = cast(vectors / std::sqrt(mean(dot(vectors, vectors)).item()), context().data.dtype);
@@ -91,23 +92,15 @@ class TextClassifier final : public Classifier {
         fmt::format("{}: its first {} have dimension {}, cover {} of those words and add {}; they are scaled "
                     "to a length of about 1",
                     path.filename().string(), counted(file.values.rows(), "vector"), word_dim_,
-                    fmt::group_digits(found), fmt::group_digits(words_.size() - trained_words)));
+                    fmt::group_digits(found), fmt::group_digits(known_.words.size() - trained_words)));
   }
 
   void build() override {
-    encoder_ =
-        own("text", std::make_unique<TextEncoder>(
-                        layer_context({2}), TextSizes{words_.size(), pairs_.size(), word_dim_}, options()));
+    encoder_ = own("text", std::make_unique<TextEncoder>(layer_context({word_dim_}), known_, options()));
     if (const GivenVectors given = std::exchange(given_, {}); !given.words.empty())
       scatter_rows(encoder_->word_vectors(), given.words, given.vectors);
     build_layers(encoding().schema.text_columns() == 2 ? space_of_pairs(encoder_->output())
                                                        : encoder_->output());
-  }
-
-  // A text without a token is one unknown word.
-  EncodedText encoded(Tokens tokens) const {
-    tokens.resize(std::clamp<Index>(std::ssize(tokens), 1, options().integer("max_tokens")));
-    return {words_.numbers(tokens), pairs_.numbers(token_pairs(tokens))};
   }
 
   void warn_of_texts(const Samples& samples, Index cut, Index unknown) const {
@@ -126,27 +119,27 @@ class TextClassifier final : public Classifier {
   }
 
   Inputs inputs_of(const Samples& samples) const override {
-    const auto columns = std::make_shared<std::vector<std::vector<EncodedText>>>(samples.texts.size());
+    const auto columns = std::make_shared<std::vector<EncodedTexts>>(samples.texts.size());
+    const std::size_t most_tokens = options().integer("max_tokens");
     std::vector<Index> lengths(samples.rows());
     Index cut = 0;
     Index unknown = 0;
     for (Index row = 0; row < samples.rows(); ++row) {
-      const TextColumns tokens = tokens_of(samples, {&row, 1});
-      for (std::size_t k = 0; k < tokens.size(); ++k) {
-        const EncodedText& text = (*columns)[k].emplace_back(encoded(tokens[k].front()));
-        cut += tokens[k].front().size() > text.words.size() ? 1 : 0;
-        unknown += std::ranges::max(text.words) == Vocabulary::unknown ? 1 : 0;
-        lengths[row] += std::ssize(text.words);
+      TextColumns cells = tokens_of(samples, {&row, 1});
+      for (std::size_t k = 0; k < cells.size(); ++k) {
+        Tokens& tokens = cells[k].front();
+        cut += tokens.size() > most_tokens ? 1 : 0;
+        tokens.resize(std::min(tokens.size(), most_tokens));
+        EncodedTexts& column = (*columns)[k];
+        column.add(tokens, known_);
+        unknown += column.has_known_word(row) ? 0 : 1;
+        lengths[row] += std::ssize(column[row]);
       }
     }
     warn_of_texts(samples, cut, unknown);
     const auto encode = [columns, encoder = encoder_](std::span<const Index> rows, const Pass& pass) {
       std::vector<Tensor> sides;
-      for (const std::vector<EncodedText>& column : *columns) {
-        std::vector<const EncodedText*> texts;
-        for (const Index row : rows) texts.push_back(&column[row]);
-        sides.push_back(encoder->encode(texts, pass));
-      }
+      for (const EncodedTexts& column : *columns) sides.push_back(encoder->encode(column, rows, pass));
       return sides.size() == 1 ? sides[0] : joined_pair(encoder->output(), sides[0], sides[1]);
     };
     return {encode, std::move(lengths)};
@@ -168,8 +161,7 @@ class TextClassifier final : public Classifier {
     Tensor vectors;
   };
 
-  Vocabulary words_;
-  Vocabulary pairs_;
+  Vocabularies known_;
   Index word_dim_ = 0;
   GivenVectors given_;
   TextEncoder* encoder_ = nullptr;
@@ -189,11 +181,16 @@ void register_text_classifier(Registry& registry) {
       {"word_length", type::positive(), "0.1", "The starting length of the other words' random vectors."},
       {"word_dropout", type::fraction(), "0.1",
        "The fraction of the words that training replaces by the unknown word."},
-      {"min_count", type::integer(1), "1", "Words that are rarer in the training rows are unknown."},
+      {"min_count", type::integer(1), "1",
+       "Words and pairs that are rarer in the training rows are unknown."},
       {"max_words", type::integer(1), "50000",
        "The most words from the training rows, and the most from `vectors`."},
       {"max_pairs", type::integer(0), "100000",
-       "The most pairs of neighbouring words that get a vector of their own. A pair must occur twice."},
+       "The most pairs of neighbouring words that get a vector of their own. "},
+
+      {"max_subwords", type::integer(0), "100000",
+       "The same for runs of 3 to 5 characters, which give unknown words a meaning. One must occur twice "
+       "among the words."},
       {"max_tokens", type::integer(1, 100'000), "1000", "Longer texts are cut, with a warning."}};
   std::vector<Option> shared = classifier_options();
   shared.front().fallback = "[]";

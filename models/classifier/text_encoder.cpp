@@ -5,48 +5,74 @@
 
 namespace horo {
 
-TextEncoder::TextEncoder(const LayerContext& context, const TextSizes& sizes, const Options& options)
+TextEncoder::TextEncoder(const LayerContext& context, const Vocabularies& known, const Options& options)
     : Layer(context), pooling_(pooling_of(options)), word_dropout_(options.number("word_dropout")) {
-  require_memory_to_train(context.where, {sizes.words + sizes.pairs, sizes.dim}, context.dtype);
-  const double spread = options.number("word_length") / std::sqrt(sizes.dim);
+  const Index dim = input().dim;
+  require_memory_to_train(
+      context.where, {known.words.size() + known.pairs.size() + known.subwords.size(), dim}, context.dtype);
+  const double spread = options.number("word_length") / std::sqrt(dim);
   words_ = add_parameter("words",
-                         Tensor::normal({sizes.words, sizes.dim}, spread, *context.random, context.dtype));
-  if (sizes.pairs > 1)
-    pairs_ = add_parameter("pairs", Tensor::zeros({sizes.pairs, sizes.dim}, context.dtype));
-  layers_ = &add_child("encoder", std::make_unique<Sequential>(context.taking({sizes.dim, context.manifold}),
+                         Tensor::normal({known.words.size(), dim}, spread, *context.random, context.dtype));
+  if (known.pairs.size() > 1)
+    pairs_ = add_parameter("pairs", Tensor::zeros({known.pairs.size(), dim}, context.dtype));
+  if (known.subwords.size() > 1)
+    subwords_ = add_parameter("subwords", Tensor::zeros({known.subwords.size(), dim}, context.dtype));
+  layers_ = &add_child("encoder", std::make_unique<Sequential>(context.taking({dim, context.manifold}),
                                                                options.sections("encoder")));
   gives(layers_->output());
 }
 
 Tensor TextEncoder::forward(const Tensor& x, const Pass& pass) {
-  const std::vector<Tensor> numbers = unstack(x, -1);
-  Tensor vectors = take(words_, numbers[0], 0);
-  if (pairs_.defined()) vectors = vectors + take(pairs_, numbers[1], 0);
-  return pool_sequences(layers_->forward(layers_->input().from_vectors(vectors), pass), pooling_, pass.mask);
+  return pool_sequences(layers_->forward(layers_->input().from_vectors(x), pass), pooling_, pass.mask);
 }
 
-// A dropped word is unknown, and so are its two pairs. That also trains the vector of unknown words.
-Tensor TextEncoder::encode(const std::vector<const EncodedText*>& texts, const Pass& pass) {
-  std::vector<Index> lengths(texts.size());
-  std::ranges::transform(texts, lengths.begin(),
-                         [](const EncodedText* text) { return std::ssize(text->words); });
-  const Index steps = std::ranges::max(lengths);
-  const Tensor numbers = Tensor::zeros({std::ssize(texts), steps, 2}, DType::int64);
+Tensor TextEncoder::vectors_of_spellings(const EncodedTexts& texts, std::span<const Index> spellings) const {
+  std::vector<Index> words;
+  std::vector<Index> subwords;
+  std::vector<Index> owners;
+  std::vector<double> weights;
+  for (const Index number : spellings) {
+    const EncodedTexts::Spelling& spelling = texts.spelling(number);
+    subwords.insert(subwords.end(), spelling.subwords.begin(), spelling.subwords.end());
+    owners.resize(subwords.size(), std::ssize(words));
+    words.push_back(spelling.word);
+    weights.push_back(1 / std::max(static_cast<double>(spelling.subwords.size()), 1.0));
+  }
+  const Tensor own = gather_rows(words_, words);
+  if (subwords.empty()) return own;
+  return own + sum_rows(gather_rows(subwords_, subwords), owners, own.rows()) *
+                   Tensor({own.rows(), 1}, weights, own.dtype());
+}
+
+// A dropped token is an unknown word, and so are its two pairs. That also trains the vector of unknown words.
+Tensor TextEncoder::encode(const EncodedTexts& texts, std::span<const Index> rows, const Pass& pass) {
+  std::vector<Index> lengths(rows.size());
+  std::ranges::transform(rows, lengths.begin(), [&](Index row) { return std::ssize(texts[row]); });
+  const Shape shape{std::ssize(rows), std::ranges::max(lengths)};
+  std::vector<Index> spellings(shape.size());
+  std::vector<Index> pairs(shape.size());
   const std::uint64_t seed = pass.training() ? pass.batch_seed() : 0;
-  for (Index row = 0; row < std::ssize(texts); ++row) {
-    Random draws(Random::bits_at(seed, pass.first_row + row));
-    Index* out = numbers.data<Index>() + 2 * row * steps;
+  for (Index i = 0; i < shape[0]; ++i) {
+    Random draws(Random::bits_at(seed, pass.first_row + i));
+    Index position = i * shape[1];
     bool follows_dropped = false;
-    for (Index t = 0; t < lengths[row]; ++t) {
+    for (const EncodedTexts::Step& step : texts[rows[i]]) {
       const bool is_dropped = pass.training() && draws.uniform() < word_dropout_;
-      if (!is_dropped) out[2 * t] = texts[row]->words[t];
-      if (!is_dropped && !follows_dropped) out[2 * t + 1] = texts[row]->pairs[t];
+      if (!is_dropped) spellings[position] = step.spelling;
+      if (!is_dropped && !follows_dropped) pairs[position] = step.pair;
       follows_dropped = is_dropped;
+      ++position;
     }
   }
+  std::vector<Index> distinct = spellings;
+  std::ranges::sort(distinct);
+  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  for (Index& number : spellings) number = std::ranges::lower_bound(distinct, number) - distinct.begin();
+  Tensor vectors = gather_rows(vectors_of_spellings(texts, distinct), spellings);
+  if (pairs_.defined()) vectors = vectors + gather_rows(pairs_, pairs);
   Pass masked = pass;
-  masked.mask = length_mask(lengths, steps);
-  return forward(numbers, masked);
+  masked.mask = length_mask(lengths, shape[1]);
+  return forward(reshape(vectors, shape.appended(input().dim)), masked);
 }
 
 // Halving four parts of like length keeps the result as near the origin as they are.

@@ -1,40 +1,31 @@
 #pragma once
 
-#include <horo/framework/data/text/vocabulary.hpp>
+#include <horo/framework/data/text/encoded_texts.hpp>
 #include <horo/layers/sequence/sequences.hpp>
 
 namespace horo {
 
-/// A text as the numbers of its words and, at each word, of the pair that ends in it.
-struct EncodedText {
-  std::vector<Index> words;
-  std::vector<Index> pairs;
-};
-
-/// The sizes of a TextEncoder's tables.
-struct TextSizes {
-  Index words;
-  /// 1 if no pair is known.
-  Index pairs;
-  Index dim;
-};
-
-/// From texts to one row each. A word's vector, plus that of its pair, becomes a point; layers run on the
-/// sequence of points; and the result is pooled.
+/// From texts to one row each. A token's vector is that of its word, plus that of the pair that ends in it,
+/// plus the mean of its subwords'. The vectors become points, layers run on the sequence of points, and the
+/// result is pooled.
 class TextEncoder : public Layer {
  public:
-  /// `options` has `encoder`, `pool` and `word_dropout`.
-  TextEncoder(const LayerContext& context, const TextSizes& sizes, const Options& options);
+  /// The context's input is the space of the tokens' vectors. `options` has `encoder`, `pool` and
+  /// `word_dropout`.
+  TextEncoder(const LayerContext& context, const Vocabularies& known, const Options& options);
 
-  /// From int64 [texts, steps, 2], the numbers of words and pairs, with `pass.mask`.
+  /// From the tokens' vectors [texts, steps, dim], with `pass.mask`.
   Tensor forward(const Tensor& x, const Pass& pass) override;
-  /// The same for texts of any lengths, from one word.
-  Tensor encode(const std::vector<const EncodedText*>& texts, const Pass& pass);
+  /// The same from some of `texts`.
+  Tensor encode(const EncodedTexts& texts, std::span<const Index> rows, const Pass& pass);
   const Tensor& word_vectors() const { return words_; }
 
  private:
+  Tensor vectors_of_spellings(const EncodedTexts& texts, std::span<const Index> spellings) const;
+
   Tensor words_;
   Tensor pairs_;
+  Tensor subwords_;
   Sequential* layers_;
   SequencePooling pooling_;
   double word_dropout_;

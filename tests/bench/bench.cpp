@@ -51,6 +51,38 @@ void print_step_time(const Words& words) {
                                   std::stod(words.at(3)));
 }
 
+// The median milliseconds of a training step of a layer, whose loss is the mean square of its output.
+double time_layer(Layer& layer, const Shape& shape, Random& random) {
+  Adam adam(layer.parameters(), {});
+  const Tensor x = layer.input().from_vectors(Tensor::normal(shape, 0.1, random, DType::float32)).track();
+  return median_milliseconds(
+      1,
+      [&] {
+        Tape tape;
+        tape.backward(mean(square(layer.forward(x, {&random}))));
+        adam.step();
+        x.clear_grad();
+      },
+      3);
+}
+
+// WIDTH: that of a GRU on 64 sequences of 20 points.
+void print_gru_time(const Words& words) {
+  const Index width = std::stoi(words.at(0));
+  const ManifoldPtr ball = poincare();
+  Random random(0);
+  Gru gru({{width, ball}, ball, DType::float32, &random}, width);
+  std::cout << time_layer(gru, {64, 20, width}, random);
+}
+
+// SIDE CHANNELS: that of a residual block on 32 images.
+void print_block_time(const Words& words) {
+  const ImageShape image{std::stoi(words.at(0)), std::stoi(words.at(0)), std::stoi(words.at(1))};
+  Random random(0);
+  HyperbolicBlock block({Space::of(image), poincare(), DType::float32, &random}, image.channels);
+  std::cout << time_layer(block, {32, image.size()}, random);
+}
+
 // add|distance|exp0|log0|pairwise: the median milliseconds of that op on the ball, forward and backward.
 void print_op_time(const Words& words) {
   const ManifoldPtr ball = poincare();
@@ -186,6 +218,8 @@ void print_pairs(const Words& words) {
 int main(int argc, char** argv) try {
   const Words words(argv + 1, argv + argc);
   const std::map<std::string, void (*)(const Words&)> commands{{"step", print_step_time},
+                                                               {"gru", print_gru_time},
+                                                               {"block", print_block_time},
                                                                {"op", print_op_time},
                                                                {"product", print_product_time},
                                                                {"peak", print_peak_rate},

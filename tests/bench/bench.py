@@ -52,6 +52,20 @@ def bench_steps(build: Path, threads: int) -> None:
         print_row(f"{size}, {precision}", *times.values(), f"{min(times['geoopt'], times['hypll']) / times['poincare']:.1f}×")
 
 
+def bench_layers(build: Path, threads: int) -> None:
+    from layer_steps import block_milliseconds, gru_milliseconds
+
+    print_header(f"A training step of one layer in ms, float32, {threads} threads", ["geoopt", "hypll"], "Layer", "Horo",
+                 "Peer", "Peer ÷ Horo")
+    cases = [(f"gru, width {width}, beside geoopt", ("gru", width), partial(gru_milliseconds, width)) for width in (5, 64)]
+    blocks = [(f"hyperbolic_block, {side} × {side} × {channels}, beside hypll", ("block", side, channels),
+               partial(block_milliseconds, side, channels)) for side, channels in ((32, 16), (8, 64))]
+    for name, arguments, peer in [*cases, *blocks]:
+        ours, theirs = medians_in_turn({"ours": partial(horo_figure, build, threads, *arguments),
+                                        "theirs": partial(peer, threads)}).values()
+        print_row(name, ours, theirs, f"{theirs / ours:.1f}×")
+
+
 def bench_ops(build: Path, threads: int) -> None:
     from ball_ops import OPS, op_milliseconds
 
@@ -199,6 +213,7 @@ def bench_scaling(build: Path, threads: int) -> None:
 
 BENCHMARKS = {
     "steps": bench_steps,
+    "layers": bench_layers,
     "ops": bench_ops,
     "products": bench_products,
     "start": bench_start,

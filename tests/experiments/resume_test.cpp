@@ -14,6 +14,8 @@ TEST_CASE("every model resumes to the same bits") {
          "geometry.type=poincare"},
         {"graph", "data.tree_nodes=50",
          "model.layers=[exp_map, graph_conv, change_curvature, gyro_batch_norm]"},
+        {"noisy_prefix", "data.rows=100", "data.length=4", "train.schedule=constant",
+         "model.word_dropout=0.2"},
         {"heterogeneous", "train.schedule=constant", "model.length=3", "model.negatives=2"},
         {"uncertain_hierarchy", "data={type: generated_graph, shape: tree, nodes: 40}"}}) {
     for (const auto& [folder, epochs] : {std::pair{"whole", "train.epochs=4"}, {"parts", "train.epochs=2"}}) {

@@ -21,7 +21,10 @@ std::vector<std::string> relocated_data(const Options& data) {
 
 TEST_CASE("stored runs of every model open whole, and go on training") {
   std::set<std::string> models;
-  for (const auto& entry : std::filesystem::directory_iterator(stored("format_1"))) {
+  std::vector<std::filesystem::directory_entry> runs;
+  for (const char* folder : {"format_1", "unreleased"})
+    std::ranges::copy(std::filesystem::directory_iterator(stored(folder)), std::back_inserter(runs));
+  for (const auto& entry : runs) {
     INFO(entry.path().string());
     const Scratch scratch;
     std::filesystem::copy(entry.path(), scratch / "moved");

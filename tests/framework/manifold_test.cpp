@@ -112,5 +112,13 @@ TEST_CASE("repeated addition stays inside the ball") {
   CHECK(ball->health().clamped_points > 0);
 }
 
+TEST_CASE("the midpoint of far points keeps its digits") {
+  for (const ManifoldPtr& manifold : {poincare(), lorentz()}) {
+    const Tensor ends = manifold->from_tangent(Tensor({2, 2}, {20, 0, 22, 0}));
+    CHECK_CLOSE(manifold->to_tangent(manifold->midpoint(ends, vector_of({1, 1}))), vector_of({21, 0}), 1e-7);
+    CHECK(manifold->health().clamped_points == 0);
+  }
+}
+
 }  // namespace
 }  // namespace horo::testing

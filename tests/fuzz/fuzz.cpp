@@ -9,6 +9,7 @@
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/data/graphs/node_values.hpp>
 #include <horo/framework/data/graphs/wordnet.hpp>
+#include <horo/framework/data/text/tokens.hpp>
 #include <horo/horo.hpp>
 
 namespace {
@@ -53,6 +54,10 @@ std::unique_ptr<Dataset> dataset(const std::string& type, const Path& path) {
 void tables(std::string_view bytes) {
   const Path& path = file_of(bytes);
   refusal_or([&] { read_label_file(path, {{}, Tensor::zeros({3, 1}, DType::float32), {}, {}}, {}); });
+  refusal_or([&] {
+    const auto texts = dataset("text", path);
+    for (const std::string& text : dynamic_cast<TableDataset&>(*texts).samples.texts.at(0)) tokenise(text);
+  });
   const auto data = dataset("table", path);
   TableEncoding::load(dynamic_cast<TableDataset&>(*data).encoding.save())
       .read(data_settings("table", path, {}, registry()), Labels::ignored, {});
@@ -106,6 +111,7 @@ void experiments(std::string_view bytes) {
 void vectors(std::string_view bytes) {
   const Path& path = file_of(bytes);
   refusal_or([&] { read_embedding(path, lorentz()); });
+  refusal_or([&] { read_word_vectors(path, 3); });
   std::ostringstream out;
   write_word2vec(out, read_word2vec(path), {});
 }
@@ -115,6 +121,7 @@ void runs(std::string_view bytes) {
   const Path& path = file_of(bytes);
   refusal_or([&] { RunResult::read(path); });
   refusal_or([&] { History::from_csv(std::string(bytes), path); });
+  refusal_or([&] { Archive::read_any(path); });
   Archive::read(path);
 }
 

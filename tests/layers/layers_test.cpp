@@ -145,6 +145,8 @@ TEST_CASE("every layer takes leading axes, and gives what it gives to their rows
       {"sequential", ", layers: [mlr]"},
       {"residual", ", layers: [mobius_linear]"},
       {"concatenate", ", branches: [mobius_linear, mobius_linear]"},
+      {"pixelwise", ", layers: [mobius_linear]"},
+      {"sequence", ", steps: 2, layers: [gru]"},
       {"change_curvature", ", c: 2"}};
   const ManifoldPtr ball = poincare();
   for (const std::string& name : registry().names(LayerKind::name)) {
@@ -166,7 +168,7 @@ TEST_CASE("every layer takes leading axes, and gives what it gives to their rows
                                                     : layer->input().from_vectors(random_tensor({6, dim}));
     Random first(1);
     Random second(1);
-    const Tensor expected = layer->forward(rows, {&first});
+    const Tensor expected = layer->forward(rows, {.random = &first, .steps = 3});
     CHECK_CLOSE(layer->forward(reshape(rows, {2, 3, dim}), {&second}),
                 reshape(expected, {2, 3, expected.width()}), 1e-12);
   }

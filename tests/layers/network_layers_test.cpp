@@ -3,13 +3,6 @@
 namespace horo::testing {
 namespace {
 
-std::unique_ptr<Layer> built(const std::string& layer, const Space& input, const ManifoldPtr& manifold,
-                             DType dtype = f64) {
-  LayerContext context{input, manifold, dtype, &test_random(), &registry(), 3};
-  context.on_graph = true;
-  return registry().make<LayerKind>(registry().parse<LayerKind>(layer), context);
-}
-
 SparseMatrix mean_over_path(Index nodes) {
   std::vector<SparseMatrix::Entry> entries;
   for (Index i = 0; i < nodes; ++i) {
@@ -55,6 +48,74 @@ TEST_CASE("convolution and pooling match torch") {
     CHECK_CLOSE(max_pool(images, 3, 2), row.numbers("max_pool"), 0);
     CHECK_CLOSE(mean_pool(images, 2, 2), row.numbers("mean_pool"), 1e-15);
   }
+}
+
+TEST_CASE("the hyperbolic convolution matches hypll, and a fully connected layer on joined windows") {
+  const Archive hypll = Archive::read_any(reference_file("torch_results.safetensors")).under("conv.");
+  const ManifoldPtr ball = poincare(0.5);
+  const auto layer = built("{type: hyperbolic_conv, channels: 3, stride: 2}", Space::of({5, 4, 2}), ball);
+  layer->load(hypll);
+  const Tensor images = ball->to_tangent(hypll.tensor("points"));
+  const Tensor points = ball->from_tangent(layer->forward(images.view({2, 40}), {}).view({2, 3, 2, 3}));
+  CHECK_CLOSE(points, hypll.tensor("result"), 1e-7);
+  const auto plain = built("fully_connected", {18, ball}, ball);
+  plain->load(hypll);
+  CHECK_CLOSE(points,
+              plain->forward(
+                  ball->from_tangent(unfold(images, {3, 2, 1}).view({2, 3, 2, 18}) * beta_ratio(2, 18)), {}),
+              1e-13);
+}
+
+TEST_CASE("β-concatenation matches the reference values") {
+  for (const ReferenceCase& row : reference_table("beta_concat")) {
+    const ManifoldPtr ball = poincare(row.number("c"));
+    const Tensor whole = row.vector("parts");
+    std::vector<Tensor> parts;
+    Index end = 0;
+    for (const Index size : cast(row.vector("sizes"), DType::int64).to_indices()) {
+      parts.push_back(ball->to_tangent(slice(whole, 0, end, end + size)) * beta_ratio(size, whole.size()));
+      end += size;
+    }
+    CHECK_CLOSE(ball->from_tangent(concatenate(parts, 0)), row.numbers("output"), 1e-13);
+  }
+}
+
+TEST_CASE("the Busemann function and its loss match the reference values") {
+  for (const ReferenceCase& row : reference_table("busemann")) {
+    CAPTURE(row.cells.at("case"), row.number("c"));
+    const double tolerance = row.cells.at("case").starts_with("edge") ? 1e-11 : 1e-13;
+    const ManifoldPtr ball = poincare(row.number("c"));
+    const Tensor x = row.vector("x").track();
+    const Tensor direction = row.matrix("w", x.size()).track();
+    const Tape tape;
+    const Tensor value = busemann(x.on(ball), direction);
+    CHECK_CLOSE(value, row.numbers("busemann"), tolerance);
+    CHECK_CLOSE(grad(value, {x})[0], row.numbers("dbusemann_dx"), 1e-9);
+    // Opposite the direction this derivative vanishes, so its error is measured against 1 there.
+    const Tensor by_direction = row.vector("dbusemann_dw");
+    CHECK(largest_magnitude(grad(value, {direction})[0] - by_direction) <=
+          tolerance * std::max(1.0, largest_magnitude(by_direction)));
+    CHECK_CLOSE(busemann(row.vector("xs").on(lorentz(ball->c())), direction), row.numbers("busemann"), 1e-10);
+    const auto layer =
+        built(fmt::format("{{type: busemann, dim: 1, learn: true, penalty: {}}}", row.number("phi")),
+              {x.size(), ball}, ball);
+    layer->parameters().at(0).value.assign(direction);
+    CHECK_CLOSE(-std::sqrt(ball->c()) * layer->forward(x, {}), row.numbers("loss"), tolerance);
+  }
+}
+
+TEST_CASE("Busemann prototypes start as far apart as they can") {
+  const Tensor prototypes =
+      built("{type: busemann, dim: 4}", {3, poincare()}, poincare())->save().tensor("prototypes");
+  CHECK(max(triu(linear(prototypes, prototypes) + 1, 1)).item() - 1 == Approx(-1.0 / 3).margin(0.02));
+}
+
+TEST_CASE("Busemann prototypes learn digits under their own loss", "[learns]") {
+  const RunResult result =
+      completed_run(Scratch() / "run",
+                    {"classifier", "model.layers=[linear, relu, {type: linear, dim: 9}, exp_map, busemann]",
+                     "model.loss=busemann", "train.epochs=30", "baselines=false"});
+  CHECK(result.metrics.at("test_accuracy") > 0.9);
 }
 
 double plain_convolution_at(const Tensor& images, const Tensor& filters, Window window,

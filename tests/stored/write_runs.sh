@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Writes one small run of each model, for a new format version: write_runs.sh HORO FOLDER.
 # The runs of a released version are never written again, since later releases must open them as they are.
+# unreleased/ holds those of the models that no release has had yet.
 set -euo pipefail
 horo=$(realpath "$1")
 mkdir "$2"
@@ -29,3 +30,4 @@ store dlme dlme data.path=table.csv model.pca=3 model.width=3 geometry.type=lore
   'model.structure=[linear, batch_norm, relu]' 'model.embedding=[linear]'
 store links graph data.path=tree.csv data.features=table.csv model.dim=2 data.holdout=0.2
 store nodes graph data.path=tree.csv data.features=table.csv model.dim=2 data.holdout=0.2 model.task=nodes
+store text_classifier text_classifier data.path=texts.csv model.dim=2 'model.encoder=[gru, transformer]'

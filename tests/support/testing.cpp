@@ -116,7 +116,7 @@ Tensor numbers_of(const std::string& text, Index first) {
 }
 
 std::vector<ReferenceCase> reference_table(const std::string& name) {
-  const auto rows = cells_of(read_file(Path(HORO_SOURCE_DIR) / "tests/reference" / (name + ".csv")));
+  const auto rows = cells_of(read_file(reference_file(name + ".csv")));
   std::vector<ReferenceCase> cases(rows.size() - 1);
   for (std::size_t i = 1; i < rows.size(); ++i) {
     for (std::size_t j = 0; j < rows[0].size(); ++j) cases[i - 1].cells[rows[0][j]] = rows[i][j];
@@ -155,6 +155,15 @@ GradientCheck check_second_derivatives(const std::function<Tensor()>& function,
   if (const double error = relative_error(gradients(Tape::create_graph), gradients()); !(error < 1e-11))
     return {false, error, fmt::format("the recorded gradient differs by {}", error)};
   return check_gradient([&] { return gradients(Tape::create_graph); }, inputs);
+}
+
+Path reference_file(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/reference" / name; }
+
+std::unique_ptr<Layer> built(const std::string& layer, const Space& input, const ManifoldPtr& manifold,
+                             DType dtype) {
+  LayerContext context{input, manifold, dtype, &test_random(), &registry(), 3};
+  context.on_graph = true;
+  return registry().make<LayerKind>(registry().parse<LayerKind>(layer), context);
 }
 
 const Registry& registry() {

@@ -59,6 +59,13 @@ struct ReferenceCase {
 };
 std::vector<ReferenceCase> reference_table(const std::string& name);
 
+/// A file in tests/reference.
+Path reference_file(const std::string& name);
+
+/// A float64 layer from its YAML, with a default dimension of 3.
+std::unique_ptr<Layer> built(const std::string& layer, const Space& input, const ManifoldPtr& manifold,
+                             DType dtype = f64);
+
 /// A folder that is removed with this object.
 class Scratch {
  public:

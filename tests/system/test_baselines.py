@@ -11,11 +11,13 @@ import scipy.sparse
 import scipy.stats
 from sklearn.decomposition import PCA
 from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import trustworthiness
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
 
 def run(horo, tmp_path, *settings):
@@ -90,6 +92,19 @@ def test_linear_model_of_sparse_rows(horo, tmp_path):
     peer = LogisticRegression(C=setting_of(result, "linear"), tol=1e-8, max_iter=1000).fit(rows[train], labels[train])
     expected = log_loss(labels[test], peer.predict_proba(rows[test]))
     assert result["baselines"]["linear"]["test_loss"] == pytest.approx(expected, rel=1e-3)
+
+
+def test_tfidf(horo, tmp_path):
+    random = np.random.default_rng(0)
+    labels = random.integers(3, size=900)
+    texts = np.array([" ".join(f"w{word}" for word in random.geometric(0.1, size=12) + 2 * label) for label in labels])
+    pandas.DataFrame({"text": texts, "label": labels}).to_csv(tmp_path / "texts.csv", index=False)
+    result, split = run(horo, tmp_path, "text_classifier", "data.path=texts.csv", "data.test=0.3")
+    train, test = split.part == "train", split.part == "test"
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True).fit(texts[train])
+    peer = LinearSVC(C=setting_of(result, "tfidf")).fit(words.transform(texts[train]), labels[train])
+    expected = peer.score(words.transform(texts[test]), labels[test])
+    assert result["baselines"]["tfidf"]["test_accuracy"] == pytest.approx(expected)
 
 
 def test_gaussians_of_a_vae(horo, tmp_path):

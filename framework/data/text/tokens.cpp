@@ -6,6 +6,7 @@
 #include <utf8proc.h>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/data/text/tokens.hpp>
 
 namespace horo {
@@ -66,6 +67,22 @@ Tokens token_pairs(const Tokens& tokens) {
   for (std::size_t i = 0; i < tokens.size(); ++i)
     pairs.push_back((i == 0 ? "" : tokens[i - 1]) + " " + tokens[i]);
   return pairs;
+}
+
+Tokens subwords(const std::string& token) {
+  constexpr std::size_t longest_token = 40;
+  if (token.size() > longest_token) return {};
+  const std::string marked = "<" + token + ">";
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i <= marked.size(); ++i) {
+    if (!continues_character(marked[i])) starts.push_back(i);
+  }
+  Tokens found;
+  for (std::size_t length = 3; length <= 5; ++length) {
+    for (std::size_t i = 0; i + length < starts.size(); ++i)
+      found.push_back(marked.substr(starts[i], starts[i + length] - starts[i]));
+  }
+  return found;
 }
 
 }  // namespace horo

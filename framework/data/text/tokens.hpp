@@ -16,4 +16,8 @@ Tokens tokenise(const std::string& text);
 /// For each token, the pair that ends in it, as "first second". The first token's pair is " token".
 Tokens token_pairs(const Tokens& tokens);
 
+/// The runs of 3 to 5 characters in "<token>", as in fastText (Bojanowski et al. 2017). A token of more than
+/// 40 bytes, such as a hash, has none.
+Tokens subwords(const std::string& token);
+
 }  // namespace horo

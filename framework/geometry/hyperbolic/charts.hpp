@@ -65,10 +65,7 @@ struct KleinChart {
 
   template <class T>
   static ball::Scaled<T> read(const T& xx, const T& c) {
-    return from_own_gap(ball::gap_of(xx, c));
-  }
-  template <class T>
-  static ball::Scaled<T> from_own_gap(const T& own_gap) {
+    const T own_gap = ball::gap_of(xx, c);
     const T root = sqrt(select(own_gap < 0.0, 0.0, own_gap));
     const T scale = 1.0 / (1.0 + root);
     return {scale, 2.0 * root * scale};

@@ -279,19 +279,18 @@ struct Convert {
   }
 };
 
-/// A weighted sum on the hyperboloid, with spatial part x and √c times its time entry, scaled back onto it.
+/// The midpoint, from the mean x of ball coordinates under weights times 2 / gap, the total of those, and the
+/// weighted sum of squares about x. Normalising the sum on the hyperboloid would lose twice as many digits.
 template <class Chart>
-struct Normalise {
-  static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 2, .terms = {x}};
+struct Midpoint {
+  static constexpr RowLayout layout{.dots = {}, .scalars = 3, .terms = {x}};
   PointGuard guard;
 
   auto operator()(const auto& row) const {
-    const auto& [xx, time, c] = row.values;
-    const auto klein_gap = 1.0 - c * xx / (time * time);
-    const LaneMask lost = klein_gap < limits::smallest_klein_gap;
-    guard.count_clamps(lost, row.fresh_rows);
-    const auto p = KleinChart::from_own_gap(select(lost, limits::smallest_klein_gap, klein_gap));
-    return std::array{p.scale / time * guard.write<Chart>(p.gap, row.fresh_rows)};
+    const auto& [total, squares, c] = row.values;
+    const auto length = sqrt(1.0 + c * total * squares);
+    const auto inverse = 1.0 / (total - 1.0 + length);
+    return std::array{total * inverse * guard.write<Chart>(2.0 * length * inverse, row.fresh_rows)};
   }
 };
 

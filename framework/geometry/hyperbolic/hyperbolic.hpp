@@ -179,9 +179,13 @@ class Hyperbolic : public Manifold {
   Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
     const InBall p = in_ball("midpoint", cast(x, DType::float64));
     const Tensor lifted = weights * (2 / (x.rank() > 2 ? expand_dims(p.gaps, -2) : p.gaps));
-    const formulas::Normalise<Chart> formula{guard("midpoint", x.dtype())};
-    const Tensor centre =
-        row_op("midpoint", formula, {matmul(lifted, p.coordinates)}, {sum(lifted, -1) - 1, curvature()});
+    const Tensor totals = sum(lifted, -1);
+    const Tensor means = matmul(lifted, p.coordinates) / as_column(totals);
+    const Tensor squares =
+        pairwise_squares(x.rank() > 2 ? means : reshape(means, {means.rows(), x.width()}), p.coordinates);
+    const formulas::Midpoint<Chart> formula{guard("midpoint", x.dtype())};
+    const Tensor centre = row_op("midpoint", formula, {means},
+                                 {totals, sum(lifted * reshape(squares, lifted.shape()), -1), curvature()});
     return marked(cast(centre, x.dtype()));
   }
 };
