@@ -133,7 +133,8 @@ std::string dry_run_text(const BuiltModel& built) {
     const char* plain = parameter.curvature_of ? "positive numbers" : "plain numbers";
     rows.push_back({parameter.name, to_string(parameter.value.shape()),
                     manifold ? fmt::format("{}: {}", manifold->name(), manifold->description()) : plain,
-                    parameter.curvature_of             ? "in ln c"
+                    parameter.value.frozen()           ? "frozen"
+                    : parameter.curvature_of           ? "in ln c"
                     : manifold && !manifold->is_flat() ? "Riemannian"
                                                        : "plain"});
   }

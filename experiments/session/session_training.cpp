@@ -186,7 +186,11 @@ RunResult Session::train() {
 
   RunResult& result = state.result;
   const Log& log = state.observer.log;
-  log.note(fmt::format("training {} in {}, on {}", counted(result.parameters, "parameter"),
+  Index frozen = 0;
+  for (const Parameter& parameter : state.built->parameters())
+    frozen += parameter.value.frozen() ? parameter.value.size() : 0;
+  log.note(fmt::format("training {}{} in {}, on {}", counted(result.parameters - frozen, "parameter"),
+                       frozen > 0 ? fmt::format(", beside {} frozen,", fmt::group_digits(frozen)) : "",
                        state.built->manifold->description(), result.workers()));
   const Stopwatch watch;
   const double seconds_before = result.total_seconds;

@@ -68,7 +68,9 @@ Tensor Tensor::empty(const Shape& shape, DType dtype) {
 }
 
 Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
-  return generated(shape, dtype, [value] { return value; });
+  Tensor result = empty(shape, dtype);
+  dispatch_all(dtype, [&]<class T>() { std::ranges::fill(result.values<T>(), element_of<T>(value)); });
+  return result;
 }
 
 Tensor Tensor::identity(Index size, DType dtype) {

@@ -71,7 +71,8 @@ void print_gru_time(const Words& words) {
   const Index width = std::stoi(words.at(0));
   const ManifoldPtr ball = poincare();
   Random random(0);
-  Gru gru({{width, ball}, ball, DType::float32, &random}, width);
+  const Space points{width, ball};
+  Gru gru({points, ball, DType::float32, &random}, width);
   std::cout << time_layer(gru, {64, 20, width}, random);
 }
 

@@ -87,6 +87,20 @@ TEST_CASE("the ops of every geometry have second derivatives, in the curvature t
                              x, y);
 }
 
+TEST_CASE("curved_sinh under a fixed c agrees with its formula under a learned one") {
+  const ManifoldPtr fixed = poincare(0.7);
+  const Tensor lengths = vector_of({0, 1e-9, -0.01, 0.4, -3, 20, -50});
+  for (const double length : lengths.to_vector()) {
+    for (const auto& [dtype, tolerance] : {std::pair{f64, 1e-14}, {f32, 2e-6}}) {
+      const Tensor x = Tensor::scalar(length, dtype);
+      CHECK_CLOSE(curved_sinh(x, *fixed), curved_sinh(x, *poincare(0.7, Curvature::learned)), tolerance);
+    }
+  }
+  const Tensor x = random_tensor({9}, -2, 2);
+  CHECK_GRADIENT(curved_sinh(x, *fixed), x);
+  CHECK_SECOND_DERIVATIVES(curved_sinh(x, *fixed), x);
+}
+
 // As a program for release 0.1.0 could write a function of its own.
 template <int N>
 Dual<N> twice_of(const Dual<N>& x) {

@@ -100,6 +100,29 @@ TEST_CASE("the text classifier says what it cannot tell, and what it cuts") {
             "expected a table of features");
 }
 
+TEST_CASE("texts give the same predictions however their file is saved") {
+  const Scratch scratch;
+  completed_run(scratch / "run", {"text_classifier", "data.path=" + scratch.write("reviews.csv", reviews(40)),
+                                  "data.label=verdict", "train.epochs=1"});
+  const auto applied = [&](const std::string& file) {
+    const Outcome outcome = horo_command({"apply", scratch / "run", scratch.write("new.txt", file)});
+    INFO(file << outcome.err);
+    REQUIRE(outcome.status == 0);
+    return numbers_of(outcome.out, 2);
+  };
+  const Tensor clean = applied(
+      "stars,review\n1,\"Room 1, good\"\n2,\"#2 is bad, sadly\"\n3,\"\"\"lovely\"\" room, at all\"\n");
+  REQUIRE(clean.rows() == 3);
+  for (const char* file :
+       {"review\n\"Room 1, good\"\n\"#2 is bad, sadly\"\n\"\"\"lovely\"\" room,\nat all\"\n",
+        "Review\r\nRoom 1, good\r\n#2 is bad, sadly\r\n\"lovely\" room, at all\r\n",
+        "stars\treview\n1\tRoom 1, good\n2\t#2 is bad, sadly\n3\t\"lovely\" room, at all\n",
+        "Guests of May\n\nreview;stars\nRoom 1, good;1\n#2 is bad, sadly;2\n\"\"\"lovely\"\" room, at "
+        "all\";3\n"})
+    CHECK_CLOSE(applied(file), clean, 0);
+  CHECK_CLOSE(slice(applied("Room 1, good\nnot bad at all\n"), 0, 0, 1), slice(clean, 0, 0, 1), 1e-6);
+}
+
 TEST_CASE("batches by length hold every example once, with little padding") {
   std::vector<Index> lengths(203);
   for (Index& length : lengths) length = 1 + test_random().below(100);

@@ -143,6 +143,11 @@ class TextTable final : public TableFile {
       for (Index column = 0; column < width(); ++column)
         row.expect(occurs_below(reader_, first.cells[column], column));
     }
+    // A heading is no sentence.
+    const auto is_sentence = [&](const std::string& cell) {
+      return std::ranges::count(cell, ' ') >= (width() == 1 ? 1 : 3);
+    };
+    if (format.holds_prose) row.expect(std::ranges::any_of(first.cells, is_sentence));
     return row.is_header();
   }
 

@@ -36,6 +36,14 @@ Tensor shortened(const Tensor& v) {
   return v * clamp(limits::largest_entry / peaks, 0, 1);
 }
 
+// The pairwise kernel splits the means over the threads, so it is slow for a single one.
+Tensor squares_about(const Tensor& means, const Tensor& points) {
+  const Tensor rows = points.rank() > 2 ? means : reshape(means, {means.rows(), means.width()});
+  if (rows.shape()[-2] > 1) return pairwise_squares(rows, points);
+  const Tensor offsets = points - rows;
+  return dot(offsets, offsets);
+}
+
 Tensor spatial_part(const Tensor& ambient, double c) {
   // Loose enough for files that were written with six digits.
   constexpr double tolerance = 1e-4;

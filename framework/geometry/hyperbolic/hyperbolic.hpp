@@ -16,6 +16,8 @@ namespace horo {
 double checked_curvature(double c, Curvature curvature);
 /// `v`, with rows that have entries past limits::largest_entry scaled down to it.
 Tensor shortened(const Tensor& v);
+/// The squared Euclidean distances of each of `means` from the `points` that it is a mean of.
+Tensor squares_about(const Tensor& means, const Tensor& points);
 /// The spatial entries of hyperboloid coordinates, after checking their time entries.
 Tensor spatial_part(const Tensor& ambient, double c);
 
@@ -181,8 +183,7 @@ class Hyperbolic : public Manifold {
     const Tensor lifted = weights * (2 / (x.rank() > 2 ? expand_dims(p.gaps, -2) : p.gaps));
     const Tensor totals = sum(lifted, -1);
     const Tensor means = matmul(lifted, p.coordinates) / as_column(totals);
-    const Tensor squares =
-        pairwise_squares(x.rank() > 2 ? means : reshape(means, {means.rows(), x.width()}), p.coordinates);
+    const Tensor squares = squares_about(means, p.coordinates);
     const formulas::Midpoint<Chart> formula{guard("midpoint", x.dtype())};
     const Tensor centre = row_op("midpoint", formula, {means},
                                  {totals, sum(lifted * reshape(squares, lifted.shape()), -1), curvature()});

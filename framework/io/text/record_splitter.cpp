@@ -66,7 +66,7 @@ void RecordReader::Splitter::split(std::string_view line, Record& record) {
   record.cells.clear();
   record_ended_ = false;
   // Where no cell starts with a quote, a quote is an ordinary character, as in: 5" disk.
-  csv_set_quote(&parser_, opens_quote(line) ? '"' : '\0');
+  csv_set_quote(&parser_, format_.quotes_cells && opens_quote(line) ? '"' : '\0');
   for (std::size_t length = 0;; line = next_line()) {
     length += line.size() + 1;
     if (length > longest_row) {

@@ -51,6 +51,15 @@ UsualWidth usual_width(const std::vector<Record>& records) {
   return usual;
 }
 
+// Many sentences hold one comma, but their heading does not. A title stands above a row of headings.
+bool separates_prose(const std::vector<Record>& records, const UsualWidth& width) {
+  const auto first =
+      std::ranges::find(records, width.cells, [](const Record& record) { return std::ssize(record.cells); });
+  const auto is_heading = [](const std::string& cell) { return std::ranges::count(cell, ' ') < 2; };
+  return width.fraction == 1 || (std::ranges::all_of(first->cells, is_heading) &&
+                                 (first == records.begin() || width.fraction > 0.7));
+}
+
 std::optional<double> number_with_comma(std::string_view cell) {
   if (cell.find('.') != std::string_view::npos) return std::nullopt;
   std::string copy(cell);
@@ -135,6 +144,11 @@ TextFormat TextFormat::from(const Options& options, std::string section) {
     if (options.has("separator") && options.text("separator") == separator.name)
       format.separator = separator.character;
   }
+  format.holds_prose = options.has("text");
+  if (format.holds_prose) {
+    format.comments = format.comments.value_or(false);
+    format.decimal_comma = format.decimal_comma.value_or(false);
+  }
   return format;
 }
 
@@ -144,9 +158,14 @@ std::string TextFormat::advice(std::string_view key, std::string_view otherwise)
 
 RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& format)
     : path_(std::move(path)), text_(as_text(std::move(bytes), path_)), comments_(format.comments) {
+  if (format.holds_prose) {
+    separator_ = '\t';
+    quotes_cells_ = is_quoted_soundly(format);
+  }
   const auto sample_with = [&](char separator, std::optional<bool> comments) {
     TextFormat tried = format;
     tried.comments = comments;
+    tried.quotes_cells = quotes_cells_ || separator != '\t';
     splitter_ = std::make_unique<Splitter>(text_, separator, path_, tried);
     sample_.clear();
     std::size_t cells = 0;
@@ -157,13 +176,15 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
   double best_fraction = 0;
   for (const auto& [separator, name] : separators) {
     // Names often contain spaces, so a space is the separator only when nothing else fits.
-    if (format.separator || (separator == ' ' && best_fraction >= 0.5)) break;
+    if (format.separator || (separator == ' ' && (best_fraction >= 0.5 || format.holds_prose))) break;
     try {
       sample_with(separator, comments_.value_or(true));
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // The records before the bad quote still count. If this separator wins, the error comes again.
     }
-    if (const UsualWidth width = usual_width(sample_); width.cells > 1 && width.fraction > best_fraction) {
+    if (const UsualWidth width = usual_width(sample_);
+        width.cells > 1 && width.fraction > best_fraction &&
+        (!format.holds_prose || separates_prose(sample_, width))) {
       best_fraction = width.fraction;
       separator_ = separator;
     }
@@ -177,6 +198,16 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
 }
 
 RecordReader::~RecordReader() = default;
+
+// Whether the whole file keeps to the quoting of CSV, if tabs separate its cells.
+bool RecordReader::is_quoted_soundly(const TextFormat& format) const try {
+  Splitter splitter(text_, '\t', path_, format);
+  for (Record record; splitter.next(record);) {
+  }
+  return true;
+} catch (const InputError&) {
+  return false;
+}
 
 void RecordReader::skip_titles(bool allows_lineages) {
   full_width_ = usual_width(sample_).cells;
@@ -287,6 +318,7 @@ std::string RecordReader::description() const {
   std::string text = fmt::format("{}-separated",
                                  std::ranges::find(separators, separator_, &NamedSeparator::character)->name);
   if (decimal_comma_) text += ", decimal commas";
+  if (!quotes_cells_ && separator_ == '\t') text += ", quotes taken as text";
   std::vector<Index> lines(titles_.size());
   std::ranges::transform(titles_, lines.begin(), &Record::line);
   if (!lines.empty()) text += fmt::format(", title on line {} skipped", fmt::join(lines, ", "));

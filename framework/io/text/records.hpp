@@ -21,6 +21,10 @@ struct TextFormat {
   std::string section = {};
   /// Whether a first row that ends early, and that the next rows continue, is a lineage and no title.
   bool allows_lineages = false;
+  /// Whether cells hold sentences. Then spaces separate nothing, a line may start with #, a file may have one
+  /// column, and quotes in a file without commas between its cells may be part of the text.
+  bool holds_prose = false;
+  bool quotes_cells = true;
 
   static std::vector<Option> options();
   static TextFormat from(const Options& options, std::string section = "data");
@@ -64,6 +68,7 @@ class RecordReader {
 
  private:
   class Splitter;
+  bool is_quoted_soundly(const TextFormat& format) const;
   void skip_titles(bool allows_lineages);
   void find_margins();
   void choose_decimal_mark(const TextFormat& format);
@@ -74,6 +79,7 @@ class RecordReader {
   std::optional<bool> comments_;
   char separator_ = ',';
   bool decimal_comma_ = false;
+  bool quotes_cells_ = true;
   std::unique_ptr<Splitter> splitter_;
   std::vector<Record> sample_;
   std::size_t sample_given_ = 0;
