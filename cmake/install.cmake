@@ -23,7 +23,7 @@ foreach(header IN LISTS horo_api_headers horo_support_headers)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header}.hpp DESTINATION include/horo/${folder})
 endforeach()
-install(FILES experiments/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp DESTINATION include/horo)
+install(FILES experiments/horo.hpp experiments/more_layers.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp DESTINATION include/horo)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/forwarding/horo DESTINATION include)
 
 include(CMakePackageConfigHelpers)

@@ -1,6 +1,6 @@
 # The headers that are installed. A header that is not listed here is internal, and may change in any release.
 
-# The documented interface. horo.hpp includes all of these.
+# The documented interface. horo.hpp and more_layers.hpp include all of these.
 set(horo_api_headers
   experiments/cli/command_line
   experiments/compare/comparison experiments/compare/execution experiments/compare/plan

@@ -28,6 +28,20 @@ inline constexpr std::array file_sources{"table",   "whole_table",   "points",  
 /// The release stored every one of these for a file, and a user hardly writes them all.
 inline constexpr std::array stored_file_keys{"path", "separator", "header", "decimal_comma", "comments"};
 
+/// The registry's kinds and names. A program may have registered any other name of these kinds itself.
+inline constexpr std::array kinds{"loss", "model", "data", "layer", "optimizer", "schedule"};
+// clang-format off
+inline constexpr std::array registered_names{
+    "cross_entropy", "classifier", "graph_embedding", "walk_embedding", "mixture", "flow", "vae", "dlme",
+    "graph", "table", "whole_table", "points", "diffusion_tree", "swiss_roll", "hierarchy", "network",
+    "wordnet", "generated_graph", "typed_network", "attributed_graph", "exp_map", "log_map",
+    "change_curvature", "mobius_linear", "gyro_bias", "tangent", "mlr", "fully_connected", "gyroplanes",
+    "lorentz_linear", "gyro_batch_norm", "graph_conv", "aggregate", "embedding", "linear", "conv",
+    "max_pool", "mean_pool", "relu", "elu", "gelu", "silu", "sigmoid", "softplus", "tanh", "leaky_relu",
+    "dropout", "batch_norm", "clip", "sequential", "residual", "concatenate", "adam", "adamw", "sgd",
+    "constant", "cosine", "exponential", "step"};
+// clang-format on
+
 inline constexpr std::array renamed_keys{
     RenamedKey{"model", "graph_embedding", "near", "hard"},
     RenamedKey{"model", "graph_embedding", "rivals", "hard_pool"},

@@ -5,7 +5,9 @@ target_link_libraries(horo_experiments PRIVATE
   CLI11::CLI11 nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp PNG::PNG ${CMAKE_DL_LIBS})
 target_compile_definitions(horo_experiments PRIVATE
   HORO_SHARE_FROM_LIBRARY="../share/horo" HORO_MPI_LIBRARY="libhoro_mpi-${PROJECT_VERSION}.so")
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/horo.hpp ${PROJECT_BINARY_DIR}/include/experiments/horo/horo.hpp SYMBOLIC)
+foreach(header horo.hpp more_layers.hpp)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${header} ${PROJECT_BINARY_DIR}/include/experiments/horo/${header} SYMBOLIC)
+endforeach()
 configure_file(version.hpp.in ${PROJECT_BINARY_DIR}/include/experiments/horo/version.hpp)
 
 # The library finds the shipped experiments and their data beside itself.

@@ -1,6 +1,6 @@
 #pragma once
 
-// All of Horo's documented interface.
+// Horo's documented interface, but for the layers in <horo/more_layers.hpp>.
 #include <horo/experiments/cli/command_line.hpp>
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/execution.hpp>
@@ -94,23 +94,15 @@
 #include <horo/layers/euclidean/linear.hpp>
 #include <horo/layers/layer.hpp>
 #include <horo/layers/layer_check.hpp>
-#include <horo/layers/manifold/busemann.hpp>
 #include <horo/layers/manifold/embedding_table.hpp>
 #include <horo/layers/manifold/graph_convolution.hpp>
 #include <horo/layers/manifold/gyro_batch_norm.hpp>
 #include <horo/layers/manifold/gyroplanes.hpp>
-#include <horo/layers/manifold/hyperbolic_convolution.hpp>
-#include <horo/layers/manifold/layer_norm.hpp>
 #include <horo/layers/manifold/logistic_regression.hpp>
 #include <horo/layers/manifold/lorentz_linear.hpp>
 #include <horo/layers/manifold/maps.hpp>
-#include <horo/layers/manifold/means.hpp>
 #include <horo/layers/manifold/mobius_linear.hpp>
 #include <horo/layers/manifold/tangent.hpp>
-#include <horo/layers/sequence/attention.hpp>
-#include <horo/layers/sequence/recurrent.hpp>
-#include <horo/layers/sequence/sequences.hpp>
-#include <horo/layers/sequence/transformer.hpp>
 #include <horo/layers/sequential.hpp>
 #include <horo/layers/weights.hpp>
 #include <horo/models/baseline.hpp>

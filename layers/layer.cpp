@@ -20,7 +20,10 @@ LayerContext LayerContext::taking(Space other_input) const {
 }
 
 Layer::Layer(const LayerContext& context)
-    : input_(context.input), output_(context.input), where_(context.where) {}
+    : input_(context.input),
+      output_(context.input),
+      pixels_(context.input.image ? context.input.image : context.pixels),
+      where_(context.where) {}
 
 void Layer::takes_vectors() const {
   if (input_.manifold) {
@@ -80,11 +83,14 @@ Tensor Layer::add_buffer(std::string name, const Tensor& start) {
 }
 
 void Layer::collect(const std::string& prefix, Members members, std::vector<Parameter>& found) const {
+  // A bias beside a matrix belongs to the output, even if that is as wide as the input.
+  const bool has_matrix =
+      std::ranges::any_of(parameters_, [](const Parameter& own) { return own.value.rank() > 1; });
   for (const Parameter& own : this->*members) {
-    const bool flattens_image =
-        input_.image && !output_.image && own.value.rank() == 2 && own.value.width() == input_.dim;
-    found.push_back({prefix + own.name, own.value, own.curvature_of, nullptr,
-                     flattens_image ? input_.image.channels : 0});
+    const bool runs_over_pixels = pixels_ && pixels_.size() == input_.dim &&
+                                  own.value.rank() == (has_matrix ? 2 : 1) && own.value.width() == input_.dim;
+    found.push_back(
+        {prefix + own.name, own.value, own.curvature_of, nullptr, runs_over_pixels ? pixels_.channels : 0});
   }
   for (const auto& [name, child] : children_) child->collect(prefix + name + ".", members, found);
 }

@@ -60,6 +60,8 @@ struct LayerContext {
   Start start = Start::short_rows;
   /// Whether the rows are the nodes of a graph, so that every pass gives `neighbours`.
   bool on_graph = false;
+  /// Set if the input's columns are still the pixels of this image, although it is no longer taken as one.
+  ImageShape pixels = {};
 
   /// A copy for a child layer with a different input.
   LayerContext taking(Space other_input) const;
@@ -145,6 +147,8 @@ class Layer {
 
   Space input_;
   Space output_;
+  /// The image whose pixels the columns of the input are, if there is one.
+  ImageShape pixels_;
   std::string where_;
   std::set<std::string> names_;
   std::vector<Parameter> parameters_;

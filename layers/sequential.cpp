@@ -47,6 +47,11 @@ LayerContext Sequential::next_context(std::string where) const {
 }
 
 Sequential& Sequential::append(std::unique_ptr<Layer> layer, std::string where) {
+  const bool keeps_columns = layer->output().dim == output().dim &&
+                             std::ranges::none_of(layer->parameters(), [](const Parameter& parameter) {
+                               return parameter.value.rank() > 1;
+                             });
+  context_.pixels = !keeps_columns ? ImageShape() : output().image ? output().image : context_.pixels;
   gives(layer->output());
   Layer& child = add_child(std::to_string(size()), std::move(layer));
   steps_.push_back({&child, dynamic_cast<TangentLayer*>(&child), std::move(where)});

@@ -34,6 +34,19 @@ std::string without_torch_names(const std::string& name, const Archive& state) {
   return name;
 }
 
+// A buffer, such as a running mean, is laid out as its layer's parameters are.
+Parameter target_named(const std::string& name, const Archive& state,
+                       const std::vector<Parameter>& parameters) {
+  const auto layer_of = [](std::string_view whole) { return whole.substr(0, whole.rfind('.') + 1); };
+  Parameter buffer{name, state.tensor(name)};
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name == name) return parameter;
+    if (layer_of(parameter.name) == layer_of(name) && parameter.value.shape() == buffer.value.shape())
+      buffer.image_channels = parameter.image_channels;
+  }
+  return buffer;
+}
+
 Tensor laid_out(Tensor value, const Parameter& target, const WeightRule& rule, bool is_foreign) {
   const Shape& wanted = target.value.shape();
   if (!rule.reshape.empty() || !rule.permute.empty()) {
@@ -45,7 +58,8 @@ Tensor laid_out(Tensor value, const Parameter& target, const WeightRule& rule, b
   }
   if (is_foreign && value.rank() == 4 && target.name.ends_with("filters"))
     return permute(value, {0, 2, 3, 1});
-  if (const Index channels = target.image_channels; is_foreign && channels > 0 && value.shape() == wanted)
+  if (const Index channels = target.image_channels; is_foreign && channels > 0 && value.shape() == wanted &&
+                                                    value.rank() > 0 && value.width() % channels == 0)
     return reshape(transpose(reshape(value, {value.rows(), channels, value.width() / channels})), wanted);
   return value;
 }
@@ -53,7 +67,7 @@ Tensor laid_out(Tensor value, const Parameter& target, const WeightRule& rule, b
 Tensor fitted(const Tensor& value, const Parameter& target, bool is_tangent) {
   const Tensor& wanted = target.value;
   if (value.shape() != wanted.shape()) {
-    throw InputError("received shape {}, expected {}; a rule with `from` and no `to` leaves a tensor out",
+    throw InputError("received shape {}, expected {}; train.weight_map=[{{from: NAME}}] leaves a tensor out",
                      to_string(value.shape()), to_string(wanted.shape()));
   }
   const Tensor own = cast(value, wanted.dtype());
@@ -84,6 +98,7 @@ WeightReport copy_weights(const Archive& source, Archive& state, const std::vect
                        excerpt(rule.from), names_in(source));
   }
   WeightReport report;
+  std::vector<std::string> offered;
   std::map<std::string, std::string> source_of;
   for (const auto& [stored_name, stored] : source.tensors()) {
     // PyTorch's batch norm counts its batches, and does not use the count.
@@ -95,12 +110,12 @@ WeightReport copy_weights(const Archive& source, Archive& state, const std::vect
     if (source.is_foreign()) name = without_torch_names(name, state);
     if (!state.tensors().contains(name)) {
       report.unused.push_back(stored_name);
+      if (!name.empty()) offered.push_back(name);
       continue;
     }
     if (const auto [earlier, is_new] = source_of.emplace(name, stored_name); !is_new)
       throw InputError("received both {} and {} for {}, expected one", earlier->second, stored_name, name);
-    const auto trained = std::ranges::find(parameters, name, &Parameter::name);
-    const Parameter target = trained == parameters.end() ? Parameter{name, state.tensor(name)} : *trained;
+    const Parameter target = target_named(name, state, parameters);
     try {
       const Tensor value = laid_out(stored, target, rule, source.is_foreign());
       state.put(name, fitted(adapt ? adapt(target, stored_name, value) : value, target,
@@ -113,8 +128,10 @@ WeightReport copy_weights(const Archive& source, Archive& state, const std::vect
     (source_of.contains(name) ? report.loaded : report.missing).push_back(name);
   if (report.loaded.empty()) {
     throw InputError(
-        "received the tensors {}, expected some with the model's names: {}; rules can rename them",
-        names_in(source), names_in(state));
+        "received tensors named {}{}, expected some with the model's names: {}; the rules of "
+        "train.weight_map rename them",
+        offered.empty() ? "nothing" : listed(offered, 8), rules.empty() ? "" : " after the rules",
+        names_in(state));
   }
   return report;
 }

@@ -20,6 +20,7 @@ prints 'reach: a number' horo describe gate --plugin build/libgate.so
 follow_tutorial
 
 prints 'predictions: inner, outer' build/session
+prints 'after training: +typos corrected 0\.9' build/spelling "$prefix/share/horo/data/mammals.tsv"
 test ! -e runs/classifier-1
 prints 'map +0\.[3-9]' horo run grid geometry.type=torus train.epochs=10 --plugin build/libtorus.so --out runs/torus --quiet
 prints '^[0-9]+\s[0-9.]+$' horo query runs/torus nearest 0 --plugin build/libtorus.so

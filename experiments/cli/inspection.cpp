@@ -7,6 +7,7 @@
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/data/readers.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
+#include <horo/framework/data/text/tokens.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/graph/named_graph.hpp>
 #include <horo/framework/io/text/text_table.hpp>
@@ -83,11 +84,23 @@ TextRows edge_list_facts(const Options& data, const Log& log, Random& random, st
 
 TextRows table_facts(const TableDataset& table, Random& random) {
   const FeatureMatrix features = table.samples.matrix();
-  TextRows rows{{"rows", std::to_string(features.rows())},
-                {"features",
-                 fmt::format("{} ({})", features.width(), listed(table.encoding.schema.feature_names(), 6))}};
+  TextRows rows{{"rows", std::to_string(features.rows())}};
+  for (const std::vector<std::string>& texts : table.samples.texts) {
+    std::vector<Index> lengths(texts.size());
+    std::ranges::transform(texts, lengths.begin(),
+                           [](const std::string& text) { return std::ssize(tokenise(text)); });
+    std::ranges::sort(lengths);
+    rows.push_back(
+        {"tokens in a text",
+         fmt::format("{} to {}, with a median of {}; the first row's are: {}", lengths.front(),
+                     lengths.back(), lengths[lengths.size() / 2], listed(tokenise(texts.front()), 12, " "))});
+  }
+  if (features.width() > 0)
+    rows.push_back({"features", fmt::format("{} ({})", features.width(),
+                                            listed(table.encoding.schema.feature_names(), 6))});
   if (const auto& classes = table.encoding.classes; !classes.empty())
     rows.push_back({"classes", fmt::format("{} ({})", classes.size(), listed(classes, 10))});
+  if (features.width() == 0) return rows;
   const std::vector<Node> sample = sample_of(
       all_nodes(features.rows()), std::clamp<Index>(10'000'000 / features.width(), 20, 1000), random);
   add_hyperbolicity(
@@ -108,7 +121,8 @@ std::string source_for(const Path& file, const std::vector<std::string>& overrid
   };
   const std::optional<Options> hierarchy = settings_as("hierarchy");
   const std::optional<Options> network = settings_as("network");
-  if (!hierarchy) return network ? "network" : "table";
+  if (!hierarchy)
+    return network ? "network" : !settings_as("table") && settings_as("text") ? "text" : "table";
   if (!network || !hierarchy->has("closure")) return "hierarchy";
   const NodeNames none;
   const Contents contents = likely_contents(file, {*hierarchy, FileFormat::from(*hierarchy), none},

@@ -1,5 +1,5 @@
 # A GRU that tells noisy prefixes of a sentence from random sentences (Ganea et al. 2018).
-geometry: {type: poincare, c: 1.0}
+geometry: {type: poincare, c: 0.01}
 data: {type: noisy_prefix, noise: 0.1}
 model:
   type: text_classifier
@@ -17,4 +17,4 @@ train:
   batch_size: 128
   schedule: cosine
 compare:
-  tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}
+  tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [1x, 10x, 100x]}

@@ -17,5 +17,8 @@ target_link_libraries(session PRIVATE horo::horo)
 add_executable(train train.cpp)
 target_link_libraries(train PRIVATE horo::horo)
 
+add_executable(spelling spelling.cpp)
+target_link_libraries(spelling PRIVATE horo::horo)
+
 add_executable(my_horo my_horo.cpp)
 target_link_libraries(my_horo PRIVATE horo::horo)

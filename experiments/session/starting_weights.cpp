@@ -45,8 +45,14 @@ class EarlierRun {
           fmt::format("train.weights: they were trained on other classes ({}), so a head that is loaded "
                       "starts with the wrong ones",
                       listed(their_setup_.texts("classes"), 6)));
-    if (const char* key = "columns.names";
-        setup_.has(key) && their_setup_.has(key) && setup_.text(key) != their_setup_.text(key))
+    if (checkpoint.text("digest.data") == built.dataset->digest &&
+        checkpoint.text("digest.split") != built.dataset->split_digest)
+      log.warn(
+          "train.weights: they were trained on another split of this data, and have seen what is now held "
+          "out, so the scores will be too good; use that run's seed");
+    if (const char* key = "columns.names"; !setup_.has("word_dim") && setup_.has(key) &&
+                                           their_setup_.has(key) &&
+                                           setup_.text(key) != their_setup_.text(key))
       log.warn(fmt::format(
           "train.weights: they were trained on other columns ({}), and features are matched by position",
           listed(their_setup_.texts(key), 6)));

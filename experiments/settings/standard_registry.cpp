@@ -109,6 +109,7 @@ Registry standard_registry() {
   register_adam(registry);
   register_sgd(registry);
   register_schedules(registry);
+  registry.allow_replacing_newer_entries();
   return registry;
 }
 

@@ -10,13 +10,18 @@ namespace horo {
 inline namespace HORO_SIMD_NAMESPACE {
 
 /// A dual number whose parts are dual numbers: lanes with their derivatives in two directions, u and v, and
-/// the second derivative in both. It specialises Dual, so that a function written for any Dual<N> takes it
-/// too.
-using NestedDual = Dual<-1>;
+/// the second derivative in both. It specialises Dual, so that formulas with functions for any Dual<N> still
+/// compile. If those set derivatives by hand, the op refuses second derivatives.
+using NestedDual = Dual<0>;
 
 template <>
-struct Dual<-1> {
-  Lanes value, by_u, by_v, by_uv;
+struct Dual<0> : released::DualMembers<Dual<0>> {
+  Lanes value = 0.0, by_u = 0.0, by_v = 0.0, by_uv = 0.0;
+  std::array<Lanes, 0> slopes{};
+  unsigned depends_on = 0;
+
+  bool has_derivative(int i) const { return (depends_on >> i & 1U) != 0; }
+  const Lanes& derivative(int /*i*/) const { return by_u; }
 
   Dual() = default;
   Dual(double constant) : Dual(constant, 0.0, 0.0, 0.0) {}

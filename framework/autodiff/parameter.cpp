@@ -26,9 +26,10 @@ std::vector<Index> find_parameters(const std::vector<Parameter>& parameters, std
     names.push_back(parameter.name);
   }
   if (!found.empty()) return found;
-  throw InputError("{}: received {}, expected a name or a pattern that matches a trained parameter: {}.{}",
-                   where, excerpt(pattern), names.empty() ? "but there is none" : listed(names, 12),
-                   suggestion(pattern, names));
+  throw InputError(
+      "{}: received {}, expected a name or a pattern that matches a parameter that is not frozen: {}.{}",
+      where, excerpt(pattern), names.empty() ? "but there is none" : listed(names, 12),
+      suggestion(pattern, names));
 }
 
 std::vector<Parameter> freeze(std::vector<Parameter> parameters, const std::vector<std::string>& patterns,

@@ -16,7 +16,7 @@ struct Parameter {
   /// The buffers of the network that it comes from, such as running statistics, so that they are saved with
   /// it.
   std::shared_ptr<const std::vector<Parameter>> buffers = nullptr;
-  /// Set if it is a matrix whose columns are the pixels of an image. PyTorch orders those by channel first.
+  /// Set if its last axis runs over the pixels of an image. PyTorch orders those by channel first.
   Index image_channels = 0;
 };
 

@@ -19,6 +19,7 @@ class Registry {
     std::string help;
     std::vector<Option> options;
     std::any factory;
+    bool is_replaceable = false;
   };
 
   /// Throws if the kind has that name already.
@@ -40,6 +41,10 @@ class Registry {
   Options parse(const std::string& yaml, const std::string& key_path = Kind::name) const {
     return Options::check(parse_yaml(yaml, {}), type::component(Kind::name), *this, key_path);
   }
+
+  /// Lets `add` replace those of the present entries that release 0.1.0 did not have, since a program for
+  /// that release may use their names for its own.
+  void allow_replacing_newer_entries();
 
   const Entry* find(std::string_view kind, std::string_view name) const;
   std::vector<std::string> names(std::string_view kind) const;

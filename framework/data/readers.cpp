@@ -201,9 +201,9 @@ TableContents read_table_contents(const Path& path, const FileFormat& format) {
   table.warnings = file.warnings;
   if (file.format != nullptr && file.format->read_matrix == nullptr) {
     throw InputError("{}: received the format {}, expected a table. {}", table.path.string(), table.format,
-                     table.format == "json"
-                         ? "In Python: pandas.read_json(FILE).to_csv('table.csv', index=False)"
-                         : "The experiments hierarchy and network read it");
+                     table.format == "json" ? "In Python: pandas.read_json(FILE).to_csv('table.csv', "
+                                              "index=False), with lines=True for JSON Lines"
+                                            : "The experiments hierarchy and network read it");
   }
   if (file.format != nullptr || format.transposed) {
     table.matrix = file.matrix(format);

@@ -26,13 +26,39 @@ Tensor iterated_midpoint(const Manifold& space, const Tensor& points, const Tens
   return centre;
 }
 
-// Of half the mean squared distance, in the frame, given the logs [..., n, d] of the points.
-Tensor frechet_hessian(double c, const Tensor& logs, const Tensor& weights) {
-  const Tensor angles = std::sqrt(c) * norm(logs) + least_angle;
-  const Tensor across = angles / tanh(angles);
-  return as_column(sum(weights * across, -1, Axis::keep)) * Tensor::identity(logs.width(), DType::float64) +
-         matmul(transpose(logs * as_column(weights * c * (1 - across) / square(angles))), logs);
-}
+// The Hessian of half the mean squared distance, in the frame: a multiple of the identity, plus a term of
+// rank 1 for each point.
+class FrechetHessian {
+ public:
+  FrechetHessian() = default;
+  // From the logs [..., n, d] of the points.
+  FrechetHessian(double c, const Tensor& logs, const Tensor& weights) : logs_(logs) {
+    const Tensor angles = std::sqrt(c) * norm(logs) + least_angle;
+    const Tensor across = angles / tanh(angles);
+    diagonal_ = as_column(sum(weights * across, -1, Axis::keep));
+    scaled_logs_ = logs * as_column(weights * c * (1 - across) / square(angles));
+    const Tensor product =
+        has_few_points() ? matmul(scaled_logs_, transpose(logs)) : matmul(transpose(logs), scaled_logs_);
+    matrix_ = diagonal_ * Tensor::identity(product.width(), DType::float64) + product;
+  }
+
+  // With fewer points than dimensions, by Woodbury's identity.
+  Tensor inverse_times(const Tensor& vectors) const {
+    const Tensor b = as_column(vectors);
+    return squeeze(has_few_points()
+                       ? (b - matmul(transpose(logs_), solve(matrix_, matmul(scaled_logs_, b)))) / diagonal_
+                       : solve(matrix_, b),
+                   -1);
+  }
+
+ private:
+  bool has_few_points() const { return logs_.shape()[-2] < logs_.width(); }
+
+  Tensor logs_;
+  Tensor scaled_logs_;
+  Tensor diagonal_;
+  Tensor matrix_;
+};
 
 }  // namespace
 
@@ -51,15 +77,15 @@ Tensor Manifold::frechet_mean(const Tensor& points, const Tensor& weights) const
     return frame_log(expand_dims(centre, -2), expand_dims(wide, -3));
   };
   Tensor centre;
-  Tensor hessian;
+  FrechetHessian hessian;
   {
     const PauseTape pause;
     centre = iterated_midpoint(*this, wide, cast(weights, DType::float64));
-    hessian = frechet_hessian(c(), logs_from(centre), fractions);
+    hessian = FrechetHessian(c(), logs_from(centre), fractions);
   }
   Tensor step;
   for (int count = 0; count < 2; ++count) {
-    step = squeeze(solve(hessian, as_column(sum(as_column(fractions) * logs_from(centre), -2))), -1);
+    step = hessian.inverse_times(sum(as_column(fractions) * logs_from(centre), -2));
     centre = frame_exp(centre, step);
   }
   if (const double length = largest_magnitude(step); std::sqrt(c()) * length > tolerance) {

@@ -249,6 +249,7 @@ void Archive::erase_if(const std::function<bool(const std::string&)>& chooses) {
 Archive Archive::under(const std::string& prefix) const {
   Archive part;
   part.source_ = source_;
+  part.is_foreign_ = is_foreign_;
   copy_renamed(tensors_, prefix, part.tensors_, "");
   copy_renamed(texts_, prefix, part.texts_, "");
   return part;

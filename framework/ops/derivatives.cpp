@@ -42,6 +42,10 @@ class GradientPass final : GradientSink {
     if (!creates_graph_) pause.emplace();
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       Tape::require_recorded(outputs[i]);
+      if (creates_graph_ && output_grads[i].node().lost_graph != Tensor::LostGraph::none)
+        throw InputError(
+            "grad: received an upstream gradient without its graph, expected a recorded one; detach() makes "
+            "it a constant");
       outputs[i].add_grad(output_grads[i]);
     }
     for (std::size_t i = steps.size(); i-- > 0;) run_step(steps[i]);
@@ -76,7 +80,10 @@ class GradientPass final : GradientSink {
     for (const Tape* tape : tapes) {
       for (std::size_t i = 0; i < tape->entries_.size(); ++i) {
         const auto saved = tape->saved_by(i);
-        if (tape->entries_[i].lost_graph_of_input == Tensor::LostGraph::none &&
+        const Tape::Entry& entry = tape->entries_[i];
+        // A user's rule may add to tensors that its op did not list, and `backward` would pass that on.
+        const bool may_use_others = !entry.is_differentiable && (!creates_graph_ || saved.size() == 1);
+        if (entry.lost_graph_of_input == Tensor::LostGraph::none && !may_use_others &&
             std::ranges::none_of(saved.first(saved.size() - 1), is_reached))
           continue;
         reached.insert(saved.back().value.node_.get());

@@ -35,7 +35,7 @@ std::vector<Index> indices_in(const Slice& range, Index length) {
   const Index stop = bound(range.stop, range.step > 0 ? high : low);
   std::vector<Index> found;
   for (Index i = bound(range.start, range.step > 0 ? low : high); range.step > 0 ? i < stop : i > stop;
-       i += range.step)
+       i += std::clamp(range.step, -length - 1, length + 1))
     found.push_back(i);
   return found;
 }
@@ -95,7 +95,9 @@ Tensor take(const Tensor& x, const Tensor& indices, int axis) {
   }
   Shape shape = x.shape().without(axis);
   for (int i = 0; i < indices.rank(); ++i) shape = shape.inserted(position + i, indices.shape()[i]);
-  return reshape(gather_rows(reshape(x, {view.outer * view.length, view.inner}), rows), shape)
+  // On the first axis `x` itself is the table, so that its gradient is sparse.
+  return reshape(gather_rows(position == 0 ? x : reshape(x, {view.outer * view.length, view.inner}), rows),
+                 shape)
       .on(position < x.rank() - 1 ? x.manifold() : nullptr);
 }
 
@@ -104,6 +106,9 @@ Tensor take(const Tensor& x, Index index, int axis) {
 }
 
 Tensor slice(const Tensor& x, const std::vector<Slice>& slices) {
+  if (std::ssize(slices) > x.rank())
+    throw InputError("slice: received {} slices for shape {}, expected at most one for each axis",
+                     slices.size(), to_string(x.shape()));
   Tensor part = x;
   for (int axis = 0; axis < std::ssize(slices); ++axis) {
     const std::vector<Index> chosen = indices_in(slices[axis], x.shape()[axis]);
@@ -157,9 +162,10 @@ Tensor add_along_axis(const Tensor& x, const Tensor& indices, const Tensor& valu
 }
 
 Tensor one_hot(const Tensor& indices, Index classes, DType dtype) {
-  const Tensor chosen =
-      Tensor::of_indices(checked_indices("one_hot", indices, classes)).view(indices.shape());
-  return cast(equal(as_column(chosen), Tensor::arange(classes)), dtype);
+  checked_indices("one_hot", indices, classes);
+  if (any(indices < 0))
+    throw InputError("one_hot: received the index {}, expected 0 to {}", min(indices).item(), classes - 1);
+  return cast(equal(as_column(indices), Tensor::arange(classes)), dtype);
 }
 
 Tensor diagonal(const Tensor& x) {

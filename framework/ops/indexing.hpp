@@ -35,7 +35,8 @@ Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& valu
 /// PyTorch's scatter_add: the same, but `values` are added.
 Tensor add_along_axis(const Tensor& x, const Tensor& indices, const Tensor& values, int axis);
 
-/// With a new last axis of size `classes`, which is 1 at each index and 0 elsewhere.
+/// With a new last axis of size `classes`, which is 1 at each index and 0 elsewhere. It refuses negative
+/// ones.
 Tensor one_hot(const Tensor& indices, Index classes, DType dtype);
 /// The diagonal of the last two axes.
 Tensor diagonal(const Tensor& x);

@@ -57,11 +57,11 @@ Tensor cholesky(const Tensor& a) {
   const Index size = a.width();
   const Tensor wide = cast(a, DType::float64);
   const Tensor symmetric = (wide + transpose(wide)) / 2;
-  if (const double gap = 2 * largest_magnitude(symmetric.detach() - wide.detach());
-      gap > tolerance * largest_magnitude(wide))
+  const Tensor plain = wide.detach();
+  if (!all(max(abs(plain - transpose(plain)), {-2, -1}) <= tolerance * max(abs(plain), {-2, -1})))
     throw InputError(
-        "cholesky: received a matrix that differs from its transpose by {:.3g}, expected a symmetric one",
-        gap);
+        "cholesky: received a matrix that differs from its transpose or is not finite, expected a symmetric "
+        "one");
   const Tensor lower = Tensor::empty(a.shape(), DType::float64);
   for (Index i = 0; i < count; ++i) {
     if (!kernels::cholesky(symmetric.data<double>() + i * size * size, lower.data<double>() + i * size * size,

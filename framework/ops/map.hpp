@@ -11,13 +11,16 @@ template <class Function, class... More>
 Tensor map_elements(const Function& function, const Tensor& first, const More&... more) {
   (require_alike("map_elements", first, more), ...);
   Tensor result = Tensor::empty(first.shape(), first.dtype());
-  dispatch(first.dtype(), [&]<class T>() {
-    parallel_evenly(first.size(), elements_per_task, [&](Index begin, Index end) {
-      [begin, end, function](T* __restrict out, const auto*... in) {
-        for (Index i = begin; i < end; ++i) out[i] = static_cast<T>(function(in[i]...));
-      }(result.data<T>(), first.data<T>(), more.template data<T>()...);
-    });
-  });
+  dispatch(
+      first.dtype(),
+      [&]<class T>() {
+        parallel_evenly(first.size(), elements_per_task, [&](Index begin, Index end) {
+          [begin, end, function](T* __restrict out, const auto*... in) {
+            for (Index i = begin; i < end; ++i) out[i] = static_cast<T>(function(in[i]...));
+          }(result.data<T>(), first.data<T>(), more.template data<T>()...);
+        });
+      },
+      "map_elements");
   return result;
 }
 

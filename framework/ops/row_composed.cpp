@@ -5,6 +5,16 @@
 namespace horo {
 namespace {
 
+// Both kinds of dual number give the slope along a direction, as the sums of these terms. They differ if a
+// formula writes to the derivatives of one kind itself.
+void require_same_slope(const Tensor& nested, const Tensor& plain) {
+  constexpr double tolerance = 1e-4;
+  const double gap = largest_magnitude(sum(nested, 0) - sum(plain, 0));
+  if (gap > tolerance * std::max({largest_magnitude(nested), largest_magnitude(plain), 1e-8}))
+    throw InputError(
+        "received a formula that sets derivatives by hand, expected chain(x, value, first, second)");
+}
+
 // One stage of a formula as an op, from float64 [inputs, rows] to [outputs, rows].
 class FormulaStage {
  public:
@@ -65,7 +75,8 @@ class FormulaStage {
   }
 
   Tensor gradient(const Tensor& in, const Tensor& out_grad) const {
-    const auto backward = [*this, in, out_grad](const Tensor& direction) {
+    const Tensor in_grad = differentiate(in, out_grad, Tensor::empty(out_grad.shape(), DType::float64));
+    const auto backward = [*this, in, out_grad, in_grad](const Tensor& direction) {
       const Tensor by_out_grad = Tensor::empty(out_grad.shape(), DType::float64);
       const Tensor by_in = Tensor::empty(in.shape(), DType::float64);
       try {
@@ -73,14 +84,14 @@ class FormulaStage {
           formula_->differentiate_twice(stage_, block[0].data(), block[1].data(), block[2].data(),
                                         block[3].data(), block[4].data(), rows);
         });
+        require_same_slope(out_grad * by_out_grad, in_grad * direction);
       } catch (const InputError& error) {
         throw InputError("{} has no second derivative: {}", op_, error.what());
       }
       out_grad.add_grad(by_out_grad);
       in.add_grad(by_in);
     };
-    return record(differentiate(in, out_grad, Tensor::empty(out_grad.shape(), DType::float64)),
-                  {in, out_grad}, backward, "the gradient of " + op_);
+    return record(in_grad, {in, out_grad}, backward, "the gradient of " + op_);
   }
 
   std::string op_;

@@ -202,8 +202,9 @@ std::vector<Tensor> unstack(const Tensor& x, int axis) {
 }
 
 Tensor pad(const Tensor& x, int axis, Index before, Index after, double value) {
-  if (before < 0 || after < 0)
-    throw InputError("pad: received the widths {} and {}, expected 0 or more", before, after);
+  constexpr Index widest = Index{1} << 60;
+  if (std::min(before, after) < 0 || std::max(before, after) > widest)
+    throw InputError("pad: received the widths {} and {}, expected 0 to {}", before, after, widest);
   const Index length = x.shape()[axis];
   const Tensor whole = Tensor::full(x.shape().with(axis, before + length + after), value, x.dtype());
   copy_along(axis, x, 0, whole, before, length);

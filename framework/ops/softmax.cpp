@@ -12,6 +12,7 @@ namespace {
 
 // What to subtract before exponentials are taken. An infinite peak would turn its whole row into NaN.
 Tensor finite_peak(const Tensor& x, int axis) {
+  if (!is_floating(x.dtype())) refuse_dtype("softmax", x.dtype());
   return map_elements([](auto peak) { return std::isinf(peak) ? 0 : peak; },
                       max(x.detach(), axis, Axis::keep));
 }

@@ -85,6 +85,12 @@ Tensor Tensor::of_indices(std::span<const Index> values) {
   return result;
 }
 
+Tensor Tensor::arange(Index count) {
+  Tensor result = empty({count}, DType::int64);
+  std::iota(result.data<Index>(), result.data<Index>() + count, Index{0});
+  return result;
+}
+
 Tensor Tensor::uniform(const Shape& shape, double low, double high, Random& random, DType dtype) {
   return generated(shape, dtype, [&] { return random.uniform(low, high); });
 }

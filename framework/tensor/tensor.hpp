@@ -31,7 +31,7 @@ class Tensor {
   static Tensor identity(Index size, DType dtype);
   /// An int64 vector of these values, and one of 0 ... count - 1.
   static Tensor of_indices(std::span<const Index> values);
-  static Tensor arange(Index count) { return of_indices(indices(count)); }
+  static Tensor arange(Index count);
   static Tensor uniform(const Shape& shape, double low, double high, Random& random, DType dtype);
   static Tensor normal(const Shape& shape, double deviation, Random& random, DType dtype);
 

@@ -35,6 +35,16 @@ Tensor length_mask(std::span<const Index> lengths, Index steps) {
   return Tensor::arange(steps) < as_column(Tensor::of_indices(lengths));
 }
 
+PaddedSequences pad_sequences(const std::vector<std::vector<Index>>& sequences) {
+  std::vector<Index> lengths(sequences.size());
+  std::ranges::transform(sequences, lengths.begin(), std::ranges::ssize);
+  const Index steps = lengths.empty() ? 0 : std::ranges::max(lengths);
+  const Tensor items = Tensor::zeros({std::ssize(sequences), steps}, DType::int64);
+  for (Index i = 0; i < std::ssize(sequences); ++i)
+    std::ranges::copy(sequences[i], items.data<Index>() + i * steps);
+  return {items, length_mask(lengths, steps)};
+}
+
 Sequences::Sequences(const Tensor& x, const Pass& pass) : steps(x.rank() > 2 ? x.shape()[-2] : pass.steps) {
   if (steps == 0 || x.rows() % steps != 0) {
     throw InputError(

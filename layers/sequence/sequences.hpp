@@ -3,11 +3,19 @@
 #include <horo/layers/sequential.hpp>
 
 // A batch of sequences is [..., steps, dim], padded to one length. `Pass::mask` says which steps count.
-// Outputs at the other steps are finite, and mean nothing.
+// Inputs at the other steps must be finite, and outputs there mean nothing.
 namespace horo {
 
 /// The boolean mask [lengths, steps] of sequences that are padded at their ends.
 Tensor length_mask(std::span<const Index> lengths, Index steps);
+
+struct PaddedSequences {
+  /// int64 [sequences, steps], with 0 after each one's end.
+  Tensor items;
+  Tensor mask;
+};
+/// Sequences of item numbers, such as tokens, as one batch.
+PaddedSequences pad_sequences(const std::vector<std::vector<Index>>& sequences);
 
 /// The input of a layer for sequences, whether or not `Sequential` has joined its leading axes.
 struct Sequences {

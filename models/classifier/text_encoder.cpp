@@ -5,6 +5,19 @@
 
 namespace horo {
 
+namespace {
+
+// A dropped token is an unknown word, and so are its two pairs. That also trains the vector of unknown words.
+void drop_words(std::vector<EncodedTexts::Step>& steps, double rate, Random draws) {
+  for (std::size_t t = 0; t < steps.size(); ++t) {
+    if (draws.uniform() >= rate) continue;
+    steps[t] = {};
+    if (t + 1 < steps.size()) steps[t + 1].pair = Vocabulary::unknown;
+  }
+}
+
+}  // namespace
+
 TextEncoder::TextEncoder(const LayerContext& context, const Vocabularies& known, const Options& options)
     : Layer(context), pooling_(pooling_of(options)), word_dropout_(options.number("word_dropout")) {
   const Index dim = input().dim;
@@ -44,35 +57,50 @@ Tensor TextEncoder::vectors_of_spellings(const EncodedTexts& texts, std::span<co
                    Tensor({own.rows(), 1}, weights, own.dtype());
 }
 
-// A dropped token is an unknown word, and so are its two pairs. That also trains the vector of unknown words.
+// The few longest texts of a file share a batch with much shorter ones. Those are encoded apart, and not
+// padded.
 Tensor TextEncoder::encode(const EncodedTexts& texts, std::span<const Index> rows, const Pass& pass) {
-  std::vector<Index> lengths(rows.size());
-  std::ranges::transform(rows, lengths.begin(), [&](Index row) { return std::ssize(texts[row]); });
-  const Shape shape{std::ssize(rows), std::ranges::max(lengths)};
-  std::vector<Index> spellings(shape.size());
-  std::vector<Index> pairs(shape.size());
+  constexpr Index free_padding = 512;
   const std::uint64_t seed = pass.training() ? pass.batch_seed() : 0;
-  for (Index i = 0; i < shape[0]; ++i) {
-    Random draws(Random::bits_at(seed, pass.first_row + i));
-    Index position = i * shape[1];
-    bool follows_dropped = false;
-    for (const EncodedTexts::Step& step : texts[rows[i]]) {
-      const bool is_dropped = pass.training() && draws.uniform() < word_dropout_;
-      if (!is_dropped) spellings[position] = step.spelling;
-      if (!is_dropped && !follows_dropped) pairs[position] = step.pair;
-      follows_dropped = is_dropped;
-      ++position;
+  const auto length_at = [&](Index position) { return std::ssize(texts[rows[position]]); };
+  std::vector<Index> order = indices(std::ssize(rows));
+  std::ranges::stable_sort(order, std::greater{}, length_at);
+  std::vector<Tensor> parts;
+  for (auto position = order.begin(); position != order.end();) {
+    const Index longest = length_at(*position);
+    std::vector<std::vector<EncodedTexts::Step>> group;
+    for (Index padding = 0; position != order.end(); ++position) {
+      padding += 2 * length_at(*position) < longest ? longest - length_at(*position) : 0;
+      if (padding > free_padding) break;
+      group.push_back(texts[rows[*position]]);
+      if (pass.training())
+        drop_words(group.back(), word_dropout_, Random(Random::bits_at(seed, pass.first_row + *position)));
     }
+    parts.push_back(encode_together(texts, group, pass));
   }
-  std::vector<Index> distinct = spellings;
+  return take(concatenate(parts, 0), argsort(Tensor::of_indices(order)), 0);
+}
+
+Tensor TextEncoder::encode_together(const EncodedTexts& texts,
+                                    const std::vector<std::vector<EncodedTexts::Step>>& group,
+                                    const Pass& pass) {
+  const auto padded = [&](std::int32_t EncodedTexts::Step::* member) {
+    std::vector<std::vector<Index>> numbers(group.size());
+    for (std::size_t i = 0; i < group.size(); ++i)
+      std::ranges::transform(group[i], std::back_inserter(numbers[i]), std::mem_fn(member));
+    return pad_sequences(numbers);
+  };
+  const auto [spellings, mask] = padded(&EncodedTexts::Step::spelling);
+  std::vector<Index> distinct = spellings.to_indices();
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-  for (Index& number : spellings) number = std::ranges::lower_bound(distinct, number) - distinct.begin();
-  Tensor vectors = gather_rows(vectors_of_spellings(texts, distinct), spellings);
-  if (pairs_.defined()) vectors = vectors + gather_rows(pairs_, pairs);
+  for (Index& number : spellings.values<Index>())
+    number = std::ranges::lower_bound(distinct, number) - distinct.begin();
+  Tensor vectors = take(vectors_of_spellings(texts, distinct), spellings, 0);
+  if (pairs_.defined()) vectors = vectors + take(pairs_, padded(&EncodedTexts::Step::pair).items, 0);
   Pass masked = pass;
-  masked.mask = length_mask(lengths, shape[1]);
-  return forward(reshape(vectors, shape.appended(input().dim)), masked);
+  masked.mask = mask;
+  return forward(vectors, masked);
 }
 
 // Halving four parts of like length keeps the result as near the origin as they are.

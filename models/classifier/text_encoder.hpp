@@ -21,6 +21,8 @@ class TextEncoder : public Layer {
   const Tensor& word_vectors() const { return words_; }
 
  private:
+  Tensor encode_together(const EncodedTexts& texts, const std::vector<std::vector<EncodedTexts::Step>>& group,
+                         const Pass& pass);
   Tensor vectors_of_spellings(const EncodedTexts& texts, std::span<const Index> spellings) const;
 
   Tensor words_;

@@ -6,6 +6,7 @@
 #include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/backend/cpu/matrix_product.hpp>
 #include <horo/horo.hpp>
+#include <horo/more_layers.hpp>
 
 #include "timing.hpp"
 

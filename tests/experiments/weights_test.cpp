@@ -37,6 +37,30 @@ TEST_CASE("a network that torch saved, partly in half and bfloat16, gives torch'
                 "safetensors.torch.save_file");
 }
 
+TEST_CASE("the columns of a flattened image are reordered through every layer that keeps them") {
+  // One row of two pixels with two channels. PyTorch has channel 0 of both first.
+  const Tensor by_channel = vector_of({0, 1, 2, 3});
+  const auto loaded = [&](const std::string& layers, const std::string& name, const Tensor& value,
+                          const std::string& own_name) {
+    Archive source = Archive::read_any(reference_file("torch_network.safetensors")).under("nothing.");
+    source.put(name, value);
+    const auto network =
+        built("{type: sequential, layers: " + layers + "}", Space::of({1, 2, 2}), euclidean());
+    Archive state = network->save();
+    copy_weights(source, state, network->parameters(), {});
+    return state.tensor(own_name).to_vector();
+  };
+  const std::vector<double> by_pixel{0, 2, 1, 3};
+  CHECK(loaded("[exp_map, {type: mobius_linear, dim: 1}]", "1.weight", by_channel.view({1, 4}), "1.weight") ==
+        by_pixel);
+  CHECK(loaded("[layer_norm]", "0.weight", by_channel, "0.scale") == by_pixel);
+  CHECK(loaded("[exp_map, log_map, batch_norm]", "2.running_var", by_channel, "2.running_variance") ==
+        by_pixel);
+  CHECK(loaded("[{type: linear, dim: 4}]", "0.bias", by_channel, "0.bias") == by_channel.to_vector());
+  CHECK(loaded("[{type: linear, dim: 4}, {type: linear, dim: 1}]", "1.weight", by_channel.view({1, 4}),
+               "1.weight") == by_channel.to_vector());
+}
+
 TEST_CASE("patterns match whole parts of a name") {
   using Parts = std::vector<std::string_view>;
   CHECK(match_name("layers.1", "layers.1.weight") == Parts{".weight"});
@@ -69,6 +93,10 @@ TEST_CASE("a run starts from another, leaves frozen layers as they are, and resu
   CHECK_HAS(fmt::join(result.warnings, "\n"),
             "missing, so these start afresh: layers.4.normals, layers.4.offsets");
   const Archive first = weights_in(scratch / "first");
+  CHECK_HAS(horo_command({"run", scratch / "first/config.yaml", "seed=1",
+                          "train.weights=" + scratch / "first", "--dry-run"})
+                .err,
+            "another split of this data");
   std::filesystem::remove_all(scratch / "first");
   REQUIRE(horo_command({"resume", scratch / "second", "train.epochs=2"}).status == 0);
   const Archive second = weights_in(scratch / "second");

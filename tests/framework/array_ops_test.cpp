@@ -53,7 +53,7 @@ TEST_CASE("array ops give NumPy's values, shapes and types, and have first and s
       {"all", [&] { return all(not_equal(places, 0), -1, Axis::keep); }},
       {"integer_cumsum", [&] { return cumsum(places, 2); }},
       {"integer_quotient", [&] { return places / 2; }},
-      {"one_hot", [&] { return one_hot(places, 3, DType::int64); }},
+      {"one_hot", [&] { return one_hot(places + 1, 3, DType::int64); }},
   };
   const std::vector<ReferenceCase> cases = reference_table("array_ops");
   REQUIRE(cases.size() == expressions.size());
@@ -107,6 +107,9 @@ TEST_CASE("array ops say what they refuse") {
   CHECK_REFUSED(take(x, x, 0), "received indices of type float64");
   CHECK_REFUSED(permute(x, {0, 0}), "expected each of its axes once");
   CHECK_REFUSED(sum(x, {0, -2}), "twice");
+  CHECK_REFUSED(one_hot(items - 1, 3, f64), "one_hot: received the index -1");
+  CHECK_REFUSED(softmax(items), "softmax: received int64");
+  CHECK_REFUSED(cholesky(Tensor({2, 2, 2}, {1e6, 0, 0, 1e6, 1, 0.9, 0, 1})), "expected a symmetric one");
   CHECK_REFUSED(topk(x, 4), "expected 0 to 3");
   CHECK_REFUSED(cholesky(Tensor({2, 2}, {2, 1, 0, 2})), "expected a symmetric one");
   CHECK_HAS(error_of<NumericalError>([] { cholesky(Tensor({2, 2}, {1, 2, 2, 1})); }),

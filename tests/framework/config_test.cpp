@@ -71,6 +71,11 @@ TEST_CASE("checked settings survive a trip through YAML") {
 TEST_CASE("a name is registered once") {
   Registry extended = standard_registry();
   CHECK_REFUSED(register_linear(extended), "the layer name 'linear' is taken");
+  // A plugin for release 0.1.0 may have a layer_norm of its own.
+  const auto add_own = [&] { extended.add<LayerKind>("layer_norm", "Mine.", {}, nullptr); };
+  add_own();
+  CHECK(extended.find("layer", "layer_norm")->help == "Mine.");
+  CHECK_REFUSED(add_own(), "is taken");
 }
 
 TEST_CASE("random streams are repeatable, separate and evenly spread") {

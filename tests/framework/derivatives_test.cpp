@@ -21,6 +21,10 @@ TEST_CASE("grad gives gradients without changing the tape or any grad()") {
   CHECK(!x.has_grad());
   CHECK_REFUSED(grad(loss, {x.detach()}), "not tracked");
   CHECK_REFUSED(grad(square(gradients[0]), {x}), "square received a gradient without a graph");
+  CHECK_REFUSED(grad({h}, {x}, {gradients[0]}, Tape::create_graph), "upstream gradient without its graph");
+  const Tensor unlisted = x.clone();
+  tape.push(unlisted, [x](const Tensor& by) { x.add_grad(2 * by); });
+  CHECK(grad(unlisted, {x})[0].item() == 2);
   tape.backward(h, Tape::retain_graph);
   tape.backward(loss);
   CHECK(x.grad().item() == 6 + 27);
@@ -108,6 +112,19 @@ Dual<N> twice_of(const Dual<N>& x) {
 }
 Lanes twice_of(const Lanes& x) { return 2.0 * x; }
 
+template <int N>
+Dual<N> half_of(Dual<N> x) {
+  x.value = x.value * 0.5;
+  for (int i = 0; i < N; ++i) x.slopes[i] = x.slopes[i] * (x.has_slope(i) ? 0.5 : 0.0);
+  return x;
+}
+Lanes half_of(const Lanes& x) { return 0.5 * x; }
+
+struct FormulaOnSlopes {
+  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}};
+  auto operator()(const auto& row) const { return std::array{half_of(row.values[0])}; }
+};
+
 struct FirstOrderFormula {
   static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}};
   auto operator()(const auto& row) const { return std::array{twice_of(row.values[0])}; }
@@ -121,6 +138,8 @@ TEST_CASE("an op without a second derivative refuses by name") {
   CHECK_REFUSED(slope(copy), "my_op, which has no second derivative");
   CHECK_CLOSE(grad(sum(square(copy)), {copy}, Tape::create_graph)[0].detach(), 2 * x.detach(), 1e-15);
   CHECK_REFUSED(slope(slope(norm(x))), "the gradient of norm, which has no second derivative");
+  CHECK_REFUSED(grad(dot(x, slope(row_op("by_hand", FormulaOnSlopes{}, {x}))), {x}),
+                "by_hand has no second derivative");
   CHECK_REFUSED(grad(sum(slope(row_op("mine", FirstOrderFormula{}, {x}))), {x}),
                 "mine has no second derivative");
 }

@@ -96,6 +96,13 @@ TEST_CASE("the text classifier says what it cannot tell, and what it cuts") {
             "40 of 40 texts are cut after model.max_tokens = 3");
   CHECK_HAS(messages(reviews(40), {"data.label=verdict"}),
             "not used, since only the text is: column 2 ('stars')");
+  CHECK_HAS(messages(reviews(40) + "r,1,good,\n", {"data.label=verdict"}),
+            "table.csv:42: column 4 ('verdict'): received an empty cell");
+  CHECK_HAS(messages(reviews(40) + "r,1,,cross\n", {"data.label=verdict"}), "1 of 41 texts have no word");
+  CHECK_HAS(messages(reviews(40), {"data.label=verdict", "model.loss=busemann"}),
+            "expected a busemann layer");
+  CHECK_HAS(horo_command({"inspect", scratch / "table.csv", "data.text=review"}).out,
+            "6 to 7, with a median of");
   CHECK_HAS(horo_command({"run", "classifier", "data={type: noisy_prefix, rows: 20}", "--dry-run"}).err,
             "expected a table of features");
 }
@@ -104,8 +111,9 @@ TEST_CASE("texts give the same predictions however their file is saved") {
   const Scratch scratch;
   completed_run(scratch / "run", {"text_classifier", "data.path=" + scratch.write("reviews.csv", reviews(40)),
                                   "data.label=verdict", "train.epochs=1"});
-  const auto applied = [&](const std::string& file) {
-    const Outcome outcome = horo_command({"apply", scratch / "run", scratch.write("new.txt", file)});
+  const auto applied = [&](const std::string& file, const char* name = "new.csv",
+                           const char* setting = "--quiet") {
+    const Outcome outcome = horo_command({"apply", scratch / "run", scratch.write(name, file), setting});
     INFO(file << outcome.err);
     REQUIRE(outcome.status == 0);
     return numbers_of(outcome.out, 2);
@@ -120,7 +128,20 @@ TEST_CASE("texts give the same predictions however their file is saved") {
         "Guests of May\n\nreview;stars\nRoom 1, good;1\n#2 is bad, sadly;2\n\"\"\"lovely\"\" room, at "
         "all\";3\n"})
     CHECK_CLOSE(applied(file), clean, 0);
-  CHECK_CLOSE(slice(applied("Room 1, good\nnot bad at all\n"), 0, 0, 1), slice(clean, 0, 0, 1), 1e-6);
+  const std::string lines = "Room 1, good\n#2 is bad, sadly\n\"lovely\" room, at all\n";
+  CHECK_CLOSE(applied(lines, "new.txt"), clean, 0);
+  CHECK_CLOSE(applied("Guests of May\nreview\n" + lines, "new.txt"), clean, 0);
+  CHECK_CLOSE(applied("message\n" + lines, "new.csv", "data.text=message"), clean, 0);
+  CHECK(applied("good\nbad\n", "new.txt").rows() == 2);
+  CHECK(applied("review,\ngood,\nbad,\nawful,\n").rows() == 3);
+  CHECK(applied("review\ngood\n\"\"\nbad\n").rows() == 3);
+  CHECK(applied("review\tstars\n\"Good\t1\nbad\t2\na screen of 15\"\t3\n").rows() == 3);
+  CHECK(applied("\"Good\nbad\na screen of 15\"\n", "new.txt").rows() == 3);
+
+  // A text's prediction does not depend on the lengths of the others.
+  std::string long_text;
+  for (int i = 0; i < 400; ++i) long_text += "good ";
+  CHECK_CLOSE(slice(applied(lines + long_text, "new.txt"), 0, 0, 3), clean, 1e-5);
 }
 
 TEST_CASE("batches by length hold every example once, with little padding") {

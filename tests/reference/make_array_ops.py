@@ -64,7 +64,7 @@ def main() -> None:
         "all": (places != 0).all(-1, keepdims=True),
         "integer_cumsum": np.cumsum(places, 2),
         "integer_quotient": places / 2,
-        "one_hot": np.eye(3, dtype=int)[places],
+        "one_hot": np.eye(3, dtype=int)[places + 1],
     }
     lines = ["name,dtype,shape,values"]
     for name, result in results.items():

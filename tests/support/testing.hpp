@@ -10,6 +10,7 @@ using Catch::Approx;
 #include <map>
 
 #include <horo/horo.hpp>
+#include <horo/more_layers.hpp>
 
 namespace horo::testing {
 

@@ -60,9 +60,10 @@ Samples read_unscaled(const TableEncoding& encoding, const Options& data,
   const auto [rows_key, labels_key] = keys;
   const bool has_label_file = data.has(labels_key) && labels != Labels::ignored;
   const FileFormat format = FileFormat::from(data);
-  Samples samples =
-      read_rows(encoding.schema, data, rows_key, rows_key == "path" ? format : format.for_other_file(),
-                has_label_file ? Labels::ignored : labels, context.log);
+  Samples samples = read_rows(
+      rows_key == "path" && data.has("text") ? encoding.schema.with_headings(data) : encoding.schema, data,
+      rows_key, rows_key == "path" ? format : format.for_other_file(),
+      has_label_file ? Labels::ignored : labels, context.log);
   require_image_layout(samples, encoding.image);
   if (has_label_file) samples.labels = read_labels(data, labels_key, samples, context.log);
   respell_whole_numbers(samples.labels);

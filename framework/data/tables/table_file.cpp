@@ -16,8 +16,9 @@ class TextTable final : public TableFile {
  public:
   TextTable(const Path& path, std::string bytes, const FileFormat& format,
             const std::vector<std::string>& expected_names)
-      : TableFile(path), reader_(path, std::move(bytes), format) {
+      : TableFile(path), reader_(path, std::move(bytes), format), holds_prose_(format.holds_prose) {
     add_warnings(reader_.warnings());
+    if (holds_prose_ && format.header != false && take_heading_below_titles(expected_names)) return;
     std::vector<std::string> commented = reader_.commented_header();
     if (format.header != false && !commented.empty() && !has_header(expected_names, format)) {
       set_names(std::move(commented));
@@ -53,7 +54,7 @@ class TextTable final : public TableFile {
         if (!std::isfinite(numbers.back())) refuse(record, column, "a finite number");
       }
       for (std::size_t i = 0; i < text_columns.size(); ++i) {
-        if (record.cells[text_columns[i]].empty() && text_columns[i] != optional_column)
+        if (record.cells[text_columns[i]].empty() && text_columns[i] != optional_column && !holds_prose_)
           refuse(record, text_columns[i], "a value");
         cells.texts[i].push_back(std::move(record.cells[text_columns[i]]));
       }
@@ -64,6 +65,24 @@ class TextTable final : public TableFile {
   }
 
  private:
+  // In one column of sentences, only a known heading tells titles from rows.
+  bool take_heading_below_titles(const std::vector<std::string>& expected_names) {
+    constexpr std::size_t most_titles = 10;
+    const auto first =
+        std::span(reader_.sample()).first(width() == 1 ? std::min(reader_.sample().size(), most_titles) : 0);
+    const auto heading = std::ranges::find_if(first, [&](const Record& record) {
+      return !record.cells[0].empty() &&
+             std::ranges::count(expected_names, lowercase(record.cells[0]), lowercase) > 0;
+    });
+    if (heading == first.end() || heading == first.begin()) return false;
+    set_names(heading->cells);
+    add_warnings({fmt::format(
+        "{}:{}: the lines above the heading {} are skipped; if it is a text, set data.header=false",
+        path().string(), heading->line, excerpt(names()[0]))});
+    for (Record record; record.line != heading->line;) reader_.next(record);
+    return true;
+  }
+
   [[noreturn]] void refuse_header_only() const {
     throw InputError("{} has a header and no rows, expected at least one", path().string());
   }
@@ -152,6 +171,7 @@ class TextTable final : public TableFile {
   }
 
   RecordReader reader_;
+  bool holds_prose_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
+#include <horo/framework/io/input_stream.hpp>
 #include <horo/framework/io/text/first_row.hpp>
 #include <horo/framework/ops/ops.hpp>
 
@@ -15,6 +16,24 @@ namespace {
 std::string row_location(const TableFile& file, const TableCells& cells, Index row) {
   if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
   return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
+}
+
+// Null unless it is a .txt file with one text a line: without tabs, and without the heading in its first
+// lines.
+std::unique_ptr<TableFile> open_plain_lines(const Path& path, const FileFormat& given,
+                                            const std::string& heading) {
+  constexpr std::size_t most_titles = 10;
+  if (plain_extension(path) != ".txt" || given.separator || given.header) return nullptr;
+  const std::string text = as_text(read_file(path), path);
+  if (text.find('\t') != std::string::npos) return nullptr;
+  const std::vector<std::string_view> start = split_at(std::string_view(text).substr(0, 1U << 16U), "\r\n");
+  for (const std::string_view line : std::span(start).first(std::min(start.size(), most_titles))) {
+    if (std::ranges::count(split_at(line, ",;|\""), lowercase(heading), lowercase) > 0) return nullptr;
+  }
+  FileFormat lines = given;
+  std::tie(lines.name, lines.separator, lines.header, lines.quotes_cells) =
+      std::tuple("text", '\t', false, false);
+  return TableFile::open_as(path, lines);
 }
 
 Tensor widened(const Tensor& numbers, Index width) {
@@ -45,7 +64,13 @@ void Samples::make_dense() {
 Samples TableSchema::read_as(const Path& path, const FileFormat& format, Labels labels,
                              const Log& log) const {
   // The first and last names are enough to recognise a header, and a wide table has very many.
-  const std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
+  std::vector<std::string> expected_names{columns_.front().name, columns_.back().name};
+  if (text_columns() == 1) {
+    expected_names = {columns_[find(Role::text)].name};
+    if (const auto lines =
+            labels == Labels::ignored ? open_plain_lines(path, format, expected_names[0]) : nullptr)
+      return read(*lines, labels, log);
+  }
   std::unique_ptr<TableFile> file = TableFile::open_as(path, format, expected_names);
   if (has_header_ && file->names().empty() && !format.header && file->format() == "text") {
     // Names that are numbers, such as wavelengths, look like data unless they are known.
@@ -108,9 +133,12 @@ TableSchema::ColumnMap TableSchema::match_by_name(const TableFile& file, const L
     if (file_columns.back() != absent) {
       used[file_columns.back()] = true;
     } else if (column.is_input()) {
-      throw InputError("{} has no column {}, which the run was trained on; its columns are: {}.{}",
-                       file.path().string(), excerpt(column.name), listed(file.names()),
-                       suggestion(column.name, file.names()));
+      throw InputError(
+          "{} has no column {}, which the run was trained on; its columns are: {}.{}", file.path().string(),
+          excerpt(column.name), listed(file.names()),
+          column.role == Role::text
+              ? " Name the column with data.text, or set data.header=false if the first line is a text."
+              : suggestion(column.name, file.names()));
     }
   }
   if (const Index names = find(Role::row_name);
@@ -167,7 +195,19 @@ TableCells TableSchema::read_cells(TableFile& file, const ColumnMap& file_column
   const Index label = find(Role::label);
   const bool allows_empty_labels =
       label != absent && (labels == Labels::partial || labels == Labels::ignored);
-  return file.read(numeric, text, allows_empty_labels ? std::optional(file_columns[label]) : std::nullopt);
+  TableCells cells =
+      file.read(numeric, text, allows_empty_labels ? std::optional(file_columns[label]) : std::nullopt);
+  // A file of texts may have empty cells, but not for labels.
+  if (text_columns() == 0 || label == absent || file_columns[label] == absent || allows_empty_labels)
+    return cells;
+  const std::vector<std::string>& given =
+      cells.texts[std::ranges::find(text, file_columns[label]) - text.begin()];
+  if (const auto empty = std::ranges::find(given, ""); empty != given.end()) {
+    throw InputError("{}: {}: received an empty cell, expected a label; label or remove {} without one",
+                     row_location(file, cells, empty - given.begin()), file.column_title(file_columns[label]),
+                     counted(std::ranges::count(given, ""), "row"));
+  }
+  return cells;
 }
 
 Samples TableSchema::assemble(const TableFile& file, const ColumnMap& file_columns, TableCells cells) const {
@@ -301,6 +341,22 @@ TableSchema TableSchema::load(const Archive& archive) {
     if (column.role == Role::category) column.categories = archive.texts(fmt::format("categories.{}", j));
   }
   return schema;
+}
+
+TableSchema TableSchema::with_headings(const Options& data) const {
+  const std::vector<std::string> headings = data.texts("text");
+  if (!headings.empty() && std::ssize(headings) != text_columns())
+    throw InputError("{}: received {}, expected {} as in training", data.where("text"),
+                     counted(std::ssize(headings), "column"), text_columns());
+  TableSchema renamed = *this;
+  renamed.has_header_ = has_header_ || !headings.empty();
+  auto heading = headings.begin();
+  for (Column& column : renamed.columns_) {
+    if (column.role == Role::text && heading != headings.end()) column.name = *heading++;
+    if (column.role == Role::label && data.has("label") && !data.has("labels"))
+      column.name = data.text("label");
+  }
+  return renamed;
 }
 
 TableSchema TableSchema::of_texts(const std::vector<std::string>& names) {

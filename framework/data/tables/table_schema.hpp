@@ -53,6 +53,9 @@ class TableSchema {
   Samples read_as(const Path& path, const FileFormat& format, Labels labels, const Log& log) const;
   Samples read(TableFile& file, Labels labels, const Log& log) const;
 
+  /// For a new file of texts: a copy with the headings that data.text and data.label give, if they do.
+  TableSchema with_headings(const Options& data) const;
+
   std::vector<std::string> feature_names() const;
   /// A column of the table, and the features from `first` to before `end` that it gives.
   struct FeatureColumn {

@@ -71,12 +71,13 @@ Tokens token_pairs(const Tokens& tokens) {
 
 Tokens subwords(const std::string& token) {
   constexpr std::size_t longest_token = 40;
-  if (token.size() > longest_token) return {};
+
   const std::string marked = "<" + token + ">";
   std::vector<std::size_t> starts;
   for (std::size_t i = 0; i <= marked.size(); ++i) {
     if (!continues_character(marked[i])) starts.push_back(i);
   }
+  if (starts.size() > longest_token + 3) return {};
   Tokens found;
   for (std::size_t length = 3; length <= 5; ++length) {
     for (std::size_t i = 0; i + length < starts.size(); ++i)

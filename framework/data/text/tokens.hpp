@@ -17,7 +17,7 @@ Tokens tokenise(const std::string& text);
 Tokens token_pairs(const Tokens& tokens);
 
 /// The runs of 3 to 5 characters in "<token>", as in fastText (Bojanowski et al. 2017). A token of more than
-/// 40 bytes, such as a hash, has none.
+/// 40 characters, such as a hash, has none.
 Tokens subwords(const std::string& token);
 
 }  // namespace horo

@@ -97,7 +97,9 @@ bool RecordReader::Splitter::next(Record& record) {
       line = untabbed;
     }
     split(line, record);
-    if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
+    // This is how an empty text is written in a file of one column.
+    const bool is_empty_text = format_.holds_prose && last_width_ == 1 && line == "\"\"";
+    if (std::ranges::all_of(record.cells, &std::string::empty) && !is_empty_text) continue;
     last_width_ = std::ssize(record.cells);
     return true;
   }

@@ -9,6 +9,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/io/input_stream.hpp>
 #include <horo/framework/io/text/columns.hpp>
 #include <horo/framework/io/text/record_splitter.hpp>
 
@@ -160,7 +161,7 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
     : path_(std::move(path)), text_(as_text(std::move(bytes), path_)), comments_(format.comments) {
   if (format.holds_prose) {
     separator_ = '\t';
-    quotes_cells_ = is_quoted_soundly(format);
+    quotes_cells_ = format.quotes_cells && is_quoted_soundly(format);
   }
   const auto sample_with = [&](char separator, std::optional<bool> comments) {
     TextFormat tried = format;
@@ -199,10 +200,15 @@ RecordReader::RecordReader(Path path, std::string bytes, const TextFormat& forma
 
 RecordReader::~RecordReader() = default;
 
-// Whether the whole file keeps to the quoting of CSV, if tabs separate its cells.
+// Whether the whole file keeps to the quoting of CSV, if tabs separate its cells. Two stray quotes would seem
+// to, and join the rows between them.
 bool RecordReader::is_quoted_soundly(const TextFormat& format) const try {
+  const auto joins_rows = [holds_lines = plain_extension(path_) == ".txt"](const std::string& cell) {
+    return cell.find('\n') != std::string::npos && (holds_lines || cell.find('\t') != std::string::npos);
+  };
   Splitter splitter(text_, '\t', path_, format);
   for (Record record; splitter.next(record);) {
+    if (std::ranges::any_of(record.cells, joins_rows)) return false;
   }
   return true;
 } catch (const InputError&) {
@@ -211,6 +217,11 @@ bool RecordReader::is_quoted_soundly(const TextFormat& format) const try {
 
 void RecordReader::skip_titles(bool allows_lineages) {
   full_width_ = usual_width(sample_).cells;
+  // One column with a separator after it is no run of titles.
+  if (std::ranges::all_of(sample_, [&](const Record& record) {
+        return filled_cells(record) == 1 && std::ssize(record.cells) == full_width_;
+      }))
+    return;
   while (sample_.size() > 1 && titles_.size() < most_title_lines) {
     Record& first = sample_.front();
     if (is_header_without_corner(first, sample_[1], full_width_)) first.cells.insert(first.cells.begin(), "");

@@ -1,0 +1,12 @@
+#pragma once
+
+// The layers that horo.hpp leaves out. A program that says `using namespace horo` may have a LayerNorm, a Gru
+// or an Attention of its own.
+#include <horo/layers/manifold/busemann.hpp>
+#include <horo/layers/manifold/hyperbolic_convolution.hpp>
+#include <horo/layers/manifold/layer_norm.hpp>
+#include <horo/layers/manifold/means.hpp>
+#include <horo/layers/sequence/attention.hpp>
+#include <horo/layers/sequence/recurrent.hpp>
+#include <horo/layers/sequence/sequences.hpp>
+#include <horo/layers/sequence/transformer.hpp>
