@@ -83,6 +83,13 @@ std::vector<Choice> cells_of_grid(const Config& grid) {
   return cells;
 }
 
+void require_few_runs(double runs) {
+  if (runs > Plan::most_runs)
+    throw InputError(
+        "compare: received a plan of {:.0f} runs, expected at most {}; vary or tune fewer values", runs,
+        Plan::most_runs);
+}
+
 void require_valid_grids(const Config& vary, const Config& tune, Index seeds) {
   auto runs = static_cast<double>(seeds);
   for (const Config* grid : {&vary, &tune}) {
@@ -106,10 +113,7 @@ void require_valid_grids(const Config& vary, const Config& tune, Index seeds) {
             where);
     }
   }
-  if (runs > Plan::most_runs)
-    throw InputError(
-        "compare: received a plan of {:.0f} runs, expected at most {}; vary or tune fewer values", runs,
-        Plan::most_runs);
+  require_few_runs(runs);
 }
 
 std::optional<std::string> setting_of(const Options& experiment, const std::string& key) {
@@ -384,6 +388,9 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   const std::vector<Choice> search = cells_of_grid(tune);
   for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, for_flat);
   plan.arms = planner.evened_arms();
+  // Again, since evening the arms adds trials.
+  require_few_runs(
+      static_cast<double>(plan.seeds * std::ssize(plan.arms) * std::ssize(plan.arms.front().trials)));
 
   std::set<std::string> said;
   const auto once = [&](const auto& say) {

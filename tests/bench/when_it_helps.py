@@ -52,6 +52,7 @@ def cases(data: Path) -> list[Case]:
         Case("digits", "classifier", SHIPPED / "digits.csv"),
         Case("image segments", "classifier", segmentation),
         Case("Olsson cells", "classifier", data / "olsson/Olsson.csv"),
+        Case("definitions", "text_classifier", SHIPPED / "definitions.tsv"),
         Case("digits, d = 2", "vae", SHIPPED / "digits.csv"),
         Case("Olsson cells, d = 2", "dlme", data / "olsson/Olsson.csv", ("model.pca=20",)),
     ]
@@ -62,6 +63,8 @@ def output_of(*command: str | Path) -> str:
 
 
 def hyperbolicity(horo: Path, case: Case) -> str:
+    if case.starter == "text_classifier":
+        return ""
     kind = {"hierarchy": "hierarchy", "classifier": "table", "vae": "table", "dlme": "table"}.get(case.starter, "network")
     found = re.search(r"2δ / diameter +([\d.]+)", output_of(horo, "inspect", case.file, f"data.type={kind}"))
     assert found, f"horo inspect gave no δ for {case.file}"
