@@ -70,7 +70,7 @@ Tensor fitted(const Tensor& value, const Parameter& target, bool is_tangent) {
     throw InputError("received shape {}, expected {}; train.weight_map=[{{from: NAME}}] leaves a tensor out",
                      to_string(value.shape()), to_string(wanted.shape()));
   }
-  const Tensor own = cast(value, wanted.dtype());
+  Tensor own = cast(value, wanted.dtype());
   if (is_floating(own.dtype()) && !std::isfinite(largest_magnitude(own)))
     throw InputError("received a value that is NaN or infinite in {}, expected numbers",
                      name_of(own.dtype()));
@@ -85,11 +85,7 @@ std::string names_in(const Archive& archive) {
   return names.empty() ? "none" : listed(names, 8);
 }
 
-}  // namespace
-
-WeightReport copy_weights(const Archive& source, Archive& state, const std::vector<Parameter>& parameters,
-                          const std::vector<WeightRule>& rules, const AdaptWeight& adapt) {
-  const PauseTape pause;
+void require_rules_to_match(const std::vector<WeightRule>& rules, const Archive& source) {
   for (const WeightRule& rule : rules) {
     if (std::ranges::none_of(source.tensors(), [&](const auto& entry) {
           return match_name(rule.from, entry.first).has_value();
@@ -97,15 +93,35 @@ WeightReport copy_weights(const Archive& source, Archive& state, const std::vect
       throw InputError("received a rule from {}, expected one that matches a stored tensor: {}",
                        excerpt(rule.from), names_in(source));
   }
+}
+
+WeightRule rule_for(const std::string& name, const std::vector<WeightRule>& rules) {
+  const auto found = std::ranges::find_if(
+      rules, [&](const WeightRule& rule) { return match_name(rule.from, name).has_value(); });
+  return found == rules.end() ? WeightRule{"*", "*"} : *found;
+}
+
+[[noreturn]] void refuse_names(const std::vector<std::string>& offered, bool has_rules,
+                               const Archive& state) {
+  throw InputError(
+      "received tensors named {}{}, expected some with the model's names: {}; the rules of train.weight_map "
+      "rename them",
+      offered.empty() ? "nothing" : listed(offered, 8), has_rules ? " after the rules" : "", names_in(state));
+}
+
+}  // namespace
+
+WeightReport copy_weights(const Archive& source, Archive& state, const std::vector<Parameter>& parameters,
+                          const std::vector<WeightRule>& rules, const AdaptWeight& adapt) {
+  const PauseTape pause;
+  require_rules_to_match(rules, source);
   WeightReport report;
   std::vector<std::string> offered;
   std::map<std::string, std::string> source_of;
   for (const auto& [stored_name, stored] : source.tensors()) {
     // PyTorch's batch norm counts its batches, and does not use the count.
     if (stored_name.ends_with("num_batches_tracked")) continue;
-    const auto found = std::ranges::find_if(
-        rules, [&](const WeightRule& each) { return match_name(each.from, stored_name).has_value(); });
-    const WeightRule rule = found == rules.end() ? WeightRule{"*", "*"} : *found;
+    const WeightRule rule = rule_for(stored_name, rules);
     std::string name = renamed(rule, *match_name(rule.from, stored_name));
     if (source.is_foreign()) name = without_torch_names(name, state);
     if (!state.tensors().contains(name)) {
@@ -126,13 +142,7 @@ WeightReport copy_weights(const Archive& source, Archive& state, const std::vect
   }
   for (const auto& [name, value] : state.tensors())
     (source_of.contains(name) ? report.loaded : report.missing).push_back(name);
-  if (report.loaded.empty()) {
-    throw InputError(
-        "received tensors named {}{}, expected some with the model's names: {}; the rules of "
-        "train.weight_map rename them",
-        offered.empty() ? "nothing" : listed(offered, 8), rules.empty() ? "" : " after the rules",
-        names_in(state));
-  }
+  if (report.loaded.empty()) refuse_names(offered, !rules.empty(), state);
   return report;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/vector_math.hpp>
@@ -84,6 +85,7 @@ OptimizerSettings OptimizerSettings::from(const Options& options) {
           .groups = std::move(groups)};
 }
 
+// NOLINTNEXTLINE(modernize-pass-by-value): the signature is released
 Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings& settings,
                      std::vector<Moment> moments)
     : settings_(settings), moments_(std::move(moments)) {
@@ -119,9 +121,9 @@ void Optimizer::assign_groups() {
     slot.weight_decay = is_curvature ? 0 : group.weight_decay.value_or(settings_.weight_decay);
   };
   for (Slot& slot : slots_) assign(slot, {});
-  for (auto group = settings_.groups.rbegin(); group != settings_.groups.rend(); ++group) {
-    for (const Index position : find_parameters(parameters, group->match, "optimizer.groups"))
-      assign(slots_[position], *group);
+  for (const ParameterGroup& group : settings_.groups | std::views::reverse) {
+    for (const Index position : find_parameters(parameters, group.match, "optimizer.groups"))
+      assign(slots_[position], group);
   }
 }
 

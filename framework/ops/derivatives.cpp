@@ -147,7 +147,7 @@ class GradientPass final : GradientSink {
   }
 
   Tensor result_for(const Tensor& input) {
-    const Tensor total = total_of(input);
+    Tensor total = total_of(input);
     if (creates_graph_ && total.tracked()) return total;
     Tensor own = total.defined() ? total.clone() : Tensor::zeros(input.shape(), input.dtype());
     // A constant gradient is recorded too, so that its derivative is zero and not an error.

@@ -280,7 +280,7 @@ Tensor softplus(const Tensor& x) {
 
 Tensor cast(const Tensor& x, DType dtype) {
   if (x.dtype() == dtype) return x;
-  const Tensor y = Tensor::empty(x.shape(), dtype);
+  Tensor y = Tensor::empty(x.shape(), dtype);
   dispatch_all(x.dtype(), [&]<class From>() {
     dispatch_all(dtype, [&]<class To>() {
       std::ranges::transform(x.values<From>(), y.data<To>(), [](From in) { return converted<To>(in); });

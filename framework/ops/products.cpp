@@ -36,7 +36,7 @@ void for_each_matrix(Index batches, Index work_of_each, const Body& body) {
 
 Tensor recorded_product(const StoredFactor& a, const StoredFactor& b, const ProductSizes& sizes,
                         const Shape& shape, const Tensor& bias = {}) {
-  const Tensor product = Tensor::empty(shape, a.tensor.dtype());
+  Tensor product = Tensor::empty(shape, a.tensor.dtype());
   dispatch(
       product.dtype(),
       [&]<class T>() {

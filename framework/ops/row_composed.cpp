@@ -23,7 +23,7 @@ class FormulaStage {
 
   Tensor operator()(const Tensor& in) const {
     const Index outputs = stage_ == RowFormula::Stage::mix ? 2 : formula_->layout.outputs();
-    const Tensor out = Tensor::zeros({outputs, in.width()}, DType::float64);
+    Tensor out = Tensor::zeros({outputs, in.width()}, DType::float64);
     if (stage_ == RowFormula::Stage::mix && formula_->mix == RowFormula::Mix::constant) {
       in_blocks({in}, {out}, [&](Blocks& block, int rows) {
         formula_->evaluate(stage_, block[0].data(), block[1].data(), rows);

@@ -58,7 +58,7 @@ BusemannPrototypes::BusemannPrototypes(const LayerContext& context, Index classe
 
 Tensor BusemannPrototypes::forward(const Tensor& x, const Pass& /*pass*/) {
   const Manifold& manifold = *input().manifold;
-  const Tensor scores = -busemann(x.manifold() ? x : x.on(input().manifold), prototypes_);
+  Tensor scores = -busemann(x.manifold() ? x : x.on(input().manifold), prototypes_);
   if (manifold.is_flat() || penalty_ == 0) return scores;
   const Tensor p = in_ball_of_radius_one(manifold, x);
   return scores + cast(penalty_ * log1p(-dot(p, p, Axis::keep)) / sqrt(manifold.curvature()), x.dtype());

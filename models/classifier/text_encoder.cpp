@@ -51,7 +51,7 @@ Tensor TextEncoder::vectors_of_spellings(const EncodedTexts& texts, std::span<co
     words.push_back(spelling.word);
     weights.push_back(1 / std::max(static_cast<double>(spelling.subwords.size()), 1.0));
   }
-  const Tensor own = gather_rows(words_, words);
+  Tensor own = gather_rows(words_, words);
   if (subwords.empty()) return own;
   return own + sum_rows(gather_rows(subwords_, subwords), owners, own.rows()) *
                    Tensor({own.rows(), 1}, weights, own.dtype());

@@ -144,8 +144,8 @@ TEST_CASE("the first group that matches sets a parameter's rate and decay") {
                                       "{match: '*.bias', lr: 0.3, weight_decay: 0}]}"),
       parameters);
   optimizer->step();
-  std::vector<Tensor> values;
-  for (const Parameter& parameter : parameters) values.push_back(parameter.value);
+  std::vector<Tensor> values(parameters.size());
+  std::ranges::transform(parameters, values.begin(), &Parameter::value);
   CHECK_CLOSE(stack(values), vector_of({0.9, 0.9, 0.7, 0.8}), 1e-15);
 }
 
