@@ -14,8 +14,9 @@ std::string renamed(const WeightRule& rule, const std::vector<std::string_view>&
                      excerpt(rule.from), excerpt(rule.to));
   std::string name;
   auto part = parts.begin();
-  for (const char letter : rule.to) letter == '*' ? name += * part++ : name += letter;
-  return name.empty() ? name : name += parts.back();
+  for (const char& letter : rule.to) name.append(letter == '*' ? *part++ : std::string_view(&letter, 1));
+  if (!name.empty()) name.append(parts.back());
+  return name;
 }
 
 // The name under which `state` holds what PyTorch calls `name`.
