@@ -30,13 +30,15 @@ std::string reviews(Index rows) {
   return table;
 }
 
+// No word tells the label by itself, so the loss is level at first, and training must not stop early.
 TEST_CASE("each encoder learns a user's texts, and the run applies to new ones", "[learns]") {
   const std::string encoder = GENERATE("[]", "gru", "{type: transformer, heads: 2}");
   const Scratch scratch;
   const RunResult result = completed_run(
       scratch / "run", {"text_classifier", "data.path=" + scratch.write("reviews.csv", reviews(600)),
                         "data.label=verdict", "model.encoder=" + encoder, "model.dim=16", "optimizer.lr=0.01",
-                        "model.word_dropout=0.05", encoder == "[]" ? "seed=0" : "model.max_pairs=0"});
+                        "model.word_dropout=0.05", "model.word_length=1", "train.epochs=15",
+                        "train.patience=0", encoder == "[]" ? "seed=0" : "model.max_pairs=0"});
   CHECK(result.metrics.at("test_accuracy") > 0.95);
   const Outcome applied = horo_command(
       {"apply", scratch / "run",
