@@ -12,7 +12,8 @@ namespace {
 template <class Prefers>
 Tensor choose(std::string_view op, const Tensor& a, const Tensor& b, Prefers prefers) {
   if (need_common_dtype(a, b))
-    return choose(op, cast(a, common_dtype(op, a, b)), cast(b, common_dtype(op, a, b)), prefers);
+    return in_common_dtype(op, a, b,
+                           [&](const Tensor& x, const Tensor& y) { return choose(op, x, y, prefers); });
   const auto takes_a = [prefers](auto x, auto y) { return std::isnan(x) || prefers(x, y); };
   const Tensor result = map_broadcast(op, a, b, [takes_a](auto x, auto y) { return takes_a(x, y) ? x : y; });
   return record(result, {a, b}, differentiable([op, a, b, takes_a](const Tensor& grad) {

@@ -31,11 +31,10 @@ const Dataset& Classifier::prepare(const Options& source) {
 
 void Classifier::build_layers(const Space& input) {
   const Index classes = std::ssize(encoding().classes);
-  network_ = own("layers",
-                 std::make_unique<Sequential>(layer_context(input, classes), options().sections("layers")));
+  const std::vector<Options> layers = options().sections("layers");
+  network_ = own("layers", std::make_unique<Sequential>(layer_context(input, classes), layers));
   // On any other scores that loss has no minimum.
-  if (const auto layers = options().sections("layers");
-      options().section("loss").text("type") == "busemann" &&
+  if (options().section("loss").text("type") == "busemann" &&
       (layers.empty() || layers.back().text("type") != "busemann"))
     throw InputError("{}: received busemann, expected a busemann layer at the end of model.layers with it",
                      options().where("loss"));

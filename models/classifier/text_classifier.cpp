@@ -186,8 +186,7 @@ void register_text_classifier(Registry& registry) {
       {"max_words", type::integer(1), "50000",
        "The most words from the training rows, and the most from `vectors`."},
       {"max_pairs", type::integer(0), "100000",
-       "The most pairs of neighbouring words that get a vector of their own. "},
-
+       "The most pairs of neighbouring words that get a vector of their own."},
       {"max_subwords", type::integer(0), "100000",
        "The same for runs of 3 to 5 characters, which give unknown words a meaning. One must occur twice "
        "among the words."},
