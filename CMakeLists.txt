@@ -4,6 +4,7 @@ project(horo VERSION 0.1.0 DESCRIPTION "Deep learning in which geometry is a set
 option(HORO_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HORO_INSTALL "Add the rules that install and package Horo" ${PROJECT_IS_TOP_LEVEL})
 option(HORO_MPI "Train over MPI, if that is installed" ON)
+option(HORO_CUDA "Build the CUDA back end, which needs the CUDA toolkit" OFF)
 option(HORO_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(HORO_ARCH native CACHE STRING "The -march to build for, such as x86-64-v3; empty for the compiler's default")
 
@@ -24,6 +25,7 @@ add_subdirectory(layers)
 add_subdirectory(optim)
 add_subdirectory(models)
 add_subdirectory(experiments)
+include(cmake/kernels.cmake)
 
 if(HORO_INSTALL)
   include(cmake/install.cmake)

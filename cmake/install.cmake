@@ -3,10 +3,12 @@ set_target_properties(horo_program PROPERTIES INSTALL_RPATH $ORIGIN/../lib EXPOR
 set_target_properties(horo horo_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS horo horo_program EXPORT horo-targets
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib INCLUDES DESTINATION include)
-if(TARGET horo_mpi)
-  set_target_properties(horo_mpi PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS horo_mpi LIBRARY DESTINATION lib)
-endif()
+foreach(part horo_mpi horo_cuda)
+  if(TARGET ${part})
+    set_target_properties(${part} PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${part} LIBRARY DESTINATION lib)
+  endif()
+endforeach()
 install(DIRECTORY experiments/assets experiments/configs experiments/data experiments/examples
   DESTINATION share/horo PATTERN build EXCLUDE PATTERN runs EXCLUDE PATTERN deno.json EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/horo)

@@ -28,7 +28,7 @@ set(horo_api_headers
   framework/autodiff/gradient_check framework/autodiff/parameter framework/autodiff/tape
   framework/config/config framework/config/option framework/config/options framework/config/registry
   framework/core/error framework/core/index framework/core/log framework/core/parallel framework/core/random
-  framework/core/text
+  framework/core/text framework/core/device framework/device/steps
   framework/data/dataset framework/data/embedding_file framework/data/frame framework/data/image_shape framework/data/split
   framework/data/graphs/attributed_graph framework/data/graphs/graph_dataset
   framework/data/tables/feature_matrix framework/data/tables/scaler framework/data/tables/table_dataset
@@ -59,4 +59,8 @@ set(horo_support_headers
   framework/data/tables/table_file framework/formats/file_format
   framework/geometry/limits framework/geometry/hyperbolic/point_table
   framework/io/text/columns framework/io/text/records
-  framework/ops/row_formula)
+  framework/ops/fused framework/ops/row_formula
+  # These give a plugin's row formulas their kernels.
+  framework/tensor/exact_mix framework/backend/vectors framework/device/atomics framework/device/backend
+  framework/device/compile framework/device/team framework/device/cuda/launch framework/ops/row_arguments
+  framework/ops/row_kernels framework/tensor/strides)

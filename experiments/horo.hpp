@@ -24,6 +24,7 @@
 #include <horo/framework/config/option.hpp>
 #include <horo/framework/config/options.hpp>
 #include <horo/framework/config/registry.hpp>
+#include <horo/framework/core/device.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/index.hpp>
 #include <horo/framework/core/log.hpp>
@@ -41,6 +42,7 @@
 #include <horo/framework/data/tables/scaler.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
+#include <horo/framework/device/steps.hpp>
 #include <horo/framework/distributions/bergman.hpp>
 #include <horo/framework/distributions/distribution.hpp>
 #include <horo/framework/distributions/fitting.hpp>

@@ -120,6 +120,10 @@ void Layer::load(const Archive& archive) const {
   for (const Parameter& part : state()) archive.load(part.name, part.value);
 }
 
+void Layer::to(Device device) const {
+  for (const Parameter& part : state()) part.value.move_to(device);
+}
+
 Tensor Layer::forward_as_rows(const Tensor& x, const Pass& pass) {
   return with_leading_axes_joined(
       x, pass, [this](const Tensor& rows, const Pass& of_rows) { return forward(rows, of_rows); });

@@ -111,6 +111,8 @@ class Layer {
   /// Parameters and buffers.
   Archive save() const;
   void load(const Archive& archive) const;
+  /// Moves its parameters and buffers, so that it runs on that device.
+  void to(Device device) const;
 
  protected:
   /// The output space is the input space until `gives` is called.

@@ -3,6 +3,10 @@
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/device/steps.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/tensor/in_place.hpp>
 #include <horo/models/epoch.hpp>
 
 namespace horo {
@@ -96,11 +100,13 @@ void Epoch::train_in_order(std::span<const Index> order, const BatchLoss& batch_
       return batch_loss(order.subspan(begin + from, to - from), pass);
     };
     // The schedule is read at the middle of the batch, so that neither warm-up nor decay gives a zero rate.
-    const double loss =
-        take_step(size, Loss::mean, shard_loss, rate_factor * schedule_factor(progress_after(0.5)));
-    report(size, loss * static_cast<double>(size), progress_after(1));
+    take_reported_step(size, Loss::mean, shard_loss, rate_factor * schedule_factor(progress_after(0.5)),
+                       progress_after(1));
   }
+  synchronize(current_device());
 }
+
+double Epoch::divergence_limit() const { return divergence_factor * std::max(1.0, training_.first_loss); }
 
 void Epoch::check_loss(double loss, const Tape* tape) {
   const auto cause = [&](double limit) {
@@ -108,7 +114,7 @@ void Epoch::check_loss(double loss, const Tape* tape) {
   };
   if (!std::isfinite(loss)) throw NumericalError("the loss is {}: {}", loss, cause(INFINITY));
   if (training_.steps_done == 0) training_.first_loss = std::abs(loss);
-  if (const double limit = divergence_factor * std::max(1.0, training_.first_loss); loss > limit) {
+  if (const double limit = divergence_limit(); loss > limit) {
     throw NumericalError("the loss diverged from {:.3g} to {:.3g}: {}", training_.first_loss, loss,
                          cause(limit));
   }
@@ -137,7 +143,47 @@ double Epoch::find_parallel_gradients(Index count, Loss kind, const ShardLoss& s
   return parallel.total(loss);
 }
 
+// The first loss sets the limit for the others, and ranks exchange their gradients through the host.
+bool Epoch::can_queue_step() const {
+  return current_device() != Device::cpu && training_.steps_done > 0 && !training_.parallel() &&
+         !training_.checks_each_step;
+}
+
+void Epoch::queue_step(Index count, const ShardLoss& shard_loss, double rate_factor,
+                       const std::function<void(const Tensor&)>& use_loss) {
+  device_step(current_device(), [&] {
+    Tape tape;
+    const Tensor loss = shard_loss(0, count, {&training_.random});
+    kernels::defer_check(loss, -INFINITY, divergence_limit());
+    tape.backward(loss);
+    training_.optimizer->step(rate_factor);
+    use_loss(loss.view({}));
+  });
+  ++training_.steps_done;
+}
+
+void Epoch::take_reported_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor,
+                               double progress) {
+  const double weight = kind == Loss::mean ? static_cast<double>(count) : 1;
+  if (!can_queue_step())
+    return report(count, weight * take_step(count, kind, shard_loss, rate_factor), progress);
+  queue_step(count, shard_loss, rate_factor,
+             [&](const Tensor& loss) { kernels::add_to(queued_loss_, cast(loss, DType::float64) * weight); });
+  report(count, 0, progress);
+}
+
+double Epoch::mean_loss() const {
+  synchronize(queued_loss_.device());
+  return (summed_loss_ + queued_loss_.item()) / static_cast<double>(examples_);
+}
+
 double Epoch::take_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor) {
+  if (can_queue_step()) {
+    Tensor kept;
+    queue_step(count, shard_loss, rate_factor, [&](const Tensor& loss) { kept = loss; });
+    synchronize(current_device());
+    return kept.item();
+  }
   try {
     const double loss = training_.parallel()
                             ? find_parallel_gradients(count, kind, shard_loss)

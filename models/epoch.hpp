@@ -26,6 +26,9 @@ struct Training {
   /// Owns the object that `parallel` returns.
   std::unique_ptr<DataParallel> sharing;
 
+  /// Whether each step waits for its checks on the GPU too, so that an error names the step and the layer.
+  bool checks_each_step = false;
+
   /// The other processes that train this model; null if there are none.
   DataParallel* parallel() const { return sharing.get(); }
 
@@ -44,7 +47,8 @@ class Epoch : public released::EpochMembers {
   using BatchLoss = std::function<Tensor(std::span<const Index> examples, const Pass& pass)>;
 
   /// Shuffles the examples 0 ... count - 1, and takes one optimizer step for each batch of them. A NaN or a
-  /// diverging loss throws NumericalError, which names the step and the layer.
+  /// diverging loss throws NumericalError, which names the step and the layer. On the GPU it is a StepFailed,
+  /// unless `checks_each_step` is set.
   void train_on_batches(Index count, const BatchLoss& batch_loss, double rate_factor = 1);
   /// The same for examples with these lengths. A batch holds examples of like length, so that it needs little
   /// padding.
@@ -60,21 +64,30 @@ class Epoch : public released::EpochMembers {
   double schedule_factor(double progress) const;
   double take_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor);
   void report(Index examples, double summed_loss, double progress);
+  /// `take_step` and `report` together. On the GPU it is quicker, since it does not wait for the loss.
+  void take_reported_step(Index count, Loss kind, const ShardLoss& shard_loss, double rate_factor,
+                          double progress);
   /// For a model that updates its own parameters, one step for each example: checks the loss and reports it.
   void report_steps(Index examples, double summed_loss, double progress);
 
   Training& training() const { return training_; }
-  double mean_loss() const { return summed_loss_ / static_cast<double>(examples_); }
+  double mean_loss() const;
 
  private:
   void train_in_order(std::span<const Index> order, const BatchLoss& batch_loss, double rate_factor);
   double find_gradients(const std::function<Tensor()>& loss_of_shard, double weight);
   double find_parallel_gradients(Index count, Loss kind, const ShardLoss& shard_loss);
+  bool can_queue_step() const;
+  void queue_step(Index count, const ShardLoss& shard_loss, double rate_factor,
+                  const std::function<void(const Tensor&)>& use_loss);
+  double divergence_limit() const;
   void check_loss(double loss, const Tape* tape);
 
   Training& training_;
   std::function<void(double)> on_progress_;
   double summed_loss_ = 0;
+  /// That of the steps whose losses are still on the GPU.
+  Tensor queued_loss_ = Tensor::scalar(0);
   Index examples_ = 0;
 };
 

@@ -43,6 +43,7 @@ struct ModelContext {
   /// Reads the data. Throws if the source does not give a dataset of type `Kind`.
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {
+    const DeviceScope on_cpu(Device::cpu);
     std::unique_ptr<Dataset> dataset = registry->make<DataKind>(source, data);
     if (dynamic_cast<Kind*>(dataset.get()) == nullptr) {
       throw InputError("{}: received '{}', expected {} for this model", source.where("type"),

@@ -3,14 +3,17 @@
 #include <ranges>
 
 #include <horo/framework/autodiff/tape.hpp>
-#include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/fused.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/in_place.hpp>
+#include <horo/framework/tensor/launch.hpp>
+#include <horo/optim/kernels.hpp>
 #include <horo/optim/optimizer.hpp>
 
 namespace horo {
@@ -18,12 +21,21 @@ namespace {
 
 bool is_curved(const Tensor& value) { return value.manifold() && !value.manifold()->is_flat(); }
 
-double total_product(const Tensor& a, const Tensor& b) {
-  return dispatch(a.dtype(), [&]<class T>() {
-    return parallel_sum(a.size(), elements_per_task, [&](Index begin, Index end) {
-      return kernels::dot(a.data<T>() + begin, b.data<T>() + begin, end - begin);
-    });
-  });
+void require_short_step(const Tensor& step, const Manifold& manifold, const std::string& name) {
+  const bool has_limit = manifold.has(Ability::hyperbolic_coordinates);
+  constexpr double longest_angle = 2 * limits::longest_half_step;
+  if (has_limit && manifold.learns_curvature() && kernels::is_in_step()) {
+    kernels::defer_check(step * cast(sqrt(manifold.curvature()), step.dtype()), -longest_angle,
+                         longest_angle);
+    return;
+  }
+  const double longest =
+      has_limit ? longest_angle / std::sqrt(manifold.c()) : std::numeric_limits<double>::infinity();
+  if (kernels::defer_check(step, -longest, longest)) return;
+  if (const double length = largest_magnitude(step); !(length < longest)) {
+    throw NumericalError("{} would move by {:.3g}, across the whole of {}; lower optimizer.lr", name, length,
+                         manifold.description());
+  }
 }
 
 ParameterGroup group_from(const Options& options) {
@@ -129,7 +141,7 @@ void Optimizer::assign_groups() {
 
 bool Optimizer::trains(const Tensor& value) const {
   return std::ranges::any_of(
-      slots_, [&](const Slot& slot) { return slot.parameter.value.bytes().data() == value.bytes().data(); });
+      slots_, [&](const Slot& slot) { return slot.parameter.value.shares_storage_with(value); });
 }
 
 Optimizer::Pending Optimizer::take_gradient(Slot& slot) {
@@ -153,23 +165,24 @@ void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) const {
   for (Pending& curvature : all) {
     const ManifoldPtr& manifold = curvature.slot->parameter.curvature_of;
     if (!manifold) continue;
-    double gradient = manifold->c() * curvature.gradient.item();
+    Tensor gradient = manifold->curvature() * curvature.gradient;
     for (const Pending& other : all) {
       if (other.position.manifold() == manifold)
-        gradient -= total_product(other.gradient, other.position) / 2;
+        gradient = gradient - fused::total_product(other.gradient, other.position) / 2;
     }
     // The points of its own have given up their gradients by now, so these are frozen or another optimizer's.
     for (const auto& stored : manifold->stored_points()) {
       if (!stored->value.has_grad()) continue;
       if (stored->value.has_sparse_grad()) {
         const SparseRows sparse = stored->value.sparse_grad();
-        gradient -= total_product(sparse.values, gather_rows(stored->value, sparse.rows)) / 2;
+        gradient =
+            gradient - fused::total_product(sparse.values, gather_rows(stored->value, sparse.rows)) / 2;
       } else {
-        gradient -= total_product(stored->value.grad(), stored->value) / 2;
+        gradient = gradient - fused::total_product(stored->value.grad(), stored->value) / 2;
       }
       if (stored->optimizer.expired()) stored->value.clear_grad();
     }
-    curvature.gradient = Tensor::scalar(gradient);
+    curvature.gradient = gradient;
   }
 }
 
@@ -182,18 +195,33 @@ void Optimizer::step(double rate_factor) {
   }
   set_log_curvature_gradients(all);
 
-  double squared_norm = 0;
   for (Pending& pending : all) {
-    if (is_curved(pending.position)) {
+    if (is_curved(pending.position))
       pending.gradient = pending.position.manifold()->frame_gradient(pending.position, pending.gradient);
-    }
-    squared_norm += total_product(pending.gradient, pending.gradient);
-    if (!std::isfinite(squared_norm))
-      throw NumericalError("the gradient of {} is not finite", pending.slot->parameter.name);
   }
-  const double gradient_scale =
-      settings_.clip > 0 ? std::min(1.0, settings_.clip / std::sqrt(squared_norm)) : 1;
+  const double gradient_scale = check_and_clip(all);
   for (Pending& pending : all) move(pending, rate_factor, gradient_scale);
+}
+
+double Optimizer::check_and_clip(std::vector<Pending>& all) const {
+  if (!kernels::is_in_step()) {
+    double squared_norm = 0;
+    for (const Pending& pending : all) {
+      squared_norm += fused::total_product(pending.gradient, pending.gradient).item();
+      if (!std::isfinite(squared_norm))
+        throw NumericalError("the gradient of {} is not finite", pending.slot->parameter.name);
+    }
+    return settings_.clip > 0 ? std::min(1.0, settings_.clip / std::sqrt(squared_norm)) : 1;
+  }
+  // The norm cannot be read here, so the gradients themselves are scaled.
+  for (const Pending& pending : all) kernels::defer_check(pending.gradient, -INFINITY, INFINITY);
+  if (settings_.clip == 0) return 1;
+  Tensor squared_norm = Tensor::scalar(0);
+  for (const Pending& pending : all)
+    squared_norm = squared_norm + fused::total_product(pending.gradient, pending.gradient);
+  const Tensor scale = clamp(settings_.clip / sqrt(squared_norm), 0, 1);
+  for (Pending& pending : all) pending.gradient = pending.gradient * cast(scale, pending.gradient.dtype());
+  return 1;
 }
 
 void Optimizer::move(Pending& pending, double rate_factor, double gradient_scale) const {
@@ -236,13 +264,7 @@ void Optimizer::move_points(const Slot& slot, Update update) const {
   descend(update);
   const Tensor step = decays ? update.position - start : start;
 
-  const double longest = manifold.has(Ability::hyperbolic_coordinates)
-                             ? 2 * limits::longest_half_step / std::sqrt(manifold.c())
-                             : std::numeric_limits<double>::infinity();
-  if (const double length = largest_magnitude(step); !(length < longest)) {
-    throw NumericalError("{} would move by {:.3g}, across the whole of {}; lower optimizer.lr",
-                         slot.parameter.name, length, manifold.description());
-  }
+  require_short_step(step, manifold, slot.parameter.name);
   const Tensor moved = manifold.frame_exp(points, step);
   for (std::size_t k = 0; k < moments_.size(); ++k) {
     if (moments_[k].is_direction)
@@ -254,15 +276,18 @@ void Optimizer::move_points(const Slot& slot, Update update) const {
 void Optimizer::move_curvature(const Manifold& manifold, Update update) const {
   update.position = Tensor::scalar(0);
   descend(update);
-  const double old_c = manifold.c();
-  const double wanted = old_c * std::exp(update.position.item());
-  const double new_c =
-      std::clamp(wanted, limits::smallest_learned_curvature, limits::largest_learned_curvature);
-  if (new_c != wanted) manifold.health().curvature_hit_bound = true;
-  manifold.curvature().set(0, new_c);
+  const Tensor factor = Tensor::scalar(1);
+  {
+    kernels::Launch on(kernels::device_for(update.position, manifold.curvature()));
+    on.each(1, kernels::MoveCurvature{on.update<double>(manifold.curvature()), on.write<double>(factor),
+                                      on.read<double>(update.position),
+                                      open_health_report(manifold, on.device(), "step")});
+    manifold.curvature().mark_changed();
+    on.finish();
+  }
   // Rescaling rounds, and for a point at the boundary those errors could add up until it is outside.
   const auto rescale = [&](const Tensor& points) {
-    points.assign(manifold.project(points * std::sqrt(old_c / new_c)));
+    points.assign(manifold.project(points * cast(factor, points.dtype())));
   };
   for (const Slot& slot : slots_) {
     if (slot.parameter.value.manifold().get() == &manifold) rescale(slot.parameter.value);

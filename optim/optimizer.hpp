@@ -99,6 +99,8 @@ class Optimizer {
   static Pending take_gradient(Slot& slot);
   bool trains(const Tensor& value) const;
   void set_log_curvature_gradients(std::vector<Pending>& all) const;
+  /// Returns the factor that the gradients still need.
+  double check_and_clip(std::vector<Pending>& all) const;
   void move(Pending& pending, double rate_factor, double gradient_scale) const;
   void move_points(const Slot& slot, Update update) const;
   void move_curvature(const Manifold& manifold, Update update) const;

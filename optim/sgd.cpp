@@ -1,4 +1,5 @@
-#include <horo/framework/core/parallel.hpp>
+#include <horo/framework/tensor/launch.hpp>
+#include <horo/optim/kernels.hpp>
 #include <horo/optim/sgd.hpp>
 
 namespace horo {
@@ -13,19 +14,14 @@ bool Sgd::is_plain_descent() const {
 }
 
 void Sgd::descend(const Update& update) const {
+  kernels::Launch on(kernels::device_for(update.position, update.gradient));
   dispatch(update.position.dtype(), [&]<class T>() {
-    parallel_for(update.position.size(), elements_per_task, [&](Index begin, Index end) {
-      T* position = update.position.data<T>();
-      const T* gradient = update.gradient.data<T>();
-      T* velocity = update.moments.empty() ? nullptr : update.moments[0].data<T>();
-      const auto [scale, decay, keep, rate, momentum] = std::array{
-          T(update.gradient_scale), T(update.coupled_decay), T(update.keep), T(update.rate), T(momentum_)};
-      for (Index i = begin; i < end; ++i) {
-        T direction = scale * gradient[i] + decay * position[i];
-        if (velocity != nullptr) direction = velocity[i] = momentum * velocity[i] + direction;
-        position[i] = keep * position[i] - rate * direction;
-      }
-    });
+    on.each_vectorised(
+        update.position.size(),
+        kernels::SgdOnElements<T>{on.update<T>(update.position), on.read<T>(update.gradient),
+                                  update.moments.empty() ? nullptr : on.update<T>(update.moments[0]),
+                                  T(update.gradient_scale), T(update.coupled_decay), T(update.keep),
+                                  T(update.rate), T(momentum_)});
   });
 }
 

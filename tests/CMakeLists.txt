@@ -22,6 +22,15 @@ foreach(variant sound outdated empty)
 endforeach()
 target_compile_definitions(horo_tests PRIVATE HORO_TEST_PLUGINS="$<TARGET_FILE_DIR:sound_plugin>")
 
+# The test device runs the kernels on the host. HORO_CUDA_LIBRARY puts it in the place of the CUDA back end.
+horo_add_backend(horo_test_device device/backend.cpp device/lanes.cpp)
+horo_set_flags(horo_test_device)
+set_source_files_properties(${horo_kernel_sources} PROPERTIES LANGUAGE CXX)
+target_compile_options(horo_test_device PRIVATE -O1)
+target_include_directories(horo_test_device PRIVATE .)
+target_compile_definitions(horo_test_device PRIVATE HORO_DEVICE_LAUNCH="device/launch.hpp")
+set_target_properties(horo_test_device PROPERTIES EXCLUDE_FROM_ALL ON)
+
 add_test(NAME structure COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.cmake)
 add_test(NAME unit COMMAND horo_tests "~[learns]")
 add_test(NAME learning COMMAND horo_tests "[learns]")

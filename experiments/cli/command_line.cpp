@@ -13,6 +13,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/device/steps.hpp>
 
 namespace horo {
 namespace {
@@ -64,7 +65,7 @@ class Grammar {
     return added;
   }
 
-  // A command that takes --threads and --quiet, and works on what its first argument names.
+  // A command that takes --threads, --device and --quiet, and works on what its first argument names.
   CLI::App* add_work(const std::string& name, const std::string& help, Command action,
                      const std::string& subject, const std::string& subject_help) {
     constexpr int most_threads = 1024;
@@ -72,6 +73,9 @@ class Grammar {
     work->add_option(subject, arguments.subject, subject_help)->required();
     work->add_option("--threads", arguments.threads, "How many threads to use; all cores by default")
         ->check(CLI::Range(1, most_threads));
+    work->add_option("--device", arguments.device,
+                     "cpu by default, or cuda for an NVIDIA GPU. cuda has not yet been run on real hardware")
+        ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case));
     work->add_flag("-q,--quiet", arguments.quiet, "Show no progress or notes, only warnings and errors");
     return work;
   }
@@ -231,8 +235,13 @@ int run_command(int argc, const char* const* argv, const Registry& registry, Ran
   for (const std::string& plugin : grammar.arguments.plugins) load_plugin(extended, plugin);
   const int threads = grammar.arguments.threads;
   cli::ExitStatus status = cli::success;
-  with_threads(threads == 0 && ranks != nullptr ? ranks->own_cores() : threads,
-               [&] { status = grammar.command({grammar.arguments, extended, terminal}); });
+  const std::string& asked = grammar.arguments.device;
+  const Device device = asked.empty() ? current_device() : asked == "cuda" ? Device::cuda : Device::cpu;
+  describe(device);  // Refuses a missing GPU before any file is touched.
+  with_threads(threads == 0 && ranks != nullptr ? ranks->own_cores() : threads, [&] {
+    const DeviceScope scope(device, terminal.observer().log);
+    status = grammar.command({grammar.arguments, extended, terminal});
+  });
   if (!std::cout.flush()) throw Error("cannot write to standard output");
   return status;
 }

@@ -23,6 +23,7 @@ struct Arguments {
   std::string format;
   std::string metric;
   std::string node_type;
+  std::string device;
   std::vector<std::string> vary;
   std::vector<std::string> tune;
   std::vector<std::string> plugins;

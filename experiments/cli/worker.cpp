@@ -13,6 +13,7 @@ void run_worker(Registry registry, const Observer& observer) {
   const Archive command = observer.ranks->from_leader({});
   for (const std::string& plugin : command.texts("plugins")) load_plugin(registry, plugin);
   with_threads(static_cast<int>(command.integer("threads")), [&] {
+    const DeviceScope scope(static_cast<Device>(command.integer("device")));
     if (command.has("experiment")) {
       Observer silent = observer;
       silent.log = {};  // the leader reports on the data

@@ -66,7 +66,12 @@ std::vector<RunResult> Jobs::run(const Registry& registry, const Observer& obser
   const std::vector<Index> own =
       jobs_of_rank(std::ssize(list), ranks != nullptr ? ranks->rank() : 0, rank_count);
   // Sized by the whole plan, so that a run has the same threads, bits and speed in any invocation.
-  const Index workers = std::min(at_once > 0 ? at_once : thread_count(), divide_up(planned, rank_count));
+  // Runs that shared a GPU would only take turns on it.
+  const Device device = current_device();
+  const Index workers = std::min<Index>(at_once > 0             ? at_once
+                                        : device == Device::cpu ? thread_count()
+                                                                : 1,
+                                        divide_up(planned, rank_count));
   const int threads = std::max(1, thread_count() / static_cast<int>(workers));
 
   const Index done_before = planned - std::ssize(list);
@@ -83,6 +88,7 @@ std::vector<RunResult> Jobs::run(const Registry& registry, const Observer& obser
   std::vector<RunResult> results(list.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
+    const DeviceScope scope(device);
     for (std::size_t i = next++; i < own.size() && !is_stopped(); i = next++) {
       results[own[i]] = result_of(list[own[i]], registry, observer);
       if (!is_stopped()) show_progress(1);

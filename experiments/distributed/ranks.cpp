@@ -3,18 +3,14 @@
 #include <dlfcn.h>
 
 #include <horo/experiments/distributed/ranks.hpp>
-#include <horo/experiments/settings/shared_files.hpp>
+#include <horo/framework/core/environment.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/device/queue.hpp>
 
 namespace horo {
 namespace {
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Horo sets none
-  return value == nullptr ? "" : value;
-}
 
 // Open MPI, the MPICH family and Slurm's PMIx each give the number of ranks in a different variable.
 bool is_multi_rank_job() {
@@ -63,6 +59,7 @@ std::unique_ptr<Ranks> Ranks::join() {
   if (ranks->count() == 1)
     throw InputError(
         "the ranks cannot see each other, expected the launcher of the MPI that Horo was built with");
+  kernels::Queue::set_local_rank(ranks->transport_->local_rank());
   return ranks;
 }
 
@@ -105,6 +102,7 @@ std::vector<std::string> Ranks::gather(std::string_view bytes) {
 void Ranks::send_command(Archive command, const Registry& registry) {
   command.put_texts("plugins", {registry.plugins.begin(), registry.plugins.end()});
   command.put_number("threads", thread_count());
+  command.put_number("device", static_cast<double>(current_device()));
   from_leader(command);
 }
 

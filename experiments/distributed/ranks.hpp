@@ -30,7 +30,8 @@ class Ranks {
   std::vector<std::string> gather(std::string_view bytes);
   /// The leader's archive, on every rank.
   Archive from_leader(const Archive& archive);
-  /// On the leader: gives the waiting workers their command, with the plugins and the threads to run it with.
+  /// On the leader: gives the waiting workers their command, with the plugins, the threads and the device to
+  /// run it with.
   void send_command(Archive command, const Registry& registry);
 
   /// Every rank's last call, with its error if it has one. Returns the error of another rank that failed,

@@ -16,6 +16,8 @@ class Transport {
   virtual int count() const = 0;
   /// How many of the ranks are on this machine.
   virtual int local_count() const = 0;
+  /// This one's rank among them.
+  virtual int local_rank() const = 0;
 
   /// The minimum over all ranks. A rank may wait here for a long time, so it sleeps instead of spinning.
   virtual int minimum(int number) = 0;

@@ -66,7 +66,8 @@ std::string RunResult::description() const {
 }
 
 std::string RunResult::workers() const {
-  return (ranks > 1 ? counted(ranks, "rank") + " of " : "") + counted(threads, "thread");
+  return (ranks > 1 ? counted(ranks, "rank") + " of " : "") + (gpu.empty() ? "" : gpu + " and ") +
+         counted(threads, "thread");
 }
 
 std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
@@ -90,6 +91,8 @@ std::string RunResult::to_json() const {
     json[Json::json_pointer(pointer)] = value;
   };
   for_each_field(*this, write);
+  json["device"] = device;
+  if (!gpu.empty()) json["gpu"] = gpu;
   json["baselines"] = baselines;
   json["baseline_methods"] = baseline_methods;
   if (verdict) for_each_field_of_verdict(*verdict, write);
@@ -116,6 +119,8 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
       json.at(Json::json_pointer(pointer)).get_to(value);
     };
     for_each_field(result, read);
+    result.device = json.value("device", result.device);
+    result.gpu = json.value("gpu", result.gpu);
     result.baselines = json.value("baselines", result.baselines);
     result.baseline_methods = json.value("baseline_methods", result.baseline_methods);
     if (json.contains("verdict")) for_each_field_of_verdict(result.verdict.emplace(), read);

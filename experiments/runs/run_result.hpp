@@ -67,10 +67,13 @@ struct RunResult {
   std::map<std::string, Metrics> baselines = {};
   std::map<std::string, std::string> baseline_methods = {};
   std::optional<Verdict> verdict = std::nullopt;
+  /// "cpu" or "cuda", and then the name of the GPU.
+  std::string device = "cpu";
+  std::string gpu = {};
 
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;
-  /// "2 threads", or "4 ranks of 2 threads".
+  /// "2 threads", or "4 ranks of 2 threads", or "NVIDIA H100 and 2 threads".
   std::string workers() const;
   std::vector<std::string> health_warnings(const std::string& precision) const;
 

@@ -10,6 +10,7 @@
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/stopwatch.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/device/steps.hpp>
 
 namespace horo {
 namespace {
@@ -26,6 +27,8 @@ RunResult result_at_start(const BuiltModel& built, const Registry& registry, con
   result.model = built.experiment.section("model").text("type");
   result.geometry = built.manifold->name();
   result.threads = thread_count();
+  result.device = name_of(current_device());
+  if (current_device() != Device::cpu) result.gpu = describe(current_device());
   result.ranks = ranks == nullptr ? 1 : ranks->count();
   result.data_digest = built.dataset->digest;
   result.split_digest = built.dataset->split_digest;
@@ -154,9 +157,11 @@ void Session::State::conclude() {
   result.metrics = built->model->evaluate();
   result.headline = headline_among(*built->model, result.metrics);
   std::ranges::for_each(built->model->warnings_about(result.metrics), recording_log(messages).warn);
+  Embedding points = built->model->embedding();
+  const DeviceScope on_cpu(Device::cpu);
+  points.values = points.values.to(Device::cpu);
   if (built->experiment.flag("baselines"))
     add_baselines(result, built->model->baselines(), recording_log(messages));
-  const Embedding points = built->model->embedding();
   if (const ManifoldPtr& manifold = points.values.manifold()) {
     result.embeds_points = true;
     result.embedding_c = c_or_zero(*manifold);
@@ -178,6 +183,7 @@ RunResult Session::train() {
   State& state = *state_;
   if (!state.ready_to_train) state.prepare({}, state.checkpoint());
   state.ready_to_train = false;
+  const DeviceScope with_log(current_device(), state.recording_log(state.messages));
   // The leader alone scores the model.
   if (state.observer.ranks != nullptr && !state.observer.ranks->leads()) {
     state.run_epochs();

@@ -12,6 +12,8 @@ BuiltModel::BuiltModel(Options checked_experiment, const Registry& registry, con
 }
 
 void BuiltModel::prepare() {
+  // Reading is work for the host, and the starting values are then the same for both devices.
+  const DeviceScope on_cpu(Device::cpu);
   const Options data = experiment.section("data");
   dataset = &model->prepare(data);
   if (!dataset->format.empty() && data.has("format") && data.text("format") == "auto")

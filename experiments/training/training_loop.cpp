@@ -5,6 +5,8 @@
 #include <horo/experiments/training/parallel_training.hpp>
 #include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/device/reports.hpp>
+#include <horo/framework/device/steps.hpp>
 
 namespace horo {
 
@@ -12,7 +14,8 @@ TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer
     : built_(built),
       observer_(std::move(observer)),
       settings_(built.experiment.section("train")),
-      monitor_(settings_.has("monitor") ? settings_.text("monitor") : built.model->monitored_metric()) {
+      monitor_(settings_.has("monitor") ? settings_.text("monitor") : built.model->monitored_metric()),
+      last_epoch_(settings_.integer("epochs")) {
   const std::vector<Parameter> trained =
       freeze(built.parameters(), settings_.texts("freeze"), settings_.where("freeze"));
   if (trained.empty() && !settings_.texts("freeze").empty())
@@ -69,25 +72,44 @@ bool TrainingLoop::stopped_early() const {
 }
 
 bool TrainingLoop::finished() const {
-  return training_.epochs_done >= settings_.integer("epochs") || stopped_early() ||
-         built_.model->has_converged();
+  return training_.epochs_done >= last_epoch_ || stopped_early() || built_.model->has_converged();
 }
 
-void TrainingLoop::run_epoch() {
-  const Index last_epoch = settings_.integer("epochs");
-  const auto show_progress = [&](double fraction) {
-    observer_.progress({static_cast<double>(training_.epochs_done) + fraction, first_epoch_, last_epoch,
-                        history_.epochs.empty() ? nullptr : &history_.epochs.back()});
-  };
+void TrainingLoop::show_progress(double fraction) const {
+  observer_.progress({static_cast<double>(training_.epochs_done) + fraction, first_epoch_, last_epoch_,
+                      history_.epochs.empty() ? nullptr : &history_.epochs.back()});
+}
+
+double TrainingLoop::train_model() {
   Epoch epoch(training_, [&](double fraction) {
     if (observer_.stop != nullptr && *observer_.stop) throw Interrupted();
     if (fraction < 1) show_progress(fraction);
   });
-  Metrics row{{"lr", training_.optimizer->settings().lr * epoch.schedule_factor(0)}};
-  if (built_.manifold->has(Ability::constant_curvature)) row["c"] = built_.manifold->c();
   try {
     built_.model->train(epoch);
-    row["loss"] = epoch.mean_loss();
+    return epoch.mean_loss();
+  } catch (const StepFailed&) {
+    if (training_.checks_each_step) throw;
+  } catch (...) {
+    kernels::drop_reports();
+    throw;
+  }
+  // The GPU knows only that some step failed. Taking them again, one by one, gives the CPU's message.
+  const Index first_epoch = first_epoch_;
+  restore(checkpoint());
+  first_epoch_ = first_epoch;
+  training_.checks_each_step = true;
+  const double loss = train_model();
+  training_.checks_each_step = false;
+  return loss;
+}
+
+void TrainingLoop::run_epoch() {
+  Metrics row{{"lr", training_.optimizer->settings().lr *
+                         training_.schedule(static_cast<double>(training_.epochs_done))}};
+  if (built_.manifold->has(Ability::constant_curvature)) row["c"] = built_.manifold->c();
+  try {
+    row["loss"] = train_model();
     const Metrics validation = observer_.ranks != nullptr ? conclude_parallel_epoch(built_, *observer_.ranks)
                                                           : built_.model->validate();
     row.insert(validation.begin(), validation.end());

@@ -28,6 +28,9 @@ class TrainingLoop {
   Index best_epoch() const { return best_epoch_; }
 
  private:
+  void show_progress(double fraction) const;
+  /// Returns the mean loss.
+  double train_model();
   void choose_best(const Metrics& validation);
   void take_snapshot();
 
@@ -35,6 +38,7 @@ class TrainingLoop {
   Observer observer_;
   Options settings_;
   std::string monitor_;
+  Index last_epoch_;
   Training training_;
   History history_;
   Index first_epoch_ = 0;

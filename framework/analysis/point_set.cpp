@@ -16,7 +16,8 @@ PointSet::PointSet(const Tensor& points, Nearness nearness) : nearness_(nearness
   }
   if (!std::isfinite(largest_magnitude(points)))
     throw NumericalError("some points have coordinates that are not finite");
-  points_ = cast(points.clone(), DType::float64);
+  // It is measured a few rows at a time.
+  points_ = cast(points.clone(), DType::float64).to(Device::cpu);
 }
 
 Tensor PointSet::rows(std::span<const Node> points) const {

@@ -7,10 +7,11 @@
 namespace horo {
 
 void require_distinct_names(const std::vector<Parameter>& parameters) {
-  std::map<std::string_view, const std::byte*> storage_of;
+  std::map<std::string_view, Tensor> first_named;
   for (const Parameter& parameter : parameters) {
-    const std::byte* storage = parameter.value.bytes().data();
-    if (storage_of.emplace(parameter.name, storage).first->second == storage) continue;
+    if (first_named.emplace(parameter.name, parameter.value)
+            .first->second.shares_storage_with(parameter.value))
+      continue;
     throw InputError(
         "received two parameters named {}, expected a name for each; Layer::parameters takes a prefix",
         excerpt(parameter.name));

@@ -8,6 +8,7 @@
 #include <tbb/task_arena.h>
 
 #include <horo/framework/core/control_group.hpp>
+#include <horo/framework/core/device.hpp>
 #include <horo/framework/core/parallel.hpp>
 
 namespace horo {
@@ -46,6 +47,8 @@ void parallel_tasks(Index count, const std::function<void(Index)>& task) {
   // Short loops give each thread the same tasks every time, which keeps its data in its own cache. Long ones
   // are balanced as they go.
   constexpr Index most_static_tasks = 64;
+  // The other threads are outside the caller's scope, and a task's result must not depend on its thread.
+  const DeviceScope on_cpu(Device::cpu);
   if (count == 1 || thread_count() == 1) {
     for (Index i = 0; i < count; ++i) task(i);
   } else if (exceeds_quota()) {

@@ -2,12 +2,14 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <horo/framework/core/device.hpp>
 #include <horo/framework/core/index.hpp>
 
 namespace horo {
@@ -19,7 +21,7 @@ class Random {
   /// Streams of one seed with different purposes are independent: a new layer does not change the split.
   explicit Random(std::uint64_t seed, std::string_view purpose = "");
 
-  std::uint64_t bits() {
+  HORO_HOST_DEVICE std::uint64_t bits() {
     auto& [a, b, c, d] = state_;
     const std::uint64_t result = std::rotl(a + d, 23) + a;
     const std::uint64_t shifted = b << 17U;
@@ -41,16 +43,16 @@ class Random {
   }
 
   /// Uniform in [0, 1).
-  double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
-  double uniform(double low, double high) { return low + (high - low) * uniform(); }
+  HORO_HOST_DEVICE double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
+  HORO_HOST_DEVICE double uniform(double low, double high) { return low + (high - low) * uniform(); }
   double normal();
   /// Two independent normal draws, for less than the cost of one call to `normal`.
-  std::array<double, 2> normal_pair();
+  HORO_HOST_DEVICE std::array<double, 2> normal_pair();
   /// From Gamma(shape, 1), for a finite shape above 0.
-  double gamma(double shape);
+  HORO_HOST_DEVICE double gamma(double shape);
 
   /// Uniform among 0 ... count - 1.
-  Index below(Index count) {
+  HORO_HOST_DEVICE Index below(Index count) {
     __extension__ using Wide = unsigned __int128;
     return static_cast<Index>((Wide{bits()} * static_cast<std::uint64_t>(count)) >> 64U);
   }
@@ -73,5 +75,34 @@ class Random {
  private:
   std::array<std::uint64_t, 4> state_{};
 };
+
+// Marsaglia's polar method.
+HORO_HOST_DEVICE inline std::array<double, 2> Random::normal_pair() {
+  while (true) {
+    const double x = uniform(-1, 1);
+    const double y = uniform(-1, 1);
+    const double square = x * x + y * y;
+    if (square >= 1 || square == 0) continue;
+    const double stretch = std::sqrt(-2 * std::log(square) / square);
+    return {x * stretch, y * stretch};
+  }
+}
+
+// Marsaglia and Tsang 2000.
+HORO_HOST_DEVICE inline double Random::gamma(double shape) {
+  const double boost = shape < 1 ? std::pow(1 - uniform(), 1 / shape) : 1;
+  const double centre = shape + (shape < 1 ? 1 : 0) - 1.0 / 3;
+  const double width = 1 / std::sqrt(9 * centre);
+  while (true) {
+    const double x = normal_pair()[0];
+    const double root = 1 + width * x;
+    if (root <= 0) continue;
+    const double cube = root * root * root;
+    const double acceptance_draw = uniform();
+    if (acceptance_draw < 1 - 0.0331 * x * x * x * x ||
+        std::log(acceptance_draw) < x * x / 2 + centre * (1 - cube + std::log(cube)))
+      return boost * centre * cube;
+  }
+}
 
 }  // namespace horo

@@ -1,20 +1,9 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/distribution.hpp>
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/framework/distributions/formulas.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
-namespace {
-
-struct LogExpansion {
-  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .scalars = 1};
-  double across;
-  auto operator()(const auto& row) const {
-    return std::array{across * ball::log_sinh_ratio(row.values[0] * row.values[1])};
-  }
-};
-
-}  // namespace
 
 Distribution::Distribution(std::string_view name, Tensor centre, const Shape& parameter_shape)
     : centre_(std::move(centre)),
@@ -60,7 +49,7 @@ Tensor kl_divergence(const Distribution& p, const Distribution& q) {
 
 Tensor log_expansion(const Manifold& manifold, const Tensor& vectors) {
   if (!manifold.has(Ability::fused_kernels)) return manifold.log_expansion(vectors);
-  return row_op("log_expansion", LogExpansion{static_cast<double>(vectors.width() - 1)}, {vectors},
+  return row_op("log_expansion", formulas::LogExpansion{static_cast<double>(vectors.width() - 1)}, {vectors},
                 {manifold.curvature()});
 }
 

@@ -2,41 +2,26 @@
 #include <numbers>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/distributions/formulas.hpp>
 #include <horo/framework/distributions/moebius.hpp>
 #include <horo/framework/distributions/scalar_ops.hpp>
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/in_place.hpp>
 
 namespace horo {
 namespace {
 
-struct EnergyOfSquare {
-  static constexpr RowLayout layout{.scalars = 2};
-  auto operator()(const auto& row) const {
-    return std::array{2.0 * ball::log_cosh(0.25 * row.values[0] * row.values[1])};
-  }
-};
-
 Tensor energy_at(const Manifold& manifold, const Tensor& squared_distance) {
-  return row_op("energy", EnergyOfSquare{}, {}, {squared_distance, manifold.curvature()});
+  return row_op("energy", formulas::EnergyOfSquare{}, {}, {squared_distance, manifold.curvature()});
 }
-
-// The offset of the point n / √(c(|n|² + 2G)) of the ball, for which sinh²(√c·distance / 2) = |n|² / 2G.
-struct OffsetOfDraws {
-  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .scalars = 2, .terms = {Row::x}};
-  auto operator()(const auto& row) const {
-    const auto& [nn, gamma, c] = row.values;
-    const auto inverse = 0.5 / gamma;
-    return std::array{2.0 * ball::asinh_ratio(nn * inverse) * sqrt(inverse / c)};
-  }
-};
 
 }  // namespace
 
 CoshDistribution::CoshDistribution(std::string_view name, Tensor centre, const Tensor& s, double least_s)
     : Distribution(name, std::move(centre), s.shape()), s_(cast(s, DType::float64)), beta_(s_ - least_s) {
   manifold().require(Ability::hyperbolic_coordinates, name);
-  for (const double value : s_.values<double>()) {
+  if (kernels::defer_check(s_, least_s, INFINITY)) return;
+  for (const double value : s_.values<const double>()) {
     if (!std::isfinite(value))
       throw NumericalError("{}: received s = {}, expected a finite one", name, value);
     if (value <= least_s) {
@@ -78,7 +63,7 @@ Tensor CoshDistribution::radial_quantile(const Tensor& probability) const {
 }
 
 Tensor CoshDistribution::offsets_from(const Tensor& normal, const Tensor& gamma) const {
-  return row_op("sample", OffsetOfDraws{}, {normal}, {gamma, manifold().curvature()});
+  return row_op("sample", formulas::OffsetOfDraws{}, {normal}, {gamma, manifold().curvature()});
 }
 
 Tensor CoshDistribution::sample_offsets(const Shape& shape, Random& random) const {

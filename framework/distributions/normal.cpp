@@ -5,6 +5,7 @@
 #include <horo/framework/distributions/normal.hpp>
 #include <horo/framework/distributions/scalar_ops.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/in_place.hpp>
 
 namespace horo {
 namespace {
@@ -47,6 +48,7 @@ Normal::Normal(Tensor centre, Tensor deviation)
     throw InputError("a normal: received deviations of shape {}, expected [..., 1] or [..., {}]",
                      to_string(deviation_.shape()), dim());
   }
+  if (kernels::defer_check(deviation_, 0, INFINITY)) return;
   for (const double value : deviation_.to_vector()) {
     if (!std::isfinite(value))
       throw NumericalError("a normal: received the deviation {}, expected a finite one", value);

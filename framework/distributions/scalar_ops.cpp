@@ -5,24 +5,45 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/special.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/distributions/kernels.hpp>
 #include <horo/framework/distributions/scalar_ops.hpp>
+#include <horo/framework/ops/kernels/elementwise.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo::scalar_ops {
 namespace {
 
-// These functions cost as much as some dozens of additions.
-constexpr Index special_values_per_task = 1024;
+// A function of two float64 tensors of one shape, element by element.
+using OfTwo = std::function<Tensor(const Tensor&, const Tensor&)>;
 
-using OfTwo = std::function<double(double, double)>;
-
-Tensor each_pair(const OfTwo& function, const Tensor& x, const Tensor& y) {
-  Tensor result = Tensor::empty(x.shape(), DType::float64);
-  parallel_for(x.size(), special_values_per_task, [&](Index begin, Index end) {
-    std::transform(x.data<double>() + begin, x.data<double>() + end, y.data<double>() + begin,
-                   result.data<double>() + begin, std::cref(function));
-  });
+// Special functions cost as much as some dozens of additions.
+template <class Function>
+Tensor each_pair(kernels::Launch& on, const Function& function, const Tensor& x, const Tensor& y) {
+  constexpr Index cost = 16;
+  Tensor result = on.empty(x.shape(), DType::float64);
+  on.each(x.size(),
+          kernels::MapElements<Function, double, 2>{
+              function, on.write<double>(result), {on.read<double>(x), on.read<double>(y)}},
+          cost);
   return result;
+}
+
+// For a function that kernels.cu compiles.
+template <class Function>
+OfTwo on_any_device(Function function) {
+  return [function](const Tensor& x, const Tensor& y) {
+    kernels::Launch on(kernels::device_for(x, y));
+    return each_pair(on, function, x, y);
+  };
+}
+
+// For those that no training step needs.
+OfTwo on_cpu(const std::function<double(double, double)>& function) {
+  return [function](const Tensor& x, const Tensor& y) {
+    kernels::Launch on(Device::cpu);
+    return each_pair(on, std::cref(function), x, y);
+  };
 }
 
 // value(x, y), with broadcasting. The partial derivatives `by_x` and `by_y` take (result, y) if
@@ -32,10 +53,10 @@ Tensor op_of_two(const Tensor& given_x, const Tensor& given_y, const OfTwo& valu
   const Shape shape = broadcast("a distribution's parameters", given_x.shape(), given_y.shape());
   const Tensor x = broadcast_to(cast(given_x, DType::float64), shape);
   const Tensor y = broadcast_to(cast(given_y, DType::float64), shape);
-  const Tensor result = each_pair(value, x, y);
+  const Tensor result = value(x, y);
   return record(result, {x, y}, [=, at = by_result ? result.detach() : x](const Tensor& grad) {
-    if (x.tracked()) x.add_grad(grad * each_pair(by_x, at, y));
-    if (y.tracked()) y.add_grad(grad * each_pair(by_y, at, y));
+    if (x.tracked()) x.add_grad(grad * by_x(at, y));
+    if (y.tracked()) y.add_grad(grad * by_y(at, y));
   });
 }
 
@@ -82,118 +103,99 @@ double chi_density_at(double length, double dim) {
                   kernels::log_gamma_rise(1, dim / 2 - 1));
 }
 
-struct KlSums {
-  double value = 0;
-  double by_t = 0;
-  double by_beta = 0;
-};
-
-// For even d the series ends after α - 1 terms. For odd d the terms fall like tᵏ / k^(d + β).
-KlSums kl_sums(double t, double alpha, double beta) {
-  constexpr int most_terms = 1'000'000;
-  KlSums sums;
-  double term_over_t = 1;
-  double harmonic = 0;
-  for (int k = 1; k <= most_terms; ++k) {
-    const double inverse = 1 / (alpha + beta + k - 1);
-    term_over_t *= (k - alpha) * inverse * (k > 1 ? t : 1);
-    harmonic += inverse;
-    const double term = term_over_t * t / k;
-    sums = {sums.value + term, sums.by_t + term_over_t, sums.by_beta - term * harmonic};
-    if (!(std::abs(term_over_t) > 1e-17)) return sums;
-  }
-  if (std::abs(term_over_t) < 1e-8) return sums;
-  throw NumericalError(
-      "kl_divergence: received centres too far apart for its series at d = {} and s = {:g}, expected nearer "
-      "ones or a larger s",
-      2 * alpha, beta + 2 * alpha - 1);
+OfTwo part_of_kl_series(kernels::KlSeries::Part part, double alpha) {
+  return [=](const Tensor& t, const Tensor& beta) {
+    kernels::Launch on(kernels::device_for(t, beta));
+    auto* refusal =
+        kernels::open_report<kernels::Refusal>(on.device(), &typeid(part), [alpha](const auto& report) {
+          if (report.count == 0) return;
+          throw NumericalError(
+              "kl_divergence: received centres too far apart for its series at d = {} and s = {:g}, expected "
+              "nearer "
+              "ones or a larger s",
+              2 * alpha, report.first_value + 2 * alpha - 1);
+        });
+    Tensor sums = each_pair(on, kernels::KlSeries{part, alpha, refusal}, t, beta);
+    on.finish();
+    return sums;
+  };
 }
 
-// Calls draw(random, begin, end) on fixed chunks, each with a generator of its own.
-template <class Draw>
-void draw_in_chunks(Index count, Random& random, const Draw& draw) {
+template <class Draw, class... Arguments>
+void draw_in_chunks(kernels::Launch& on, Index count, Random& random, const Arguments&... arguments) {
   const std::uint64_t seed = random.bits();
-  parallel_for(count, 4 * special_values_per_task, [&](Index begin, Index end) {
-    Random own(seed + begin);
-    draw(own, begin, end);
-  });
+  std::vector<Random> generators;
+  for (Index first = 0; first < count; first += kernels::DrawChunks::size)
+    generators.emplace_back(seed + first);
+  on.each(std::ssize(generators), Draw{{on.read(generators), count}, arguments...}, elements_per_task);
 }
 
 }  // namespace
 
 Tensor log_gamma_rise(const Tensor& beta, double alpha, int derivative) {
-  const auto order = [](int count) {
-    return [count](double x, double step) { return kernels::log_gamma_rise(x, step, count); };
-  };
-  return op_of_two(beta, Tensor::scalar(alpha), order(derivative), order(derivative + 1), nullptr);
+  return op_of_two(beta, Tensor::scalar(alpha), on_any_device(kernels::LogGammaRise{derivative}),
+                   on_any_device(kernels::LogGammaRise{derivative + 1}), nullptr);
 }
 
 Tensor beta_odds_cdf(const Tensor& odds, double alpha, const Tensor& beta) {
   const BetaOdds distribution{alpha};
-  return op_of_two(odds, beta, std::bind_front(&BetaOdds::cdf, distribution),
-                   std::bind_front(&BetaOdds::density, distribution),
-                   std::bind_front(&BetaOdds::cdf_by_beta, distribution));
+  return op_of_two(odds, beta, on_cpu(std::bind_front(&BetaOdds::cdf, distribution)),
+                   on_cpu(std::bind_front(&BetaOdds::density, distribution)),
+                   on_cpu(std::bind_front(&BetaOdds::cdf_by_beta, distribution)));
 }
 
 Tensor beta_odds_quantile(const Tensor& probability, double alpha, const Tensor& beta) {
   require_probabilities(probability);
   const BetaOdds distribution{alpha};
-  return op_of_two(
-      probability, beta,
-      [distribution](double p, double b) {
-        return quantile_of([&](double odds) { return distribution.cdf(odds, b); }, p);
-      },
-      [distribution](double odds, double b) { return 1 / distribution.density(odds, b); },
-      [distribution](double odds, double b) {
-        return odds == 0 ? 0 : -distribution.cdf_by_beta(odds, b) / distribution.density(odds, b);
-      },
-      true);
+  const auto quantile = [distribution](double p, double b) {
+    return quantile_of([&](double odds) { return distribution.cdf(odds, b); }, p);
+  };
+  const auto by_probability = [distribution](double odds, double b) {
+    return 1 / distribution.density(odds, b);
+  };
+  const auto by_beta = [distribution](double odds, double b) {
+    return odds == 0 ? 0 : -distribution.cdf_by_beta(odds, b) / distribution.density(odds, b);
+  };
+  return op_of_two(probability, beta, on_cpu(quantile), on_cpu(by_probability), on_cpu(by_beta), true);
 }
 
 Tensor chi_cdf(const Tensor& length, Index dim) {
-  return op_of_two(length, Tensor::scalar(static_cast<double>(dim)), chi_cdf_at, chi_density_at, nullptr);
+  return op_of_two(length, Tensor::scalar(static_cast<double>(dim)), on_cpu(chi_cdf_at),
+                   on_cpu(chi_density_at), nullptr);
 }
 
 Tensor chi_quantile(const Tensor& probability, Index dim) {
   require_probabilities(probability);
-  return op_of_two(
-      probability, Tensor::scalar(static_cast<double>(dim)),
-      [](double p, double d) { return quantile_of([&](double length) { return chi_cdf_at(length, d); }, p); },
-      [](double length, double d) { return 1 / chi_density_at(length, d); }, nullptr, true);
+  const auto quantile = [](double p, double d) {
+    return quantile_of([&](double length) { return chi_cdf_at(length, d); }, p);
+  };
+  return op_of_two(probability, Tensor::scalar(static_cast<double>(dim)), on_cpu(quantile),
+                   on_cpu([](double length, double d) { return 1 / chi_density_at(length, d); }), nullptr,
+                   true);
 }
 
 Tensor kl_series(const Tensor& t, double alpha, const Tensor& beta) {
-  const auto part = [alpha](double KlSums::* member) {
-    return [alpha, member](double at, double b) { return kl_sums(at, alpha, b).*member; };
-  };
-  return op_of_two(t, beta, part(&KlSums::value), part(&KlSums::by_t), part(&KlSums::by_beta));
+  using enum kernels::KlSeries::Part;
+  return op_of_two(t, beta, part_of_kl_series(value, alpha), part_of_kl_series(by_t, alpha),
+                   part_of_kl_series(by_beta, alpha));
 }
 
 Tensor standard_normal(const Shape& shape, Random& random, DType dtype) {
-  Tensor draws = Tensor::empty(shape, dtype);
+  kernels::Launch on(current_device());
+  Tensor draws = on.empty(shape, dtype);
   dispatch(dtype, [&]<class T>() {
-    draw_in_chunks(draws.size(), random, [out = draws.data<T>()](Random& own, Index begin, Index end) {
-      for (Index i = begin; i < end; i += 2) {
-        const auto [first, second] = own.normal_pair();
-        out[i] = static_cast<T>(first);
-        if (i + 1 < end) out[i + 1] = static_cast<T>(second);
-      }
-    });
+    draw_in_chunks<kernels::DrawNormal<T>>(on, draws.size(), random, on.write<T>(draws));
   });
   return draws;
 }
 
 Tensor standard_gamma(const Tensor& shapes, Random& random) {
-  // Smaller draws would overflow derivatives. They put a Möbius draw far past the boundary either way.
-  static constexpr double smallest_draw = 1e-60;
-  const Tensor draws = Tensor::empty(shapes.shape(), DType::float64);
-  draw_in_chunks(
-      draws.size(), random,
-      [in = shapes.data<double>(), out = draws.data<double>()](Random& own, Index begin, Index end) {
-        for (Index i = begin; i < end; ++i) out[i] = std::max(own.gamma(in[i]), smallest_draw);
-      });
+  kernels::Launch on(kernels::device_for(shapes));
+  const Tensor draws = on.empty(shapes.shape(), DType::float64);
+  draw_in_chunks<kernels::DrawGamma>(on, draws.size(), random, on.write<double>(draws),
+                                     on.read<double>(shapes));
   return record(draws, {shapes}, [shapes, drawn = draws.detach()](const Tensor& grad) {
-    shapes.add_grad(grad * each_pair(kernels::gamma_draw_derivative, shapes, drawn));
+    shapes.add_grad(grad * on_any_device(kernels::GammaDrawDerivative{})(shapes, drawn));
   });
 }
 

@@ -2,18 +2,13 @@
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/flat_formulas.hpp>
 #include <horo/framework/ops/products.hpp>
 #include <horo/framework/ops/row_op.hpp>
 #include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 namespace {
-
-// Unlike the elementwise sqrt, this has derivative zero at zero, as a distance must.
-struct RootOfSquare {
-  static constexpr RowLayout layout{.scalars = 1};
-  auto operator()(const auto& row) const { return std::array{sqrt(row.values[0])}; }
-};
 
 // Flat space, with no cap on norms. Its maps at the origin only change a tensor's manifold mark.
 class Euclidean final : public Manifold {
@@ -47,7 +42,7 @@ class Euclidean final : public Manifold {
   }
 
   Tensor pairwise_distance(const Tensor& x, const Tensor& y) const override {
-    return row_op("pairwise_distance", RootOfSquare{}, {}, {pairwise_squared_distance(x, y)});
+    return row_op("pairwise_distance", formulas::RootOfSquare{}, {}, {pairwise_squared_distance(x, y)});
   }
 
   Tensor pairwise_squared_distance(const Tensor& x, const Tensor& y) const override {

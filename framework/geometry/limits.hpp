@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <horo/framework/core/device.hpp>
 #include <horo/framework/tensor/dtype.hpp>
 
 // Every numerical limit of the geometry, with its reason. A point's gap is 1 - c|p|² for its ball
@@ -14,7 +15,7 @@ namespace horo::limits {
 constexpr double smallest_gap(DType dtype) { return dtype == DType::float32 ? 2e-5 : 1e-13; }
 
 /// √c times the distance from the origin of a point with this gap: 12.2 and 31.3 at the smallest gaps.
-inline double scaled_radius(double gap) { return 2 * std::asinh(std::sqrt(1 / gap - 1)); }
+HORO_HOST_DEVICE inline double scaled_radius(double gap) { return 2 * std::asinh(std::sqrt(1 / gap - 1)); }
 /// Its inverse.
 inline double gap_at(double scaled_radius) { return 2 / (1 + std::cosh(scaled_radius)); }
 

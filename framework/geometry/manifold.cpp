@@ -9,6 +9,7 @@
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/products.hpp>
+#include <horo/framework/tensor/in_place.hpp>
 
 namespace horo {
 
@@ -97,8 +98,12 @@ Tensor Manifold::midpoint(const Tensor& points, const Tensor& weights) const {
   // In float64 throughout, because the sums may run over a whole batch.
   const Tensor wide_weights = cast(weights, DType::float64);
   const Tensor totals = sum(wide_weights, -1, Axis::keep);
-  if (std::ranges::any_of(wide_weights.values<double>(), [](double weight) { return weight < 0; }) ||
-      std::ranges::count(totals.values<double>(), 0.0) > 0) {
+  const bool is_checked_later =
+      kernels::defer_check(wide_weights, -std::numeric_limits<double>::min(), INFINITY) &&
+      kernels::defer_check(totals, 0, INFINITY);
+  if (!is_checked_later &&
+      (std::ranges::any_of(wide_weights.values<const double>(), [](double weight) { return weight < 0; }) ||
+       std::ranges::count(totals.values<const double>(), 0.0) > 0)) {
     throw InputError("midpoint: received weights that are negative or all zero, expected a positive sum");
   }
   this->points("midpoint", points);

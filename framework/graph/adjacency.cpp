@@ -1,6 +1,6 @@
 #include <ranges>
 
-#include <horo/framework/graph/adjacency.hpp>
+#include <horo/framework/graph/adjacency_view.hpp>
 
 namespace horo {
 
@@ -48,15 +48,7 @@ Adjacency Adjacency::with(const Adjacency& other) const {
 }
 
 Node Adjacency::non_neighbour(Node node, Index index) const {
-  const std::span<const Node> known = (*this)[node];
-  // There are known[i] - i non-neighbours below known[i], counting `node` itself.
-  const auto not_known = [&](Index rank) {
-    const auto below = std::ranges::partition_point(
-        known, [&](const Node& target) { return target - (&target - known.data()) <= rank; });
-    return static_cast<Node>(rank + (below - known.begin()));
-  };
-  const Node found = not_known(index);
-  return found < node ? found : not_known(index + 1);
+  return kernels::AdjacencyView{starts_.data(), targets_.data(), nodes()}.non_neighbour(node, index);
 }
 
 void Search::spread(const Adjacency& graph, std::span<const Node> starts) {

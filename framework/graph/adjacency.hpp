@@ -46,6 +46,10 @@ class Adjacency : public released::AdjacencyMembers<Adjacency> {
   Index non_neighbours(Index node) const { return nodes() - 1 - degree(node); }
   Node non_neighbour(Node node, Index index) const;
 
+  /// The CSR form: the targets of node i are those from starts()[i] to starts()[i + 1].
+  std::span<const Index> starts() const { return starts_; }
+  std::span<const Node> targets() const { return targets_; }
+
  private:
   std::vector<Index> starts_{0};
   std::vector<Node> targets_;

@@ -235,6 +235,13 @@ void Archive::put_number(const std::string& name, double number) {
   put_text(name, fmt::format("{}", number));
 }
 
+void Archive::put(const std::string& name, const Tensor& tensor) {
+  const DeviceScope on_cpu(Device::cpu);
+  const Tensor copy = Tensor::empty(tensor.shape(), tensor.dtype());
+  copy.assign(tensor);
+  tensors_[name] = copy;
+}
+
 void Archive::put_all(const std::string& prefix, const Archive& other) {
   copy_renamed(other.tensors_, "", tensors_, prefix);
   copy_renamed(other.texts_, "", texts_, prefix);

@@ -27,7 +27,8 @@ class Archive {
   std::string digest() const;
 
   /// These replace an entry of the same name.
-  void put(const std::string& name, const Tensor& tensor) { tensors_[name] = tensor.clone().on(nullptr); }
+  /// It keeps a copy on the host, which a failure of the GPU cannot take.
+  void put(const std::string& name, const Tensor& tensor);
   void put_text(const std::string& name, std::string text) { texts_[name] = std::move(text); }
   void put_texts(const std::string& name, const std::vector<std::string>& texts);
   void put_number(const std::string& name, double number);

@@ -3,12 +3,28 @@
 
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/metrics/ranking.hpp>
+#include <horo/framework/metrics/ranking_kernels.hpp>
 
 namespace horo {
 
 namespace {
 
 constexpr Index tile_size = DistanceScan::tile_size;
+
+// The sum of an anchor's targets' ranks, and their average precision. Entry k is twice the number of nodes
+// that are ahead of target k but not of target k - 1.
+std::array<double, 2> scores_of_targets(std::span<const Index> half_steps) {
+  double ahead = 0;
+  double ranks = 0;
+  double precisions = 0;
+  for (std::size_t k = 0; k < half_steps.size(); ++k) {
+    const auto position = static_cast<double>(k + 1);
+    ahead += static_cast<double>(half_steps[k]) / 2;
+    ranks += 1 + ahead;
+    precisions += position / (position + ahead);
+  }
+  return {ranks, precisions / static_cast<double>(half_steps.size())};
+}
 
 // Counts, for one anchor, the unrelated nodes that come before each of its targets.
 class RankTally {
@@ -41,18 +57,8 @@ class RankTally {
     }
   }
 
-  // The sum of the targets' ranks, and their average precision.
   std::array<double, 2> scores() const {
-    double ahead = 0;
-    double ranks = 0;
-    double precisions = 0;
-    for (std::size_t k = 0; k < target_keys_.size(); ++k) {
-      const auto position = static_cast<double>(k + 1);
-      ahead += static_cast<double>(half_steps_[k]) / 2;
-      ranks += 1 + ahead;
-      precisions += position / (position + ahead);
-    }
-    return {ranks, precisions / static_cast<double>(target_keys_.size())};
+    return scores_of_targets(std::span(half_steps_).first(target_keys_.size()));
   }
 
  private:
@@ -77,7 +83,7 @@ class RankTally {
   Node anchor_;
   std::span<const Node> related_;
   std::vector<double> target_keys_;
-  // Twice the number of nodes that are ahead of target k but not of target k - 1.
+
   std::vector<Index> half_steps_;
 };
 
@@ -89,6 +95,33 @@ std::vector<double> keys_of_targets(const PointSet& points, Node anchor, std::sp
     scan.measure(points, anchor, tile, &keys[tile * tile_size]);
   keys.resize(targets.size());
   return keys;
+}
+
+std::vector<std::array<double, 2>> rank_on_gpu(const PointSet& points, const Adjacency& targets,
+                                               const Adjacency& related, std::span<const Node> anchors) {
+  std::vector<Edge> pairs;
+  std::vector<Index> starts{0};
+  for (const Node anchor : anchors) {
+    for (const Node target : targets[anchor]) pairs.push_back({anchor, target});
+    starts.push_back(std::ssize(pairs));
+  }
+  kernels::Launch on(Device::cuda);
+  const auto table = kernels::PointView::of(points, on);
+  std::vector<double> keys(pairs.size());
+  on.items(std::ssize(pairs), kernels::KeysOfPairs{on.update(keys), on.read(pairs), table});
+  on.finish();
+  for (std::size_t i = 0; i < anchors.size(); ++i)
+    std::sort(keys.begin() + starts[i], keys.begin() + starts[i + 1]);
+
+  std::vector<Index> half_steps(pairs.size());
+  on.items(std::ssize(anchors) * points.size(),
+           kernels::CountNodesAhead{on.update(half_steps), on.read(keys), on.read(starts), on.read(anchors),
+                                    table, kernels::AdjacencyView::of(related, on)});
+  on.finish();
+  std::vector<std::array<double, 2>> scores(anchors.size());
+  for (std::size_t i = 0; i < anchors.size(); ++i)
+    scores[i] = scores_of_targets(std::span(half_steps).subspan(starts[i], starts[i + 1] - starts[i]));
+  return scores;
 }
 
 ItemScores ranking_scores(const std::vector<std::array<double, 2>>& of_anchors, const Adjacency& targets,
@@ -118,6 +151,8 @@ std::vector<double> PairScore::distances(std::span<const Edge> pairs) const {
 
 ItemScores rank_targets(const PointSet& points, const Adjacency& targets, const Adjacency& related,
                         std::span<const Node> anchors) {
+  if (current_device() != Device::cpu && points.table() != nullptr)
+    return ranking_scores(rank_on_gpu(points, targets, related, anchors), targets, anchors);
   const DistanceScan scan(points);
   std::vector<std::array<double, 2>> scores(anchors.size());
   parallel_for(std::ssize(anchors), DistanceScan::anchors_per_task, [&](Index begin, Index end) {

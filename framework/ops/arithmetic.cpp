@@ -1,25 +1,22 @@
-#include <cmath>
+#include <functional>
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/broadcast.hpp>
-#include <horo/framework/ops/map.hpp>
+#include <horo/framework/ops/map_function.hpp>
 #include <horo/framework/ops/reduction.hpp>
 
 namespace horo {
 namespace {
 
 template <class Prefers>
-Tensor choose(std::string_view op, const Tensor& a, const Tensor& b, Prefers prefers) {
+Tensor choose(std::string_view op, const Tensor& a, const Tensor& b) {
   if (need_common_dtype(a, b))
     return in_common_dtype(op, a, b,
-                           [&](const Tensor& x, const Tensor& y) { return choose(op, x, y, prefers); });
-  const auto takes_a = [prefers](auto x, auto y) { return std::isnan(x) || prefers(x, y); };
-  const Tensor result = map_broadcast(op, a, b, [takes_a](auto x, auto y) { return takes_a(x, y) ? x : y; });
-  return record(result, {a, b}, differentiable([op, a, b, takes_a](const Tensor& grad) {
-                  const Tensor to_a = grad * map_broadcast(op, a, b, [takes_a]<class T>(T x, T y) {
-                                        return static_cast<T>(takes_a(x, y));
-                                      });
+                           [&](const Tensor& x, const Tensor& y) { return choose<Prefers>(op, x, y); });
+  const Tensor result = map_broadcast(op, a, b, functions::Choose<Prefers>{});
+  return record(result, {a, b}, differentiable([op, a, b](const Tensor& grad) {
+                  const Tensor to_a = grad * map_broadcast(op, a, b, functions::TakesFirst<Prefers>{});
                   if (a.tracked()) a.add_grad(sum_to(to_a, a.shape()));
                   if (b.tracked()) b.add_grad(sum_to(grad - to_a, b.shape()));
                 }));
@@ -27,8 +24,7 @@ Tensor choose(std::string_view op, const Tensor& a, const Tensor& b, Prefers pre
 
 Tensor scale_and_shift(const Tensor& x, double scale, double shift) {
   if (!is_floating(x.dtype())) return x * number_beside(x, scale) + number_beside(x, shift);
-  const Tensor result = map_elements(
-      [=]<class T>(T value) { return static_cast<T>(scale) * value + static_cast<T>(shift); }, x);
+  const Tensor result = map_function(functions::ScaleAndShift{scale, shift}, x);
   return record_linear(result, {x}, differentiable([x, scale](const Tensor& grad) {
                          x.add_grad(scale == 1 ? grad : grad * scale);
                        }));
@@ -74,8 +70,8 @@ Tensor operator/(const Tensor& a, const Tensor& b) {
                 }));
 }
 
-Tensor maximum(const Tensor& a, const Tensor& b) { return choose("maximum", a, b, std::greater_equal{}); }
-Tensor minimum(const Tensor& a, const Tensor& b) { return choose("minimum", a, b, std::less_equal{}); }
+Tensor maximum(const Tensor& a, const Tensor& b) { return choose<std::greater_equal<>>("maximum", a, b); }
+Tensor minimum(const Tensor& a, const Tensor& b) { return choose<std::less_equal<>>("minimum", a, b); }
 
 Tensor operator-(const Tensor& x) { return scale_and_shift(x, -1, 0); }
 Tensor operator+(const Tensor& x, double number) { return scale_and_shift(x, 1, number); }

@@ -4,6 +4,8 @@
 
 #include <horo/framework/backend/cpu/strided.hpp>
 #include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/kernels/elementwise.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 // Internal: elementwise functions of two tensors, with NumPy's broadcasting.
 namespace horo {
@@ -22,7 +24,7 @@ inline Tensor number_beside(const Tensor& x, double number) {
 }
 
 /// function(a, b) at each element, not recorded. Both have one type, and the result has the type that the
-/// function returns.
+/// function returns. elementwise.cu lists the functions.
 template <class Function>
 Tensor map_broadcast(std::string_view op, const Tensor& a, const Tensor& b, const Function& function) {
   const Shape shape = broadcast(op, a.shape(), b.shape());
@@ -32,9 +34,16 @@ Tensor map_broadcast(std::string_view op, const Tensor& a, const Tensor& b, cons
       a.dtype(),
       [&]<class T>() {
         using Out = decltype(function(T{}, T{}));
+        if (!kernels::runs_on_cpu(a, b)) {
+          kernels::Launch on(Device::cuda);
+          Tensor result = on.empty(shape, dtype_of<Out>);
+          on.items(result.size(), kernels::MapBroadcast<Function, T>{on.write<Out>(result), on.read<T>(a),
+                                                                     on.read<T>(b), walk.layout()});
+          return result;
+        }
         Tensor result = Tensor::empty(shape, dtype_of<Out>);
-        walk.walk_in_parallel([&, into = result.template data<Out>(), left = a.data<T>(),
-                               right = b.data<T>()](Index first, Index length, const auto& offsets) {
+        walk.walk_in_parallel([&, into = result.template data<Out>(), left = a.data<const T>(),
+                               right = b.data<const T>()](Index first, Index length, const auto& offsets) {
           Out* __restrict out = into + first;
           const T* x = left + offsets[0];
           const T* y = right + offsets[1];

@@ -55,8 +55,12 @@ Tensor logical_or(const Tensor& a, const Tensor& b) {
 
 Tensor logical_not(const Tensor& x) { return equal(booleans("logical_not", x), 0); }
 
-bool any(const Tensor& x) { return std::ranges::any_of(booleans("any", x).values<bool>(), std::identity{}); }
-bool all(const Tensor& x) { return std::ranges::all_of(booleans("all", x).values<bool>(), std::identity{}); }
+bool any(const Tensor& x) {
+  return std::ranges::any_of(booleans("any", x).values<const bool>(), std::identity{});
+}
+bool all(const Tensor& x) {
+  return std::ranges::all_of(booleans("all", x).values<const bool>(), std::identity{});
+}
 Tensor any(const Tensor& x, int axis, Axis reduced) { return sum(booleans("any", x), axis, reduced) > 0; }
 
 Tensor all(const Tensor& x, int axis, Axis reduced) {
@@ -72,11 +76,16 @@ Tensor where(const Tensor& condition, const Tensor& a, const Tensor& b) {
   const kernels::StridedWalk<3> walk(
       shape, {kernels::broadcast_strides(condition.shape(), shape),
               kernels::broadcast_strides(a.shape(), shape), kernels::broadcast_strides(b.shape(), shape)});
-  const Tensor result = Tensor::empty(shape, a.dtype());
+  kernels::Launch on(kernels::device_for(condition, a, b));
+  const Tensor result = on.empty(shape, a.dtype());
   dispatch_all(a.dtype(), [&]<class T>() {
-    walk.walk_in_parallel([out = result.data<T>(), holds = condition.data<bool>(), left = a.data<T>(),
-                           right = b.data<T>(),
-                           steps = walk.steps()](Index first, Index length, const auto& offsets) {
+    T* out = on.write<T>(result);
+    const bool* holds = on.read<bool>(condition);
+    const T* left = on.read<T>(a);
+    const T* right = on.read<T>(b);
+    if (!on.on_cpu())
+      return on.items(result.size(), kernels::Where<T>{out, holds, left, right, walk.layout()});
+    walk.walk_in_parallel([=, steps = walk.steps()](Index first, Index length, const auto& offsets) {
       for (Index i = 0; i < length; ++i)
         out[first + i] = holds[offsets[0] + i * steps[0]] ? left[offsets[1] + i * steps[1]]
                                                           : right[offsets[2] + i * steps[2]];

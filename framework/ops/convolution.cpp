@@ -6,9 +6,12 @@
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/images.hpp>
 #include <horo/framework/ops/indexing.hpp>
+#include <horo/framework/ops/kernels/images.hpp>
+#include <horo/framework/ops/matrix_product.hpp>
 #include <horo/framework/ops/products.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 
@@ -28,6 +31,10 @@ struct Patches {
   Index count() const { return down * across; }
   Index length() const { return window.size * window.size * channels; }
   Index image_size() const { return height * width * channels; }
+
+  kernels::WindowGrid grid() const {
+    return {height, width, channels, window.size, window.stride, window.padding, down, across};
+  }
 
   // Calls visit(offset in the patches, offset in the image, length) for each line of a
   // patch, without padding.
@@ -86,11 +93,11 @@ void convolve_forward(const Patches& patches, const Tensor& images, const Tensor
     const Tensor rows = Tensor::zeros({patches.count(), patches.length()}, dtype_of<T>);
     for (Index n = begin; n < end; ++n) {
       T* out = result.data<T>() + n * patches.count() * outputs;
-      patches.cut(images.data<T>() + n * patches.image_size(), rows.data<T>());
-      kernels::matrix_product_here<T>({rows.data<T>(), false}, {filters.data<T>(), true}, out,
+      patches.cut(images.data<const T>() + n * patches.image_size(), rows.data<T>());
+      kernels::matrix_product_here<T>({rows.data<T>(), false}, {filters.data<const T>(), true}, out,
                                       patches.count(), patches.length(), outputs, false);
       if (!bias.defined()) continue;
-      const T* shift = bias.data<T>();
+      const T* shift = bias.data<const T>();
       for (Index position = 0; position < patches.count(); ++position, out += outputs) {
 #pragma omp simd
         for (Index k = 0; k < outputs; ++k) out[k] += shift[k];
@@ -106,8 +113,8 @@ Tensor gradient_of_images(const Patches& patches, const Shape& shape, const Tens
   parallel_for(shape[0], images_per_group(shape[0]), [&](Index begin, Index end) {
     const Tensor rows = Tensor::empty({patches.count(), patches.length()}, dtype_of<T>);
     for (Index n = begin; n < end; ++n) {
-      kernels::matrix_product_here<T>({grad.data<T>() + n * patches.count() * grad.width(), false},
-                                      {filters.data<T>(), false}, rows.data<T>(), patches.count(),
+      kernels::matrix_product_here<T>({grad.data<const T>() + n * patches.count() * grad.width(), false},
+                                      {filters.data<const T>(), false}, rows.data<T>(), patches.count(),
                                       grad.width(), patches.length(), false);
       patches.add_up(rows.data<T>(), result.data<T>() + n * patches.image_size());
     }
@@ -124,14 +131,65 @@ Tensor gradient_of_filters(const Patches& patches, const Tensor& images, const T
   parallel_for(count, group, [&](Index begin, Index end) {
     const Tensor rows = Tensor::zeros({patches.count(), patches.length()}, dtype_of<T>);
     for (Index n = begin; n < end; ++n) {
-      patches.cut(images.data<T>() + n * patches.image_size(), rows.data<T>());
+      patches.cut(images.data<const T>() + n * patches.image_size(), rows.data<T>());
       kernels::matrix_product_here<T>({rows.data<T>(), true},
-                                      {grad.data<T>() + n * patches.count() * grad.width(), false},
+                                      {grad.data<const T>() + n * patches.count() * grad.width(), false},
                                       parts.data<T>() + begin / group * patches.length() * grad.width(),
                                       patches.length(), patches.count(), grad.width(), true);
     }
   });
   return sum(parts, 0);
+}
+
+// The GPU cuts the patches of the whole batch, as [windows, pixels of a patch], for one product.
+Tensor patches_on_gpu(const Patches& patches, const Tensor& images) {
+  kernels::Launch on(Device::cuda);
+  Tensor rows = on.empty({images.shape()[0] * patches.count(), patches.length()}, images.dtype());
+  dispatch(images.dtype(), [&]<class T>() {
+    on.items(rows.size(), kernels::CutPatches<T>{on.write<T>(rows), on.read<T>(images), patches.grid()});
+  });
+  return rows;
+}
+
+void backward_on_gpu(const Patches& patches, const Tensor& images, const Tensor& filters,
+                     const Tensor& grad) {
+  const Index windows = grad.rows();
+  if (filters.tracked())
+    filters.add_grad(matrix_product({grad, true}, {patches_on_gpu(patches, images), false},
+                                    {1, grad.width(), windows, patches.length()}, filters.shape()));
+  if (!images.tracked()) return;
+  kernels::Launch on(Device::cuda);
+  const Tensor rows =
+      matrix_product({grad, false}, {filters, false}, {1, windows, grad.width(), patches.length()},
+                     {windows, patches.length()});
+  const Tensor result = on.empty(images.shape(), images.dtype());
+  dispatch(images.dtype(), [&]<class T>() {
+    on.items(result.size(), kernels::AddUpPatches<T>{on.write<T>(result), on.read<T>(rows), patches.grid()});
+  });
+  images.add_grad(result);
+}
+
+Tensor convolved(const Patches& patches, const Tensor& images, const Tensor& filters, const Tensor& bias) {
+  const Shape shape{images.shape()[0], patches.down, patches.across, filters.shape()[0]};
+  if (!kernels::runs_on_cpu(images, filters, bias)) {
+    return matrix_product({patches_on_gpu(patches, images), false}, {filters, true},
+                          {1, shape.size(0, 3), patches.length(), shape[3]}, shape, bias);
+  }
+  Tensor result = Tensor::empty(shape, images.dtype());
+  dispatch(
+      images.dtype(), [&]<class T>() { convolve_forward<T>(patches, images, filters, bias, result); },
+      "convolve");
+  return result;
+}
+
+void convolve_backward(const Patches& patches, const Tensor& images, const Tensor& filters,
+                       const Tensor& grad) {
+  if (!kernels::runs_on_cpu(images, filters, grad)) return backward_on_gpu(patches, images, filters, grad);
+  dispatch(grad.dtype(), [&]<class T>() {
+    if (images.tracked()) images.add_grad(gradient_of_images<T>(patches, images.shape(), filters, grad));
+    if (filters.tracked())
+      filters.add_grad(transpose(gradient_of_filters<T>(patches, images, grad)).view(filters.shape()));
+  });
 }
 
 void check_convolution(const Tensor& images, const Tensor& filters, const Tensor& bias, Index stride,
@@ -183,22 +241,15 @@ Tensor convolve(const Tensor& images, const Tensor& filters, const Tensor& bias,
                 Index padding) {
   check_convolution(images, filters, bias, stride, padding);
   const Patches patches(images.shape(), {filters.shape()[1], stride, padding});
-  const Tensor result =
-      Tensor::empty({images.shape()[0], patches.down, patches.across, filters.shape()[0]}, images.dtype());
-  dispatch(images.dtype(), [&]<class T>() { convolve_forward<T>(patches, images, filters, bias, result); });
   const auto composed = [=] {
     return linear(reshape(unfold(images, patches.window),
                           {images.shape()[0], patches.down, patches.across, patches.length()}),
                   reshape(filters, {filters.shape()[0], patches.length()}), bias);
   };
   return record(
-      result, {images, filters, bias}, differentiable_as(composed, [=](const Tensor& grad) {
-        dispatch(grad.dtype(), [&]<class T>() {
-          if (images.tracked())
-            images.add_grad(gradient_of_images<T>(patches, images.shape(), filters, grad));
-          if (filters.tracked())
-            filters.add_grad(transpose(gradient_of_filters<T>(patches, images, grad)).view(filters.shape()));
-        });
+      convolved(patches, images, filters, bias), {images, filters, bias},
+      differentiable_as(composed, [=](const Tensor& grad) {
+        convolve_backward(patches, images, filters, grad);
         if (bias.tracked())
           bias.add_grad(sum(sum(grad.view({grad.shape()[0], patches.count(), grad.width()}), 1), 0));
       }));

@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include <horo/framework/ops/arithmetic.hpp>
-#include <horo/framework/ops/axis.hpp>
 #include <horo/framework/ops/comparison.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/indexing.hpp>
+#include <horo/framework/ops/kernels/axis.hpp>
 #include <horo/framework/ops/shape.hpp>
 
 namespace horo {
@@ -64,8 +64,8 @@ Tensor first_in_order(const Tensor& x, int axis, Index count, bool descends) {
   Tensor result = Tensor::empty(x.shape().with(axis, count), DType::int64);
   const AroundAxis target(result.shape(), axis);
   dispatch_all(x.dtype(), [&]<class T>() {
-    for (Index line = 0; line < view.outer * view.inner; ++line) {
-      const T* values = x.data<T>() + view.offset(line / view.inner, 0, line % view.inner);
+    for (Index line = 0; line < view.lines(); ++line) {
+      const T* values = x.data<const T>() + view.start_of(line);
       const auto is_less = [&](Index i, Index j) {
         const T a = values[i * view.inner];
         const T b = values[j * view.inner];
@@ -75,7 +75,7 @@ Tensor first_in_order(const Tensor& x, int axis, Index count, bool descends) {
       std::partial_sort(order.begin(), order.begin() + count, order.end(), [&](Index i, Index j) {
         return is_less(i, j) ? !descends : is_less(j, i) ? descends : i < j;
       });
-      Index* out = result.data<Index>() + target.offset(line / view.inner, 0, line % view.inner);
+      Index* out = result.data<Index>() + target.start_of(line);
       for (Index i = 0; i < count; ++i) out[i * view.inner] = order[i];
     }
   });
@@ -127,7 +127,7 @@ Tensor flatnonzero(const Tensor& condition) {
   const Tensor holds = cast(condition, DType::boolean);
   std::vector<Index> found;
   for (Index i = 0; i < holds.size(); ++i) {
-    if (holds.data<bool>()[i]) found.push_back(i);
+    if (holds.data<const bool>()[i]) found.push_back(i);
   }
   return Tensor::of_indices(found);
 }
@@ -148,7 +148,7 @@ Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& valu
   require_same_dtype("put_along_axis", x, values);
   const Tensor positions = flat_positions("put_along_axis", x, indices, axis);
   const Tensor sources = Tensor::arange(x.size());
-  scatter_rows(sources, positions.values<Index>(),
+  scatter_rows(sources, positions.values<const Index>(),
                Tensor::arange(positions.size()) + static_cast<double>(x.size()));
   return take(concatenate({flattened(x), flattened(broadcast_to(values, positions.shape()))}, 0),
               sources.view(x.shape()), 0);
@@ -156,8 +156,8 @@ Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& valu
 
 Tensor add_along_axis(const Tensor& x, const Tensor& indices, const Tensor& values, int axis) {
   const Tensor positions = flat_positions("add_along_axis", x, indices, axis);
-  return x + reshape(sum_rows(flattened(broadcast_to(values, positions.shape())), positions.values<Index>(),
-                              x.size()),
+  return x + reshape(sum_rows(flattened(broadcast_to(values, positions.shape())),
+                              positions.values<const Index>(), x.size()),
                      x.shape());
 }
 

@@ -19,7 +19,7 @@ Tensor solve_each(const Tensor& a, const Tensor& b) {
   const Tensor x = Tensor::empty(b.shape(), DType::float64);
   for (Index i = 0; i < a.rows() / size; ++i) {
     const Index first = i * size * b.width();
-    if (!kernels::solve(a.data<double>() + i * size * size, b.data<double>() + first,
+    if (!kernels::solve(a.data<const double>() + i * size * size, b.data<const double>() + first,
                         x.data<double>() + first, size, b.width()))
       throw NumericalError(
           "solve: received a singular matrix at index {} of shape {}, expected one with an inverse", i,
@@ -64,8 +64,8 @@ Tensor cholesky(const Tensor& a) {
         "one");
   const Tensor lower = Tensor::empty(a.shape(), DType::float64);
   for (Index i = 0; i < count; ++i) {
-    if (!kernels::cholesky(symmetric.data<double>() + i * size * size, lower.data<double>() + i * size * size,
-                           size))
+    if (!kernels::cholesky(symmetric.data<const double>() + i * size * size,
+                           lower.data<double>() + i * size * size, size))
       throw NumericalError(
           "cholesky: received a matrix at index {} of shape {} that is not positive definite, expected one "
           "that is",

@@ -5,10 +5,12 @@
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/indexing.hpp>
+#include <horo/framework/ops/kernels/reductions.hpp>
 #include <horo/framework/ops/losses.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/ops/softmax.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 namespace {
@@ -58,6 +60,30 @@ T logistic_loss(const T* logits, const T* targets, Index count, T* gradient, T* 
   return kernels::sum(scratch, count);
 }
 
+// The mean loss, and its gradient times `scale`.
+struct MeanLoss {
+  Tensor value;
+  Tensor gradient;
+  double scale;
+};
+
+template <class T>
+MeanLoss mean_softmax_loss(const Tensor& logits, std::span<const Index> labels, double smoothing) {
+  const auto rows = static_cast<double>(labels.size());
+  kernels::Launch on(kernels::device_for(logits));
+  const Tensor gradient = on.empty(logits.shape(), logits.dtype());
+  if (on.on_cpu()) {
+    const double total =
+        softmax_loss(on.read<T>(logits), labels, logits.width(), smoothing, on.write<T>(gradient));
+    return {Tensor::scalar(total / rows, logits.dtype()), gradient, rows};
+  }
+  const Tensor losses = on.empty({logits.rows()}, logits.dtype());
+  on.teams(logits.rows(), logits.width(),
+           kernels::SoftmaxLoss<T>{on.write<T>(losses), on.write<T>(gradient), on.read<T>(logits),
+                                   on.read(labels), logits.width(), smoothing, 1 / rows});
+  return {sum(losses), gradient, 1};
+}
+
 }  // namespace
 
 Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double smoothing) {
@@ -72,20 +98,19 @@ Tensor cross_entropy(const Tensor& logits, std::span<const Index> labels, double
       throw InputError("cross_entropy: received label {}, expected 0 to {}", label, classes - 1);
     }
   }
-  const auto rows = static_cast<double>(labels.size());
-  const Tensor gradient = Tensor::empty(logits.shape(), logits.dtype());
-  const double total = dispatch(logits.dtype(), [&]<class T>() {
-    return softmax_loss(logits.data<T>(), labels, classes, smoothing, gradient.data<T>());
-  });
+  const MeanLoss loss =
+      dispatch(logits.dtype(), [&]<class T>() { return mean_softmax_loss<T>(logits, labels, smoothing); });
+  if (Tape::current() == nullptr) return loss.value;
   const auto composed = [logits, smoothing, chosen = as_column(Tensor::of_indices(labels))] {
     const Tensor losses = -log_softmax(logits);
     return (1 - smoothing) * mean(take_along_axis(losses, chosen, 1)) +
            (smoothing > 0 ? smoothing * mean(losses) : Tensor::scalar(0, logits.dtype()));
   };
-  return record(Tensor::scalar(total / rows, logits.dtype()), {logits},
-                differentiable_as(composed, [logits, gradient, rows](const Tensor& grad) {
-                  logits.add_grad(gradient * (grad.item() / rows));
-                }));
+  return record(
+      loss.value, {logits},
+      differentiable_as(composed, [logits, gradient = loss.gradient, scale = loss.scale](const Tensor& grad) {
+        logits.add_grad(scale == 1 ? gradient * grad : gradient * (grad.item() / scale));
+      }));
 }
 
 Tensor cross_entropy(const Tensor& logits, const Tensor& labels, double smoothing) {
@@ -94,20 +119,25 @@ Tensor cross_entropy(const Tensor& logits, const Tensor& labels, double smoothin
         "cross_entropy: received logits {} and {} labels {}, expected [..., classes] and int64 [...]",
         to_string(logits.shape()), name_of(labels.dtype()), to_string(labels.shape()));
   }
-  return cross_entropy(reshape(logits, {logits.rows(), logits.width()}), labels.values<Index>(), smoothing);
+  return cross_entropy(reshape(logits, {logits.rows(), logits.width()}), labels.values<const Index>(),
+                       smoothing);
 }
 
 Tensor binary_cross_entropy_of_rows(const Tensor& logits, const Tensor& targets) {
   require_alike("binary_cross_entropy", logits, targets);
   const Index width = logits.width();
-  const Tensor gradient = Tensor::empty(logits.shape(), logits.dtype());
-  const Tensor losses = Tensor::empty(logits.shape().without(-1), logits.dtype());
+  kernels::Launch on(kernels::device_for(logits, targets));
+  const Tensor gradient = on.empty(logits.shape(), logits.dtype());
+  const Tensor losses = on.empty(logits.shape().without(-1), logits.dtype());
   dispatch(logits.dtype(), [&]<class T>() {
+    const kernels::LogisticLoss<T> rows{on.write<T>(losses), on.write<T>(gradient), on.read<T>(logits),
+                                        on.read<T>(targets), width};
+    if (!on.on_cpu()) return on.teams(logits.rows(), width, rows);
     parallel_evenly(logits.rows(), rows_per_task(4 * width), [&](Index begin, Index end) {
       std::vector<T> scratch(width);
       for (Index row = begin; row < end; ++row) {
-        losses.data<T>()[row] = logistic_loss(logits.data<T>() + row * width, targets.data<T>() + row * width,
-                                              width, gradient.data<T>() + row * width, scratch.data());
+        rows.losses[row] = logistic_loss(rows.logits + row * width, rows.targets + row * width, width,
+                                         rows.gradient + row * width, scratch.data());
       }
     });
   });

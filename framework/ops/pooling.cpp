@@ -4,7 +4,9 @@
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/ops/kernels/images.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 
@@ -64,6 +66,35 @@ void for_each_pool(const Shape& images, Window window, const Work& work) {
   });
 }
 
+template <class Composed>
+Tensor pool_on_gpu(const char* op, const Tensor& images, Window window, bool takes_largest,
+                   const Composed& composed) {
+  const Shape shape = pooled_shape(op, images.shape(), window);
+  const kernels::WindowGrid grid{
+      images.shape()[1], images.shape()[2], shape[3], window.size, window.stride, 0, shape[1], shape[2]};
+  kernels::Launch on(Device::cuda);
+  const Tensor result = on.empty(shape, images.dtype());
+  const Tensor winners = takes_largest ? on.empty(shape, DType::int64) : Tensor();
+  dispatch(
+      images.dtype(),
+      [&]<class T>() {
+        on.items(result.size(), kernels::PoolImages<T>{on.write<T>(result), on.write<Index>(winners),
+                                                       on.read<T>(images), grid});
+      },
+      op);
+  const auto backward = [images, winners, grid](const Tensor& grad) {
+    kernels::Launch back(Device::cuda);
+    const Tensor images_grad = back.empty(images.shape(), images.dtype());
+    dispatch(images.dtype(), [&]<class T>() {
+      back.items(images.size(),
+                 kernels::PoolGradient<T>{back.write<T>(images_grad), back.read<Index>(winners),
+                                          back.read<T>(grad), grid});
+    });
+    images.add_grad(images_grad);
+  };
+  return record(result, {images}, differentiable_as(composed, backward), op);
+}
+
 }  // namespace
 
 Tensor unfold_pools(const Tensor& images, Index size, Index stride, double value) {
@@ -76,12 +107,16 @@ Tensor unfold_pools(const Tensor& images, Index size, Index stride, double value
 Tensor max_pool(const Tensor& images, Index size, Index stride) {
   using kernels::load;
   const Window window{size, stride};
+  const auto composed = [images, window] {
+    return max(unfold_pools(images, window.size, window.stride, -HUGE_VAL), 3);
+  };
+  if (!kernels::runs_on_cpu(images)) return pool_on_gpu("max_pool", images, window, true, composed);
   const Tensor result = Tensor::empty(pooled_shape("max_pool", images.shape(), window), images.dtype());
   dispatch(images.dtype(), [&]<class T>() {
     for_each_pool<T>(
         images.shape(), window,
-        [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k,
-                                                                     Index offset) {
+        [in = images.data<const T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k,
+                                                                           Index offset) {
           auto largest = load<Value>(in + pool.first + k);
           pool.for_each_pixel([&](Index pixel) {
             const auto value = load<Value>(in + pixel + k);
@@ -91,15 +126,12 @@ Tensor max_pool(const Tensor& images, Index size, Index stride) {
           kernels::store(out + offset, largest);
         });
   });
-  const auto composed = [images, window] {
-    return max(unfold_pools(images, window.size, window.stride, -HUGE_VAL), 3);
-  };
   return record(result, {images}, differentiable_as(composed, [images, window, result](const Tensor& grad) {
                   Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
                   dispatch(images.dtype(), [&]<class T>() {
                     for_each_pool<T>(
                         images.shape(), window,
-                        [in = images.data<T>(), out = result.data<T>(), from = grad.data<T>(),
+                        [in = images.data<const T>(), out = result.data<T>(), from = grad.data<const T>(),
                          to = images_grad.data<T>()]<class Value>(const Pool& pool, Index k, Index offset) {
                           auto remaining = load<Value>(from + offset);
                           pool.for_each_pixel([&](Index pixel) {
@@ -118,27 +150,28 @@ Tensor max_pool(const Tensor& images, Index size, Index stride) {
 Tensor mean_pool(const Tensor& images, Index size, Index stride) {
   using kernels::load;
   const Window window{size, stride};
-  const Tensor result = Tensor::empty(pooled_shape("mean_pool", images.shape(), window), images.dtype());
-  dispatch(images.dtype(), [&]<class T>() {
-    for_each_pool<T>(images.shape(), window,
-                     [in = images.data<T>(), out = result.data<T>()]<class Value>(const Pool& pool, Index k,
-                                                                                  Index offset) {
-                       Value total{};
-                       pool.for_each_pixel([&](Index pixel) { total += load<Value>(in + pixel + k); });
-                       kernels::store(out + offset, total / static_cast<T>(pool.pixels()));
-                     });
-  });
   const auto composed = [images, window] {
     const Tensor ones = Tensor::full(images.shape().with(0, 1).with(3, 1), 1, images.dtype());
     return sum(unfold_pools(images, window.size, window.stride, 0), 3) /
            sum(unfold_pools(ones, window.size, window.stride, 0), 3);
   };
+  if (!kernels::runs_on_cpu(images)) return pool_on_gpu("mean_pool", images, window, false, composed);
+  const Tensor result = Tensor::empty(pooled_shape("mean_pool", images.shape(), window), images.dtype());
+  dispatch(images.dtype(), [&]<class T>() {
+    for_each_pool<T>(images.shape(), window,
+                     [in = images.data<const T>(), out = result.data<T>()]<class Value>(
+                         const Pool& pool, Index k, Index offset) {
+                       Value total{};
+                       pool.for_each_pixel([&](Index pixel) { total += load<Value>(in + pixel + k); });
+                       kernels::store(out + offset, total / static_cast<T>(pool.pixels()));
+                     });
+  });
   return record(result, {images}, differentiable_as(composed, [images, window](const Tensor& grad) {
                   Tensor images_grad = Tensor::zeros(images.shape(), images.dtype());
                   dispatch(images.dtype(), [&]<class T>() {
                     for_each_pool<T>(
                         images.shape(), window,
-                        [from = grad.data<T>(), to = images_grad.data<T>()]<class Value>(
+                        [from = grad.data<const T>(), to = images_grad.data<T>()]<class Value>(
                             const Pool& pool, Index k, Index offset) {
                           const Value pixel_grad = load<Value>(from + offset) / static_cast<T>(pool.pixels());
                           pool.for_each_pixel([&](Index pixel) {

@@ -5,26 +5,18 @@
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/flat_formulas.hpp>
+#include <horo/framework/ops/kernels/moves.hpp>
+#include <horo/framework/ops/kernels/products.hpp>
+#include <horo/framework/ops/matrix_product.hpp>
 #include <horo/framework/ops/products.hpp>
 #include <horo/framework/ops/row_op.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/in_place.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 namespace {
-
-struct ProductSizes {
-  Index batches;
-  Index rows;
-  Index depth;
-  Index columns;
-};
-
-struct StoredFactor {
-  Tensor tensor;
-  bool transposed;
-
-  StoredFactor flipped() const { return {tensor, !transposed}; }
-};
 
 // Small matrices of a batch go to one thread each, and large ones are split by their kernels.
 template <class Body>
@@ -34,20 +26,31 @@ void for_each_matrix(Index batches, Index work_of_each, const Body& body) {
   });
 }
 
+// BLAS reads a row-major matrix as its transpose, so it is given Cᵀ = Bᵀ·Aᵀ.
+template <class T>
+void multiply_on_gpu(kernels::Launch& on, const StoredFactor& a, const StoredFactor& b,
+                     const ProductSizes& sizes, const Tensor& bias, const Tensor& product) {
+  const auto [batches, rows, depth, columns] = sizes;
+  T* out = on.update<T>(product);
+  if (bias.defined())
+    on.items(product.size(), kernels::CopyRuns<T>{out, on.read<T>(bias), columns, columns, 0});
+  if (product.size() == 0 || depth == 0) return;
+  on.push({.is_float32 = std::is_same_v<T, float>,
+           .transposes_a = b.transposed,
+           .transposes_b = a.transposed,
+           .adds = bias.defined(),
+           .m = columns,
+           .n = rows,
+           .k = depth,
+           .batches = batches,
+           .a = on.read<T>(b.tensor),
+           .b = on.read<T>(a.tensor),
+           .c = out});
+}
+
 Tensor recorded_product(const StoredFactor& a, const StoredFactor& b, const ProductSizes& sizes,
                         const Shape& shape, const Tensor& bias = {}) {
-  Tensor product = Tensor::empty(shape, a.tensor.dtype());
-  dispatch(
-      product.dtype(),
-      [&]<class T>() {
-        for_each_matrix(sizes.batches, sizes.rows * sizes.depth * sizes.columns, [&](Index i) {
-          kernels::matrix_product<T>({a.tensor.data<T>() + i * sizes.rows * sizes.depth, a.transposed},
-                                     {b.tensor.data<T>() + i * sizes.depth * sizes.columns, b.transposed},
-                                     product.data<T>() + i * sizes.rows * sizes.columns, sizes.rows,
-                                     sizes.depth, sizes.columns, bias.defined() ? bias.data<T>() : nullptr);
-        });
-      },
-      "matmul");
+  Tensor product = matrix_product(a, b, sizes, shape, bias);
   if (Tape::current() == nullptr) return product;
   return record(
       product, {a.tensor, b.tensor, bias}, differentiable([=](const Tensor& grad) {
@@ -69,7 +72,23 @@ Tensor recorded_product(const StoredFactor& a, const StoredFactor& b, const Prod
       "matmul");
 }
 
+Tensor pairwise_gradient_on_gpu(const Tensor& x, const Tensor& y, const StoredFactor& weights) {
+  kernels::Launch on(Device::cuda);
+  Tensor gradient = on.empty(x.shape(), x.dtype());
+  const Index columns = y.shape()[-2];
+  // Wide rows give enough threads, which then read neighbouring numbers.
+  const Index shared = x.width() < kernels::Launch::warp_lanes ? columns : 1;
+  dispatch(x.dtype(), [&]<class T>() {
+    on.teams(x.size(), shared,
+             kernels::PairwiseGradient<T>{on.write<T>(gradient), on.read<T>(x), on.read<T>(y),
+                                          on.read<T>(weights.tensor), weights.transposed, x.shape()[-2],
+                                          columns, x.width()});
+  });
+  return gradient;
+}
+
 Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, const StoredFactor& weights) {
+  if (!kernels::runs_on_cpu(x, y, weights.tensor)) return pairwise_gradient_on_gpu(x, y, weights);
   constexpr Index shortest_row_for_simd = 8;
   const bool along_rows = x.width() >= shortest_row_for_simd;
   const Tensor other = along_rows ? y : transpose(y);
@@ -80,9 +99,9 @@ Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, const Stor
   Tensor gradient = Tensor::empty(x.shape(), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
     for_each_matrix(x.shape().size(0, x.rank() - 2), rows * columns * width, [&](Index i) {
-      const T* left = x.data<T>() + i * rows * width;
-      const T* right = other.data<T>() + i * columns * width;
-      const T* by = factors.data<T>() + i * rows * columns;
+      const T* left = x.data<const T>() + i * rows * width;
+      const T* right = other.data<const T>() + i * columns * width;
+      const T* by = factors.data<const T>() + i * rows * columns;
       T* out = gradient.data<T>() + i * rows * width;
       along_rows ? kernels::pairwise_gradient_along_rows<T>(left, right, {by, weights.transposed}, out, rows,
                                                             columns, width)
@@ -92,17 +111,27 @@ Tensor gradient_of_pairwise_squares(const Tensor& x, const Tensor& y, const Stor
   return gradient;
 }
 
-struct InnerProduct {
-  static constexpr RowLayout layout{.dots = {{Row::x, Row::y}}};
-  auto operator()(const auto& row) const { return row.values; }
-};
-
-struct RowLength {
-  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}};
-  auto operator()(const auto& row) const { return std::array{sqrt(row.values[0])}; }
-};
-
 }  // namespace
+
+Tensor matrix_product(const StoredFactor& a, const StoredFactor& b, const ProductSizes& sizes,
+                      const Shape& shape, const Tensor& bias) {
+  kernels::Launch on(kernels::device_for(a.tensor, b.tensor, bias));
+  Tensor product = sizes.depth == 0 ? kernels::full_on(on.device(), shape, 0, a.tensor.dtype())
+                                    : on.empty(shape, a.tensor.dtype());
+  dispatch(
+      product.dtype(),
+      [&]<class T>() {
+        if (!on.on_cpu()) return multiply_on_gpu<T>(on, a, b, sizes, bias, product);
+        for_each_matrix(sizes.batches, sizes.rows * sizes.depth * sizes.columns, [&](Index i) {
+          kernels::matrix_product<T>({on.read<T>(a.tensor) + i * sizes.rows * sizes.depth, a.transposed},
+                                     {on.read<T>(b.tensor) + i * sizes.depth * sizes.columns, b.transposed},
+                                     on.write<T>(product) + i * sizes.rows * sizes.columns, sizes.rows,
+                                     sizes.depth, sizes.columns, on.read<T>(bias));
+        });
+      },
+      "matmul");
+  return product;
+}
 
 Tensor matmul(const Tensor& a, const Tensor& b) {
   require_same_dtype("matmul", a, b);
@@ -139,12 +168,12 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
 }
 
 Tensor dot(const Tensor& a, const Tensor& b, Axis reduced) {
-  const Tensor products = row_op("dot", InnerProduct{}, {a, b});
+  const Tensor products = row_op("dot", formulas::InnerProduct{}, {a, b});
   return reduced == Axis::keep ? as_column(products) : products;
 }
 
 Tensor norm(const Tensor& x, Axis reduced) {
-  const Tensor lengths = row_op("norm", RowLength{}, {x});
+  const Tensor lengths = row_op("norm", formulas::RowLength{}, {x});
   return reduced == Axis::keep ? as_column(lengths) : lengths;
 }
 
@@ -158,13 +187,17 @@ Tensor pairwise_squares(const Tensor& x, const Tensor& y) {
   const Index columns = y.shape()[-2];
   const Index width = x.width();
   const Tensor across = transpose(y.detach());
-  const Tensor squares = Tensor::empty(x.shape().with(-1, columns), x.dtype());
+  kernels::Launch on(kernels::device_for(x, y));
+  const Tensor squares = on.empty(x.shape().with(-1, columns), x.dtype());
   dispatch(
       x.dtype(),
       [&]<class T>() {
+        const kernels::PairwiseSquares<T> pairs{
+            on.write<T>(squares), on.read<T>(x), on.read<T>(across), rows, columns, width};
+        if (!on.on_cpu()) return on.items(squares.size(), pairs);
         for_each_matrix(x.shape().size(0, x.rank() - 2), rows * columns * width, [&](Index i) {
-          kernels::pairwise_squares(x.data<T>() + i * rows * width, across.data<T>() + i * columns * width,
-                                    squares.data<T>() + i * rows * columns, rows, columns, width);
+          kernels::pairwise_squares(pairs.x + i * rows * width, pairs.y_transposed + i * columns * width,
+                                    pairs.out + i * rows * columns, rows, columns, width);
         });
       },
       "pairwise");

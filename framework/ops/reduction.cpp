@@ -1,16 +1,19 @@
 #include <array>
-#include <cmath>
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
-#include <horo/framework/ops/axis.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/indexing.hpp>
+#include <horo/framework/ops/kernels/axis.hpp>
+#include <horo/framework/ops/kernels/moves.hpp>
+#include <horo/framework/ops/kernels/reductions.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/in_place.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 namespace {
@@ -52,6 +55,65 @@ void sum_columns(const T* in, T* out, const AroundAxis& view) {
   });
 }
 
+// Long lines are summed in pieces, and then those are, in float64. Neighbouring threads take neighbouring
+// lines if there are enough of them, and otherwise share one.
+template <class In, class Out>
+void sum_on_gpu(kernels::Launch& on, const In* in, Out* out, const AroundAxis& view) {
+  const bool shares_lines = view.inner < kernels::Launch::warp_lanes;
+  const Index piece_length = shares_lines ? 1024 : 128;
+  const Index width = shares_lines ? std::min(view.length, piece_length) : 1;
+  if (view.length <= piece_length)
+    return on.teams(view.lines(), width, kernels::SumPieces<In, Out>{out, in, view, piece_length, 1});
+  AroundAxis pieces = view;
+  pieces.length = divide_up(view.length, piece_length);
+  auto* sums = on.scratch<double>(view.lines() * pieces.length);
+  on.teams(view.lines() * pieces.length, width,
+           kernels::SumPieces<In, double>{sums, in, view, piece_length, pieces.length});
+  sum_on_gpu<double, Out>(on, sums, out, pieces);
+}
+
+// int64, with `axis` kept.
+Tensor positions_of_maxima(const Tensor& x, int axis) {
+  require_elements("max", x, axis);
+  const AroundAxis view(x.shape(), axis);
+  kernels::Launch on(kernels::device_for(x));
+  Tensor positions = on.empty(x.shape().with(axis, 1), DType::int64);
+  dispatch_all(x.dtype(), [&]<class T>() {
+    on.each(view.lines(), kernels::ArgMax<T>{on.write<Index>(positions), on.read<T>(x), view}, view.length);
+  });
+  return positions;
+}
+
+Tensor pick_along(const Tensor& x, const Tensor& positions, int axis);
+
+// The transpose of `pick_along`, into zeros of this shape.
+Tensor place_along(const Tensor& values, const Tensor& positions, int axis, const Shape& shape) {
+  kernels::Launch on(kernels::device_for(values, positions));
+  const Tensor placed = kernels::full_on(on.device(), shape, 0, values.dtype());
+  dispatch(values.dtype(), [&]<class T>() {
+    on.each(values.size(),
+            kernels::PlaceAlong<T>{
+                on.update<T>(placed), on.read<T>(values), on.read<Index>(positions), {shape, axis}});
+  });
+  return record_linear(placed, {values}, differentiable([=](const Tensor& grad) {
+                         values.add_grad(pick_along(grad, positions, axis));
+                       }));
+}
+
+// take_along_axis for one valid position in each line, which need not come to the host.
+Tensor pick_along(const Tensor& x, const Tensor& positions, int axis) {
+  kernels::Launch on(kernels::device_for(x, positions));
+  const Tensor picked = on.empty(positions.shape(), x.dtype());
+  dispatch_all(x.dtype(), [&]<class T>() {
+    on.each(picked.size(),
+            kernels::PickAlong<T>{
+                on.write<T>(picked), on.read<T>(x), on.read<Index>(positions), {x.shape(), axis}});
+  });
+  return record_linear(picked, {x}, differentiable([=](const Tensor& grad) {
+                         x.add_grad(place_along(grad, positions, axis, x.shape()));
+                       }));
+}
+
 }  // namespace
 
 Tensor sum(const Tensor& x) { return sum(reshape(x, {x.size()}), 0); }
@@ -64,9 +126,11 @@ Tensor sum(const Tensor& x, int axis, Axis reduced) {
                    reduced_shape(x.shape(), axis, reduced));
   }
   const AroundAxis view(x.shape(), axis);
-  const Tensor total = Tensor::empty(reduced_shape(x.shape(), axis, reduced), x.dtype());
+  kernels::Launch on(kernels::device_for(x));
+  const Tensor total = on.empty(reduced_shape(x.shape(), axis, reduced), x.dtype());
   dispatch(x.dtype(), [&]<class T>() {
-    (view.inner == 1 ? sum_runs<T> : sum_columns<T>)(x.data<T>(), total.data<T>(), view);
+    if (!on.on_cpu()) return sum_on_gpu(on, on.read<T>(x), on.write<T>(total), view);
+    (view.inner == 1 ? sum_runs<T> : sum_columns<T>)(on.read<T>(x), on.write<T>(total), view);
   });
   return record_linear(total, {x}, differentiable([x, axis](const Tensor& grad) {
                          x.add_grad(broadcast_to(reshape(grad, x.shape().with(axis, 1)), x.shape()));
@@ -78,31 +142,10 @@ Tensor mean(const Tensor& x, int axis, Axis reduced) {
   return sum(x, axis, reduced) / static_cast<double>(x.shape()[axis]);
 }
 
-std::vector<Index> argmax(const Tensor& x, int axis) {
-  require_elements("max", x, axis);
-  const AroundAxis view(x.shape(), axis);
-  std::vector<Index> winners(view.outer * view.inner);
-  dispatch_all(x.dtype(), [&]<class T>() {
-    for (Index k = 0; k < std::ssize(winners); ++k) {
-      const T* values = x.data<T>() + view.offset(k / view.inner, 0, k % view.inner);
-      Index best = 0;
-      for (Index i = 1; i < view.length; ++i) {
-        const T value = values[i * view.inner];
-        if (value > values[best * view.inner] || std::isnan(value)) best = i;
-      }
-      winners[k] = best;
-    }
-  });
-  return winners;
-}
+std::vector<Index> argmax(const Tensor& x, int axis) { return positions_of_maxima(x, axis).to_indices(); }
 
 Tensor max(const Tensor& x, int axis, Axis reduced) {
-  const AroundAxis view(x.shape(), axis);
-  std::vector<Index> positions = argmax(x, axis);
-  for (Index k = 0; k < std::ssize(positions); ++k)
-    positions[k] = view.offset(k / view.inner, positions[k], k % view.inner);
-  return reshape(gather_rows(reshape(x, {x.size()}), positions), reduced_shape(x.shape(), axis, reduced))
-      .on(nullptr);
+  return reshape(pick_along(x, positions_of_maxima(x, axis), axis), reduced_shape(x.shape(), axis, reduced));
 }
 
 std::vector<Index> argmin(const Tensor& x, int axis) { return argmax(-x.detach(), axis); }
@@ -155,18 +198,10 @@ Tensor var(const Tensor& x, const std::vector<int>& axes, Axis reduced, Index dd
 Tensor cumsum(const Tensor& x, int axis) {
   if (x.dtype() == DType::boolean) return cumsum(cast(x, DType::int64), axis);
   const AroundAxis view(x.shape(), axis);
-  const Tensor sums = Tensor::empty(x.shape(), x.dtype());
+  kernels::Launch on(kernels::device_for(x));
+  const Tensor sums = on.empty(x.shape(), x.dtype());
   dispatch_numbers(x.dtype(), [&]<class T>() {
-    const T* in = x.data<T>();
-    T* out = sums.data<T>();
-    for (Index line = 0; line < view.outer * view.inner; ++line) {
-      std::conditional_t<std::is_integral_v<T>, T, double> total = 0;
-      for (Index i = 0, at = view.offset(line / view.inner, 0, line % view.inner); i < view.length;
-           ++i, at += view.inner) {
-        total += in[at];
-        out[at] = static_cast<T>(total);
-      }
-    }
+    on.each(view.lines(), kernels::RunningSums<T>{on.write<T>(sums), on.read<T>(x), view}, view.length);
   });
   return record_linear(sums, {x}, differentiable([x, axis](const Tensor& grad) {
                          x.add_grad(flip(cumsum(flip(grad, axis), axis), axis));

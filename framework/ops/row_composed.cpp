@@ -49,7 +49,7 @@ class FormulaStage {
       for (const Tensor& columns : read) {
         // Padding lanes repeat the last row, so that they hold only valid inputs.
         for (Index k = 0; k < columns.rows(); ++k) {
-          const double* values = columns.data<double>() + k * count;
+          const double* values = columns.data<const double>() + k * count;
           std::fill(std::copy(values + first, values + end, (*block)[k].begin()), (*block)[k].end(),
                     values[end - 1]);
         }

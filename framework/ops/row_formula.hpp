@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
+#include <typeinfo>
 
 #include <horo/framework/tensor/tensor.hpp>
 
@@ -44,6 +47,27 @@ struct RowLayout {
 
   constexpr int inputs() const { return dots.size + scalars; }
   constexpr int outputs() const { return terms.size > 0 ? terms.size : 1; }
+  /// How many of x, y and z it takes. A mix takes the first two.
+  constexpr int vectors(bool mixes) const {
+    int count = mixes ? 2 : 0;
+    const auto note = [&](Row row) {
+      count = row == Row::w ? count : std::max(count, static_cast<int>(row) + 1);
+    };
+    for (int k = 0; k < dots.size; ++k) {
+      note(dots[k].left);
+      note(dots[k].right);
+    }
+    for (int k = 0; k < terms.size; ++k) note(terms[k]);
+    return count;
+  }
+};
+
+/// What a formula receives: the inputs that its layout lists, for several rows at once.
+template <class Number, int Count>
+struct RowValues {
+  std::array<Number, Count> values;
+  /// How many lanes hold real rows, not padding. It is 0 in the backward pass, so nothing is counted twice.
+  int fresh_rows;
 };
 
 /// Runs a formula on a block of rows. Each array has one column for each input or output.
@@ -70,9 +94,31 @@ class RowFormula {
                                    const Column* out_grad, Column* out_change, Column* in_grad_change,
                                    int rows) const;
 
+  /// The bytes of the formula, and the types under which a back end may have its kernels.
+  struct Kernels {
+    struct Passes {
+      const std::type_info* forward;
+      const std::type_info* backward;
+    };
+    std::span<const std::byte> formula;
+    Passes float32, float64;
+  };
+  virtual std::optional<Kernels> device_kernels() const { return std::nullopt; }
+
   RowLayout layout;
   Mix mix;
 };
+
+template <class Formula, class Number>
+constexpr RowFormula::Mix mix_kind_of() {
+  using Plain = RowValues<Number, Formula::layout.inputs()>;
+  if constexpr (!requires(Formula f, Plain row) { f.mix(row); }) {
+    return RowFormula::Mix::none;
+  } else {
+    using Weight = typename decltype(std::declval<Formula>().mix(Plain{}))::value_type;
+    return std::is_same_v<Weight, double> ? RowFormula::Mix::constant : RowFormula::Mix::varying;
+  }
+}
 
 Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> formula,
                          std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars);

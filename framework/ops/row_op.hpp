@@ -1,17 +1,12 @@
 #pragma once
 
 #include <horo/framework/autodiff/nested_dual.hpp>
-#include <horo/framework/ops/row_formula.hpp>
+#include <horo/framework/ops/row_arguments.hpp>
+#ifdef HORO_DEVICE_LAUNCH
+#include <horo/framework/ops/row_kernels.hpp>
+#endif
 
 namespace horo::inline HORO_SIMD_NAMESPACE {
-
-/// What a formula receives: the inputs that its layout lists, for several rows at once.
-template <class Number, int Count>
-struct RowValues {
-  std::array<Number, Count> values;
-  /// How many lanes hold real rows, not padding. It is 0 in the backward pass, so nothing is counted twice.
-  int fresh_rows;
-};
 
 template <class Formula>
 class CompiledRowFormula final : public RowFormula {
@@ -19,14 +14,7 @@ class CompiledRowFormula final : public RowFormula {
   static_assert(inputs <= RowLayout::max_inputs);
   using Plain = RowValues<Lanes, inputs>;
 
-  static constexpr Mix mix_kind() {
-    if constexpr (!requires(Formula f, Plain row) { f.mix(row); }) {
-      return Mix::none;
-    } else {
-      using Weight = typename decltype(std::declval<Formula>().mix(Plain{}))::value_type;
-      return std::is_same_v<Weight, double> ? Mix::constant : Mix::varying;
-    }
-  }
+  static constexpr Mix mix_kind() { return mix_kind_of<Formula, Lanes>(); }
 
  public:
   explicit CompiledRowFormula(const Formula& formula)
@@ -56,6 +44,20 @@ class CompiledRowFormula final : public RowFormula {
     } else if constexpr (mix_kind() == Mix::varying) {
       second_backward([this](const auto& row) { return formula_.mix(row); }, in, direction, out_grad,
                       out_change, in_grad_change, rows);
+    }
+  }
+
+  std::optional<Kernels> device_kernels() const override {
+    using kernels::RowKernel;
+    if constexpr (std::is_trivially_copyable_v<Formula>) {
+#ifdef HORO_DEVICE_LAUNCH
+      static const CompileRowFormulas<Formula> compiled;
+#endif
+      return Kernels{std::as_bytes(std::span(&formula_, 1)),
+                     {&typeid(RowKernel<Formula, float, false>), &typeid(RowKernel<Formula, float, true>)},
+                     {&typeid(RowKernel<Formula, double, false>), &typeid(RowKernel<Formula, double, true>)}};
+    } else {
+      return std::nullopt;
     }
   }
 
@@ -124,7 +126,7 @@ class CompiledRowFormula final : public RowFormula {
 ///
 ///     struct Squash {
 ///       static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .scalars = 1, .terms = {Row::x}};
-///       auto operator()(const auto& row) const {
+///       HORO_HOST_DEVICE auto operator()(const auto& row) const {
 ///         const auto& [xx, k] = row.values;
 ///         return std::array{1 / sqrt(1 + k * xx)};
 ///       }
@@ -132,7 +134,8 @@ class CompiledRowFormula final : public RowFormula {
 ///     Tensor y = row_op("squash", Squash{}, {x}, {k});
 ///
 /// A formula that names Row::w also has `mix(row)`, which gives a and b in w = a·x + b·y and may read the
-/// inputs that do not involve w. Formulas run in double, whatever the tensors hold.
+/// inputs that do not involve w. Formulas run in double, whatever the tensors hold. In a source that nvcc
+/// compiles, the op also gets GPU kernels.
 ///
 /// `vectors` are [..., d] and `scalars` are [...]; the leading sizes broadcast. The result has the type of
 /// the first tensor given.

@@ -3,19 +3,28 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/matrix_product.hpp>
 #include <horo/framework/backend/cpu/strided.hpp>
-#include <horo/framework/ops/axis.hpp>
+#include <horo/framework/ops/kernels/axis.hpp>
+#include <horo/framework/ops/kernels/moves.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/in_place.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 namespace {
 
+using kernels::device_for;
+using kernels::Launch;
+
 Tensor copy_strided(const Tensor& x, const Shape& shape, const kernels::Strides& strides) {
   const kernels::StridedWalk<1> walk(shape, {strides});
-  Tensor result = Tensor::empty(shape, x.dtype());
+  Launch on(device_for(x));
+  Tensor result = on.empty(shape, x.dtype());
   dispatch_all(x.dtype(), [&]<class T>() {
-    walk.walk_in_parallel([out = result.data<T>(), in = x.data<T>(), step = walk.steps()[0]](
-                              Index first, Index length, const auto& offsets) {
+    T* out = on.write<T>(result);
+    const T* in = on.read<T>(x);
+    if (!on.on_cpu()) return on.items(result.size(), kernels::CopyStrided<T>{out, in, walk.layout()});
+    walk.walk_in_parallel([=, step = walk.steps()[0]](Index first, Index length, const auto& offsets) {
       for (Index i = 0; i < length; ++i) out[first + i] = in[offsets[0] + i * step];
     });
   });
@@ -25,7 +34,7 @@ Tensor copy_strided(const Tensor& x, const Shape& shape, const kernels::Strides&
 Tensor transposed_matrix(const Tensor& x) {
   Tensor result = Tensor::empty({x.width(), x.rows()}, x.dtype());
   dispatch(x.dtype(),
-           [&]<class T>() { kernels::transpose(x.data<T>(), result.data<T>(), x.rows(), x.width()); });
+           [&]<class T>() { kernels::transpose(x.data<const T>(), result.data<T>(), x.rows(), x.width()); });
   return result;
 }
 
@@ -34,33 +43,42 @@ void copy_along(int axis, const Tensor& from, Index from_first, const Tensor& to
                 Index count) {
   const AroundAxis source(from.shape(), axis);
   const AroundAxis target(to.shape(), axis);
+  Launch on(device_for(from, to));
   dispatch_all(from.dtype(), [&]<class T>() {
-    const T* in = from.data<T>();
-    T* out = to.data<T>();
-    for (Index i = 0; i < source.outer; ++i) {
-      std::copy_n(in + source.offset(i, from_first, 0), count * source.inner,
-                  out + target.offset(i, to_first, 0));
-    }
+    const kernels::CopyRuns<T> runs{on.update<T>(to) + target.offset(0, to_first, 0),
+                                    on.read<T>(from) + source.offset(0, from_first, 0), count * source.inner,
+                                    target.offset(1, 0, 0), source.offset(1, 0, 0)};
+    if (!on.on_cpu()) return on.items(source.outer * runs.length, runs);
+    for (Index i = 0; i < source.outer; ++i)
+      std::copy_n(runs.in + i * runs.in_step, runs.length, runs.out + i * runs.out_step);
   });
 }
 
-// Calls copy(slice of the table, slice of the packed rows, size) for each of `rows`.
-template <class Copy>
-void pair_rows(std::string_view op, const Tensor& table, std::span<const Index> rows, const Tensor& packed,
-               Index task_rows, const Copy& copy) {
+void require_rows(std::string_view op, std::span<const Index> rows, Index count) {
+  for (const Index row : rows) {
+    if (row < 0 || row >= count)
+      throw InputError("{}: received row {}, expected 0 to {}", op, row, count - 1);
+  }
+}
+
+// A table that is too large for the GPU is streamed: the CPU gathers each batch, and that goes up.
+Tensor gathered(const Tensor& table, std::span<const Index> rows) {
   const AroundAxis view(table.shape(), 0);
+  require_rows("gather_rows", rows, view.length);
+  const bool is_streamed =
+      !kernels::runs_on_cpu(table) && table.device() == Device::cpu && !Launch::fits_on_gpu(table);
+  Launch on(is_streamed ? Device::cpu : device_for(table));
+  Tensor picked = on.empty(table.shape().with(0, std::ssize(rows)), table.dtype());
   dispatch_all(table.dtype(), [&]<class T>() {
-    parallel_evenly(std::ssize(rows), std::max<Index>(1, task_rows),
-                    [&, whole = table.data<T>(), part = packed.data<T>()](Index begin, Index end) {
-                      for (Index i = begin; i < end; ++i) {
-                        if (rows[i] < 0 || rows[i] >= view.length) {
-                          throw InputError("{}: received row {}, expected 0 to {}", op, rows[i],
-                                           view.length - 1);
-                        }
-                        copy(whole + rows[i] * view.inner, part + i * view.inner, view.inner);
-                      }
-                    });
+    const kernels::GatherRows<T> gather{on.write<T>(picked), on.read<T>(table), on.read(rows), view.inner};
+    if (!on.on_cpu()) return on.items(picked.size(), gather);
+    parallel_evenly(std::ssize(rows), rows_per_task(view.inner), [gather](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i)
+        std::copy_n(gather.table + gather.rows[i] * gather.width, gather.width,
+                    gather.out + i * gather.width);
+    });
   });
+  return picked;
 }
 
 Tensor copy_of(const Tensor& x) { return concatenate({x}, 0); }
@@ -71,6 +89,16 @@ Tensor on_manifold_if_whole(const Tensor& result, const Tensor& source) {
 }
 
 }  // namespace
+
+Tensor Tensor::to(Device target) const {
+  if (device() == target) return *this;
+  const DeviceScope scope(target);
+  const Tensor copy = empty(shape(), dtype());
+  copy.assign(*this);
+  copy.move_to(target);
+  return record_linear(copy.on(manifold()), {*this},
+                       differentiable([x = *this](const Tensor& grad) { x.add_grad(grad.to(x.device())); }));
+}
 
 Tensor reshape(const Tensor& x, const Shape& shape) {
   if (x.shape() == shape) return x;
@@ -104,8 +132,9 @@ Tensor permute(const Tensor& x, const std::vector<int>& axes) {
                      fmt::join(axes, ", "), to_string(x.shape()));
   }
   if (std::ranges::is_sorted(inverse)) return x;
-  const Tensor moved =
-      x.rank() == 2 && is_floating(x.dtype()) ? transposed_matrix(x) : copy_strided(x, shape, strides);
+  const Tensor moved = x.rank() == 2 && is_floating(x.dtype()) && kernels::runs_on_cpu(x)
+                           ? transposed_matrix(x)
+                           : copy_strided(x, shape, strides);
   return record_linear(
       inverse.back() == x.rank() - 1 ? moved.on(x.manifold()) : moved, {x},
       differentiable([x, inverse](const Tensor& grad) { x.add_grad(permute(grad, inverse)); }));
@@ -135,7 +164,7 @@ Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
     throw InputError("slice: received {} to {} on axis {} of shape {}, expected a range within 0 to {}",
                      begin, end, axis, to_string(x.shape()), x.shape()[axis]);
   }
-  const Tensor part = Tensor::empty(x.shape().with(axis, end - begin), x.dtype());
+  const Tensor part = Tensor::empty(x.shape().with(axis, end - begin), x.dtype(), device_for(x));
   copy_along(axis, x, begin, part, 0, end - begin);
   return record_linear(on_manifold_if_whole(part, x), {x}, differentiable([=](const Tensor& grad) {
                          x.add_grad(pad(grad, axis, begin, x.shape()[axis] - end));
@@ -147,6 +176,7 @@ Tensor concatenate(const std::vector<Tensor>& parts, int axis) {
   const Tensor& first = parts.front();
   Index length = 0;
   bool one_manifold = true;
+  Device device = Device::cpu;
   for (const Tensor& part : parts) {
     require_same_dtype("concatenate", first, part);
     if (part.rank() != first.rank() || part.shape().with(axis, 0) != first.shape().with(axis, 0)) {
@@ -154,9 +184,10 @@ Tensor concatenate(const std::vector<Tensor>& parts, int axis) {
                        to_string(first.shape()), to_string(part.shape()), axis);
     }
     length += part.shape()[axis];
+    device = std::max(device, device_for(part));
     one_manifold = one_manifold && part.manifold() == first.manifold();
   }
-  const Tensor whole = Tensor::empty(first.shape().with(axis, length), first.dtype());
+  const Tensor whole = Tensor::empty(first.shape().with(axis, length), first.dtype(), device);
   Index offset = 0;
   for (const Tensor& part : parts) {
     copy_along(axis, part, 0, whole, offset, part.shape()[axis]);
@@ -206,7 +237,8 @@ Tensor pad(const Tensor& x, int axis, Index before, Index after, double value) {
   if (std::min(before, after) < 0 || std::max(before, after) > widest)
     throw InputError("pad: received the widths {} and {}, expected 0 to {}", before, after, widest);
   const Index length = x.shape()[axis];
-  const Tensor whole = Tensor::full(x.shape().with(axis, before + length + after), value, x.dtype());
+  const Tensor whole =
+      kernels::full_on(device_for(x), x.shape().with(axis, before + length + after), value, x.dtype());
   copy_along(axis, x, 0, whole, before, length);
   return record_linear(
       value == 0 ? on_manifold_if_whole(whole, x) : whole, {x},
@@ -226,9 +258,7 @@ Tensor pad(const Tensor& x, const std::vector<std::pair<Index, Index>>& widths, 
 }
 
 Tensor gather_rows(const Tensor& table, std::span<const Index> rows) {
-  const Tensor picked = Tensor::empty(table.shape().with(0, std::ssize(rows)), table.dtype());
-  pair_rows("gather_rows", table, rows, picked, rows_per_task(AroundAxis(table.shape(), 0).inner),
-            [](const auto* whole, auto* part, Index size) { std::copy_n(whole, size, part); });
+  const Tensor picked = gathered(table, rows);
   if (Tape::current() == nullptr) return on_manifold_if_whole(picked, table);
   return record_linear(on_manifold_if_whole(picked, table), {table},
                        differentiable([table, kept = std::vector(rows.begin(), rows.end())](
@@ -240,10 +270,9 @@ Tensor sum_rows(const Tensor& values, std::span<const Index> rows, Index count) 
     throw InputError("sum_rows: received {} {} and {} rows, expected numbers with a slice for each",
                      name_of(values.dtype()), to_string(values.shape()), rows.size());
   }
-  const Tensor sums = Tensor::zeros(values.shape().with(0, count), values.dtype());
-  pair_rows("sum_rows", sums, rows, values, std::ssize(rows), [](auto* whole, const auto* part, Index size) {
-    std::transform(part, part + size, whole, whole, std::plus{});
-  });
+  require_rows("sum_rows", rows, count);
+  const Tensor sums = kernels::full_on(device_for(values), values.shape().with(0, count), 0, values.dtype());
+  kernels::scatter(kernels::Scatter::add, sums, rows, values);
   return record_linear(sums, {values},
                        differentiable([values, kept = std::vector(rows.begin(), rows.end())](
                                           const Tensor& grad) { values.add_grad(gather_rows(grad, kept)); }));
@@ -256,9 +285,8 @@ void scatter_rows(const Tensor& table, std::span<const Index> rows, const Tensor
     throw InputError("scatter_rows: received values of shape {}, expected {}", to_string(values.shape()),
                      to_string(expected));
   }
-  // On one thread, so that the last of repeated rows wins.
-  pair_rows("scatter_rows", table, rows, values, std::ssize(rows),
-            [](auto* whole, const auto* part, Index size) { std::copy_n(part, size, whole); });
+  require_rows("scatter_rows", rows, table.shape()[0]);
+  kernels::scatter(kernels::Scatter::overwrite, table, rows, values);
   table.mark_changed();
 }
 

@@ -1,9 +1,9 @@
-#include <cmath>
+
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
-#include <horo/framework/ops/map.hpp>
+#include <horo/framework/ops/map_function.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/ops/softmax.hpp>
 
@@ -13,8 +13,7 @@ namespace {
 // What to subtract before exponentials are taken. An infinite peak would turn its whole row into NaN.
 Tensor finite_peak(const Tensor& x, int axis) {
   if (!is_floating(x.dtype())) refuse_dtype("softmax", x.dtype());
-  return map_elements([](auto peak) { return std::isinf(peak) ? 0 : peak; },
-                      max(x.detach(), axis, Axis::keep));
+  return map_function(functions::ZeroIfInfinite{}, max(x.detach(), axis, Axis::keep));
 }
 
 }  // namespace

@@ -2,7 +2,9 @@
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/ops/kernels/products.hpp>
 #include <horo/framework/ops/sparse.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 
@@ -20,8 +22,13 @@ struct SparseMatrix::Lines {
   }
 
   template <class T>
-  void multiply(const T* dense, Index width, T* out) const {
+  void multiply(kernels::Launch& on, const T* dense, Index width, T* out) const {
     const Index count = std::ssize(starts) - 1;
+    if (!on.on_cpu()) {
+      return on.items(count * width, kernels::SparseProduct<T>{out, on.read(starts, &uploaded),
+                                                               on.read(positions, &uploaded),
+                                                               on.read(values, &uploaded), dense, width});
+    }
     const Index work_per_line = width * (1 + starts.back() / std::max<Index>(count, 1));
     parallel_for(count, rows_per_task(work_per_line), [&](Index begin, Index end) {
       for (Index line = begin; line < end; ++line) {
@@ -38,6 +45,7 @@ struct SparseMatrix::Lines {
   std::vector<Index> starts;
   std::vector<Index> positions;
   std::vector<double> values;
+  kernels::UploadCache uploaded;
 };
 
 SparseMatrix::SparseMatrix(Index rows, Index columns, std::span<const Entry> entries) {
@@ -67,8 +75,10 @@ Tensor matmul(const SparseMatrix& a, const Tensor& b) {
     throw InputError("matmul: received shapes [{}, {}] and {}, expected [n, k] and [k, m]", a.rows(),
                      a.columns(), to_string(b.shape()));
   }
-  const Tensor product = Tensor::empty({a.rows(), b.width()}, b.dtype());
-  dispatch(b.dtype(), [&]<class T>() { a.by_rows_->multiply(b.data<T>(), b.width(), product.data<T>()); });
+  kernels::Launch on(kernels::device_for(b));
+  const Tensor product = on.empty({a.rows(), b.width()}, b.dtype());
+  dispatch(b.dtype(),
+           [&]<class T>() { a.by_rows_->multiply(on, on.read<T>(b), b.width(), on.write<T>(product)); });
   return record_linear(
       product, {b}, differentiable([a, b](const Tensor& grad) { b.add_grad(matmul(a.transposed(), grad)); }));
 }

@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include <horo/framework/device/queue.hpp>
 #include <horo/framework/tensor/buffer.hpp>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -28,7 +29,7 @@ struct BufferCache {
   std::size_t bytes_in_use = 0;
   std::size_t system_allocations = 0;
 
-  // The four leading bits tell the capacities of `capacity_for` apart.
+  // The four leading bits tell the capacities of `size_class` apart.
   std::vector<void*>& spare_of(std::size_t capacity) {
     const std::size_t width = std::bit_width(capacity);
     return by_size_class[8 * width + (capacity >> (width - 4)) % 8];
@@ -38,12 +39,6 @@ struct BufferCache {
 BufferCache& buffer_cache() {
   static auto* cache = new BufferCache;  // Never destroyed: a static tensor may outlive any static cache.
   return *cache;
-}
-
-// Eight size classes per power of two, so that batches of nearly equal size share buffers.
-std::size_t capacity_for(std::size_t bytes) {
-  const std::size_t step = std::max(Buffer::alignment, std::bit_floor(bytes) / 8);
-  return std::max(step, (bytes + step - 1) / step * step);
 }
 
 void* take_buffer(std::size_t capacity) {
@@ -65,22 +60,66 @@ void* take_buffer(std::size_t capacity) {
 
 }  // namespace
 
-Buffer::Buffer(std::size_t bytes) : capacity_(capacity_for(bytes)), data_(take_buffer(capacity_)) {
-  ASAN_POISON_MEMORY_REGION(data_, capacity_);
-  ASAN_UNPOISON_MEMORY_REGION(data_, bytes);
+Buffer::Buffer(std::size_t bytes, Device device)
+    : bytes_(bytes), current_(device == Device::cpu ? Copies::host : Copies::device), device_(device) {
+  if (device == Device::cpu) {
+    take_host_memory();
+  } else {
+    device_memory_.emplace(bytes);
+  }
+}
+
+void Buffer::take_host_memory() {
+  data_ = take_buffer(kernels::size_class(bytes_));
+  ASAN_POISON_MEMORY_REGION(data_, kernels::size_class(bytes_));
+  ASAN_UNPOISON_MEMORY_REGION(data_, bytes_);
+}
+
+void Buffer::bring_to_host(Access access) {
+  kernels::Queue& queue = kernels::Queue::get();
+  const std::scoped_lock lock(queue.mutex);
+  if (data_ == nullptr) take_host_memory();
+  if (current_ == Copies::device && access != Access::overwrite) {
+    queue.download(data_, device_memory_->data(), bytes_);
+    current_ = Copies::both;
+  }
+  if (access != Access::read) current_ = Copies::host;
+}
+
+void* Buffer::on_device(Access access) {
+  kernels::Queue& queue = kernels::Queue::get();
+  const std::scoped_lock lock(queue.mutex);
+  if (!device_memory_) device_memory_.emplace(bytes_);
+  if (current_ == Copies::host && access != Access::overwrite) {
+    queue.upload(device_memory_->data(), data_, bytes_);
+    current_ = Copies::both;
+  }
+  if (access != Access::read) {
+    current_ = Copies::device;
+    device_ = Device::cuda;
+  }
+  return device_memory_->data();
+}
+
+void Buffer::move_to(Device device) {
+  device == Device::cpu ? on_host(Access::update) : on_device(Access::read);
+  if (device == Device::cpu) device_memory_.reset();
+  device_ = device;
 }
 
 Buffer::~Buffer() {
+  if (data_ == nullptr) return;
+  const std::size_t capacity = kernels::size_class(bytes_);
   BufferCache& cache = buffer_cache();
   const std::scoped_lock lock(cache.mutex);
-  cache.bytes_in_use -= capacity_;
-  if (capacity_ > largest_cached_buffer || cache.cached_bytes + capacity_ > most_cached_bytes) {
+  cache.bytes_in_use -= capacity;
+  if (capacity > largest_cached_buffer || cache.cached_bytes + capacity > most_cached_bytes) {
     ::operator delete(data_, std::align_val_t{alignment});
     return;
   }
-  ASAN_POISON_MEMORY_REGION(data_, capacity_);
-  cache.spare_of(capacity_).push_back(data_);
-  cache.cached_bytes += capacity_;
+  ASAN_POISON_MEMORY_REGION(data_, capacity);
+  cache.spare_of(capacity).push_back(data_);
+  cache.cached_bytes += capacity;
 }
 
 std::size_t Buffer::bytes_in_use() {

@@ -1,21 +1,12 @@
 // How a tensor accumulates its gradient, dense or by rows.
 #include <algorithm>
-#include <tuple>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/tensor/in_place.hpp>
+#include <horo/framework/tensor/launch.hpp>
 #include <horo/framework/tensor/node.hpp>
 
 namespace horo {
-namespace {
-
-Index slice_size(const Tensor& x) { return x.shape().size(1, x.rank()); }
-
-template <class T>
-void add_to(T* sum, const T* term, Index count) {
-  for (Index i = 0; i < count; ++i) sum[i] += term[i];
-}
-
-}  // namespace
 
 GradientSink*& GradientSink::current() {
   thread_local GradientSink* sink = nullptr;
@@ -48,7 +39,7 @@ void Tensor::clear_grad() const {
 const Tensor& Tensor::writable_grad() const {
   Tensor& gradient = node().dense_grad;
   if (!gradient.defined()) {
-    gradient = zeros(shape(), dtype());
+    gradient = kernels::full_on(kernels::device_for(*this), shape(), 0, dtype());
   } else if (gradient.node_.use_count() > 1 || gradient.node_->buffer.use_count() > 1) {
     gradient = gradient.clone();
   }
@@ -66,7 +57,7 @@ void Tensor::add_grad(Tensor gradient) const {
     node_->dense_grad = std::move(gradient);
     return;
   }
-  dispatch(dtype(), [&]<class T>() { add_to(writable_grad().data<T>(), gradient.data<T>(), size()); });
+  kernels::add_to(writable_grad(), gradient);
 }
 
 void Tensor::add_grad(SparseRows gradient) const {
@@ -83,15 +74,8 @@ void Tensor::add_grad(SparseRows gradient) const {
 }
 
 const Tensor& Tensor::shared_grad() const {
-  for (const SparseRows& part : node_->sparse_grads) {
-    dispatch(dtype(), [&]<class T>() {
-      const Index width = slice_size(*this);
-      T* sum = writable_grad().data<T>();
-      const T* term = part.values.data<T>();
-      for (std::size_t i = 0; i < part.rows.size(); ++i)
-        add_to(sum + part.rows[i] * width, term + i * width, width);
-    });
-  }
+  for (const SparseRows& part : node_->sparse_grads)
+    kernels::scatter(kernels::Scatter::add, writable_grad(), part.rows, part.values);
   node_->sparse_grads.clear();
   return node_->dense_grad;
 }
@@ -108,27 +92,25 @@ Tensor Tensor::grad() const {
 SparseRows Tensor::sparse_grad() const {
   if (node().dense_grad.defined()) return {indices(shape()[0]), grad()};
   const std::vector<SparseRows>& parts = node_->sparse_grads;
-  std::vector<std::tuple<Index, std::size_t, std::size_t>> entries;  // row, part, position in the part
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    for (std::size_t i = 0; i < parts[part].rows.size(); ++i)
-      entries.emplace_back(parts[part].rows[i], part, i);
+  std::vector<std::pair<Index, Index>> entries;  // a row, and its position among those of all parts
+  for (const SparseRows& part : parts) {
+    for (const Index row : part.rows) entries.emplace_back(row, std::ssize(entries));
   }
   std::ranges::sort(entries);
 
   SparseRows merged;
-  for (const auto& [row, part, position] : entries) {
+  std::vector<Index> targets(entries.size());
+  for (const auto& [row, position] : entries) {
     if (merged.rows.empty() || merged.rows.back() != row) merged.rows.push_back(row);
+    targets[position] = std::ssize(merged.rows) - 1;
   }
-  merged.values = zeros(shape().with(0, std::ssize(merged.rows)), dtype());
-  dispatch(dtype(), [&]<class T>() {
-    const Index width = slice_size(*this);
-    T* sum = merged.values.data<T>();
-    Index target = 0;
-    for (const auto& [row, part, position] : entries) {
-      if (merged.rows[target] != row) ++target;
-      add_to(sum + target * width, parts[part].values.template data<T>() + position * width, width);
-    }
-  });
+  merged.values =
+      kernels::full_on(kernels::device_for(*this), shape().with(0, std::ssize(merged.rows)), 0, dtype());
+  std::span<const Index> rest = targets;
+  for (const SparseRows& part : parts) {
+    kernels::scatter(kernels::Scatter::add, merged.values, rest.first(part.rows.size()), part.values);
+    rest = rest.subspan(part.rows.size());
+  }
   return merged;
 }
 

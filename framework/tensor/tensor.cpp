@@ -6,6 +6,10 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/memory.hpp>
 #include <horo/framework/core/random.hpp>
+#include <horo/framework/device/queue.hpp>
+#include <horo/framework/tensor/in_place.hpp>
+#include <horo/framework/tensor/kernels.hpp>
+#include <horo/framework/tensor/launch.hpp>
 #include <horo/framework/tensor/node.hpp>
 
 namespace horo {
@@ -51,11 +55,14 @@ Tensor::Tensor(const Shape& shape, const std::vector<double>& values, DType dtyp
   *this = generated(shape, dtype, [&] { return *value++; });
 }
 
-Tensor Tensor::empty(const Shape& shape, DType dtype) {
+Tensor Tensor::empty(const Shape& shape, DType dtype) { return empty(shape, dtype, Device::cpu); }
+
+Tensor Tensor::empty(const Shape& shape, DType dtype, Device device) {
   // Checked first, because Linux would overcommit the memory and kill the process once it was used.
   constexpr Index always_fits = Index{1} << 20;
   const Index size = shape.size();
-  if (size > always_fits)
+  // No GPU has the last of these sizes, and the count of its bytes could overflow.
+  if (size > (device == Device::cpu ? always_fits : Index{1} << 40))
     require_memory(fmt::format("a tensor of shape {}", to_string(shape)),
                    static_cast<double>(size) * static_cast<double>(size_of(dtype)));
   Tensor result;
@@ -63,18 +70,31 @@ Tensor Tensor::empty(const Shape& shape, DType dtype) {
   result.node_->shape = shape;
   result.node_->size = size;
   result.node_->dtype = dtype;
-  result.node_->buffer = std::make_shared<Buffer>(size * size_of(dtype));
+  result.node_->buffer = std::make_shared<Buffer>(size * size_of(dtype), device);
+  return result;
+}
+
+Tensor kernels::full_on(Device device, const Shape& shape, double value, DType dtype) {
+  const bool is_small =
+      device == Device::cpu || shape.size() <= static_cast<Index>(small_tensor_bytes / size_of(dtype));
+  Tensor result = Tensor::empty(shape, dtype, is_small ? Device::cpu : device);
+  dispatch_all(dtype, [&]<class T>() {
+    if (is_small) {
+      std::ranges::fill(result.values<T>(), element_of<T>(value));
+    } else {
+      Launch on(device);
+      on.items(result.size(), Fill<T>{on.write<T>(result), element_of<T>(value)});
+    }
+  });
   return result;
 }
 
 Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
-  Tensor result = empty(shape, dtype);
-  dispatch_all(dtype, [&]<class T>() { std::ranges::fill(result.values<T>(), element_of<T>(value)); });
-  return result;
+  return kernels::full_on(is_floating(dtype) ? current_device() : Device::cpu, shape, value, dtype);
 }
 
 Tensor Tensor::identity(Index size, DType dtype) {
-  Tensor result = zeros({size, size}, dtype);
+  Tensor result = kernels::full_on(Device::cpu, {size, size}, 0, dtype);
   for (Index i = 0; i < size; ++i) result.set(i * size + i, 1);
   return result;
 }
@@ -108,13 +128,21 @@ const Shape& Tensor::shape() const { return node().shape; }
 DType Tensor::dtype() const { return node().dtype; }
 Index Tensor::size() const { return node().size; }
 
-void* Tensor::checked_data(DType expected) const {
+Device Tensor::device() const { return node().buffer->device(); }
+void Tensor::move_to(Device device) const { node().buffer->move_to(device); }
+bool Tensor::shares_storage_with(const Tensor& other) const { return node().buffer == other.node().buffer; }
+
+Buffer& Tensor::checked_buffer(DType expected) const {
   if (dtype() != expected) throw InputError("received {}, expected {}", name_of(dtype()), name_of(expected));
-  return node_->buffer->data();
+  return *node_->buffer;
+}
+
+void* Tensor::checked_data(DType expected, bool may_write) const {
+  return checked_buffer(expected).on_host(may_write ? Buffer::Access::update : Buffer::Access::read);
 }
 
 std::span<std::byte> Tensor::bytes() const {
-  return {static_cast<std::byte*>(node().buffer->data()), size() * size_of(dtype())};
+  return {static_cast<std::byte*>(checked_data(dtype(), true)), size() * size_of(dtype())};
 }
 
 double Tensor::item() const {
@@ -124,7 +152,7 @@ double Tensor::item() const {
 
 double Tensor::at(Index index) const {
   require_flat_index(*this, index);
-  return dispatch_all(dtype(), [&]<class T>() { return static_cast<double>(data<T>()[index]); });
+  return dispatch_all(dtype(), [&]<class T>() { return static_cast<double>(data<const T>()[index]); });
 }
 
 void Tensor::set(Index index, double value) const {
@@ -136,13 +164,14 @@ void Tensor::set(Index index, double value) const {
 void Tensor::mark_changed() const { node().buffer->mark_changed(); }
 
 std::vector<double> Tensor::to_vector() const {
-  return dispatch_all(dtype(), [&]<class T>() { return std::vector<double>(data<T>(), data<T>() + size()); });
+  return dispatch_all(
+      dtype(), [&]<class T>() { return std::vector<double>(data<const T>(), data<const T>() + size()); });
 }
 
-std::vector<Index> Tensor::to_indices() const { return {data<Index>(), data<Index>() + size()}; }
+std::vector<Index> Tensor::to_indices() const { return {data<const Index>(), data<const Index>() + size()}; }
 
 Tensor Tensor::clone() const {
-  const Tensor copy = empty(shape(), dtype());
+  const Tensor copy = empty(shape(), dtype(), device());
   copy.assign(*this);
   return copy.on(manifold_);
 }
@@ -165,7 +194,17 @@ Tensor Tensor::view(const Shape& shape) const {
 
 void Tensor::assign(const Tensor& source) const {
   require_alike("assign", *this, source);
-  std::ranges::copy(source.bytes(), bytes().begin());
+  using enum Buffer::Access;
+  const std::size_t bytes = size() * size_of(dtype());
+  if (source.device() == Device::cpu || (device() == Device::cpu && current_device() == Device::cpu)) {
+    const auto* from = static_cast<const std::byte*>(source.node_->buffer->on_host(read));
+    std::copy_n(from, bytes, static_cast<std::byte*>(node_->buffer->on_host(overwrite)));
+  } else {
+    kernels::Queue& queue = kernels::Queue::get();
+    const std::scoped_lock lock(queue.mutex);
+    const void* from = source.node_->buffer->on_device(read);
+    queue.copy(node_->buffer->on_device(overwrite), from, bytes);
+  }
   mark_changed();
 }
 
@@ -207,11 +246,18 @@ void require_alike(std::string_view op, const Tensor& a, const Tensor& b) {
 
 double largest_magnitude(const Tensor& x) {
   return dispatch(x.dtype(), [&]<class T>() -> double {
+    if (x.device() != Device::cpu) {
+      kernels::Launch on(x.device());
+      std::array<double, 1> found{};
+      on.items(x.size(), kernels::FindLargestMagnitude<T>{on.read<T>(x), on.update(found)});
+      on.finish();
+      return found[0];
+    }
     // Without the sign, a float's bits sort as its value does, with NaN last, and an integer
     // maximum vectorises well.
     using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
     Bits largest = 0;
-    for (const T value : x.values<T>()) {
+    for (const T value : x.values<const T>()) {
       largest = std::max<Bits>(largest, std::bit_cast<Bits>(value) & std::numeric_limits<Bits>::max());
     }
     return std::bit_cast<T>(largest);

@@ -5,11 +5,17 @@
 #include <string_view>
 #include <vector>
 
+#include <horo/framework/core/device.hpp>
 #include <horo/framework/tensor/dtype.hpp>
 #include <horo/framework/tensor/shape.hpp>
 
 namespace horo {
 
+namespace kernels {
+class Launch;
+}
+
+class Buffer;
 class Manifold;
 class Random;
 struct SparseRows;
@@ -25,6 +31,7 @@ class Tensor {
 
   /// With its values not yet set.
   static Tensor empty(const Shape& shape, DType dtype);
+  static Tensor empty(const Shape& shape, DType dtype, Device device);
   static Tensor full(const Shape& shape, double value, DType dtype);
   static Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
   static Tensor scalar(double value, DType dtype = DType::float64) { return full({}, value, dtype); }
@@ -45,10 +52,19 @@ class Tensor {
   Index width() const { return shape()[-1]; }
   Index rows() const { return shape().size(0, shape().axis_index(-1)); }
 
-  /// The numbers themselves; T must match `dtype()`. After writing to them, call `mark_changed`.
+  /// The GPU if an op has computed it there, or it has been moved there.
+  Device device() const;
+  /// A differentiable copy on that device, or the tensor itself if it is there already.
+  Tensor to(Device device) const;
+  /// Moves the numbers themselves, for every handle to them.
+  void move_to(Device device) const;
+  bool shares_storage_with(const Tensor& other) const;
+
+  /// The numbers themselves; T must match `dtype()`. After writing to them, call `mark_changed`. Those of a
+  /// tensor on the GPU are copied to the host, and unless T is const, back again for its next op there.
   template <class T>
   T* data() const {
-    return static_cast<T*>(checked_data(dtype_of<T>));
+    return static_cast<T*>(checked_data(dtype_of<std::remove_const_t<T>>, !std::is_const_v<T>));
   }
   template <class T>
   std::span<T> values() const {
@@ -102,12 +118,14 @@ class Tensor {
  private:
   friend class Tape;
   friend class GradientPass;
+  friend class kernels::Launch;
   struct Node;
   /// Why no gradient can pass through an untracked tensor that is no constant either.
   enum class LostGraph : std::uint8_t { none, freed, gradient };
 
   Node& node() const;
-  void* checked_data(DType expected) const;
+  Buffer& checked_buffer(DType expected) const;
+  void* checked_data(DType expected, bool may_write) const;
   /// The dense gradient, made safe to write to.
   const Tensor& writable_grad() const;
   /// The whole gradient, which may share its numbers with those of other tensors.

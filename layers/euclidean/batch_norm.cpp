@@ -1,93 +1,10 @@
-#include <horo/framework/autodiff/tape.hpp>
-#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
-#include <horo/framework/ops/reduction.hpp>
+#include <horo/framework/ops/fused.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/layers/euclidean/batch_norm.hpp>
 
 namespace horo {
-namespace {
-
-// The mean over each column of term(flat index, column).
-template <class T, class Term>
-Tensor column_means_of(const Tensor& x, const Term& term) {
-  // A sum over this few rows loses little in float32, and the partial sums are added in double.
-  constexpr Index strip = 64;
-  const Index width = x.width();
-  const Index chunk = round_up(rows_per_task(width), strip);
-  const Tensor parts = Tensor::zeros({divide_up(x.rows(), chunk), width}, DType::float64);
-  parallel_for(x.rows(), chunk, [&, term](Index begin, Index end) {
-    double* totals = parts.data<double>() + begin / chunk * width;
-    for (Index first = begin; first < end; first += strip) {
-      for (Index column = 0; column < width; column += strip) {
-        const Index count = std::min(strip, width - column);
-        std::array<T, strip> sums{};
-        for (Index row = first; row < std::min(first + strip, end); ++row) {
-#pragma omp simd
-          for (Index j = 0; j < count; ++j) sums[j] += term(row * width + column + j, column + j);
-        }
-        for (Index j = 0; j < count; ++j) totals[column + j] += sums[j];
-      }
-    }
-  });
-  return cast(sum(parts, 0) / static_cast<double>(x.rows()), x.dtype());
-}
-
-// A tensor like `x`, filled with term(flat index, column).
-template <class T, class Term>
-Tensor table_of(const Tensor& x, const Term& term) {
-  Tensor result = Tensor::empty(x.shape(), x.dtype());
-  parallel_evenly(x.rows(), rows_per_task(x.width()),
-                  [term, out = result.data<T>(), width = x.width()](Index begin, Index end) {
-                    for (Index row = begin; row < end; ++row) {
-#pragma omp simd
-                      for (Index j = 0; j < width; ++j) out[row * width + j] = term(row * width + j, j);
-                    }
-                  });
-  return result;
-}
-
-struct Standardised {
-  Tensor values;
-  Tensor centre;
-  Tensor variance;
-};
-
-// One op, because composed ones would pass over the batch a dozen times.
-template <class T>
-Standardised standardise_batch(const Tensor& x, const Tensor& scale, const Tensor& shift, double eps) {
-  const T* in = x.data<T>();
-  const Tensor centre = column_means_of<T>(x, [in](Index i, Index) { return in[i]; });
-  const auto offset = [in, middle = centre.data<T>()](Index i, Index j) { return in[i] - middle[j]; };
-  const Tensor variance =
-      column_means_of<T>(x, [offset](Index i, Index j) { return offset(i, j) * offset(i, j); });
-  const Tensor inverse = 1 / sqrt(variance + eps);
-  const Tensor gain = scale.detach() * inverse;
-  const Tensor y = table_of<T>(x, [offset, by = gain.data<T>(), plus = shift.data<T>()](Index i, Index j) {
-    return offset(i, j) * by[j] + plus[j];
-  });
-  const auto backward = [x, scale, shift, kept = centre, offset, inverse, gain](const Tensor& grad) {
-    const T* g = grad.data<T>();
-    const Tensor mean_grad = column_means_of<T>(x, [g](Index i, Index) { return g[i]; });
-    const Tensor along =
-        column_means_of<T>(x, [=](Index i, Index j) { return g[i] * offset(i, j); }) * inverse;
-    shift.add_grad(mean_grad * static_cast<double>(x.rows()));
-    scale.add_grad(along * static_cast<double>(x.rows()));
-    const Tensor coefficients = along * inverse;
-    x.add_grad(table_of<T>(x, [g, offset, by = gain.data<T>(), means = mean_grad.data<T>(),
-                               coefficient = coefficients.data<T>()](Index i, Index j) {
-      return by[j] * (g[i] - means[j] - coefficient[j] * offset(i, j));
-    }));
-  };
-  const auto composed = [x, scale, shift, eps] {
-    return (x - mean(x, 0)) * (scale / sqrt(var(x, {0}) + eps)) + shift;
-  };
-  return {record(y, {x, scale, shift}, differentiable_as(composed, backward), "batch_norm"), centre,
-          variance};
-}
-
-}  // namespace
 
 BatchNorm::BatchNorm(const LayerContext& context, double momentum, double eps)
     : Layer(context), momentum_(momentum), eps_(eps) {
@@ -106,8 +23,7 @@ Tensor BatchNorm::forward(const Tensor& x, const Pass& pass) {
 Tensor BatchNorm::standardised(const Tensor& x, const Pass& pass) {
   if (!pass.training() || x.rows() < 2 || scale_.frozen())
     return (x - running_mean_) * (scale_ / sqrt(running_variance_ + eps_)) + shift_;
-  const auto [values, centre, variance] =
-      dispatch(x.dtype(), [&]<class T>() { return standardise_batch<T>(x, scale_, shift_, eps_); });
+  const auto [values, centre, variance] = fused::standardise_batch(x, scale_, shift_, eps_);
   const auto rows = static_cast<double>(x.rows());
   running_mean_.assign((1 - momentum_) * running_mean_ + momentum_ * centre);
   running_variance_.assign((1 - momentum_) * running_variance_ + momentum_ * rows / (rows - 1) * variance);

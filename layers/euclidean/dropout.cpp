@@ -1,6 +1,6 @@
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
+#include <horo/framework/ops/fused.hpp>
 #include <horo/layers/euclidean/dropout.hpp>
 
 namespace horo {
@@ -14,19 +14,7 @@ Dropout::Dropout(const LayerContext& context, double rate) : Layer(context), rat
 Tensor Dropout::forward(const Tensor& x, const Pass& pass) {
   if (x.rank() != 2) return forward_as_rows(x, pass);
   if (!pass.training() || rate_ == 0) return x;
-  const Tensor mask = Tensor::empty(x.shape(), x.dtype());
-  const auto threshold = static_cast<std::uint64_t>(rate_ * 0x1p64);
-  const std::uint64_t seed = pass.batch_seed();
-  const Index first = pass.first_row * x.width();
-  dispatch(x.dtype(), [&]<class T>() {
-    parallel_evenly(
-        x.size(), elements_per_task,
-        [=, kept = static_cast<T>(1 / (1 - rate_)), factors = mask.data<T>()](Index begin, Index end) {
-          for (Index i = begin; i < end; ++i)
-            factors[i] = Random::bits_at(seed, first + i) >= threshold ? kept : 0;
-        });
-  });
-  return x * mask;
+  return x * fused::dropout_mask(x, rate_, pass.batch_seed(), pass.first_row * x.width());
 }
 
 void register_dropout(Registry& registry) {

@@ -1,29 +1,13 @@
-#include <horo/framework/ops/row_op.hpp>
+#include <horo/framework/ops/fused.hpp>
 #include <horo/layers/euclidean/feature_clip.hpp>
 
 namespace horo {
-
-namespace {
-
-struct ClipLength {
-  static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .terms = {Row::x}};
-  double radius;
-
-  auto operator()(const auto& row) const {
-    const auto length = sqrt(row.values[0]);
-    return std::array{select(length > radius, radius / length, 1.0)};
-  }
-};
-
-}  // namespace
 
 FeatureClip::FeatureClip(const LayerContext& context, double radius) : Layer(context), radius_(radius) {
   takes_vectors();
 }
 
-Tensor FeatureClip::forward(const Tensor& x, const Pass& /*pass*/) {
-  return row_op("clip", ClipLength{radius_}, {x});
-}
+Tensor FeatureClip::forward(const Tensor& x, const Pass& /*pass*/) { return fused::clip_length(x, radius_); }
 
 void register_feature_clip(Registry& registry) {
   registry.add<LayerKind>(

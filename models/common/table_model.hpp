@@ -23,6 +23,7 @@ class TableModel : public NetworkModel {
 
   void read_data(const Options& source);
   Samples read_other(const Options& source, Labels labels) const {
+    const DeviceScope on_cpu(Device::cpu);
     return encoding_.read(source, labels, context().data);
   }
   /// The test rows, from their own file or from the split.

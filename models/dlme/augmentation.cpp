@@ -1,33 +1,11 @@
 #include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/launch.hpp>
 #include <horo/models/dlme/augmentation.hpp>
+#include <horo/models/dlme/kernels.hpp>
 
 namespace horo {
-namespace {
-
-// Linear interpolation along one axis of an image: each output pixel lies between two input pixels. Positions
-// outside the image are clamped to its edge.
-struct Resampling {
-  Resampling(Index size, double zoom, double offset, bool flipped) {
-    const double middle = static_cast<double>(size - 1) / 2;
-    for (Index i = 0; i < size; ++i) {
-      const double position = std::clamp(
-          middle + offset + (flipped ? -zoom : zoom) * (static_cast<double>(i) - middle), 0.0, 2 * middle);
-      const auto below = static_cast<Index>(position);
-      taps.push_back({below, std::min(below + 1, size - 1), position - static_cast<double>(below)});
-    }
-  }
-
-  struct Tap {
-    Index below;
-    Index above;
-    double weight;
-  };
-  std::vector<Tap> taps;
-};
-
-}  // namespace
 
 std::vector<Option> Augmentation::options() {
   return {
@@ -88,37 +66,31 @@ Tensor Augmentation::copies(std::span<const Index> numbers,
   }
   if (changes_images()) rows = moved_images(rows, random);
   if (noise_ == 0) return rows;
-  const double deviation = std::sqrt(mean(square(rows - mean(rows, 0))).item());
-  return rows + Tensor::normal(rows.shape(), noise_ * deviation, random, rows.dtype());
+  const Tensor deviation = sqrt(mean(square(rows - mean(rows, 0))));
+  return rows + Tensor::normal(rows.shape(), noise_, random, rows.dtype()) * deviation;
 }
 
 // Works in the file's units, since scaling has subtracted a different mean from each pixel.
 Tensor Augmentation::moved_images(const Tensor& rows, Random& random) const {
-  const Tensor before = cast(rows, DType::float64) * scaler_.units() + scaler_.centres();
-  const Tensor after = Tensor::empty(before.shape(), DType::float64);
-  auto* out = after.data<double>();
+  std::vector<kernels::ResampleImages::Sampling> samplings;
   for (Index row = 0; row < rows.rows(); ++row) {
     const double zoom = 1 - random.uniform(0, crop_);
-    const auto along = [&](Index size, bool flipped) {
+    const auto add = [&](Index size, bool flipped) {
       const double room = shift_ + (1 - zoom) * static_cast<double>(size) / 2;
-      return Resampling(size, zoom, random.uniform(-room, room), flipped);
+      samplings.push_back({flipped ? -zoom : zoom, random.uniform(-room, room)});
     };
-    const Resampling down = along(image_.height, false);
-    const Resampling across = along(image_.width, flips_ && random.below(2) == 0);
-    const double* pixels = before.data<double>() + row * image_.size();
-    for (const auto& y : down.taps) {
-      for (const auto& x : across.taps) {
-        for (Index k = 0; k < image_.channels; ++k) {
-          const auto in_line = [&](Index line) {
-            const double* values = pixels + line * image_.width * image_.channels + k;
-            return std::lerp(values[x.below * image_.channels], values[x.above * image_.channels], x.weight);
-          };
-          *out++ = std::lerp(in_line(y.below), in_line(y.above), y.weight);
-        }
-      }
-    }
+    add(image_.height, false);
+    add(image_.width, flips_ && random.below(2) == 0);
   }
-  return scaler_.apply(after, rows.dtype());
+  const Tensor before = cast(rows, DType::float64) * scaler_.units() + scaler_.centres();
+  kernels::Launch on(kernels::device_for(before));
+  const Tensor after = on.empty(before.shape(), DType::float64);
+  on.each(rows.rows() * image_.height,
+          kernels::ResampleImages{on.write<double>(after), on.read<double>(before), on.read(samplings),
+                                  image_.height, image_.width, image_.channels},
+          8 * image_.width * image_.channels);
+  const Tensor units = scaler_.units();
+  return cast((after - scaler_.centres()) * where(units > 0, 1 / units, 0), rows.dtype());
 }
 
 }  // namespace horo

@@ -51,13 +51,14 @@ class Placement final : public Layer {
       const Tensor squares = dot(plain, plain);
       // In the first epochs a few rows move out far ahead of the rest, and would reach the boundary.
       constexpr double most_radii = 2.5;
-      size_.set(0, std::max(std::lerp(size_.item(), std::sqrt(mean(squares).item()) + 1e-6, momentum),
-                            std::sqrt(largest_magnitude(squares)) / most_radii));
+      const Tensor typical = sqrt(cast(mean(squares), DType::float64)) + 1e-6;
+      size_.assign(maximum(size_ + momentum * (typical - size_),
+                           sqrt(cast(max(squares), DType::float64)) / most_radii));
     }
-    return output().manifold->from_tangent(centred / stretch());
+    return output().manifold->from_tangent(centred / cast(stretch(), centred.dtype()));
   }
 
-  double stretch() const { return size_.item() / radius_; }
+  Tensor stretch() const { return size_ / radius_; }
 
  private:
   double radius_;

@@ -8,22 +8,28 @@
 #include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/framework/geometry/isometry.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/launch.hpp>
 #include <horo/models/dlme/dlme_loss.hpp>
+#include <horo/models/dlme/kernels.hpp>
 
 namespace horo {
 namespace {
 
 using Form = DlmeLoss::Form;
 
-// k = height·(1 + square / ν)^-power. The folded kernel is 2k - k².
+// The released loss counts each row with itself too.
+double count_of_pairs(Form form, Index half) {
+  return static_cast<double>(2 * half * (2 * half - (form == Form::released ? 0 : 1)));
+}
+
+// The kernel on arrays, in their own precision.
 template <class T>
 struct StudentKernel {
-  StudentKernel(const DlmeLoss& loss, double nu)
-      : inverse_nu(T(1 / nu)), is_folded(loss.form != Form::published) {
-    const double peak = std::exp(kernels::log_gamma_rise(nu / 2, 0.5)) / std::sqrt(nu * std::numbers::pi);
-    height = T(is_folded ? loss.tau * peak * peak : peak);
-    power = T(is_folded ? nu + 1 : (nu + 1) / 2);
-  }
+  explicit StudentKernel(const kernels::StudentKernel& kernel)
+      : inverse_nu(T(kernel.inverse_nu)),
+        is_folded(kernel.is_folded),
+        height(T(kernel.height)),
+        power(T(kernel.power)) {}
 
   // Computes the values, and their derivatives with respect to the squared distances.
   void apply(const T* squares, Index count, T* values, T* derivatives) const {
@@ -85,8 +91,8 @@ class LossRows {
   explicit LossRows(const LossCall& call)
       : call_(call),
         count_(2 * call.half),
-        of_y_(call.loss, call.loss.nu_y),
-        of_z_(call.loss, call.loss.nu_z),
+        of_y_(kernels::StudentKernel{call.loss, call.loss.nu_y}),
+        of_z_(kernels::StudentKernel{call.loss, call.loss.nu_z}),
         storage_(Tensor::zeros({9, round_up(count_, 16)}, dtype_of<T>)) {
     T* next = storage_.data<T>();
     for (T** array :
@@ -170,7 +176,7 @@ class LossRows {
   // Returns the row's loss, and multiplies the kernels' derivatives in `p_grads_` and `q_grads_` by those of
   // the loss. `log_q_` is reused for the loss terms.
   double cross_entropy(Index row) {
-    const T eps = call_.loss.form == Form::published ? 0 : T(1e-5);
+    const auto eps = T(call_.loss.eps());
     for (Index j = 0; j < count_; ++j) log_q_[j] = q_[j] + eps;
     for (Index j = 0; j < count_; ++j) log_not_q_[j] = eps - q_[j];
     kernels::log(log_q_, log_q_, count_);
@@ -241,6 +247,13 @@ Tensor nearest_squares(const Tensor& pairs) {
 
 }  // namespace
 
+kernels::StudentKernel::StudentKernel(const DlmeLoss& loss, double nu)
+    : inverse_nu(1 / nu), is_folded(loss.form != Form::published) {
+  const double peak = std::exp(log_gamma_rise(nu / 2, 0.5)) / std::sqrt(nu * std::numbers::pi);
+  height = is_folded ? loss.tau * peak * peak : peak;
+  power = is_folded ? nu + 1 : (nu + 1) / 2;
+}
+
 std::vector<Option> DlmeLoss::options() {
   return {
       {"loss", type::choice({"released", "published", "contrastive"}), "released",
@@ -262,15 +275,42 @@ DlmeLoss DlmeLoss::from(const Options& options) {
           options.number("nu_y"), options.number("nu_z"), options.number("alpha")};
 }
 
-Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) const {
+// The pairs are laid out as [2, B, 2, B], with the originals first, so that the rest broadcasts.
+Tensor DlmeLoss::by_formula(const Tensor& y, const Tensor& z, const Tensor& scale) const {
+  const Index half = y.rows() / 2;
+  const Shape pairs{2, half, 2, half};
+  const auto gaps_between = [&](Index count) {
+    const Tensor positions = cast(Tensor::arange(count), y.dtype());
+    return abs(as_column(positions) - positions);
+  };
+  Tensor y_squares = Tensor::scalar(0, y.dtype());
+  Tensor extra = Tensor::zeros({2, half}, y.dtype());
+  if (form == Form::published) y_squares = reshape(pairwise_squares(y, y), pairs);
+  if (form == Form::released) {
+    const Tensor originals = slice(y, 0, 0, half);
+    const Tensor squares = pairwise_squares(originals, originals);
+    y_squares = reshape(squares, {1, half, 1, half});
+    if (half > 1)
+      extra = Tensor({2, 1}, {0, alpha}, y.dtype()) *
+              min(where(gaps_between(half) > 0, squares.detach(), INFINITY), 1);
+  }
+  const Tensor terms = row_op(
+      "dlme loss", kernels::DlmePairLoss{*this, {*this, nu_y}, {*this, nu_z}, static_cast<double>(half)}, {},
+      {reshape(z.manifold()->pairwise_squared_distance(z, z), pairs), y_squares, scale,
+       reshape(gaps_between(2 * half), pairs), reshape(extra, {2, half, 1, 1}), extra});
+  return sum(terms) / count_of_pairs(form, half);
+}
+
+Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, const Tensor& scale) const {
   require_same_dtype("dlme loss", y, z);
   if (y.rank() != 2 || z.rank() != 2 || y.rows() != z.rows() || y.rows() % 2 != 0 || y.rows() == 0)
     throw InputError("dlme loss: received shapes {} and {}, expected [2B, k] and [2B, d]",
                      to_string(y.shape()), to_string(z.shape()));
   const Manifold& manifold = manifold_of("dlme loss", z);
+  if (!kernels::runs_on_cpu(y, z)) return by_formula(y, z, scale);
   const Index half = y.rows() / 2;
   const DType dtype = y.dtype();
-  LossCall call{*this, half, scale * scale};
+  LossCall call{*this, half, scale.item() * scale.item()};
   if (manifold.has(Ability::fused_kernels)) {
     call.ball.emplace(z);
   } else {
@@ -294,7 +334,7 @@ Tensor DlmeLoss::operator()(const Tensor& y, const Tensor& z, double scale) cons
     });
   });
 
-  const auto pairs = static_cast<double>(2 * half * (2 * half - (form == Form::released ? 0 : 1)));
+  const double pairs = count_of_pairs(form, half);
   const auto inputs = call.ball ? std::vector{used, call.ball->points, call.ball->curvature}
                                 : std::vector{used, call.z_pairs};
   return record(Tensor::scalar(total / pairs, dtype), inputs, [=](const Tensor& grad) {

@@ -26,11 +26,17 @@ struct DlmeLoss {
   /// The height of the released kernel.
   double tau = 2 * std::numbers::pi;
 
+  /// Added inside the logarithms.
+  constexpr double eps() const { return form == Form::published ? 0 : 1e-5; }
+
   static std::vector<Option> options();
   static DlmeLoss from(const Options& options);
 
-  /// One fused op, for y [2B, k] and points z [2B, d]. Distances in z are multiplied by `scale`.
-  Tensor operator()(const Tensor& y, const Tensor& z, double scale = 1) const;
+  /// One fused op, for y [2B, k] and points z [2B, d]. Distances in z are multiplied by `scale`, a float64
+  /// constant.
+  Tensor operator()(const Tensor& y, const Tensor& z, const Tensor& scale = Tensor::scalar(1)) const;
+  /// Its plain version, from a row formula, which the GPU runs.
+  Tensor by_formula(const Tensor& y, const Tensor& z, const Tensor& scale) const;
 };
 
 }  // namespace horo

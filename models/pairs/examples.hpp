@@ -25,4 +25,12 @@ struct Examples {
   }
 };
 
+/// The examples of several blocks, where the kernels of a launch can read them.
+struct DrawnBlocks {
+  const Node* nodes;
+  Index negatives;
+  /// The index of each block's first example, and then their number.
+  std::vector<Index> starts;
+};
+
 }  // namespace horo

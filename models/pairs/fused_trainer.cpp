@@ -1,8 +1,8 @@
 #include <utility>
 
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/models/pairs/fused_trainer.hpp>
+#include <horo/models/pairs/pair_step.hpp>
 
 namespace horo {
 
@@ -12,7 +12,8 @@ template <int Stride>
 class FusedTrainer::Pass {
  public:
   Pass(const FusedTrainer& trainer, Index candidates, double rate)
-      : table_(trainer.table_),
+      : trainer_(trainer),
+        table_(trainer.table_),
         rows_(table_.row(0)),
         dim_(table_.dim()),
         loss_(trainer.loss_),
@@ -115,16 +116,12 @@ class FusedTrainer::Pass {
   // Puts the negated energies (distance^power / temperature) in `probabilities_`, and the energies'
   // derivatives with respect to the distances in `energy_derivatives_`.
   void find_logits() {
-    const double inverse_temperature = 1 / loss_.logits.temperature;
     for (Index k = 0; k < padded_; k += Lanes::count) {
       const auto measured = distance_at_(spread(k).lanes);
       kernels::store(inverse_derivatives_ + k, measured.inverse_derivative);
-      const Lanes distance = measured.value;
-      Lanes lower_power = loss_.logits.power == 2 ? distance : 1.0;
-      if (loss_.logits.power != 1 && loss_.logits.power != 2)
-        lower_power = exp((loss_.logits.power - 1) * log(select(distance > 0.0, distance, 1.0)));
-      (-inverse_temperature * distance * lower_power).store(probabilities_ + k);
-      (inverse_temperature * loss_.logits.power * lower_power).store(energy_derivatives_ + k);
+      const pair_step::Energy energy(loss_.logits, measured.value);
+      energy.negated.store(probabilities_ + k);
+      energy.derivative.store(energy_derivatives_ + k);
     }
   }
 
@@ -146,7 +143,7 @@ class FusedTrainer::Pass {
   void move_by_products(const Node* example) {
     std::fill_n(anchor_step_, stride(), 0.0);
     for (Index k = 0; k < candidates_; ++k) {
-      if (std::abs(probabilities_[k]) <= negligible_probability) continue;
+      if (std::abs(probabilities_[k]) <= pair_step::negligible_probability) continue;
       const double length = -rate_ * probabilities_[k] / loss_.logits.temperature;
       double* candidate = differences_ + k * stride();
       for (Index j = 0; j < stride(); j += Lanes::count) {
@@ -187,11 +184,9 @@ class FusedTrainer::Pass {
     const double of_positive = offset + probabilities_[0];
     Vector totals{};
     for (Index k = 0; k < padded_; k += Lanes::count) {
-      const Lanes logit = offset + Lanes::load(probabilities_ + k);
-      const LaneMask likely = logit > 0.0;
-      const Lanes odds = exp(select(likely, -logit, logit));
-      totals += (select(likely, logit, 0.0) + log(1.0 + odds)).lanes * at(is_real_ + k);
-      (select(likely, 1.0, odds) / (1.0 + odds)).store(probabilities_ + k);
+      const pair_step::Logistic edge(offset + Lanes::load(probabilities_ + k));
+      totals += edge.softplus.lanes * at(is_real_ + k);
+      edge.probability.store(probabilities_ + k);
     }
     return total_of(totals) - of_positive;
   }
@@ -200,7 +195,7 @@ class FusedTrainer::Pass {
     Index count = 0;
     for (Index k = 0; k < candidates_; ++k) {
       active_[count] = static_cast<std::int32_t>(k);
-      count += std::abs(probabilities_[k]) > negligible_probability ? 1 : 0;
+      count += std::abs(probabilities_[k]) > pair_step::negligible_probability ? 1 : 0;
     }
     for (Index m = 0; m < count; ++m) {
       const Index k = active_[m];
@@ -212,46 +207,21 @@ class FusedTrainer::Pass {
     return count;
   }
 
-  // A step s in the orthonormal frame at y moves it to y + along_step·s + along_point·y. That equals y ⊕ z,
-  // where z is the exp map of s at the origin.
-  struct Move {
-    Lanes along_step;
-    Lanes along_point;
-  };
-  Move plan_move(const Lanes& gap, const Lanes& squared_step, const Lanes& c_times_outward) const {
-    if (any(c_ * squared_step > 4 * limits::longest_half_step * limits::longest_half_step)) {
-      throw NumericalError("a point would move across the whole of {}; lower optimizer.lr",
-                           table_.manifold().description());
-    }
-    const auto z = ball::exp0<Lanes>(squared_step, c_);
-    const Lanes factor = gap / (1.0 + 2.0 * z.scale * c_times_outward + (1.0 - gap) * (1.0 - z.gap));
-    return {factor * z.scale, factor * (1.0 - z.gap)};
-  }
-
-  // The geodesic from y to x has the initial direction gap(y)·(x - y) - c|x - y|²·y. Each candidate steps
-  // along its geodesic to the anchor, and the anchor along the sum of its directions to the candidates.
   void move_candidates(const Node* candidates, Index active_count) {
     std::fill_n(anchor_step_, stride(), 0.0);
     double anchor_inward = 0;
     for (Index first = 0; first < active_count; first += Lanes::count) {
-      const Lanes square = Lanes::load(active_squares_ + first);
-      const Lanes gap = Lanes::load(active_gaps_ + first);
-      const Lanes length = select(square > 0.0, Lanes::load(active_steps_ + first), 0.0);
-      const Lanes c_square = c_ * square;
-      const Lanes weight = select(
-          square > 0.0, length / (gap * anchor_gap_ * Lanes::load(active_inverse_derivatives_ + first)), 0.0);
-      const Move move =
-          plan_move(gap, length * length,
-                    weight * (0.5 * gap * (gap - anchor_gap_ - c_square) - c_square * (1.0 - gap)));
-      const Lanes along_difference = move.along_step * weight * gap;
-      const Lanes along_point = move.along_point - move.along_step * weight * c_square;
+      const pair_step::CandidateMove move(
+          c_, anchor_gap_, Lanes::load(active_gaps_ + first), Lanes::load(active_squares_ + first),
+          Lanes::load(active_inverse_derivatives_ + first), Lanes::load(active_steps_ + first));
+      if (pair_step::is_too_long(c_, move.squared_step)) trainer_.refuse_long_move();
       for (int lane = 0; lane < std::min<Index>(Lanes::count, active_count - first); ++lane) {
         const Index k = active_[first + lane];
         double* difference = differences_ + k * stride();
-        anchor_inward += weight[lane] * c_square[lane];
+        anchor_inward += move.inward[lane];
         for (Index j = 0; j < stride(); j += Lanes::count)
-          kernels::store(anchor_step_ + j, at(anchor_step_ + j) - weight[lane] * at(difference + j));
-        shift(candidates[k], difference, along_difference[lane], along_point[lane]);
+          kernels::store(anchor_step_ + j, at(anchor_step_ + j) - move.weight[lane] * at(difference + j));
+        shift(candidates[k], difference, move.along_difference[lane], move.along_point[lane]);
       }
     }
     for (Index j = 0; j < stride(); j += Lanes::count)
@@ -262,7 +232,9 @@ class FusedTrainer::Pass {
     const auto dot_step = [&](const double* row) {
       return total_of(sum_along_row([&](Index j) { return at(anchor_step_ + j) * at(row + j); }));
     };
-    const Move move = plan_move(anchor_gap_, dot_step(anchor_step_), c_ * dot_step(anchor_));
+    const double squared_step = dot_step(anchor_step_);
+    if (pair_step::is_too_long(c_, squared_step)) trainer_.refuse_long_move();
+    const pair_step::Move move(c_, anchor_gap_, squared_step, c_ * dot_step(anchor_));
     shift(anchor, anchor_step_, move.along_step[0], move.along_point[0]);
   }
 
@@ -277,19 +249,15 @@ class FusedTrainer::Pass {
       kernels::store(vector + j, moved);
       return moved * moved;
     }));
-    double gap = ball::gap_of(square, c_);
-    double shrink = 1;
-    if (gap < smallest_gap_) [[unlikely]] {
-      shrink = std::sqrt((1 - smallest_gap_) / (c_ * square));
-      gap = smallest_gap_;
-      ++clamps_;
-    }
-    least_gap_ = std::min(least_gap_, gap);
+    const pair_step::Kept kept(c_, square, smallest_gap_);
+    clamps_ += kept.is_clamped ? 1 : 0;
+    least_gap_ = std::min(least_gap_, kept.gap);
     // The gap is written in the same store as the adjacent coordinates, so that no thread reads a gap of 0.
     for (Index j = 0; j < stride(); j += Lanes::count)
-      kernels::store(row + j, shrink * at(vector + j) + gap * at(gap_mask_ + j));
+      kernels::store(row + j, kept.shrink * at(vector + j) + kept.gap * at(gap_mask_ + j));
   }
 
+  const FusedTrainer& trainer_;
   const PointTable& table_;
   double* const rows_;
   const Index dim_;
@@ -316,6 +284,11 @@ class FusedTrainer::Pass {
   double least_gap_ = 1;
   Index clamps_ = 0;
 };
+
+void FusedTrainer::refuse_long_move() const {
+  throw NumericalError("a point would move across the whole of {}; lower optimizer.lr",
+                       table_.manifold().description());
+}
 
 double FusedTrainer::descend(const Examples& examples, double rate) const {
   const auto run = [&]<int Stride>() {

@@ -12,10 +12,6 @@ using RowMarks = std::vector<std::atomic<bool>>;
 /// into one vectorised pass. Several threads may call `descend` at once: they update the table without locks.
 class FusedTrainer {
  public:
-  /// A negative whose softmax or edge probability is below this is not moved. Most are far below it, and not
-  /// writing their rows accounts for much of the speed.
-  static constexpr double negligible_probability = 1e-4;
-
   /// The loss as a DistanceLoss; null if it is user-defined, or if the geometry has no fused kernels.
   static const DistanceLoss* fused_form(const PairLoss& loss, const Manifold& manifold) {
     return manifold.has(Ability::fused_kernels) ? loss.target<DistanceLoss>() : nullptr;
@@ -29,10 +25,15 @@ class FusedTrainer {
 
   /// Takes a step for each example, and returns the sum of their losses.
   double descend(const Examples& examples, double rate) const;
+  /// The same on the GPU, with a rate for each block and every row free. Unless it is lock-free, one warp
+  /// takes the examples in order.
+  double descend(kernels::Launch& on, const DrawnBlocks& blocks, std::span<const double> rates,
+                 bool lock_free) const;
 
  private:
   template <int Stride>
   class Pass;
+  [[noreturn]] void refuse_long_move() const;
 
   const PointTable& table_;
   DistanceLoss loss_;

@@ -99,27 +99,26 @@ Index GraphPairs::start_epoch(const PointSet& points, Index block_size, bool bur
   return divide_up(std::ssize(order_), block_size);
 }
 
-namespace {
-
-// A positive that is two steps away is a non-neighbour, and so may have been drawn as a negative too.
-void replace_among(std::span<Node> negatives, Node positive, const Adjacency& related, Node anchor,
-                   Random& random) {
-  for (Node& negative : negatives) {
-    while (negative == positive)
-      negative = related.non_neighbour(anchor, random.below(related.non_neighbours(anchor)));
-  }
+kernels::ExampleSampler GraphPairs::sampler_for(kernels::Launch& on) const {
+  return {kernels::AdjacencyView::of(related_, on, &uploaded_), view_of(popular_, on, &uploaded_),
+          hard_negatives_ ? on.read(hard_negatives_->lists()) : nullptr, sampling_, burn_in_};
 }
 
-}  // namespace
+std::span<const Edge> GraphPairs::pairs_of(Index first_block, Index blocks) const {
+  const auto rest = std::span(order_).subspan(first_block * block_size_);
+  return rest.first(std::min(blocks * block_size_, std::ssize(rest)));
+}
 
 void GraphPairs::draw(Index block, Random& block_random, Examples& examples) const {
+  constexpr std::size_t most_to_mark = 256;
   Random random = block_random.fork();  // a local copy stays in registers
-  const auto pairs = std::span(order_).subspan(
-      block * block_size_, std::min(block_size_, std::ssize(order_) - block * block_size_));
-  const Index count = examples.negatives = sampling_.negatives;
+  kernels::Launch on(Device::cpu);
+  const kernels::ExampleSampler sampler = sampler_for(on);
+  const std::span<const Edge> pairs = pairs_of(block, 1);
+  examples.negatives = sampling_.negatives;
   examples.nodes.resize(pairs.size() * examples.width());
-  Marks marks{};
-  Node* next = examples.nodes.data();
+  // The anchor's relatives, by the low bits of their numbers.
+  std::array<bool, 4096> marked{};
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (i + 2 < pairs.size()) {
       __builtin_prefetch(related_[pairs[i + 2].from].data());
@@ -128,50 +127,34 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
         __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].back());
       }
     }
-    auto [anchor, positive] = pairs[i];
-    if (sampling_.two_step > 0 && related_.degree(positive) > 0 && random.uniform() < sampling_.two_step) {
-      const Node further = related_[positive][random.below(related_.degree(positive))];
-      // The anchor must keep some negative other than its new positive.
-      if (further != anchor && related_.non_neighbours(anchor) > 1) positive = further;
-    }
-    *next++ = anchor;
-    *next++ = positive;
-    // Stochastic rounding, so that the fractions hold on average even with few negatives.
-    const auto count_of = [&, rounding = random.uniform()](double fraction) {
-      return std::min(count, static_cast<Index>(fraction * static_cast<double>(count) + rounding));
+    const std::span<const Node> relatives = related_[pairs[i].from];
+    const bool is_hub = relatives.size() > most_to_mark;
+    const auto mark_all = [&](bool value) {
+      for (const Node relative : relatives.first(is_hub ? 0 : relatives.size()))
+        marked[relative % marked.size()] = value;
     };
-    const Index hard = burn_in_ ? 0 : count_of(sampling_.hard);
-    const Index popular = burn_in_ ? count : count_of(sampling_.hard + sampling_.popular);
-    for (Index k = 0; k < hard; ++k) next[k] = (*hard_negatives_)[anchor][random.below(sampling_.hard_pool)];
-    for (Index k = hard; k < popular; ++k) next[k] = static_cast<Node>(popular_(random));
-    for (Index k = popular; k < count; ++k) next[k] = static_cast<Node>(random.below(related_.nodes()));
-    replace_relatives(anchor, {next + hard, next + count}, marks, random);
-    if (positive != pairs[i].to) replace_among({next, next + count}, positive, related_, anchor, random);
-    next += count;
+    mark_all(true);
+    sampler.draw(
+        pairs[i], random, [&](Node node) { return is_hub || marked[node % marked.size()]; },
+        &examples.nodes[i * examples.width()]);
+    mark_all(false);
   }
 }
 
-void GraphPairs::replace_relatives(Node anchor, std::span<Node> negatives, Marks& marked,
-                                   Random& random) const {
-  constexpr std::size_t most_to_mark = 256;
-  const std::span<const Node> relatives = related_[anchor];
-  const bool is_hub = relatives.size() > most_to_mark;
-  const auto mark_all = [&](bool value) {
-    for (const Node relative : relatives.first(is_hub ? 0 : relatives.size()))
-      marked[relative % marked.size()] = value;
-  };
-  const auto is_barred = [&](Node node) {
-    return node == anchor ||
-           ((is_hub || marked[node % marked.size()]) && std::ranges::binary_search(relatives, node));
-  };
-  mark_all(true);
-  for (Node& node : negatives) {
-    if (!is_barred(node)) [[likely]]
-      continue;
-    node = static_cast<Node>(random.below(related_.nodes()));
-    if (is_barred(node)) node = related_.non_neighbour(anchor, random.below(related_.non_neighbours(anchor)));
+DrawnBlocks GraphPairs::draw_for(kernels::Launch& on, Index first, Index count, std::uint64_t seed) const {
+  const std::span<const Edge> pairs = pairs_of(first, count);
+  std::vector<Index> starts{0};
+  std::vector<Random> generators;
+  for (Index block = 0; block < count; ++block) {
+    starts.push_back(std::min((block + 1) * block_size_, std::ssize(pairs)));
+    generators.push_back(Random(seed + first + block).fork());
   }
-  mark_all(false);
+  Node* examples = on.scratch<Node>(std::ssize(pairs) * (negatives() + 2));
+  on.items(
+      count,
+      kernels::DrawExamples{sampler_for(on), examples, on.read(pairs), on.read(starts), on.read(generators)},
+      block_size_ * (negatives() + 16));
+  return {examples, negatives(), std::move(starts)};
 }
 
 }  // namespace horo

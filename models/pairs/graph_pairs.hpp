@@ -1,28 +1,10 @@
 #pragma once
 
-#include <array>
-
 #include <horo/models/pairs/hard_negatives.hpp>
+#include <horo/models/pairs/pair_sampling.hpp>
 #include <horo/models/pairs/pair_training.hpp>
 
 namespace horo {
-
-/// How examples are made from a graph's pairs. Negatives that are neither hard nor popular are uniform.
-struct PairSampling {
-  Index negatives = 0;
-  /// The fraction of the negatives that are drawn from the anchor's `hard_pool` hard negatives.
-  double hard = 0;
-  Index hard_pool = 0;
-  /// The fraction drawn in proportion to (how often a node is a positive)^0.75.
-  double popular = 0;
-  /// The fraction of the positives that are replaced by one of their own relatives.
-  double two_step = 0;
-  /// A pair is weighted by (the number of its anchor's relatives)^-balance.
-  double balance = 0;
-
-  static std::vector<Option> options();
-  static PairSampling from(const Options& options);
-};
 
 /// The related pairs of a graph, each with negatives that are not related to its anchor.
 class GraphPairs final : public PairSource {
@@ -35,16 +17,16 @@ class GraphPairs final : public PairSource {
   Index start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                     DataParallel* parallel) override;
   void draw(Index block, Random& random, Examples& examples) const override;
+  DrawnBlocks draw_for(kernels::Launch& on, Index first, Index count, std::uint64_t seed) const override;
+  Index negatives() const override { return sampling_.negatives; }
 
   /// The state that carries over between epochs.
   Archive save() const;
   void load(const Archive& archive);
 
  private:
-  /// A filter of an anchor's relatives, indexed by the low bits of node numbers, which avoids most searches.
-  using Marks = std::array<bool, 4096>;
-
-  void replace_relatives(Node anchor, std::span<Node> negatives, Marks& marked, Random& random) const;
+  kernels::ExampleSampler sampler_for(kernels::Launch& on) const;
+  std::span<const Edge> pairs_of(Index first_block, Index blocks) const;
 
   const Adjacency& related_;
   std::vector<Edge> pairs_;
@@ -52,6 +34,7 @@ class GraphPairs final : public PairSource {
   PairSampling sampling_;
   WeightedDraw popular_;
   std::optional<HardNegatives> hard_negatives_;
+  kernels::UploadCache uploaded_;
 
   std::vector<Edge> order_;
   Index block_size_ = 1;

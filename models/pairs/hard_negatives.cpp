@@ -1,4 +1,4 @@
-#include <horo/framework/backend/cpu/simd.hpp>
+
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/pairs/hard_negatives.hpp>
@@ -6,6 +6,9 @@
 namespace horo {
 
 namespace {
+
+constexpr Index anchors_per_task = 256;
+
 // A dead end gets a self-loop, so that a step needs no branch.
 Adjacency onward_steps(const Graph& graph) {
   const Adjacency steps = graph.kind.closed ? graph.parents.reversed() : graph.neighbours();
@@ -15,8 +18,6 @@ Adjacency onward_steps(const Graph& graph) {
   }
   return {steps.nodes(), edges};
 }
-
-Node any_of(std::span<const Node> nodes, Random& random) { return nodes[random.below(std::ssize(nodes))]; }
 
 }  // namespace
 
@@ -33,60 +34,66 @@ HardNegatives::HardNegatives(const Graph& graph, std::vector<Node> anchors, Inde
   }
 }
 
-// The short walks advance together, so that their memory reads overlap.
-void HardNegatives::suggest(Node anchor, const WeightedDraw& popular, Random& random,
-                            std::vector<Node>& suggestions) const {
-  constexpr Index part = 6;
-  suggestions.resize(8 * part);
-  const auto parts = [&](Index first, Index end) {
-    return std::span(suggestions).subspan(first * part, (end - first) * part);
-  };
-  const std::span<const Node> relatives = related_[anchor];
-  for (Node& node : parts(0, 1)) node = static_cast<Node>(popular(random));
-  for (Node& node : parts(1, 2)) node = any_of((*this)[anchor], random);
-  for (Node& node : parts(2, 7))
-    node = random.below(std::ssize(relatives) + 1) == 0 ? anchor : any_of(relatives, random);
-  for (Node& node : parts(7, 8)) node = any_of((*this)[anchor], random);
-  for (Node& node : parts(1, 4)) node = any_of((*this)[node], random);
-  for (Node& node : parts(4, 8)) node = any_of(onward_[node], random);
-  for (Node& node : parts(4, 5)) node = any_of(onward_[node], random);
+kernels::HardNegativeSearch HardNegatives::search_for(kernels::Launch& on, const Node* lists,
+                                                      const WeightedDraw& popular) const {
+  return {kernels::AdjacencyView::of(related_, on, &uploaded_),
+          kernels::AdjacencyView::of(onward_, on, &uploaded_), view_of(popular, on, nullptr), lists, count_};
 }
 
 void HardNegatives::refresh(const PointSet& points, const WeightedDraw& popular, Random& random,
                             DataParallel* parallel) {
-  constexpr Index anchors_per_task = 256;
-  const std::uint64_t seed = random.bits();
-  // Suggestions come from the old lists, so that the result does not depend on the threads.
-  std::vector<Node> improved = lists_;
-  // Ranks take whole tasks, so that the result does not depend on the number of ranks either.
+  // Ranks take whole tasks, so that the result does not depend on their number.
   const auto [first_task, end_task] = shard_of(divide_up(std::ssize(anchors_), anchors_per_task), parallel);
   const Index first = first_task * anchors_per_task;
   const auto anchors =
       std::span(anchors_).subspan(first, std::min(end_task * anchors_per_task, std::ssize(anchors_)) - first);
+  const std::uint64_t seed = random.bits() + first;
+  current_device() == Device::cpu || points.table() == nullptr
+      ? refresh_on_cpu(points, popular, anchors, seed)
+      : refresh_on_gpu(points, popular, anchors, seed);
+  if (parallel != nullptr) exchange(anchors, *parallel);
+}
+
+void HardNegatives::refresh_on_cpu(const PointSet& points, const WeightedDraw& popular,
+                                   std::span<const Node> anchors, std::uint64_t seed) {
+  kernels::Launch on(Device::cpu);
+  const kernels::HardNegativeSearch search = search_for(on, lists_.data(), popular);
+  // Suggestions come from the old lists, so that the result does not depend on the threads.
+  std::vector<Node> improved = lists_;
   parallel_for(std::ssize(anchors), anchors_per_task, [&](Index begin, Index end) {
-    Random own(seed + first + begin);
-    std::vector<Node> suggestions;
+    Random own(seed + begin);
+    std::array<Node, kernels::HardNegativeSearch::suggestions> suggested{};
     std::vector<double> suggested_keys;
     std::vector<double> keys;
     for (const Node anchor : anchors.subspan(begin, end - begin)) {
       const std::span list = std::span(improved).subspan(anchor * count_, count_);
-      suggest(anchor, popular, own, suggestions);
+      search.suggest(anchor, own, suggested.data());
       points.distance_keys(anchor, list, keys);
-      points.distance_keys(anchor, suggestions, suggested_keys);
-      auto furthest = std::ranges::max_element(keys);
-      for (std::size_t i = 0; i < suggestions.size(); ++i) {
-        const Node node = suggestions[i];
-        if (suggested_keys[i] >= *furthest || node == anchor || std::ranges::count(list, node) > 0 ||
-            related_.contains({anchor, node}))
-          continue;
-        list[furthest - keys.begin()] = node;
-        *furthest = suggested_keys[i];
-        furthest = std::ranges::max_element(keys);
-      }
+      points.distance_keys(anchor, suggested, suggested_keys);
+      search.improve(anchor, list.data(), keys.data(), suggested.data(), suggested_keys.data());
     }
   });
   lists_ = std::move(improved);
-  if (parallel != nullptr) exchange(anchors, *parallel);
+}
+
+void HardNegatives::refresh_on_gpu(const PointSet& points, const WeightedDraw& popular,
+                                   std::span<const Node> anchors, std::uint64_t seed) {
+  constexpr Index suggestions = kernels::HardNegativeSearch::suggestions;
+  const Index size = std::ssize(anchors);
+  std::vector<Random> generators;
+  for (Index begin = 0; begin < size; begin += anchors_per_task) generators.emplace_back(seed + begin);
+  kernels::Launch on(Device::cuda);
+  Node* lists = on.update(lists_);
+  const kernels::HardNegativeSearch search = search_for(on, lists, popular);
+  const Node* own = on.read(anchors);
+  Node* suggested = on.scratch<Node>(size * suggestions);
+  on.items(std::ssize(generators),
+           kernels::SuggestNegatives{search, suggested, own, on.read(generators), size, anchors_per_task},
+           anchors_per_task * suggestions);
+  on.teams(size, count_ + suggestions,
+           kernels::ImproveNegatives{search, kernels::PointView::of(points, on), lists,
+                                     on.scratch<double>(size * (count_ + suggestions)), suggested, own});
+  on.finish();
 }
 
 void HardNegatives::exchange(std::span<const Node> own, DataParallel& parallel) {
@@ -109,7 +116,8 @@ Tensor HardNegatives::save() const {
 
 void HardNegatives::load(const Tensor& saved) {
   dispatch(saved.dtype(), [&]<class T>() {
-    std::ranges::transform(saved.values<T>(), lists_.begin(), [](T node) { return static_cast<Node>(node); });
+    std::ranges::transform(saved.values<const T>(), lists_.begin(),
+                           [](T node) { return static_cast<Node>(node); });
   });
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <horo/framework/analysis/point_set.hpp>
-#include <horo/framework/core/weighted_draw.hpp>
 #include <horo/framework/graph/named_graph.hpp>
 #include <horo/models/data_parallel.hpp>
+#include <horo/models/pairs/sampling_kernels.hpp>
 
 namespace horo {
 
@@ -20,6 +19,7 @@ class HardNegatives {
   /// some of the lists.
   void refresh(const PointSet& points, const WeightedDraw& popular, Random& random, DataParallel* parallel);
 
+  std::span<const Node> lists() const { return lists_; }
   std::span<const Node> operator[](Index node) const {
     return std::span(lists_).subspan(node * count_, count_);
   }
@@ -29,8 +29,13 @@ class HardNegatives {
 
  private:
   void exchange(std::span<const Node> own, DataParallel& parallel);
-  void suggest(Node anchor, const WeightedDraw& popular, Random& random,
-               std::vector<Node>& suggestions) const;
+  kernels::HardNegativeSearch search_for(kernels::Launch& on, const Node* lists,
+                                         const WeightedDraw& popular) const;
+  /// Task i of `anchors` draws from the seed plus its first anchor's position.
+  void refresh_on_cpu(const PointSet& points, const WeightedDraw& popular, std::span<const Node> anchors,
+                      std::uint64_t seed);
+  void refresh_on_gpu(const PointSet& points, const WeightedDraw& popular, std::span<const Node> anchors,
+                      std::uint64_t seed);
 
   const Adjacency& related_;
   /// Children in a hierarchy, and neighbours in a network.
@@ -38,6 +43,7 @@ class HardNegatives {
   std::vector<Node> anchors_;
   Index count_;
   std::vector<Node> lists_;
+  kernels::UploadCache uploaded_;
 };
 
 }  // namespace horo

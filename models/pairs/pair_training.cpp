@@ -20,7 +20,63 @@ constexpr Index fewest_rows_for_threads = 4096;
 // Progress is reported and Ctrl-C is checked between rounds.
 constexpr Index blocks_per_round = 256;
 
+// A round without locks is long enough to keep a GPU busy, and its examples take about 128 MB.
+constexpr Index nodes_per_gpu_round = Index{1} << 25;
+
+// What a round of blocks gave.
+struct Round {
+  double loss = 0;
+  Index examples = 0;
+};
+
+// Its blocks are those from `first`, one for each rate.
+struct RoundPlan {
+  Index first;
+  std::vector<double> rates;
+  std::uint64_t seed;
+  bool lock_free;
+};
+
+Round round_on_cpu(const FusedTrainer& trainer, const PairSource& source, const RoundPlan& plan) {
+  const Index count = std::ssize(plan.rates);
+  std::atomic<Index> examples_done = 0;
+  const double loss = parallel_sum(count, plan.lock_free ? 2 : count, [&](Index begin, Index end) {
+    Examples examples;
+    double part = 0;
+    for (Index i = begin; i < end; ++i) {
+      Random random(plan.seed + plan.first + i);
+      source.draw(plan.first + i, random, examples);
+      part += trainer.descend(examples, plan.rates[i]);
+      examples_done += examples.size();
+    }
+    return part;
+  });
+  return {loss, examples_done};
+}
+
+Round round_on_gpu(const FusedTrainer& trainer, const PairSource& source, const RoundPlan& plan) {
+  if (plan.rates.empty()) return {};
+  kernels::Launch on(Device::cuda);
+  const DrawnBlocks blocks = source.draw_for(on, plan.first, std::ssize(plan.rates), plan.seed);
+  return {trainer.descend(on, blocks, plan.rates, plan.lock_free), blocks.starts.back()};
+}
+
 }  // namespace
+
+DrawnBlocks PairSource::draw_for(kernels::Launch& on, Index first, Index count, std::uint64_t seed) const {
+  std::vector<Examples> blocks(count);
+  parallel_tasks(count, [&](Index i) {
+    Random random(seed + first + i);
+    draw(first + i, random, blocks[i]);
+  });
+  std::vector<Node> nodes;
+  std::vector<Index> starts{0};
+  for (const Examples& examples : blocks) {
+    nodes.insert(nodes.end(), examples.nodes.begin(), examples.nodes.end());
+    starts.push_back(starts.back() + examples.size());
+  }
+  return {on.read(nodes), negatives(), std::move(starts)};
+}
 
 std::vector<Option> PairTraining::options() {
   return {
@@ -37,7 +93,8 @@ std::vector<Option> PairTraining::options() {
       {"fused", type::flag(), "true",
        "Whether to use the fused trainer, which needs plain sgd, a built-in loss and a fixed curvature."},
       {"lock_free", type::flag(), "true",
-       "Whether the fused trainer may use several threads on 4,096 nodes or more. Results then differ from "
+       "Whether the fused trainer may use several threads, or a whole GPU, on 4,096 nodes or more. Results "
+       "then differ from "
        "run to run."},
       {"merge_every", type::integer(1), "4096",
        "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
@@ -80,7 +137,9 @@ void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_l
       source.start_epoch(set, examples_per_block, burns_in(epoch), training.random, training.parallel());
   const auto progress = [&](double done) { return done / static_cast<double>(blocks); };
   const std::uint64_t seed = training.random.bits();
-  const bool threaded = lock_free_ && thread_count() > 1 && points.rows() >= fewest_rows_for_threads;
+  const bool on_gpu = current_device() != Device::cpu;
+  const bool threaded =
+      lock_free_ && (on_gpu || thread_count() > 1) && points.rows() >= fewest_rows_for_threads;
   training.lock_free = training.lock_free || threaded;
 
   DataParallel* parallel = training.parallel();
@@ -88,29 +147,23 @@ void PairTraining::train_fused(const Tensor& points, const DistanceLoss& fused_l
   if (parallel != nullptr) merger.emplace(table, *parallel);
   const FusedTrainer trainer(table, fused_loss, points.dtype(), 0, merger ? &merger->moved() : nullptr);
   const Index round = parallel != nullptr ? parallel->parts() * divide_up(merge_every_, examples_per_block)
-                                          : blocks_per_round;
+                      : on_gpu && threaded
+                          ? divide_up(nodes_per_gpu_round, examples_per_block * (source.negatives() + 2))
+                          : blocks_per_round;
   for (Index first = 0; first < blocks; first += round) {
     const Index count = std::min(round, blocks - first);
     const std::pair<Index, Index> own = shard_of(count, parallel);
-    std::atomic<Index> examples_done = 0;
-    double loss = parallel_sum(own.second - own.first, threaded ? 2 : count, [&](Index begin, Index end) {
-      Examples examples;
-      double part = 0;
-      for (Index block = first + own.first + begin; block < first + own.first + end; ++block) {
-        Random random(seed + block);
-        source.draw(block, random, examples);
-        part += trainer.descend(examples, training.optimizer->settings().lr *
-                                              rate_factor(epoch, progress(static_cast<double>(block) + 0.5)));
-        examples_done += examples.size();
-      }
-      return part;
-    });
+    RoundPlan plan{first + own.first, {}, seed, threaded};
+    for (Index block = plan.first; block < first + own.second; ++block)
+      plan.rates.push_back(training.optimizer->settings().lr *
+                           rate_factor(epoch, progress(static_cast<double>(block) + 0.5)));
+    Round done = (on_gpu ? round_on_gpu : round_on_cpu)(trainer, source, plan);
     if (merger) {
       merger->merge();
-      loss = parallel->total(loss);
-      examples_done = static_cast<Index>(parallel->total(static_cast<double>(examples_done)));
+      done = {parallel->total(done.loss),
+              static_cast<Index>(parallel->total(static_cast<double>(done.examples)))};
     }
-    epoch.report_steps(examples_done, loss, progress(static_cast<double>(first + count)));
+    epoch.report_steps(done.examples, done.loss, progress(static_cast<double>(first + count)));
   }
   table.write_to(points);
 }
@@ -126,15 +179,16 @@ void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch
     source.draw(block, training.random, examples);
     const double factor =
         rate_factor(epoch, (static_cast<double>(block) + 0.5) / static_cast<double>(blocks));
-    double loss = 0;
     for (Index begin = 0; begin < examples.size(); begin += training.batch_size) {
       const Index end = std::min(begin + training.batch_size, examples.size());
       const auto shard_loss = [&](Index from, Index to, const Pass& pass) {
         return batch_loss(examples, begin + from, begin + to, *pass.random);
       };
-      loss += epoch.take_step(end - begin, Epoch::Loss::sum, shard_loss, factor);
+      const double done =
+          static_cast<double>(block) + static_cast<double>(end) / static_cast<double>(examples.size());
+      epoch.take_reported_step(end - begin, Epoch::Loss::sum, shard_loss, factor,
+                               done / static_cast<double>(blocks));
     }
-    epoch.report(examples.size(), loss, static_cast<double>(block + 1) / static_cast<double>(blocks));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/framework/analysis/point_set.hpp>
+#include <horo/framework/tensor/launch.hpp>
 #include <horo/models/epoch.hpp>
 #include <horo/models/pairs/distance_loss.hpp>
 #include <horo/models/pairs/examples.hpp>
@@ -15,6 +16,10 @@ class PairSource {
   virtual Index start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                             DataParallel* parallel) = 0;
   virtual void draw(Index block, Random& random, Examples& examples) const = 0;
+  /// What `draw` gives for `count` blocks from `first`, each with Random(seed + block). By default the host
+  /// draws them, and they are uploaded.
+  virtual DrawnBlocks draw_for(kernels::Launch& on, Index first, Index count, std::uint64_t seed) const;
+  virtual Index negatives() const = 0;
 };
 
 /// Trains a table of points on examples: with the fused trainer where it can replace the optimizer,

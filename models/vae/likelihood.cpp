@@ -19,7 +19,10 @@ Likelihood::Likelihood(const LayerContext& context, const Options& options, cons
     : Layer(context),
       holds_images_(encoding.image),
       centres_(encoding.scaler.centres()),
-      units_(encoding.scaler.units()) {
+      units_(encoding.scaler.units()),
+      is_kept_(map_elements([](auto unit) { return unit > 0; }, units_)),
+      kept_columns_(sum(is_kept_).item()),
+      log_units_(sum(log(units_ + (1 - is_kept_))).item()) {
   const std::string& kind = options.text("likelihood");
   is_bernoulli_ = kind == "auto" ? holds_images_ : kind == "bernoulli";
   gives({centres_.size()});
@@ -102,15 +105,9 @@ Tensor Likelihood::sample(const Tensor& decoded, Random& random) {
 Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass) {
   const Tensor out = head(decoded, pass);
   if (is_bernoulli_) return -binary_cross_entropy_of_rows(out, clamp(fraction_of_range(rows), 0, 1));
-  const Tensor is_kept = map_elements([](auto unit) { return unit > 0; }, units_);
-
-  const Tensor errors = (rows - out) * (cast(is_kept, rows.dtype()) / deviation());
+  const Tensor errors = (rows - out) * (cast(is_kept_, rows.dtype()) / deviation());
   return -0.5 * dot(errors, errors) -
-         (sum(is_kept).item() * log(std::sqrt(2 * std::numbers::pi) * deviation()) + log_units());
-}
-
-double Likelihood::log_units() const {
-  return sum(log(map_elements([](auto unit) { return unit > 0 ? unit : 1; }, units_))).item();
+         (kept_columns_ * log(std::sqrt(2 * std::numbers::pi) * deviation()) + log_units_);
 }
 
 std::vector<Baseline> Likelihood::baselines(const FeatureMatrix& train, const FeatureMatrix& scored,
@@ -144,7 +141,7 @@ std::vector<Baseline> Likelihood::baselines(const FeatureMatrix& train, const Fe
   };
   const auto add_gaussian = [&](const char* name, const std::string& method, Index components) {
     if (const std::optional<GaussianFit> fit = GaussianFit::of(kept_of(rows), components))
-      add(name, method, [&](const Tensor& some) { return fit->log_density(kept_of(some)) - log_units(); });
+      add(name, method, [&](const Tensor& some) { return fit->log_density(kept_of(some)) - log_units_; });
   };
   add_gaussian("ppca", "probabilistic PCA with " + counted(std::min(dim, std::ssize(kept)), "component"),
                dim);

@@ -38,8 +38,7 @@ class Likelihood final : public Layer {
   Tensor head(const Tensor& decoded, const Pass& pass);
   Tensor fraction_of_range(const Tensor& rows) const;
   Tensor deviation() const;
-  /// Of the change from the file's units to the scaled columns that are kept.
-  double log_units() const;
+
   double low() const { return range_.at(0); }
   double span() const { return range_.at(1) - range_.at(0); }
 
@@ -47,6 +46,11 @@ class Likelihood final : public Layer {
   bool holds_images_;
   Tensor centres_;
   Tensor units_;
+  /// 1 for the columns that vary, and their number.
+  Tensor is_kept_;
+  double kept_columns_;
+  /// Of the change from the file's units to the scaled columns that are kept.
+  double log_units_;
   Layer* head_;
   /// The minimum and maximum in the file's units, and the root mean variance of the scaled columns.
   Tensor range_;

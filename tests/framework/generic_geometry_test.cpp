@@ -114,7 +114,7 @@ TEST_CASE("optimizers, neighbours and DLME's loss give the same on the general p
     Tensor loss;
     for (int step = 0; step < 3; ++step) {
       Tape tape;
-      loss = DlmeLoss()(structure, slice(points, 0, 0, 20), 1.5);
+      loss = DlmeLoss()(structure, slice(points, 0, 0, 20), Tensor::scalar(1.5));
       tape.backward(loss);
       adam.step();
     }

@@ -98,8 +98,8 @@ TEST_CASE("the fused DLME loss agrees with composed ops in every form and geomet
         return all;
       };
       const auto plain = results([&] { return plain_dlme_loss(loss, y, z, 3); });
-      const auto fused = results([&] { return loss(y, z, 3); });
-      const auto narrow = results([&] { return loss(cast(y, f32), cast(z, f32), 3); });
+      const auto fused = results([&] { return loss(y, z, Tensor::scalar(3)); });
+      const auto narrow = results([&] { return loss(cast(y, f32), cast(z, f32), Tensor::scalar(3)); });
       for (std::size_t i = 0; i < plain.size(); ++i) {
         CHECK_CLOSE(fused[i], plain[i], 1e-9);
         CHECK_CLOSE(narrow[i], plain[i], 1e-3);

@@ -14,7 +14,7 @@ function(read_includes file)
 endfunction()
 
 foreach(part compat framework layers optim models experiments)
-  file(GLOB_RECURSE files RELATIVE ${root} ${root}/${part}/*.cpp ${root}/${part}/*.hpp)
+  file(GLOB_RECURSE files RELATIVE ${root} ${root}/${part}/*.cpp ${root}/${part}/*.hpp ${root}/${part}/*.cu)
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH folder)
     list(FIND folders ${folder} level)

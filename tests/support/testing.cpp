@@ -4,6 +4,7 @@
 #include <numbers>
 #include <sstream>
 
+#include <horo/framework/core/environment.hpp>
 #include <horo/framework/core/text.hpp>
 
 namespace horo::testing {
@@ -22,6 +23,9 @@ class CapturedStream {
   std::ostream& stream_;
   std::streambuf* original_;
 };
+
+// HORO_TEST_DEVICE=cuda runs the whole suite there.
+const DeviceScope suite_device(environment("HORO_TEST_DEVICE") == "cuda" ? Device::cuda : Device::cpu);
 
 }  // namespace
 

@@ -28,6 +28,7 @@ class MpiTransport final : public Transport {
     MPI_Comm local = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &local);
     MPI_Comm_size(local, &local_count_);
+    MPI_Comm_rank(local, &local_rank_);
     MPI_Comm_free(&local);
   }
   ~MpiTransport() override { MPI_Finalize(); }
@@ -37,6 +38,7 @@ class MpiTransport final : public Transport {
   int rank() const override { return rank_; }
   int count() const override { return count_; }
   int local_count() const override { return local_count_; }
+  int local_rank() const override { return local_rank_; }
 
   int minimum(int number) override {
     using namespace std::chrono_literals;
@@ -76,6 +78,7 @@ class MpiTransport final : public Transport {
   int rank_ = 0;
   int count_ = 1;
   int local_count_ = 1;
+  int local_rank_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include <horo/framework/backend/cpu/rows.hpp>
 #include <horo/framework/backend/cpu/simd.hpp>
+#include <horo/framework/tensor/exact_mix.hpp>
 
 namespace horo::kernels {
 namespace {
@@ -108,11 +108,7 @@ void combine_rows_exactly(const ScaledRows<T>& a, const ScaledRows<T>& b, T* out
     const T* x = a.rows[r];
     const T* y = b.rows[r];
 #pragma omp simd
-    for (Index i = 0; i < width; ++i) {
-      // Kahan's sum of two products: the second fma recovers what rounding took from `product`.
-      const T product = b_scale * y[i];
-      out[i] = std::fma(a_scale, x[i], product) + std::fma(b_scale, y[i], -product);
-    }
+    for (Index i = 0; i < width; ++i) out[i] = exact_mix(a_scale, x[i], b_scale, y[i]);
   }
 }
 

@@ -26,12 +26,13 @@ class FeatureMatrix {
   template <class Visit>
   void for_each_row(std::span<const Index> rows, const Visit& visit) const {
     constexpr Index batch_elements = 1 << 16;
+    const DeviceScope on_cpu(Device::cpu);
     const std::size_t batch_rows = divide_up(batch_elements, width_ + 1);
     for (std::size_t first = 0; first < rows.size(); first += batch_rows) {
       const Tensor batch = gather(rows.subspan(first, std::min(batch_rows, rows.size() - first)));
       dispatch(batch.dtype(), [&]<class T>() {
         for (Index i = 0; i < batch.rows(); ++i)
-          visit(std::span<const T>(batch.data<T>() + i * width_, width_), rows[first + i]);
+          visit(std::span<const T>(batch.data<const T>() + i * width_, width_), rows[first + i]);
       });
     }
   }

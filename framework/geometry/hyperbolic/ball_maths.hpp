@@ -11,14 +11,15 @@ namespace horo::inline HORO_SIMD_NAMESPACE::ball {
 
 /// The gap, 1 - c|p|², of numbers, lanes, duals or tensors.
 template <class Square, class C>
-[[gnu::always_inline]] inline auto gap_of(const Square& squared_norm, const C& c) {
+[[gnu::always_inline]] HORO_HOST_DEVICE inline auto gap_of(const Square& squared_norm, const C& c) {
   return 1.0 - c * squared_norm;
 }
 
 /// The Taylor coefficients of asinh(t) / t, in powers of t².
-inline constexpr std::array asinh_series{1.0,           -1.0 / 6,       3.0 / 40,
-                                         -5.0 / 112,    35.0 / 1152,    -63.0 / 2816,
-                                         231.0 / 13312, -143.0 / 10240, 6435.0 / 557056};
+constexpr auto asinh_series() {
+  return std::array{1.0,          -1.0 / 6,      3.0 / 40,       -5.0 / 112,     35.0 / 1152,
+                    -63.0 / 2816, 231.0 / 13312, -143.0 / 10240, 6435.0 / 557056};
+}
 
 /// asinh(t), given t², on SIMD vectors of T. Every hyperbolic distance comes from this, and its derivative
 /// in t is 1 / hypotenuse.
@@ -27,17 +28,18 @@ struct Asinh {
   using Vector = kernels::Vector<T>;
   using Math = kernels::VectorMath<T>;
 
-  [[gnu::always_inline]] explicit Asinh(const Vector& given)
+  [[gnu::always_inline]] HORO_HOST_DEVICE explicit Asinh(const Vector& given)
       : square(given), t(Math::sqrt(square)), hypotenuse(Math::sqrt(1 + square)) {}
 
   /// It loses digits below limits::series_below.
-  [[gnu::always_inline]] Vector closed_form() const { return Math::log(t + hypotenuse); }
+  [[gnu::always_inline]] HORO_HOST_DEVICE Vector closed_form() const { return Math::log(t + hypotenuse); }
 
-  [[gnu::always_inline]] Vector value() const {
-    constexpr std::size_t terms = sizeof(T) == 4 ? 4 : asinh_series.size();
-    Vector ratio = T(asinh_series[terms - 1]) - Vector();
+  [[gnu::always_inline]] HORO_HOST_DEVICE Vector value() const {
+    constexpr auto series = asinh_series();
+    constexpr std::size_t terms = sizeof(T) == 4 ? 4 : series.size();
+    Vector ratio = T(series[terms - 1]) - Vector();
 #pragma GCC unroll 8
-    for (std::size_t k = terms - 1; k > 0; --k) ratio = ratio * square + T(asinh_series[k - 1]);
+    for (std::size_t k = terms - 1; k > 0; --k) ratio = ratio * square + T(series[k - 1]);
     return square > T(limits::series_below) ? closed_form() : t * ratio;
   }
 
@@ -57,15 +59,17 @@ class Distance {
     Vector inverse_derivative;
 
     /// Taken as 0 where the points are equal.
-    Vector derivative() const { return inverse_derivative == 0 ? 0 : 1 / inverse_derivative; }
-    Vector derivative_of_square() const {
+    HORO_HOST_DEVICE Vector derivative() const {
+      return inverse_derivative == 0 ? 0 : 1 / inverse_derivative;
+    }
+    HORO_HOST_DEVICE Vector derivative_of_square() const {
       return inverse_derivative == 0 ? 4 : 2 * value / inverse_derivative;
     }
   };
 
-  explicit Distance(double c) : c_(T(c)), inverse_root_c_(c > 0 ? T(1 / std::sqrt(c)) : 0) {}
+  HORO_HOST_DEVICE explicit Distance(double c) : c_(T(c)), inverse_root_c_(c > 0 ? T(1 / std::sqrt(c)) : 0) {}
 
-  [[gnu::always_inline]] Result operator()(const Vector& spread) const {
+  [[gnu::always_inline]] HORO_HOST_DEVICE Result operator()(const Vector& spread) const {
     if (c_ == 0) {
       const Vector root = kernels::VectorMath<T>::sqrt(spread);
       return {2 * root, root};
@@ -81,7 +85,8 @@ class Distance {
 /// f(square) from its Taylor coefficients where the square is small. Elsewhere `closed_form` gives f and its
 /// first two derivatives. The compiler drops those that T does not use.
 template <class T, std::size_t Terms, class ClosedForm>
-T series_or(const T& square, const std::array<double, Terms>& coefficients, const ClosedForm& closed_form) {
+HORO_HOST_DEVICE T series_or(const T& square, const std::array<double, Terms>& coefficients,
+                             const ClosedForm& closed_form) {
   const Lanes& s = value_of(square);
   Lanes value = coefficients.back();
   Lanes first = 0.0;
@@ -102,7 +107,7 @@ T series_or(const T& square, const std::array<double, Terms>& coefficients, cons
 
 /// sinh(t) / t, given t².
 template <class T>
-T sinh_ratio(const T& square) {
+HORO_HOST_DEVICE T sinh_ratio(const T& square) {
   constexpr std::array series{1.0,          1.0 / 6,        1.0 / 120,       1.0 / 5040,
                               1.0 / 362880, 1.0 / 39916800, 1.0 / 6227020800};
   return series_or(square, series, [](const Lanes& s) {
@@ -117,8 +122,8 @@ T sinh_ratio(const T& square) {
 
 /// asinh(t) / t, given t².
 template <class T>
-T asinh_ratio(const T& square) {
-  return series_or(square, asinh_series, [](const Lanes& s) {
+HORO_HOST_DEVICE T asinh_ratio(const T& square) {
+  return series_or(square, asinh_series(), [](const Lanes& s) {
     const Asinh<double> asinh(s.lanes);
     const Lanes ratio = asinh.closed_form() / asinh.t;
     const Lanes inverse = 1.0 / asinh.hypotenuse;
@@ -129,7 +134,7 @@ T asinh_ratio(const T& square) {
 
 /// ln(sinh(t) / t), given t². It does not overflow.
 template <class T>
-T log_sinh_ratio(const T& square) {
+HORO_HOST_DEVICE T log_sinh_ratio(const T& square) {
   constexpr std::array series{0.0,          1.0 / 6,      -1.0 / 180,         1.0 / 2835,
                               -1.0 / 37800, 1.0 / 467775, -691.0 / 3831077250};
   return series_or(square, series, [](const Lanes& s) {
@@ -143,7 +148,7 @@ T log_sinh_ratio(const T& square) {
 
 /// ln cosh(t), given t².
 template <class T>
-T log_cosh(const T& square) {
+HORO_HOST_DEVICE T log_cosh(const T& square) {
   constexpr std::array series{0.0,          1.0 / 2,      -1.0 / 12,       1.0 / 45,
                               -17.0 / 2520, 31.0 / 14175, -691.0 / 935550, 10922.0 / 42567525};
   return series_or(square, series, [](const Lanes& s) {
@@ -163,7 +168,7 @@ struct Scaled {
 
 /// The exp map at the origin: the point at distance |u| in the direction of u, as a multiple of u.
 template <class T>
-Scaled<T> exp0(const T& uu, const T& c) {
+HORO_HOST_DEVICE Scaled<T> exp0(const T& uu, const T& c) {
   constexpr double longest = limits::longest_half_step;
   T half_square = c * uu * 0.25;
   T shortening = 0.5;
@@ -178,19 +183,19 @@ Scaled<T> exp0(const T& uu, const T& c) {
 
 /// The log map at the origin, as the factor from ball coordinates p to the vector u that `exp0` maps to p.
 template <class T>
-T log0_factor(const T& pp, const T& gap, const T& c) {
+HORO_HOST_DEVICE T log0_factor(const T& pp, const T& gap, const T& c) {
   const T inverse_gap = 1.0 / gap;
   return 2.0 * asinh_ratio(c * pp * inverse_gap) * sqrt(inverse_gap);
 }
 
 /// The same distance for row formulas. Through `asinh_ratio`, its derivative in c avoids cancellation.
 template <class T>
-T distance(const T& spread, const T& c) {
+HORO_HOST_DEVICE T distance(const T& spread, const T& c) {
   return 2.0 * sqrt(spread) * asinh_ratio(c * spread);
 }
 
 template <class T>
-T squared_distance(const T& spread, const T& c) {
+HORO_HOST_DEVICE T squared_distance(const T& spread, const T& c) {
   const T ratio = asinh_ratio(c * spread);
   return 4.0 * spread * ratio * ratio;
 }
@@ -198,7 +203,7 @@ T squared_distance(const T& spread, const T& c) {
 /// p ⊕ q = along_p·p + along_w·w, with w = p + q. This form does not cancel when q is near -p.
 template <class T>
 struct Sum {
-  Sum(const T& p_gap, const T& q_gap, const T& ww, const T& c) {
+  HORO_HOST_DEVICE Sum(const T& p_gap, const T& q_gap, const T& ww, const T& c) {
     const T gaps = p_gap * q_gap;
     const T inverse = 1.0 / (c * ww + gaps);
     along_p = c * ww * inverse;
@@ -211,7 +216,7 @@ struct Sum {
 /// gyr[a, b]v = v + along_a·a + along_w·w, with w = a + b.
 template <class T>
 struct Gyration {
-  Gyration(const T& a_gap, const T& b_gap, const std::array<T, 5>& dots, const T& c) {
+  HORO_HOST_DEVICE Gyration(const T& a_gap, const T& b_gap, const std::array<T, 5>& dots, const T& c) {
     const auto& [aa, ww, av, bv, wv] = dots;
     const T factor = 2.0 * c / (c * ww + a_gap * b_gap);
     along_a = factor * (b_gap * wv + c * ww * bv);

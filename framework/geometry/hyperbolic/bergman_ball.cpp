@@ -1,6 +1,6 @@
 #include <horo/framework/core/error.hpp>
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/geometry/hyperbolic/bergman_ball.hpp>
+#include <horo/framework/geometry/hyperbolic/length_formulas.hpp>
 #include <horo/framework/geometry/isometry.hpp>
 #include <horo/framework/ops/ops.hpp>
 
@@ -35,20 +35,6 @@ struct ComplexPair {
   Tensor spread;
 };
 
-struct DistanceOfSpread {
-  static constexpr RowLayout layout{.scalars = 2};
-  auto operator()(const auto& row) const { return std::array{ball::distance(row.values[0], row.values[1])}; }
-};
-
-// The factor from a point's ball coordinates to its log map at the origin, given its spread from the origin.
-struct OffsetOfSpread {
-  static constexpr RowLayout layout{.scalars = 2};
-  auto operator()(const auto& row) const {
-    const auto separation = row.values[0] * row.values[1];
-    return std::array{2.0 * ball::asinh_ratio(separation) * sqrt(1.0 + separation)};
-  }
-};
-
 }  // namespace
 
 void require_bergman_ball(std::string_view what, const Manifold& manifold, Index dim) {
@@ -68,13 +54,13 @@ Tensor bergman_swap(const Tensor& a, const Tensor& z) {
   const Tensor denominator_real = pair.a_gap - real;
   const Tensor image = -(denominator_real * numerator + imaginary * times_i(numerator)) /
                        (square(denominator_real) + square(imaginary));
-  return pair.manifold.from_tangent(image *
-                                    row_op("bergman_swap", OffsetOfSpread{}, {}, {pair.spread, pair.c}));
+  return pair.manifold.from_tangent(
+      image * row_op("bergman_swap", formulas::OffsetOfSpread{}, {}, {pair.spread, pair.c}));
 }
 
 Tensor bergman_distance(const Tensor& a, const Tensor& z) {
   const ComplexPair pair(a, z);
-  return row_op("bergman_distance", DistanceOfSpread{}, {}, {sum(pair.spread, -1), pair.c});
+  return row_op("bergman_distance", formulas::DistanceOfSpread{}, {}, {sum(pair.spread, -1), pair.c});
 }
 
 Tensor bergman_separation(const Tensor& a, const Tensor& z) {

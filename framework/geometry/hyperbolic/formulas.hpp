@@ -5,14 +5,14 @@
 
 // Internal: the row formulas of hyperbolic space, for any chart. In each, p and q are x and y in ball
 // coordinates, and c is the last scalar.
-namespace horo::inline HORO_SIMD_NAMESPACE::formulas {
+namespace horo::formulas {
 
 using enum Row;
 
 /// The mix w = p + Sign·q, for layouts that begin with |x|² and |y|².
 template <class Chart, int Sign>
 struct MixInBall {
-  auto mix(const auto& row) const {
+  HORO_HOST_DEVICE auto mix(const auto& row) const {
     const auto& c = row.values.back();
     return std::array{Chart::read(row.values[0], c).scale,
                       double{Sign} * Chart::read(row.values[1], c).scale};
@@ -25,10 +25,10 @@ struct ExpAtOrigin {
   PointGuard guard;
   double unit_length;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [vv, c] = row.values;
     const auto end = ball::exp0(unit_length * unit_length * vv, c);
-    return std::array{unit_length * end.scale * guard.write<Chart>(end.gap, row.fresh_rows)};
+    return std::array{unit_length * end.scale * guard.write<Chart>(end.gap, row)};
   }
 };
 
@@ -38,9 +38,9 @@ struct LogAtOrigin {
   PointGuard guard;
   double unit_length;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
     return std::array{p.scale / unit_length * ball::log0_factor(p.scale * p.scale * xx, p.gap, c)};
   }
 };
@@ -50,12 +50,12 @@ struct ScalarMul {
   static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 2, .terms = {x}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, r, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
     const auto stretch = r * p.scale * ball::log0_factor(p.scale * p.scale * xx, p.gap, c);
     const auto end = ball::exp0(stretch * stretch * xx, c);
-    return std::array{stretch * end.scale * guard.write<Chart>(end.gap, row.fresh_rows)};
+    return std::array{stretch * end.scale * guard.write<Chart>(end.gap, row)};
   }
 };
 
@@ -64,11 +64,11 @@ struct Add : MixInBall<Chart, 1> {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, yy, ww, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
-    const ball::Sum sum(p.gap, guard.read<Chart>(yy, c, row.fresh_rows).gap, ww, c);
-    const auto store = guard.write<Chart>(sum.gap, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
+    const ball::Sum sum(p.gap, guard.read<Chart>(yy, row).gap, ww, c);
+    const auto store = guard.write<Chart>(sum.gap, row);
     return std::array{store * sum.along_p * p.scale, store * sum.along_w};
   }
 };
@@ -79,17 +79,17 @@ struct AddToTangent {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
   PointGuard guard;
 
-  auto mix(const auto& row) const {
+  HORO_HOST_DEVICE auto mix(const auto& row) const {
     const auto& [vv, yy, ww, c] = row.values;
     using Number = std::decay_t<decltype(c)>;
     return std::array<Number, 2>{ball::exp0(vv, c).scale, Chart::read(yy, c).scale};
   }
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     constexpr double longest = 2 * limits::longest_half_step;
     const auto& [vv, yy, ww, c] = row.values;
-    guard.count_clamps(c * vv > longest * longest, row.fresh_rows);
+    guard.count_clamps(c * vv > longest * longest, row);
     const auto p = ball::exp0(vv, c);
-    const ball::Sum sum(p.gap, guard.read<Chart>(yy, c, row.fresh_rows).gap, ww, c);
+    const ball::Sum sum(p.gap, guard.read<Chart>(yy, row).gap, ww, c);
     const auto length = ball::log0_factor(sum.along_p / c, sum.gap, c);
     return std::array{length * sum.along_p * p.scale, length * sum.along_w};
   }
@@ -101,22 +101,22 @@ struct Exp {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {x, y}, {w, w}}, .scalars = 1, .terms = {x, w}};
   PointGuard guard;
 
-  static auto step(const auto& row) {
+  HORO_HOST_DEVICE static auto step(const auto& row) {
     const auto& [xx, vv, xv, ww, c] = row.values;
     const auto u = Chart::to_frame(Chart::read(xx, c).gap, xv, c);
     const auto uu = u.along_v * (u.along_v * vv + 2.0 * u.along_x * xv) + u.along_x * u.along_x * xx;
     return std::pair{u, ball::exp0(uu, c)};
   }
-  auto mix(const auto& row) const {
+  HORO_HOST_DEVICE auto mix(const auto& row) const {
     const auto [u, end] = step(row);
     return std::array{Chart::read(row.values[0], row.values.back()).scale + end.scale * u.along_x,
                       end.scale * u.along_v};
   }
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, vv, xv, ww, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
     const ball::Sum sum(p.gap, step(row).second.gap, ww, c);
-    const auto store = guard.write<Chart>(sum.gap, row.fresh_rows);
+    const auto store = guard.write<Chart>(sum.gap, row);
     return std::array{store * sum.along_p * p.scale, store * sum.along_w};
   }
 };
@@ -127,10 +127,10 @@ struct Log : MixInBall<Chart, -1> {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}, {x, w}}, .scalars = 1, .terms = {x, w}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, yy, ww, xw, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
-    const auto q = guard.read<Chart>(yy, c, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
+    const auto q = guard.read<Chart>(yy, row);
     const ball::Sum difference(p.gap, q.gap, ww, c);  // its p and w are the negatives of ours
     const auto length = -ball::log0_factor(difference.along_p / c, difference.gap, c);
     const auto along_x = length * difference.along_p * p.scale;
@@ -147,10 +147,10 @@ struct Transport : MixInBall<Chart, -1> {
       .dots = {{x, x}, {y, y}, {w, w}, {x, w}, {x, z}, {w, z}}, .scalars = 1, .terms = {x, y, z, w}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, yy, ww, xw, xv, wv, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
-    const auto q = guard.read<Chart>(yy, c, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
+    const auto q = guard.read<Chart>(yy, row);
     const auto u = Chart::to_frame(p.gap, xv, c);
     const auto pu = p.scale * (u.along_v * xv + u.along_x * xx);
     const auto wu = u.along_v * wv + u.along_x * xw;
@@ -171,10 +171,10 @@ struct Gyration : MixInBall<Chart, 1> {
       .dots = {{x, x}, {y, y}, {w, w}, {x, z}, {y, z}, {w, z}}, .scalars = 1, .terms = {z, x, w}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, yy, ww, xv, yv, wv, c] = row.values;
-    const auto p = guard.read<Chart>(xx, c, row.fresh_rows);
-    const auto q = guard.read<Chart>(yy, c, row.fresh_rows);
+    const auto p = guard.read<Chart>(xx, row);
+    const auto q = guard.read<Chart>(yy, row);
     const ball::Gyration turn(p.gap, q.gap, {p.scale * p.scale * xx, ww, p.scale * xv, q.scale * yv, wv}, c);
     return std::array{decltype(turn.along_w)(1.0), turn.along_a * p.scale, turn.along_w};
   }
@@ -186,7 +186,7 @@ struct Geodesic {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 3, .terms = {w}};
   PointGuard guard;
 
-  auto mix(const auto& row) const {
+  HORO_HOST_DEVICE auto mix(const auto& row) const {
     const auto& [xx, yy, ww, t, squared_distance, c] = row.values;
     const auto angle = c * squared_distance;
     const auto whole = ball::sinh_ratio(angle);
@@ -196,14 +196,14 @@ struct Geodesic {
     };
     return std::array{weight(1.0 - t, Chart::read(xx, c)), weight(t, Chart::read(yy, c))};
   }
-  auto operator()(const auto& row) const {
-    const auto end = guard.read<HyperboloidChart>(row.values[2], row.values.back(), row.fresh_rows);
-    return std::array{end.scale * guard.write<Chart>(end.gap, row.fresh_rows)};
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
+    const auto end = guard.read<HyperboloidChart>(row.values[2], row);
+    return std::array{end.scale * guard.write<Chart>(end.gap, row)};
   }
 };
 
 template <bool Squared>
-auto distance_of(const auto& spread, const auto& c) {
+HORO_HOST_DEVICE auto distance_of(const auto& spread, const auto& c) {
   if constexpr (Squared) {
     return std::array{ball::squared_distance(spread, c)};
   } else {
@@ -216,10 +216,9 @@ struct Distance : MixInBall<Chart, -1> {
   static constexpr RowLayout layout{.dots = {{x, x}, {y, y}, {w, w}}, .scalars = 1, .terms = {}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, yy, ww, c] = row.values;
-    const auto gaps =
-        guard.read<Chart>(xx, c, row.fresh_rows).gap * guard.read<Chart>(yy, c, row.fresh_rows).gap;
+    const auto gaps = guard.read<Chart>(xx, row).gap * guard.read<Chart>(yy, row).gap;
     return distance_of<Squared>(ww / gaps, c);
   }
 };
@@ -228,7 +227,7 @@ template <bool Squared>
 struct PairDistance {
   static constexpr RowLayout layout{.dots = {}, .scalars = 4, .terms = {}};
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [ww, p_gap, q_gap, c] = row.values;
     return distance_of<Squared>(ww / (p_gap * q_gap), c);
   }
@@ -238,7 +237,7 @@ struct PairDistance {
 struct HyperplaneLogit {
   static constexpr RowLayout layout{.dots = {}, .scalars = 7, .terms = {}};
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [ww, qa, pa, aa, p_gap, q_gap, c] = row.values;
     const auto height = 2.0 * (p_gap * (qa - pa) - c * ww * pa) / (p_gap * q_gap);
     return std::array{height * ball::asinh_ratio(select(aa > 0.0, c * height * height / aa, 0.0))};
@@ -250,9 +249,9 @@ struct ChangeFrame {
   static constexpr RowLayout layout{.dots = {{x, x}, {x, y}}, .scalars = 1, .terms = {y, x}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx, xv, c] = row.values;
-    const auto gap = guard.read<Chart>(xx, c, row.fresh_rows).gap;
+    const auto gap = guard.read<Chart>(xx, row).gap;
     const auto change = IntoFrame ? Chart::to_frame(gap, xv, c) : Chart::from_frame(gap, xv, c);
     return std::array{change.along_v, change.along_x};
   }
@@ -263,8 +262,8 @@ struct Gap {
   static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
-    return std::array{guard.read<Chart>(row.values[0], row.values[1], row.fresh_rows).gap};
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
+    return std::array{guard.read<Chart>(row.values[0], row).gap};
   }
 };
 
@@ -273,9 +272,9 @@ struct Convert {
   static constexpr RowLayout layout{.dots = {{x, x}}, .scalars = 1, .terms = {x}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
-    const auto p = guard.read<From>(row.values[0], row.values[1], row.fresh_rows);
-    return std::array{p.scale * guard.write<To>(p.gap, row.fresh_rows)};
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
+    const auto p = guard.read<From>(row.values[0], row);
+    return std::array{p.scale * guard.write<To>(p.gap, row)};
   }
 };
 
@@ -286,12 +285,22 @@ struct Midpoint {
   static constexpr RowLayout layout{.dots = {}, .scalars = 3, .terms = {x}};
   PointGuard guard;
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [total, squares, c] = row.values;
     const auto length = sqrt(1.0 + c * total * squares);
     const auto inverse = 1.0 / (total - 1.0 + length);
-    return std::array{total * inverse * guard.write<Chart>(2.0 * length * inverse, row.fresh_rows)};
+    return std::array{total * inverse * guard.write<Chart>(2.0 * length * inverse, row)};
   }
 };
 
-}  // namespace horo::inline HORO_SIMD_NAMESPACE::formulas
+#ifdef HORO_DEVICE_LAUNCH
+/// For poincare.cu and lorentz.cu.
+template <class Chart>
+using CompileChart = CompileRowFormulas<
+    ExpAtOrigin<Chart>, LogAtOrigin<Chart>, ScalarMul<Chart>, Add<Chart>, AddToTangent<Chart>, Exp<Chart>,
+    Log<Chart>, Transport<Chart>, Gyration<Chart>, Geodesic<Chart>, Distance<Chart, false>,
+    Distance<Chart, true>, ChangeFrame<Chart, false>, ChangeFrame<Chart, true>, Gap<Chart>, Midpoint<Chart>,
+    Convert<Chart, KleinChart>, Convert<KleinChart, Chart>, Convert<HyperboloidChart, Chart>>;
+#endif
+
+}  // namespace horo::formulas

@@ -1,5 +1,6 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/geometry/hyperbolic/hyperbolic.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 
@@ -19,19 +20,22 @@ double checked_curvature(double c, Curvature curvature) {
   return c;
 }
 
-void refuse_outside_point(std::string_view op, std::string_view space, double squared_norm, double c) {
-  if (std::isinf(squared_norm)) {
-    throw InputError("{}: a point is too far out on {} for this precision: its squared norm overflows", op,
-                     space);
-  }
-  throw InputError(
-      "{}: received a vector of norm {:g}, expected a point of {} with c = {:g}, whose norm is below {:g}; "
-      "from_tangent (the exp_map layer) turns plain vectors into points",
-      op, std::sqrt(squared_norm), space, c, 1 / std::sqrt(c));
+PointGuard guard_for(const Manifold& manifold, std::string_view op, DType dtype,
+                     std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars) {
+  const double smallest_gap = limits::smallest_gap(dtype);
+  if (std::ranges::all_of(vectors, kernels::runs_on_cpu<Tensor>) &&
+      std::ranges::all_of(scalars, kernels::runs_on_cpu<Tensor>))
+    return {smallest_gap, manifold.health().gap_to_beat(manifold.c()), op, &manifold.health()};
+  // A learned c may be ahead of the host's copy.
+  return {.smallest_gap = smallest_gap,
+          .gap_to_beat = manifold.learns_curvature() ? 1 : manifold.health().gap_to_beat(manifold.c()),
+          .report = open_health_report(manifold, Device::cuda, op)};
 }
 
+// Inside a step on the GPU, the row kernels report an overflow, and the steps are then taken again one by
+// one.
 Tensor shortened(const Tensor& v) {
-  if (!(largest_magnitude(v) > limits::largest_entry)) return v;
+  if (kernels::is_in_step() || !(largest_magnitude(v) > limits::largest_entry)) return v;
   const Tensor peaks = max(abs(v.detach()), -1, Axis::keep);
   return v * clamp(limits::largest_entry / peaks, 0, 1);
 }

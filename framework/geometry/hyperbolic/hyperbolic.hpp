@@ -28,7 +28,9 @@ class Hyperbolic : public Manifold {
     curvature().track(kind == Curvature::learned);
   }
 
-  std::string description() const override { return fmt::format("{} with c = {:g}", Chart::title, c()); }
+  std::string description() const override {
+    return fmt::format("{} with c = {:g}", title_of(Chart::coordinates), c());
+  }
 
   Tensor from_tangent(const Tensor& v) const override { return exp_at_origin(v, 1); }
   Tensor to_tangent(const Tensor& x) const override { return log_at_origin(x, 1); }
@@ -121,26 +123,30 @@ class Hyperbolic : public Manifold {
     Tensor gaps;
   };
 
-  PointGuard guard(std::string_view op, DType dtype) const {
-    return {op, &health(), limits::smallest_gap(dtype), c(), health().gap_to_beat(c())};
+  // For results that are stored as `dtype`.
+  template <class Formula>
+  Tensor guarded(std::string_view op, Formula formula, DType dtype, std::initializer_list<Tensor> rows,
+                 std::initializer_list<Tensor> scalars) const {
+    formula.guard = guard_for(*this, op, dtype, rows, scalars);
+    Tensor result = row_op(op, formula, rows, scalars);
+    if (formula.guard.report != nullptr) kernels::check_reports();
+    return result;
   }
 
   template <class Formula, class... Scalars>
   Tensor run(std::string_view op, std::initializer_list<Tensor> rows, const Scalars&... scalars) const {
-    Formula formula{};
-    formula.guard = guard(op, rows.begin()->dtype());
     for (const Tensor& argument : rows) points(op, argument);
-    return row_op(op, formula, rows, {scalars..., curvature()});
+    return guarded(op, Formula{}, rows.begin()->dtype(), rows, {scalars..., curvature()});
   }
 
   Tensor exp_at_origin(const Tensor& v, double unit_length) const {
-    const formulas::ExpAtOrigin<Chart> formula{guard("exp0", v.dtype()), unit_length};
-    return marked(row_op("exp0", formula, {shortened(vectors("exp0", v))}, {curvature()}));
+    return marked(guarded("exp0", formulas::ExpAtOrigin<Chart>{{}, unit_length}, v.dtype(),
+                          {shortened(vectors("exp0", v))}, {curvature()}));
   }
 
   Tensor log_at_origin(const Tensor& x, double unit_length) const {
-    const formulas::LogAtOrigin<Chart> formula{guard("log0", x.dtype()), unit_length};
-    return row_op("log0", formula, {points("log0", x)}, {curvature()});
+    return guarded("log0", formulas::LogAtOrigin<Chart>{{}, unit_length}, x.dtype(), {points("log0", x)},
+                   {curvature()});
   }
 
   template <class From, class To>
@@ -184,9 +190,8 @@ class Hyperbolic : public Manifold {
     const Tensor totals = sum(lifted, -1);
     const Tensor means = matmul(lifted, p.coordinates) / as_column(totals);
     const Tensor squares = squares_about(means, p.coordinates);
-    const formulas::Midpoint<Chart> formula{guard("midpoint", x.dtype())};
-    const Tensor centre = row_op("midpoint", formula, {means},
-                                 {totals, sum(lifted * reshape(squares, lifted.shape()), -1), curvature()});
+    const Tensor centre = guarded("midpoint", formulas::Midpoint<Chart>{}, x.dtype(), {means},
+                                  {totals, sum(lifted * reshape(squares, lifted.shape()), -1), curvature()});
     return marked(cast(centre, x.dtype()));
   }
 };

@@ -5,6 +5,7 @@
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 namespace {
@@ -82,6 +83,8 @@ Tensor distances_by_formula(const Tensor& squares, const Tensor& row_gaps, const
 
 Tensor distances_of_pairs(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps, double c,
                           bool squared) {
+  if (!kernels::runs_on_cpu(squares))
+    return distances_by_formula(squares, row_gaps, column_gaps, Tensor::scalar(c), squared);
   PairTables tables{squares, 1 / row_gaps.detach(), 1 / column_gaps.detach(), {}};
   if (Tape::current() != nullptr && (squares.tracked() || row_gaps.tracked() || column_gaps.tracked()))
     tables.derivatives = Tensor::empty(squares.shape(), squares.dtype());

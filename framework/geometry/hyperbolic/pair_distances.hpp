@@ -5,7 +5,7 @@
 namespace horo {
 
 /// Internal: hyperbolic distances, or their squares, from |p - q|² of ball coordinates, [n, m], and the gaps
-/// of the same points, [n] and [m]. It is the fast form of formulas::PairDistance, for a fixed c.
+/// of the same points, [n] and [m]. It is the CPU's fast form of formulas::PairDistance, for a fixed c.
 Tensor distances_of_pairs(const Tensor& squares, const Tensor& row_gaps, const Tensor& column_gaps, double c,
                           bool squared);
 

@@ -6,6 +6,7 @@
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/shape.hpp>
+#include <horo/framework/tensor/in_place.hpp>
 
 namespace horo {
 
@@ -23,13 +24,13 @@ PointTable::PointTable(const Tensor& points)
       dim_(points.width()),
       stride_(round_up(dim_ + 1, padding)),
       c_(manifold_->c()),
-      rows_(Tensor::zeros({points.rows(), stride_}, DType::float64)),
+      rows_(kernels::full_on(Device::cpu, {points.rows(), stride_}, 0, DType::float64)),
       data_(rows_.data<double>()) {
   if (!std::isfinite(largest_magnitude(points)))
     throw NumericalError("some points have coordinates that are not finite");
   const PauseTape pause;
   const Tensor ball = to_ball_form(*manifold_, cast(points, DType::float64));
-  const auto* values = ball.data<double>();
+  const auto* values = ball.data<const double>();
   parallel_for(size(), rows_per_task(dim_), [&](Index begin, Index end) {
     for (Index point = begin; point < end; ++point) set(point, values + point * dim_);
   });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include <horo/framework/geometry/manifold.hpp>
 
 namespace horo {
@@ -29,6 +31,7 @@ class PointTable {
   const Manifold& manifold() const { return *manifold_; }
 
   double* row(Index point) const { return data_ + point * stride_; }
+  std::span<double> numbers() const { return {data_, row(size())}; }
   double gap(Index point) const { return row(point)[dim_]; }
   /// Gets the ball coordinates of some points, as rows; sets those of one point, and updates its gap.
   Tensor coordinates(std::span<const Index> points) const;

@@ -1,27 +1,14 @@
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/length_formulas.hpp>
 #include <horo/framework/geometry/hyperbolic/trigonometry.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
 
 namespace {
 
-template <bool IsSine>
-struct CurvedFunction {
-  static constexpr RowLayout layout{.dots = {}, .scalars = 2, .terms = {}};
-
-  auto operator()(const auto& row) const {
-    constexpr double longest = limits::longest_stored_angle;
-    const auto& [given, c] = row.values;
-    const auto given_square = c * given * given;
-    const auto length = given * select(given_square > longest * longest, longest / sqrt(given_square), 1.0);
-    const auto sine = length * ball::sinh_ratio(c * length * length);
-    return std::array{IsSine ? sine : sqrt(1.0 + c * sine * sine)};
-  }
-};
-
-// For a fixed c, in the tensor's own precision: a layer takes this of every output. It fills in the
-// derivatives too.
+// On the CPU and for a fixed c, in the tensor's own precision: a layer takes this of every output. It fills
+// in the derivatives too.
 template <class T>
 void fill_curved_sinh(const Tensor& lengths, double c, const Tensor& values, const Tensor& derivatives) {
   using Vector = kernels::Vector<T>;
@@ -48,9 +35,9 @@ Tensor curved_sinh(const Tensor& lengths, const Manifold& manifold) {
   manifold.require(Ability::lorentz_coordinates, "curved_sinh");
   if (manifold.is_flat()) return lengths;
   const auto by_formula = [lengths, c = manifold.curvature()] {
-    return row_op("curved_sinh", CurvedFunction<true>{}, {}, {lengths, c});
+    return row_op("curved_sinh", formulas::CurvedFunction<true>{}, {}, {lengths, c});
   };
-  if (manifold.learns_curvature()) return by_formula();
+  if (manifold.learns_curvature() || !kernels::runs_on_cpu(lengths)) return by_formula();
   const Tensor values = Tensor::empty(lengths.shape(), lengths.dtype());
   const Tensor derivatives = Tensor::empty(lengths.shape(), lengths.dtype());
   dispatch(lengths.dtype(),
@@ -62,7 +49,7 @@ Tensor curved_sinh(const Tensor& lengths, const Manifold& manifold) {
 
 Tensor curved_cosh(const Tensor& lengths, const Manifold& manifold) {
   manifold.require(Ability::lorentz_coordinates, "curved_cosh");
-  return row_op("curved_cosh", CurvedFunction<false>{}, {}, {lengths, manifold.curvature()});
+  return row_op("curved_cosh", formulas::CurvedFunction<false>{}, {}, {lengths, manifold.curvature()});
 }
 
 }  // namespace horo

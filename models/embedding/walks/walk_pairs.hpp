@@ -20,6 +20,7 @@ class WalkPairs final : public PairSource {
   Index start_epoch(const PointSet& points, Index block_size, bool burn_in, Random& random,
                     DataParallel* parallel) override;
   void draw(Index block, Random& random, Examples& examples) const override;
+  Index negatives() const override { return negatives_; }
 
   const std::vector<double>& visits() const { return visits_; }
 

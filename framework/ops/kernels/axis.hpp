@@ -12,9 +12,12 @@ struct AroundAxis {
         length(shape[axis]),
         inner(shape.size(shape.axis_index(axis) + 1, shape.rank())) {}
 
-  Index offset(Index before, Index along, Index after) const {
+  HORO_HOST_DEVICE Index offset(Index before, Index along, Index after) const {
     return (before * length + along) * inner + after;
   }
+  /// The lines along the axis, and the offset of one.
+  Index lines() const { return outer * inner; }
+  HORO_HOST_DEVICE Index start_of(Index line) const { return offset(line / inner, 0, line % inner); }
 
   Index outer;
   Index length;

@@ -1,0 +1,40 @@
+#include <utility>
+
+#include <horo/framework/core/device.hpp>
+
+namespace horo {
+namespace {
+
+thread_local Device scoped_device = Device::cpu;
+thread_local DeviceScope* innermost_scope = nullptr;
+
+}  // namespace
+
+Device current_device() { return scoped_device; }
+
+DeviceScope::DeviceScope(Device device)
+    : outer_device_(std::exchange(scoped_device, device)), outer_(std::exchange(innermost_scope, this)) {}
+
+DeviceScope::DeviceScope(Device device, const Log& log) : DeviceScope(device) { warn_ = log.warn; }
+
+DeviceScope::~DeviceScope() {
+  scoped_device = outer_device_;
+  innermost_scope = outer_;
+}
+
+DeviceScope* DeviceScope::with_log() {
+  DeviceScope* scope = innermost_scope;
+  while (scope != nullptr && !scope->warn_) scope = scope->outer_;
+  return scope;
+}
+
+void DeviceScope::warn_once(const std::string& warning) {
+  if (DeviceScope* scope = with_log(); scope != nullptr && scope->warnings_.insert(warning).second)
+    scope->warn_(warning);
+}
+
+void DeviceScope::warn_first(const std::string& warning) {
+  if (const DeviceScope* scope = with_log(); scope != nullptr && scope->warnings_.empty()) warn_once(warning);
+}
+
+}  // namespace horo

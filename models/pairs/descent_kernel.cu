@@ -1,0 +1,193 @@
+#include <horo/framework/device/compile.hpp>
+#include <horo/models/pairs/descent_kernel.hpp>
+#include <horo/models/pairs/pair_step.hpp>
+
+namespace horo::kernels {
+
+template <class Team>
+class DescentWorker {
+  using Candidate = DescendPairs::Candidate;
+
+ public:
+  HORO_HOST_DEVICE DescentWorker(const DescendPairs& call, Index index, const Team& team)
+      : call_(call),
+        team_(team),
+        dim_(call.points.dim),
+        count_(call.candidates),
+        of_(call.candidate_memory + index * count_),
+        anchor_(call.vector_memory + index * (count_ + 2) * dim_),
+        anchor_step_(anchor_ + dim_),
+        vectors_(anchor_step_ + dim_) {}
+
+  HORO_HOST_DEVICE void step(const Node* example, double rate) {
+    const bool uses_products = call_.loss.logits.nearness == Nearness::inner_product;
+    // One lane reads the gap, so that all have the same even if another team moves the row.
+    const volatile double* row = call_.points[example[0]];
+    anchor_gap_ = team_.sum(1, [&](Index) -> double { return row[dim_]; });
+    team_.for_each(dim_, [&](Index j) {
+      anchor_[j] = row[j];
+      anchor_step_[j] = 0;
+    });
+    team_.for_each(
+        count_, [&](Index k) { uses_products ? multiply(k, example[k + 1]) : measure(k, example[k + 1]); });
+    totals.loss += call_.loss.kind == DistanceLoss::Kind::softmax ? softmax_loss() : fermi_dirac_loss();
+    uses_products ? move_by_products(example, rate) : move_along_geodesics(example, rate);
+  }
+
+  struct Totals {
+    double loss = 0;
+    double least_gap = 1;
+    Index clamps = 0;
+  } totals;
+
+ private:
+  HORO_HOST_DEVICE double* vector(Index k) const { return vectors_ + k * dim_; }
+  HORO_HOST_DEVICE bool is_active(Index k) const {
+    return std::fabs(of_[k].probability) > pair_step::negligible_probability;
+  }
+
+  // Its vector is anchor - candidate.
+  HORO_HOST_DEVICE void measure(Index k, Node node) const {
+    const volatile double* row = call_.points[node];
+    double square = 0;
+    for (Index j = 0; j < dim_; ++j) {
+      const double difference = vector(k)[j] = anchor_[j] - row[j];
+      square += difference * difference;
+    }
+    const double gap = row[dim_];
+    const auto distance = ball::Distance<double>(call_.points.c)(square / (gap * anchor_gap_));
+    const pair_step::Energy energy(call_.loss.logits, distance.value);
+    of_[k] = {square, gap, distance.inverse_derivative, energy.derivative[0], energy.negated[0], 0, 0, 0, 0};
+  }
+
+  // Its vector is the candidate itself.
+  HORO_HOST_DEVICE void multiply(Index k, Node node) const {
+    const volatile double* row = call_.points[node];
+    double product = 0;
+    for (Index j = 0; j < dim_; ++j) product += anchor_[j] * (vector(k)[j] = row[j]);
+    of_[k].probability = product * PointTable::flat_product_factor / call_.loss.logits.temperature;
+  }
+
+  HORO_HOST_DEVICE double softmax_loss() const {
+    const double peak = team_.largest(count_, [&](Index k) { return of_[k].probability; });
+    const double total = team_.sum(count_, [&](Index k) { return std::exp(of_[k].probability - peak); });
+    const double of_positive = of_[0].probability - peak;
+    team_.for_each(count_, [&](Index k) {
+      of_[k].probability = std::exp(of_[k].probability - peak) / total - (k == 0 ? 1 : 0);
+    });
+    return std::log(total) - of_positive;
+  }
+
+  HORO_HOST_DEVICE double fermi_dirac_loss() const {
+    const double offset = call_.loss.logits.radius / call_.loss.logits.temperature;
+    const auto edge = [&](Index k) { return pair_step::Logistic(offset + of_[k].probability); };
+    const double total =
+        team_.sum(count_, [&](Index k) { return edge(k).softplus[0]; }) - (offset + of_[0].probability);
+    team_.for_each(count_, [&](Index k) { of_[k].probability = edge(k).probability[0] - (k == 0 ? 1 : 0); });
+    return total;
+  }
+
+  HORO_HOST_DEVICE void move_by_products(const Node* example, double rate) {
+    for (Index k = 0; k < count_; ++k) {
+      if (!is_active(k)) continue;
+      const double length = -rate * of_[k].probability / call_.loss.logits.temperature;
+      team_.for_each(dim_, [&](Index j) {
+        anchor_step_[j] += length * vector(k)[j];
+        vector(k)[j] = anchor_[j];
+      });
+      shift(example[k + 1], vector(k), length, 0);
+    }
+    shift(example[0], anchor_step_, 1, 0);
+  }
+
+  HORO_HOST_DEVICE void plan_move(Candidate& own, double rate) const {
+    const pair_step::CandidateMove move(call_.points.c, anchor_gap_, own.gap, own.square,
+                                        own.inverse_derivative,
+                                        -rate * own.probability * own.energy_derivative);
+    if (pair_step::is_too_long(call_.points.c, move.squared_step)) atomic_add(*call_.long_moves, 1);
+    own.weight = move.weight[0];
+    own.inward = move.inward[0];
+    own.along_difference = move.along_difference[0];
+    own.along_point = move.along_point[0];
+  }
+
+  HORO_HOST_DEVICE void move_along_geodesics(const Node* example, double rate) {
+    team_.for_each(count_, [&](Index k) {
+      if (is_active(k)) plan_move(of_[k], rate);
+    });
+    bool any_is_active = false;
+    double inward = 0;
+    for (Index k = 0; k < count_; ++k) {
+      if (!is_active(k)) continue;
+      any_is_active = true;
+      inward += of_[k].inward;
+      team_.for_each(dim_, [&](Index j) { anchor_step_[j] -= of_[k].weight * vector(k)[j]; });
+      shift(example[k + 1], vector(k), of_[k].along_difference, of_[k].along_point);
+    }
+    if (!any_is_active) return;
+    team_.for_each(dim_,
+                   [&](Index j) { anchor_step_[j] = anchor_gap_ * anchor_step_[j] - inward * anchor_[j]; });
+    const double c = call_.points.c;
+    const double squared_step = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_step_[j]; });
+    const double outward = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_[j]; });
+    if (pair_step::is_too_long(c, squared_step)) atomic_add(*call_.long_moves, 1);
+    const pair_step::Move move(c, anchor_gap_, squared_step, c * outward);
+    shift(example[0], anchor_step_, move.along_step[0], move.along_point[0]);
+  }
+
+  // Adds to the row's current value, to keep any update by another team. Overwrites `step`.
+  HORO_HOST_DEVICE void shift(Node node, double* step, double along_step, double along_point) {
+    volatile double* row = call_.points[node];
+    team_.for_each(dim_, [&](Index j) {
+      const double old = row[j];
+      step[j] = old + (along_step * step[j] + along_point * old);
+    });
+    const pair_step::Kept kept(call_.points.c, team_.sum(dim_, [&](Index j) { return step[j] * step[j]; }),
+                               call_.points.smallest_gap);
+    totals.clamps += kept.is_clamped ? 1 : 0;
+    totals.least_gap = kept.gap < totals.least_gap ? kept.gap : totals.least_gap;
+    team_.for_each(dim_ + 1, [&](Index j) {
+      row[j] = j < dim_ ? kept.shrink * step[j] : kept.gap;
+      if (j == 0 && call_.moved != nullptr) call_.moved[node] = 1;
+    });
+  }
+
+  const DescendPairs& call_;
+  const Team& team_;
+  Index dim_, count_;
+  Candidate* of_;
+  double* anchor_;
+  double* anchor_step_;
+  double* vectors_;
+  double anchor_gap_ = 1;
+};
+
+template <class Team>
+HORO_HOST_DEVICE void DescendPairs::operator()(Index index, const Team& team) const {
+  DescentWorker<Team> worker(*this, index, team);
+  Index block = 0;
+  for (Index example = index; example < block_starts[blocks]; example += workers) {
+    while (block_starts[block + 1] <= example) ++block;
+    worker.step(examples + example * (candidates + 1), rates[block]);
+  }
+  team.once([&] {
+    losses[index] = worker.totals.loss;
+    health->note_gap(worker.totals.least_gap, points.c);
+    atomic_add(health->clamped_points, worker.totals.clamps);
+  });
+}
+
+HORO_HOST_DEVICE void RestoreGaps::operator()(Index node) const {
+  volatile double* row = points[node];
+  double square = 0;
+  for (Index j = 0; j < points.dim; ++j) square += row[j] * row[j];
+  // A point that was clamped before lies at the smallest gap, to rounding.
+  const pair_step::Kept kept(points.c, square, points.smallest_gap / 2);
+  for (Index j = 0; j < points.dim && kept.is_clamped; ++j) row[j] = row[j] * kept.shrink;
+  row[points.dim] = kept.gap;
+  if (kept.is_clamped) atomic_add(health->clamped_points, 1);
+}
+
+const Compile<DescendPairs, RestoreGaps> descent_kernels;
+
+}  // namespace horo::kernels

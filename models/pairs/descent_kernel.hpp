@@ -1,0 +1,58 @@
+#pragma once
+
+#include <horo/framework/geometry/health_report.hpp>
+#include <horo/framework/graph/adjacency.hpp>
+#include <horo/models/pairs/distance_loss.hpp>
+
+// The kernels of the fused trainer, which descent_kernel.cu defines.
+namespace horo::kernels {
+
+/// The rows of a PointTable, which several teams may change at once.
+struct SharedPoints {
+  /// Volatile, since a multiprocessor's cache would keep a row that another has moved.
+  volatile double* rows;
+  Index dim, stride;
+  double c, smallest_gap;
+
+  HORO_HOST_DEVICE volatile double* operator[](Index node) const { return rows + node * stride; }
+};
+
+/// An item is a worker, which takes every `workers`th example. Its team measures the candidates side by side,
+/// and then moves them one at a time, since a node may occur twice.
+struct DescendPairs {
+  /// What a worker knows of a candidate.
+  struct Candidate {
+    double square, gap, inverse_derivative, energy_derivative;
+    /// At first its logit, and in the end its probability less its target.
+    double probability;
+    double weight, inward, along_difference, along_point;
+  };
+
+  SharedPoints points;
+  DistanceLoss loss;
+  const Node* examples;
+  const Index* block_starts;
+  const double* rates;
+  Index blocks, candidates, workers;
+  /// Scratch memory: for each worker, `candidates` of the first and candidates + 2 vectors of the second.
+  Candidate* candidate_memory;
+  double* vector_memory;
+  double* losses;
+  /// May be null.
+  char* moved;
+  HealthReport* health;
+  Index* long_moves;
+
+  template <class Team>
+  HORO_HOST_DEVICE void operator()(Index index, const Team& team) const;
+};
+
+/// An item is a point. Where two teams wrote a row at once, it may be a mixture of theirs, with another gap.
+struct RestoreGaps {
+  SharedPoints points;
+  HealthReport* health;
+
+  HORO_HOST_DEVICE void operator()(Index node) const;
+};
+
+}  // namespace horo::kernels
