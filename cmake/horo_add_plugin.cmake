@@ -5,6 +5,8 @@ function(horo_set_cuda_flags target)
   # Kernels use std::array. The warnings are of GCC's pragmas.
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:${standard} --expt-relaxed-constexpr --diag-suppress=1675>)
+  # fmt turns this off for nvcc, and then does not compile as C++20.
+  target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
   if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.25.2)
     target_compile_features(${target} PRIVATE cuda_std_20)
   endif()

@@ -99,8 +99,9 @@ class Grammar {
   }
 
   void add_jobs(CLI::App* to) {
-    to->add_option("--jobs", arguments.jobs,
-                   "How many runs of a comparison execute at once; one for each thread by default")
+    to->add_option(
+          "--jobs", arguments.jobs,
+          "How many runs of a comparison execute at once; by default one for each thread, or one on a GPU")
         ->check(CLI::Range(1, 1024));
   }
 

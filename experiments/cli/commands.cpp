@@ -105,7 +105,7 @@ Session load_session(const Invocation& call) {
 std::string resume_command(const Path& folder, const Registry& registry) {
   std::string command = "horo resume " + shell_word(folder.string());
   for (const Path& plugin : registry.plugins) command += " --plugin " + shell_word(plugin.string());
-  return command;
+  return current_device() == Device::cpu ? command : command + " --device cuda";
 }
 
 ExitStatus run(const Invocation& call) {

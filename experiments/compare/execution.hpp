@@ -21,7 +21,7 @@ struct ExecutionSettings {
   Path folder;
   /// Whether another plan's runs in that folder may be replaced.
   bool force = false;
-  /// How many runs execute at once, sharing the threads; 0 is one for each thread.
+  /// How many runs execute at once, sharing the threads; 0 is one for each thread, or one on a GPU.
   int jobs = 0;
 };
 

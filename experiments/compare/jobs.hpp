@@ -19,7 +19,7 @@ struct Jobs {
   Path plan_file;
   /// How many runs the whole plan has.
   Index planned = 0;
-  /// How many execute at once in a process, sharing its threads; 0 is one for each thread.
+  /// How many execute at once in a process, sharing its threads; 0 is one for each thread, or one on a GPU.
   Index at_once = 0;
 
   /// Returns the result of each job. Under MPI every rank calls this, and runs its shard. Throws Interrupted

@@ -14,7 +14,7 @@ struct Squash {
   // The formula reads ⟨x, x⟩, and gives the coefficient of x.
   static constexpr RowLayout layout{.dots = {{Row::x, Row::x}}, .terms = {Row::x}};
 
-  auto operator()(const auto& row) const {
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
     const auto& [xx] = row.values;
     return std::array{1 / sqrt(1 + xx)};
   }

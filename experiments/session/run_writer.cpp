@@ -70,6 +70,8 @@ std::vector<Picture> RunWriter::write_conclusions() {
 }
 
 RunResult RunWriter::finish() {
+  // Pictures take many small ops.
+  const DeviceScope on_cpu(Device::cpu);
   const Stopwatch watch;
   RunResult result = session_.result;
   std::vector<Picture> pictures;

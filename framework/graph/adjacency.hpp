@@ -34,7 +34,10 @@ class Adjacency : public released::AdjacencyMembers<Adjacency> {
     return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
   }
   Index degree(Index node) const { return starts_[node + 1] - starts_[node]; }
-  bool contains(Edge edge) const { return std::ranges::binary_search((*this)[edge.from], edge.to); }
+  bool contains(Edge edge) const {
+    return std::binary_search(targets_.data() + starts_[edge.from], targets_.data() + starts_[edge.from + 1],
+                              edge.to);
+  }
 
   /// In ascending order.
   std::vector<Edge> edges() const;

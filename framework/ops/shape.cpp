@@ -61,13 +61,18 @@ void require_rows(std::string_view op, std::span<const Index> rows, Index count)
   }
 }
 
-// A table that is too large for the GPU is streamed: the CPU gathers each batch, and that goes up.
+// The CPU gathers each batch, and that goes up, if the table is too large for the GPU or its rows are hardly
+// larger than their indices.
+bool is_streamed(const Tensor& table, Index width) {
+  constexpr std::size_t narrow_row_bytes = 32;
+  return !kernels::runs_on_cpu(table) && table.device() == Device::cpu &&
+         (width * size_of(table.dtype()) <= narrow_row_bytes || !Launch::fits_on_gpu(table));
+}
+
 Tensor gathered(const Tensor& table, std::span<const Index> rows) {
   const AroundAxis view(table.shape(), 0);
   require_rows("gather_rows", rows, view.length);
-  const bool is_streamed =
-      !kernels::runs_on_cpu(table) && table.device() == Device::cpu && !Launch::fits_on_gpu(table);
-  Launch on(is_streamed ? Device::cpu : device_for(table));
+  Launch on(is_streamed(table, view.inner) ? Device::cpu : device_for(table));
   Tensor picked = on.empty(table.shape().with(0, std::ssize(rows)), table.dtype());
   dispatch_all(table.dtype(), [&]<class T>() {
     const kernels::GatherRows<T> gather{on.write<T>(picked), on.read<T>(table), on.read(rows), view.inner};

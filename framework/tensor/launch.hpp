@@ -71,15 +71,14 @@ class Launch {
   }
 
   /// A contiguous array of the host. The GPU gets a copy, which lasts for this op, or as long as `cache`.
-  template <std::ranges::contiguous_range Array>
-  auto read(const Array& array, const UploadCache* cache = nullptr) {
-    return static_cast<const std::ranges::range_value_t<Array>*>(
-        upload(std::as_bytes(std::span(array)), cache));
+  template <class Array, class T = typename Array::value_type>
+  const T* read(const Array& array, const UploadCache* cache = nullptr) {
+    return static_cast<const T*>(upload(std::as_bytes(std::span(array.data(), array.size())), cache));
   }
   /// The same for one that kernels change. `finish` copies it back.
-  template <std::ranges::contiguous_range Array>
-  auto update(Array&& array) {
-    return static_cast<std::ranges::range_value_t<Array>*>(mirror(std::as_writable_bytes(std::span(array))));
+  template <class Array, class T = typename std::remove_reference_t<Array>::value_type>
+  T* update(Array&& array) {
+    return static_cast<T*>(mirror(std::as_writable_bytes(std::span(array.data(), array.size()))));
   }
   /// Uninitialised memory for this op.
   template <class T>

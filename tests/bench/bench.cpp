@@ -14,6 +14,17 @@ namespace {
 
 using namespace horo;
 
+// On the GPU a step returns before it is done, so several are timed together with one wait.
+double median_step_milliseconds(double seconds, const std::function<void()>& step) {
+  constexpr int steps = 10;
+  if (current_device() == Device::cpu) return median_milliseconds(seconds, step);
+  const auto several = [&] {
+    for (int i = 0; i < steps; ++i) device_step(Device::cuda, step);
+    synchronize(Device::cuda);
+  };
+  return median_milliseconds(seconds, several, 2) / steps;
+}
+
 double time_training_step(bool large, const ManifoldPtr& manifold, DType dtype, double seconds) {
   const auto [batch, inputs, hidden, dim, classes] =
       large ? std::array<Index, 5>{128, 784, 256, 64, 10} : std::array<Index, 5>{64, 16, 16, 16, 4};
@@ -35,7 +46,7 @@ double time_training_step(bool large, const ManifoldPtr& manifold, DType dtype, 
         Tensor::normal({batch, inputs}, 1 / std::sqrt(static_cast<double>(inputs)), random, dtype), labels);
   }
   Index step = 0;
-  return median_milliseconds(seconds, [&] {
+  return median_step_milliseconds(seconds, [&] {
     const auto& [x, labels] = data[step++ % batches];
     Tape tape;
     tape.backward(cross_entropy(network.forward(x, {}), labels));
@@ -85,10 +96,11 @@ void print_block_time(const Words& words) {
   std::cout << time_layer(block, {32, image.size()}, random);
 }
 
-// add|distance|exp0|log0|pairwise: the median milliseconds of that op on the ball, forward and backward.
+// add|distance|exp0|log0|pairwise ROWS WIDTH: the median milliseconds of that op on the ball, forward and
+// backward.
 void print_op_time(const Words& words) {
   const ManifoldPtr ball = poincare();
-  const Shape shape = words.at(0) == "pairwise" ? Shape{512, 16} : Shape{4096, 32};
+  const Shape shape{std::stoi(words.at(1)), std::stoi(words.at(2))};
   Random random(0);
   const auto points = [&] { return Tensor::normal(shape, 0.08, random, DType::float32).track(); };
   const Tensor x = points();
@@ -102,7 +114,7 @@ void print_op_time(const Words& words) {
          return ball->pairwise_distance(x, y);
        }}}.at(words.at(0));
   const Tensor arriving = Tensor::normal(op().shape(), 1, random, DType::float32);
-  std::cout << median_milliseconds(0.5, [&] {
+  std::cout << median_step_milliseconds(0.5, [&] {
     Tape tape;
     tape.backward(op(), arriving);
     x.clear_grad();
@@ -231,7 +243,12 @@ int main(int argc, char** argv) try {
                                                                {"epoch", print_epoch_time},
                                                                {"pairs", print_pairs},
                                                                {"moebius", print_moebius_time}};
-  with_threads(std::stoi(words.at(0)), [&] { commands.at(words.at(1))({words.begin() + 2, words.end()}); });
+  // The first word is the number of threads, or cuda.
+  const bool on_gpu = words.at(0) == "cuda";
+  with_threads(on_gpu ? 0 : std::stoi(words.at(0)), [&] {
+    const DeviceScope scope(on_gpu ? Device::cuda : Device::cpu);
+    commands.at(words.at(1))({words.begin() + 2, words.end()});
+  });
 } catch (const std::exception& error) {
   std::cerr << "horo_bench: " << error.what() << '\n';
   return 1;

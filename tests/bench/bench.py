@@ -12,6 +12,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+# How many whole tensors an op cannot avoid reading or writing, forward and backward.
+PASSES = {"add": 8, "distance": 6, "exp0": 5, "log0": 5}
+
 
 def medians_in_turn(contestants: dict[str, Callable[[], float]], turns: int = 3) -> dict[str, float]:
     """Takes turns over several rounds, so that a slow spell of the machine hits everyone alike."""
@@ -67,18 +70,16 @@ def bench_layers(build: Path, threads: int) -> None:
 
 
 def bench_ops(build: Path, threads: int) -> None:
-    from ball_ops import OPS, op_milliseconds
+    from ball_ops import OPS, op_milliseconds, shape_for
 
-    # How many tensors of 4096 × 32 floats an op cannot avoid reading or writing, forward and backward.
-    passes = {"add": 8, "distance": 6, "exp0": 5, "log0": 5}
     bandwidth = horo_figure(build, threads, "bandwidth")
     print_header(f"Forward and backward in ms, {threads} threads; a plain sum moves {bandwidth:.0f} GB/s", ["geoopt", "hypll"],
                  "Op", "Horo", "geoopt", "hypll", "Faster peer ÷ Horo", "Beside that")
     for name, peers in OPS.items():
-        times = medians_in_turn({"Horo": partial(horo_figure, build, threads, "op", name),
+        times = medians_in_turn({"Horo": partial(horo_figure, build, threads, "op", name, *shape_for(name)),
                                  **{peer: partial(op_milliseconds, name, peer, threads) for peer in peers}})
         ours = times["Horo"]
-        beside = (f"{passes[name] * 4096 * 32 * 4e-6 / ours / bandwidth:.0%} of that rate" if name in passes
+        beside = (f"{PASSES[name] * 4096 * 32 * 4e-6 / ours / bandwidth:.0%} of that rate" if name in PASSES
                   else f"by hand in torch {times['by hand']:.3g}, {times['by hand'] / ours:.1f}×")
         print_row(name, ours, times["geoopt"], times["hypll"], f"{min(times['geoopt'], times['hypll']) / ours:.1f}×", beside)
 

@@ -55,24 +55,30 @@ def flat_network(widths: tuple[int, ...]) -> Network:
 NETWORKS = {"geoopt": geoopt_network, "hypll": hypll_network, "torch": flat_network}
 
 
-def step_milliseconds(peer: str, size: str, precision: str, threads: int, seconds: float) -> float:
-    """The median time of a step."""
+def step_of(peer: str, size: str) -> Callable[[], torch.Tensor]:
+    """A function that takes the next step, and returns its loss."""
     torch.manual_seed(0)
-    torch.set_num_threads(threads)
-    torch.set_default_dtype(getattr(torch, precision))
     batch, inputs, *_, classes = SIZES[size]
     forward, optimizer = NETWORKS[peer](SIZES[size][1:])
     data = [(torch.randn(batch, inputs) / math.sqrt(inputs), torch.randint(classes, (batch,))) for _ in range(16)]
     batches = itertools.cycle(data)
 
-    def step() -> float:
+    def step() -> torch.Tensor:
         x, labels = next(batches)
         optimizer.zero_grad()
         loss = torch.nn.functional.cross_entropy(forward(x), labels)
         torch.autograd.backward(loss)
         optimizer.step()
-        return float(loss.item())
+        return loss.detach()
 
+    return step
+
+
+def step_milliseconds(peer: str, size: str, precision: str, threads: int, seconds: float) -> float:
+    """The median time of a step."""
+    torch.set_num_threads(threads)
+    torch.set_default_dtype(getattr(torch, precision))
+    step = step_of(peer, size)
     milliseconds = median_milliseconds(step, seconds)
     if not math.isfinite(step()):
         raise ArithmeticError(f"{peer} diverged, so its time means nothing")

@@ -314,7 +314,7 @@ TEST_CASE("every arm gets as many trials, and flat space spends its share on its
       {{"hierarchy", "seed=0", "optimizer.lr=0.075, model.scorer=inner_product"},
        {"heterogeneous", "seed=0", "optimizer.lr=0.12, model.scorer=inner_product"},
        {"classifier", "seed=0", "optimizer.lr=0.015, data.radius=5"},
-       {"vae", "data.path=" HORO_SOURCE_DIR "/experiments/data/digits.csv",
+       {"vae", "data.path=" + source_file("experiments/data/digits.csv").string(),
         "optimizer.lr=0.015, data.radius=5"},
        {"graph", "model.task=nodes", "optimizer.lr=0.0173"}}));
   const Plan plan = make_plan({starter, {setting}}, registry(), {});

@@ -75,7 +75,7 @@ TEST_CASE("describe gives each option's type, default and meaning") {
 }
 
 TEST_CASE("the reference in the docs is what `horo list --markdown` prints") {
-  CHECK(read_file(Path(HORO_SOURCE_DIR) / "docs/reference.md") == horo_command({"list", "--markdown"}).out);
+  CHECK(read_file(source_file("docs/reference.md")) == horo_command({"list", "--markdown"}).out);
 }
 
 TEST_CASE("mistakes on the command line give status 2") {

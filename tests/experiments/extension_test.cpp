@@ -53,7 +53,7 @@ TEST_CASE("an embedding in a user's geometry is trained, resumed, queried, exten
           "[learns]") {
   const Registry extended = with_plain_geometries();
   const Scratch scratch;
-  const std::string data = fmt::format("data.path={}/tests/stored/data/tree.csv", HORO_SOURCE_DIR);
+  const std::string data = "data.path=" + source_file("tests/stored/data/tree.csv").string();
   const std::string run = scratch / "run";
   const RunResult result = run_with(extended, run,
                                     {"hierarchy", "geometry.type=bare", data, "model.start=random",
@@ -84,8 +84,8 @@ TEST_CASE("a comparison chooses a score that a user's geometry gives too") {
   const Scratch scratch;
   const Outcome compared =
       horo_command({"compare", "dlme", "geometry.type=sphere",
-                    fmt::format("data.path={}/tests/stored/data/table.csv", HORO_SOURCE_DIR),
-                    "train.epochs=1", "--no-tune", "--seeds", "2", "--out", scratch / "comparison"},
+                    "data.path=" + source_file("tests/stored/data/table.csv").string(), "train.epochs=1",
+                    "--no-tune", "--seeds", "2", "--out", scratch / "comparison"},
                    with_plain_geometries());
   INFO(compared.err);
   CHECK_HAS(compared.out, "trustworthiness");
@@ -105,7 +105,7 @@ TEST_CASE("a user's pair loss trains an embedding and places new nodes") {
       "hierarchy",
       {"model.loss={type: hinge, margin: 2}", "model.start=random", "model.negatives=5", "train.epochs=40"},
       extended);
-  session.prepare_fit(Path(HORO_SOURCE_DIR) / "tests/stored/data/tree.csv");
+  session.prepare_fit(source_file("tests/stored/data/tree.csv"));
   const double before = session.evaluate().at("map");
   CHECK(session.train().metrics.at("map") > before + 0.4);
   GraphInput leaf;

@@ -3,10 +3,6 @@
 namespace horo::testing {
 namespace {
 
-std::string test_plugin(const std::string& variant) {
-  return fmt::format("{}/lib{}_plugin.so", HORO_TEST_PLUGINS, variant);
-}
-
 TEST_CASE("a plugin that cannot be used gets a message that says why") {
   const Scratch scratch;
   Registry extended = standard_registry();

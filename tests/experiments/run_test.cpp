@@ -33,8 +33,12 @@ void check_same_run(const RunFolder& a, const RunFolder& b) {
 Registry with_tripwire(int step, const std::function<Tensor(const Tensor&)>& action) {
   Registry extended = standard_registry();
   extended.add<LayerKind>("tripwire", "", {}, [=](const Options&, const LayerContext& context) {
-    return layer_calling(
-        context, [action, left = step](const Tensor& x) mutable { return --left == 0 ? action(x) : x; });
+    // It trips on the same rows again, as a real fault does when the GPU's steps are taken again.
+    return layer_calling(context,
+                         [action, left = step, tripping = std::vector<double>()](const Tensor& x) mutable {
+                           if (--left == 0) tripping = x.to_vector();
+                           return x.to_vector() == tripping ? action(x) : x;
+                         });
   });
   return extended;
 }

@@ -5,7 +5,7 @@
 namespace horo::testing {
 namespace {
 
-Path small_file(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/stored/data" / name; }
+Path small_file(const std::string& name) { return source_file("tests/stored/data") / name; }
 
 Frame frame_in(const std::string& name) {
   std::string text = read_file(small_file(name));
@@ -219,8 +219,7 @@ TEST_CASE("bad data in memory is refused by its cause") {
 }
 
 TEST_CASE("each score of each built-in model has a declared direction, but for those that only describe it") {
-  for (const auto& entry :
-       std::filesystem::directory_iterator(Path(HORO_SOURCE_DIR) / "tests/stored/format_1")) {
+  for (const auto& entry : std::filesystem::directory_iterator(source_file("tests/stored/format_1"))) {
     const Session session = Session::load(entry.path());
     for (const auto& [name, value] : session.result().metrics) {
       if (is_one_of(name, {"components", "fermi_dirac_r", "fermi_dirac_t"})) continue;

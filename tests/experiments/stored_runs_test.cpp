@@ -6,7 +6,7 @@
 namespace horo::testing {
 namespace {
 
-Path stored(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/stored" / name; }
+Path stored(const std::string& name) { return source_file("tests/stored") / name; }
 
 // The settings that lead a stored run to its data, which has moved since.
 std::vector<std::string> relocated_data(const Options& data) {

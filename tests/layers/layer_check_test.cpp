@@ -33,23 +33,9 @@ std::string failures_in_tangent_space(const Activation::Function& function) {
 }
 
 TEST_CASE("every layer that ships passes the layer check") {
-  const std::map<std::string, std::vector<std::string>> needs{
-      {"embedding", {"rows=3", "--input-dim", "1"}},
-      {"tangent", {"layers=[linear, relu]"}},
-      {"residual", {"layers=[{type: mobius_linear, dim: 5}]"}},
-      {"concatenate", {"input=true", "branches=[mobius_linear, {type: lorentz_linear, dim: 2}]"}},
-      {"sequence", {"steps=3", "layers=[exp_map, gru]", "pool=frechet", "--input-dim", "6"}},
-      {"pixelwise", {"layers=[mobius_linear]"}},
-      {"hyperbolic_conv", {"channels=2", "stride=2"}},
-      {"hyperbolic_block", {"channels=2", "stride=2"}},
-      {"gru", {"bidirectional=true", "dim=2"}},
-      {"attention", {"heads=2", "causal=true", "--input-dim", "4"}},
-      {"transformer", {"--input-dim", "3", "hidden=2"}},
-      {"busemann", {"learn=true"}},
-      {"sequential", {"layers=[linear, exp_map, mlr]"}}};
   for (const std::string& name : registry().names(LayerKind::name)) {
-    std::vector<std::string> arguments{"check-layer", name};
-    if (needs.contains(name)) arguments.insert(arguments.end(), needs.at(name).begin(), needs.at(name).end());
+    auto [arguments, input_dim] = example_of_layer(name);
+    arguments.insert(arguments.begin(), {"check-layer", name, "--input-dim", std::to_string(input_dim)});
     const Outcome outcome = horo_command(arguments);
     CHECK_HAS(outcome.out + outcome.err, name + " passes");
     CHECK(outcome.out.find("not checked") == std::string::npos);

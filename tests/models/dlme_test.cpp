@@ -207,7 +207,7 @@ TEST_CASE("DLME separates the digits in each geometry, away from the boundary", 
   CHECK(largest_magnitude(points.manifold()->radius(points)) < 8);
   CHECK(result.clamped_points == 0);
   const Outcome applied =
-      horo_command({"apply", scratch / "run", HORO_SOURCE_DIR "/experiments/data/digits.csv"});
+      horo_command({"apply", scratch / "run", source_file("experiments/data/digits.csv").string()});
   CHECK(applied.out == read_file(scratch / "run/embedding.tsv"));
   CHECK(exists(Path(scratch / "run/plots/epoch_30.svg")));
 }

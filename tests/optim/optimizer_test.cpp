@@ -94,8 +94,9 @@ TEST_CASE("a sparse step leaves other rows alone, and makes nothing of the table
     const std::size_t before = Buffer::system_allocations();
     for (const Index row : {1, 2, 1})
       step_on(*adam, [&] { return sum(ball->radius(gather_rows(table, std::vector{row}))); });
+    const std::size_t allocations = Buffer::system_allocations() - before;
     CHECK(table.at(0) == 0.1);
-    return std::pair{table.at(3), Buffer::system_allocations() - before};
+    return std::pair{table.at(3), allocations};
   };
   const double in_small_table = row_after_steps(3).first;
   CHECK(in_small_table < 0.1);

@@ -6,7 +6,7 @@
 namespace horo::testing {
 namespace {
 
-Path released(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/release" / name; }
+Path released(const std::string& name) { return source_file("tests/release") / name; }
 
 // An experiment that has a component of this kind and name, and the key under which its options lie.
 std::pair<std::vector<std::string>, std::string> experiment_with(const std::string& kind,

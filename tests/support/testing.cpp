@@ -161,13 +161,40 @@ GradientCheck check_second_derivatives(const std::function<Tensor()>& function,
   return check_gradient([&] { return gradients(Tape::create_graph); }, inputs);
 }
 
-Path reference_file(const std::string& name) { return Path(HORO_SOURCE_DIR) / "tests/reference" / name; }
+Path source_file(const std::string& name) {
+  const std::string_view moved = environment("HORO_SOURCE_DIR");
+  return Path(moved.empty() ? HORO_SOURCE_DIR : moved) / name;
+}
+
+std::string test_plugin(const std::string& name) {
+  return std::filesystem::canonical("/proc/self/exe").parent_path() / fmt::format("lib{}_plugin.so", name);
+}
+
+Path reference_file(const std::string& name) { return source_file("tests/reference") / name; }
 
 std::unique_ptr<Layer> built(const std::string& layer, const Space& input, const ManifoldPtr& manifold,
                              DType dtype) {
-  LayerContext context{input, manifold, dtype, &test_random(), &registry(), 3};
+  LayerContext context{input, manifold, dtype, &test_random(), &registry(), 3, 3};
   context.on_graph = true;
   return registry().make<LayerKind>(registry().parse<LayerKind>(layer), context);
+}
+
+LayerExample example_of_layer(const std::string& name) {
+  const std::map<std::string, LayerExample> examples{
+      {"embedding", {{"rows=3"}, 1}},
+      {"tangent", {{"layers=[linear, relu]"}}},
+      {"residual", {{"layers=[{type: mobius_linear, dim: 5}]"}}},
+      {"concatenate", {{"input=true", "branches=[mobius_linear, {type: lorentz_linear, dim: 2}]"}}},
+      {"sequence", {{"steps=3", "layers=[exp_map, gru]", "pool=frechet"}, 6}},
+      {"pixelwise", {{"layers=[mobius_linear]"}}},
+      {"hyperbolic_conv", {{"channels=2", "stride=2"}}},
+      {"hyperbolic_block", {{"channels=2", "stride=2"}}},
+      {"gru", {{"bidirectional=true", "dim=2"}}},
+      {"attention", {{"heads=2", "causal=true"}, 4}},
+      {"transformer", {{"hidden=2"}, 3}},
+      {"busemann", {{"learn=true"}}},
+      {"sequential", {{"layers=[linear, exp_map, mlr]"}}}};
+  return examples.contains(name) ? examples.at(name) : LayerExample();
 }
 
 const Registry& registry() {

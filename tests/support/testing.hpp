@@ -60,12 +60,23 @@ struct ReferenceCase {
 };
 std::vector<ReferenceCase> reference_table(const std::string& name);
 
+/// A file of the checkout, or of its copy in the folder that the variable HORO_SOURCE_DIR names.
+Path source_file(const std::string& name);
+/// A plugin that is built beside the tests.
+std::string test_plugin(const std::string& name);
 /// A file in tests/reference.
 Path reference_file(const std::string& name);
 
 /// A float64 layer from its YAML, with a default dimension of 3.
 std::unique_ptr<Layer> built(const std::string& layer, const Space& input, const ManifoldPtr& manifold,
                              DType dtype = f64);
+
+/// The KEY=VALUE settings and the input with which a layer of the registry is tested.
+struct LayerExample {
+  std::vector<std::string> settings;
+  Index input_dim = 5;
+};
+LayerExample example_of_layer(const std::string& name);
 
 /// A folder that is removed with this object.
 class Scratch {

@@ -141,3 +141,14 @@ def test_an_error_of_one_rank_alone_is_told_by_the_leader(horo, tmp_path):
 
 def test_other_commands_run_on_the_leader_alone(horo):
     assert horo("list", **mpirun(2)) == horo("list")
+
+
+def test_each_rank_takes_its_own_gpu_and_gives_the_cpus_results(horo, tmp_path, monkeypatch):
+    monkeypatch.setenv("HORO_CUDA_LIBRARY", str(Path(horo.program).parent / "tests/libhoro_test_device.so"))
+    for starter in ("classifier", "hierarchy"):
+        command = ["run", starter, *EXACT, "train.epochs=2", "--force", "--out"]
+        horo(*command, "cpu", **mpirun(2))
+        horo(*command, "gpu", "--device", "cuda", **mpirun(2))
+        assert_same_run(tmp_path / "gpu", tmp_path / "cpu")
+    horo("compare", "classifier", "train.epochs=1", "--no-tune", "--seeds=2", "--device=cuda", "--out", "both", **mpirun(2))
+    assert {result(file.parent)["gpu"] for file in tmp_path.glob("both/**/result.json")} == {"test device 0", "test device 1"}
