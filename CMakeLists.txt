@@ -18,6 +18,8 @@ add_library(horo SHARED)
 add_library(horo::horo ALIAS horo)
 # The generator expression keeps a configuration's name out of the path, since the library finds share/ from there.
 set_target_properties(horo PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib> SOVERSION ${PROJECT_VERSION})
+# Calls within the library go straight to their functions, which matters in the smallest steps.
+target_link_options(horo PRIVATE LINKER:-Bsymbolic-functions)
 
 add_subdirectory(compat)
 add_subdirectory(framework)

@@ -2,9 +2,10 @@
 function(horo_set_cuda_flags target)
   # CMake before 3.25.2 does not know nvcc's flag for C++20.
   set(standard $<$<VERSION_LESS:${CMAKE_VERSION},3.25.2>:-std=c++20>)
-  # Kernels use std::array. The warnings are of GCC's pragmas.
+  # Kernels use std::array, and nvcc does not know GCC's pragmas (1675). It only warns of a call to a function
+  # without HORO_HOST_DEVICE (20011, 20014), and then makes a kernel that does nothing.
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:CUDA>:${standard} --expt-relaxed-constexpr --diag-suppress=1675>)
+    $<$<COMPILE_LANGUAGE:CUDA>:${standard} --expt-relaxed-constexpr --diag-suppress=1675 --diag-error=20011,20014>)
   # fmt turns this off for nvcc, and then does not compile as C++20.
   target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
   if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.25.2)

@@ -219,6 +219,7 @@ double Optimizer::check_and_clip(std::vector<Pending>& all) const {
   Tensor squared_norm = Tensor::scalar(0);
   for (const Pending& pending : all)
     squared_norm = squared_norm + fused::total_product(pending.gradient, pending.gradient);
+  kernels::defer_check(squared_norm, -INFINITY, INFINITY);
   const Tensor scale = clamp(settings_.clip / sqrt(squared_norm), 0, 1);
   for (Pending& pending : all) pending.gradient = pending.gradient * cast(scale, pending.gradient.dtype());
   return 1;

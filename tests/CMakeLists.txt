@@ -21,10 +21,15 @@ foreach(variant sound outdated empty)
   add_dependencies(horo_tests ${variant}_plugin)
 endforeach()
 if(HORO_CUDA)
-  # A copy, since a source has one language in all targets of a folder.
-  configure_file(${PROJECT_SOURCE_DIR}/experiments/examples/squash.cpp squash.cpp COPYONLY)
+  # Copies, since a source has one language in all targets of a folder. The second must not compile.
+  set(example ${PROJECT_SOURCE_DIR}/experiments/examples/squash.cpp)
+  configure_file(${example} squash.cpp COPYONLY)
+  file(READ ${example} text)
+  string(REPLACE HORO_HOST_DEVICE "" text "${text}")
+  file(CONFIGURE OUTPUT unmarked.cpp CONTENT "${text}")
   horo_add_plugin(cuda_plugin CUDA ${CMAKE_CURRENT_BINARY_DIR}/squash.cpp)
-  set_target_properties(cuda_plugin PROPERTIES EXCLUDE_FROM_ALL ON)
+  horo_add_plugin(unmarked_plugin CUDA ${CMAKE_CURRENT_BINARY_DIR}/unmarked.cpp)
+  set_target_properties(cuda_plugin unmarked_plugin PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 # The test device runs the kernels on the host. HORO_CUDA_LIBRARY puts it in the place of the CUDA back end.

@@ -90,9 +90,12 @@ double TrainingLoop::train_model() {
     return epoch.mean_loss();
   } catch (const StepFailed&) {
     if (training_.checks_each_step) throw;
-  } catch (...) {
-    kernels::drop_reports();
+  } catch (const Interrupted&) {
+    kernels::discard_reports();
     throw;
+  } catch (...) {
+    // It may only be the consequence of a step that failed earlier.
+    if (!kernels::discard_reports() || training_.checks_each_step) throw;
   }
   // The GPU knows only that some step failed. Taking them again, one by one, gives the CPU's message.
   const Index first_epoch = first_epoch_;

@@ -25,8 +25,7 @@ std::unique_ptr<Backend> open_backend() {
   if (chosen.empty() && !exists(path)) {
     throw InputError(
         "received the device cuda, expected cpu, since this Horo was built without CUDA; the preset cuda "
-        "builds "
-        "one with it");
+        "builds one with it");
   }
   void* library = dlopen(path.c_str(), RTLD_NOW);
   void* open = library == nullptr ? nullptr : dlsym(library, "horo_open_backend");
@@ -60,8 +59,7 @@ void* Queue::allocate(std::size_t capacity) {
   const std::size_t room = std::min(pool_.limit(), pool_.in_use() + backend_->free_memory());
   throw InputError(
       "{}: received a request for {} of memory beside the {} in use, expected at most {} in all; try a "
-      "smaller "
-      "model or batch, or the device cpu",
+      "smaller model or batch, or the device cpu",
       backend_->description(), bytes_text(static_cast<double>(capacity)),
       bytes_text(static_cast<double>(pool_.in_use())), bytes_text(static_cast<double>(room)));
 }

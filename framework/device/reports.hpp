@@ -25,8 +25,8 @@ Report* open_report(Device device, const void* key, Read read) {
 
 /// Reads this thread's reports, unless it is inside a step.
 void check_reports();
-/// Forgets them, after work that was given up.
-void drop_reports();
+/// The same after work that was given up. It throws nothing, and returns whether a check had failed.
+bool discard_reports();
 
 /// Inside a step: a report for values that a step-by-step run would have refused, or treated differently.
 Refusal* step_failures();

@@ -47,6 +47,8 @@ bool is_in_step() { return in_step; }
 
 void* report_memory(Device device, const void* key, std::size_t bytes,
                     std::function<void(const void*)> read) {
+  // So that an error of this op is not taken for one of the steps before it.
+  if (has_unchecked_steps) check_reports();
   for (OpenReport& report : open_reports) {
     if (report.key == key && report.on_device.has_value() == (device != Device::cpu)) return report.memory();
   }
@@ -71,13 +73,16 @@ void check_reports() {
   if (!follows_steps) std::rethrow_exception(error);
   throw StepFailed(
       "a step on the GPU received a value that is not finite or is out of range; outside device_step the "
-      "error "
-      "names it");
+      "error names it");
 }
 
-void drop_reports() {
-  open_reports.clear();
-  has_unchecked_steps = false;
+bool discard_reports() try {
+  check_reports();
+  return false;
+} catch (const StepFailed&) {
+  return true;
+} catch (const Error&) {
+  return false;
 }
 
 Refusal* step_failures() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <type_traits>
 
 #include <horo/framework/core/device.hpp>
@@ -69,9 +70,7 @@ struct Team {
   template <class Term>
   HORO_HOST_DEVICE auto largest(Index count, const Term& term) const {
     using T = decltype(term(count));
-    const auto larger = [](T a, T b) {
-      return a < b || !(a <= a) ? b : a;
-    };  // NOLINT(misc-redundant-expression)
+    const auto larger = [](T a, T b) { return std::fmax(a, b); };
     T found = term(0);
     for (Index i = lane; i < count; i += lanes) found = larger(found, term(i));
     return joined(found, larger);

@@ -111,8 +111,7 @@ OfTwo part_of_kl_series(kernels::KlSeries::Part part, double alpha) {
           if (report.count == 0) return;
           throw NumericalError(
               "kl_divergence: received centres too far apart for its series at d = {} and s = {:g}, expected "
-              "nearer "
-              "ones or a larger s",
+              "nearer ones or a larger s",
               2 * alpha, report.first_value + 2 * alpha - 1);
         });
     Tensor sums = each_pair(on, kernels::KlSeries{part, alpha, refusal}, t, beta);

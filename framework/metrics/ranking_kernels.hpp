@@ -33,7 +33,7 @@ struct CountNodesAhead {
     const double* targets = target_keys + starts[position];
     const Index count = starts[position + 1] - starts[position];
     const double key = points.key(anchor, node);
-    if (key > targets[count - 1] || node == anchor || related.contains(anchor, node)) return;
+    if (!(key <= targets[count - 1]) || node == anchor || related.contains(anchor, node)) return;
     atomic_add(half_steps[starts[position] + first_where(count, [&](Index k) { return targets[k] >= key; })],
                1);
     if (const Index first_behind = first_where(count, [&](Index k) { return targets[k] > key; });

@@ -79,7 +79,12 @@ Tensor positions_of_maxima(const Tensor& x, int axis) {
   kernels::Launch on(kernels::device_for(x));
   Tensor positions = on.empty(x.shape().with(axis, 1), DType::int64);
   dispatch_all(x.dtype(), [&]<class T>() {
-    on.each(view.lines(), kernels::ArgMax<T>{on.write<Index>(positions), on.read<T>(x), view}, view.length);
+    const kernels::ArgMax<T> lines{on.write<Index>(positions), on.read<T>(x), view};
+    if constexpr (std::is_floating_point_v<T>) {
+      if (!on.on_cpu() && view.inner < kernels::Launch::warp_lanes)
+        return on.teams(view.lines(), view.length, kernels::ArgMaxTogether<T>{lines});
+    }
+    on.each(view.lines(), lines, view.length);
   });
   return positions;
 }

@@ -12,13 +12,13 @@
 namespace horo::kernels {
 
 /// Calls body(k) with k = 0 ... Count - 1 as compile-time constants, so that arrays stay in registers.
-template <int Count, class Body, int... K>
+template <class Body, int... K>
 HORO_HOST_DEVICE void unrolled(const Body& body, std::integer_sequence<int, K...> /*indices*/) {
   (body(std::integral_constant<int, K>()), ...);
 }
 template <int Count, class Body>
 HORO_HOST_DEVICE void unrolled(const Body& body) {
-  unrolled<Count>(body, std::make_integer_sequence<int, Count>());
+  unrolled(body, std::make_integer_sequence<int, Count>());
 }
 
 /// One row of a call, with the inputs of its formula.

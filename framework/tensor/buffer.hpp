@@ -26,7 +26,8 @@ class Buffer {
   Buffer& operator=(const Buffer&) = delete;
 
   void* on_host(Access access) {
-    if (current_.load(std::memory_order_acquire) != Copies::host) [[unlikely]]
+    const Copies current = current_.load(std::memory_order_acquire);
+    if (current != Copies::host && (current == Copies::device || access != Access::read)) [[unlikely]]
       bring_to_host(access);
     return data_;
   }

@@ -37,6 +37,15 @@ Tensor generated(const Shape& shape, DType dtype, const Next& next) {
   return result;
 }
 
+// Apart from the checks, so that those are small enough to be inlined.
+[[noreturn, gnu::noinline]] void refuse_undefined() {
+  throw InputError("received an undefined tensor, expected one with values");
+}
+
+[[noreturn, gnu::noinline]] void refuse_other_dtype(DType given, DType expected) {
+  throw InputError("received {}, expected {}", name_of(given), name_of(expected));
+}
+
 void require_flat_index(const Tensor& x, Index index) {
   if (index < 0 || index >= x.size()) {
     throw InputError("received index {} in a tensor of shape {}, expected 0 to {}", index,
@@ -120,7 +129,7 @@ Tensor Tensor::normal(const Shape& shape, double deviation, Random& random, DTyp
 }
 
 Tensor::Node& Tensor::node() const {
-  if (!node_) throw InputError("received an undefined tensor, expected one with values");
+  if (!node_) refuse_undefined();
   return *node_;
 }
 
@@ -133,7 +142,7 @@ void Tensor::move_to(Device device) const { node().buffer->move_to(device); }
 bool Tensor::shares_storage_with(const Tensor& other) const { return node().buffer == other.node().buffer; }
 
 Buffer& Tensor::checked_buffer(DType expected) const {
-  if (dtype() != expected) throw InputError("received {}, expected {}", name_of(dtype()), name_of(expected));
+  if (dtype() != expected) refuse_other_dtype(dtype(), expected);
   return *node_->buffer;
 }
 

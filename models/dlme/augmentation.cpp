@@ -89,6 +89,7 @@ Tensor Augmentation::moved_images(const Tensor& rows, Random& random) const {
           kernels::ResampleImages{on.write<double>(after), on.read<double>(before), on.read(samplings),
                                   image_.height, image_.width, image_.channels},
           8 * image_.width * image_.channels);
+  // Scaler::apply would bring the rows to the host.
   const Tensor units = scaler_.units();
   return cast((after - scaler_.centres()) * where(units > 0, 1 / units, 0), rows.dtype());
 }

@@ -20,6 +20,9 @@ struct SharedPoints {
 /// An item is a worker, which takes every `workers`th example. Its team measures the candidates side by side,
 /// and then moves them one at a time, since a node may occur twice.
 struct DescendPairs {
+  /// Its items race, so the test device runs them by turns.
+  static constexpr bool is_lock_free = true;
+
   /// What a worker knows of a candidate.
   struct Candidate {
     double square, gap, inverse_derivative, energy_derivative;

@@ -94,8 +94,7 @@ std::vector<Option> PairTraining::options() {
        "Whether to use the fused trainer, which needs plain sgd, a built-in loss and a fixed curvature."},
       {"lock_free", type::flag(), "true",
        "Whether the fused trainer may use several threads, or a whole GPU, on 4,096 nodes or more. Results "
-       "then differ from "
-       "run to run."},
+       "then differ from run to run."},
       {"merge_every", type::integer(1), "4096",
        "Under MPI: how many pairs each rank takes before the rows that have moved are merged."},
   };

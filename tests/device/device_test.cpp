@@ -205,6 +205,15 @@ TEST_CASE("a step's clamps are counted, and its failed checks thrown, when the d
     CHECK_HAS(error_of<StepFailed>([] { synchronize(Device::cuda); }), "a step on the GPU received a value");
   }
   CHECK_NOTHROW(synchronize(Device::cuda));
+
+  device_step(Device::cuda, [&] { ball->log0(vector_of({0.5, 0})); });
+  CHECK_REFUSED(ball->log0(vector_of({2, 0}).to(Device::cuda)), "log0: received a vector of norm 2");
+
+  const Tensor w = vector_of({0}, f32).track();
+  Sgd clipping({{"w", w}}, {.clip = 1});
+  w.add_grad(vector_of({1e30}, f32));
+  device_step(Device::cuda, [&] { clipping.step(); });
+  CHECK_THROWS_AS(synchronize(Device::cuda), StepFailed);
 }
 
 TEST_CASE("a table goes up once if it fits, and is streamed if not", "[device]") {

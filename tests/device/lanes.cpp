@@ -1,10 +1,12 @@
-// The lanes of a team, as coroutines.
-#include <array>
+// The lanes of a team, or teams that race, as coroutines.
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <vector>
 
 #include <ucontext.h>
+
+#include <horo/framework/core/random.hpp>
 
 #include "device/launch.hpp"
 
@@ -13,7 +15,7 @@ namespace {
 
 struct Lane {
   ucontext_t context;
-  std::vector<char> stack = std::vector<char>(std::size_t{256} << 10U);
+  std::vector<char> stack = std::vector<char>(std::size_t{64} << 10U);
   // The value and the distance of the exchange that it waits at; the distance is -1 once it has finished.
   double offered;
   int distance;
@@ -21,7 +23,7 @@ struct Lane {
 };
 
 ucontext_t scheduler;
-std::array<Lane, 32> team;
+std::deque<Lane> team;
 int running_lane = 0;
 const std::function<void(int)>* lane_body = nullptr;
 
@@ -37,6 +39,17 @@ void start(Lane& lane) {
   makecontext(&lane.context, run_one_lane, 0);
 }
 
+void start_all(int lanes, const std::function<void(int)>& body) {
+  lane_body = &body;
+  if (std::ssize(team) < lanes) team.resize(lanes);
+  for (int lane = 0; lane < lanes; ++lane) start(team[lane]);
+}
+
+void resume(int lane) {
+  running_lane = lane;
+  swapcontext(&scheduler, &team[lane].context);
+}
+
 }  // namespace
 
 int emulated_lanes(int lanes) {
@@ -46,14 +59,10 @@ int emulated_lanes(int lanes) {
 
 void run_lanes(int lanes, const std::function<void(int)>& body) {
   if (lanes == 1) return body(0);
-  lane_body = &body;
-  for (int lane = 0; lane < lanes; ++lane) start(team[lane]);
+  start_all(lanes, body);
   // The order of the lanes alternates, so that a missing barrier shows whichever lane should have waited.
   for (int flip = 0;; flip ^= lanes - 1) {
-    for (int turn = 0; turn < lanes; ++turn) {
-      running_lane = turn ^ flip;
-      swapcontext(&scheduler, &team[running_lane].context);
-    }
+    for (int turn = 0; turn < lanes; ++turn) resume(turn ^ flip);
     for (int lane = 0; lane < lanes; ++lane) {
       if (team[lane].distance == team[0].distance) continue;
       static_cast<void>(std::fputs("the lanes of a team took different paths\n", stderr));
@@ -61,6 +70,19 @@ void run_lanes(int lanes, const std::function<void(int)>& body) {
     }
     if (team[0].distance < 0) return;
     for (int lane = 0; lane < lanes; ++lane) team[lane].received = team[lane ^ team[0].distance].offered;
+  }
+}
+
+void run_by_turns(Index count, const std::function<void(Index)>& body) {
+  const std::function<void(int)> of_lane = body;
+  start_all(static_cast<int>(count), of_lane);
+  Random random(0);
+  for (std::vector<Index> running = indices(count); !running.empty();) {
+    Index& chosen = running[random.below(std::ssize(running))];
+    resume(static_cast<int>(chosen));
+    if (team[chosen].distance >= 0) continue;
+    chosen = running.back();
+    running.pop_back();
   }
 }
 

@@ -16,9 +16,11 @@ void require_no_host_pointer(const void* functor, std::size_t bytes, const char*
 int emulated_lanes(int lanes);
 void run_lanes(int lanes, const std::function<void(int lane)>& body);
 double exchange_between_lanes(double value, int distance);
+/// Runs body(0) ... body(count - 1) as coroutines that take turns at each barrier, in a random order.
+void run_by_turns(Index count, const std::function<void(Index)>& body);
 
 struct Warp {
-  bool has_lanes;
+  bool takes_turns;
 
   template <class T>
   T exchange(T value, int distance) const {
@@ -26,7 +28,7 @@ struct Warp {
     return static_cast<T>(exchange_between_lanes(value, distance));
   }
   void barrier() const {
-    if (has_lanes) exchange_between_lanes(0, 0);
+    if (takes_turns) exchange_between_lanes(0, 0);
   }
 };
 
@@ -38,6 +40,10 @@ void launch(const KernelCall& call, void* /*stream*/) {
   __builtin_clear_padding(&kernel);
   require_no_host_pointer(&kernel, sizeof kernel, typeid(Kernel).name());
 #endif
+  if constexpr (requires { Kernel::is_lock_free; }) {
+    if (call.count > 1)
+      return run_by_turns(call.count, [&](Index item) { kernel(item, Team<Warp>{0, 1, {true}}); });
+  }
   if constexpr (TeamKernel<Kernel>) {
     const int lanes = emulated_lanes(call.lanes);
     run_lanes(lanes, [&](int lane) {

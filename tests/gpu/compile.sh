@@ -12,6 +12,9 @@ trap restore EXIT
 cmake "$build" --log-level=WARNING -DHORO_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=90-real >/dev/null
 cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target horo_program horo_cuda cuda_plugin
 
+if message=$(cmake --build "$build" --target unmarked_plugin 2>&1); then exit 1; fi
+grep -m1 'error.*calling a __host__ function' <<<"$message" | cut -c1-200
+
 plugin=$build/tests/libcuda_plugin.so
 grep -q RowKernelI6Squash "$plugin"
 "$build/horo" check-layer squash --plugin "$plugin" | grep 'squash passes'

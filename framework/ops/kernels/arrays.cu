@@ -11,8 +11,8 @@ template <template <class> class... Kernels>
 using CompileAll = Compile<Kernels<float>..., Kernels<double>..., Kernels<Index>..., Kernels<bool>...>;
 
 const CompileAll<CopyStrided, CopyRuns, GatherRows, PickAlong, ArgMax> of_any_type;
-const CompileFloating<PlaceAlong, RunningSums, SoftmaxLoss, LogisticLoss, PairwiseSquares, PairwiseGradient,
-                      SparseProduct, CutPatches, AddUpPatches, PoolImages, PoolGradient>
+const CompileFloating<ArgMaxTogether, PlaceAlong, RunningSums, SoftmaxLoss, LogisticLoss, PairwiseSquares,
+                      PairwiseGradient, SparseProduct, CutPatches, AddUpPatches, PoolImages, PoolGradient>
     floating;
 const Compile<RunningSums<Index>, SumPieces<float, float>, SumPieces<float, double>, SumPieces<double, float>,
               SumPieces<double, double>>

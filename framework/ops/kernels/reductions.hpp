@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <cmath>
 
 #include <horo/framework/ops/kernels/axis.hpp>
 #include <horo/framework/ops/kernels/functions.hpp>
@@ -42,6 +42,26 @@ struct ArgMax {
       largest = value;
     }
     out[line] = best;
+  }
+};
+
+/// The same with a team for each line, for floats whose lines are not side by side.
+template <class T>
+struct ArgMaxTogether {
+  ArgMax<T> lines;
+
+  HORO_HOST_DEVICE void operator()(Index line, const auto& team) const {
+    const auto at = [&, values = lines.in + lines.view.start_of(line)](Index i) {
+      return values[i * lines.view.inner];
+    };
+    const T largest = team.largest(lines.view.length, at);
+    // The last NaN has the highest score, and then the first of the largest.
+    const double score = team.largest(lines.view.length, [&](Index i) {
+      return functions::is_nan(at(i)) ? static_cast<double>(i)
+             : at(i) == largest       ? static_cast<double>(-1 - i)
+                                      : -HUGE_VAL;
+    });
+    team.once([&] { lines.out[line] = static_cast<Index>(score < 0 ? -1 - score : score); });
   }
 };
 
