@@ -25,6 +25,7 @@ Tensor with_layer_name(const std::string& where, const Forward& forward) try {
 } catch (const NumericalError& error) {
   throw NumericalError("{}: {}", where, error.what());
 } catch (const std::exception& error) {
+  if (std::string_view(error.what()).starts_with(where + ": ")) throw;
   throw InputError("{}: {}", where, error.what());
 }
 

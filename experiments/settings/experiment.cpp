@@ -251,6 +251,9 @@ Options check_experiment(Config experiment, const Registry& registry) {
   forget_shipped_data(experiment);
   forget_stored_format(experiment);
   adopt_geometry_of_points(experiment);
+  if (experiment.find("device") != nullptr)
+    throw InputError(
+        "received the setting device, expected the flag --device, since a run does not depend on its device");
   Config checked;
   try {
     checked = Options::check(experiment, experiment_type(), known).config();

@@ -22,19 +22,10 @@ DeviceScope::~DeviceScope() {
   innermost_scope = outer_;
 }
 
-DeviceScope* DeviceScope::with_log() {
+void DeviceScope::warn_once(const std::string& warning) {
   DeviceScope* scope = innermost_scope;
   while (scope != nullptr && !scope->warn_) scope = scope->outer_;
-  return scope;
-}
-
-void DeviceScope::warn_once(const std::string& warning) {
-  if (DeviceScope* scope = with_log(); scope != nullptr && scope->warnings_.insert(warning).second)
-    scope->warn_(warning);
-}
-
-void DeviceScope::warn_first(const std::string& warning) {
-  if (const DeviceScope* scope = with_log(); scope != nullptr && scope->warnings_.empty()) warn_once(warning);
+  if (scope != nullptr && scope->warnings_.insert(warning).second) scope->warn_(warning);
 }
 
 }  // namespace horo

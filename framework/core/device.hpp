@@ -40,12 +40,8 @@ class DeviceScope {
 
   /// Gives the innermost log this warning, unless it has had it.
   static void warn_once(const std::string& warning);
-  /// The same, unless it has had any.
-  static void warn_first(const std::string& warning);
 
  private:
-  static DeviceScope* with_log();
-
   Device outer_device_;
   DeviceScope* outer_;
   std::function<void(const std::string&)> warn_;

@@ -144,7 +144,9 @@ Embedding glove_rows(std::string_view rest, const Path& path, Index most_rows) {
 }  // namespace
 
 Tensor ambient_values(const Tensor& values) {
-  return values.manifold() ? values.manifold()->ambient(values) : values;
+  // On the CPU, so that a point is written with the same digits by every command.
+  const DeviceScope on_cpu(Device::cpu);
+  return values.manifold() ? values.manifold()->ambient(values.to(Device::cpu)) : values;
 }
 
 std::vector<std::string> coordinate_names(Index dim, Index ambient_width) {

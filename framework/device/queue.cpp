@@ -31,9 +31,9 @@ std::unique_ptr<Backend> open_backend() {
   void* open = library == nullptr ? nullptr : dlsym(library, "horo_open_backend");
   if (open == nullptr) {
     throw InputError(
-        "received the device cuda, but its library cannot be loaded ({}); expected CUDA's libraries, or the "
-        "device cpu",
-        dlerror());  // NOLINT(concurrency-mt-unsafe): each thread has its own
+        "received the device cuda, but its library cannot be loaded ({}); expected {}",
+        dlerror(),  // NOLINT(concurrency-mt-unsafe): each thread has its own
+        chosen.empty() ? "CUDA's libraries on the library path" : "HORO_CUDA_LIBRARY to name one");
   }
   return std::unique_ptr<Backend>(reinterpret_cast<decltype(&horo_open_backend)>(open)(local_rank));
 }
@@ -93,7 +93,7 @@ void Queue::copy(void* to, const void* from, std::size_t bytes) {
 
 void Queue::download(void* to, const void* from, std::size_t bytes) {
   if (is_in_step()) {
-    DeviceScope::warn_first(
+    DeviceScope::warn_once(
         "a training step reads numbers back from the GPU, and so waits for it; docs/gpu.md lists what does "
         "so");
   }

@@ -41,6 +41,14 @@ bool runs_on_gpu(std::string_view op, const RowCall& call) {
   return false;
 }
 
+// Falling back to the CPU has had its own warning, so its downloads give none.
+template <class Work>
+auto without_warnings(const Work& work) {
+  if (!kernels::is_in_step()) return work();
+  const DeviceScope silent(current_device(), Log());
+  return work();
+}
+
 }  // namespace
 
 Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> formula,
@@ -55,14 +63,16 @@ Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> 
 
   const bool recording = Tape::current() != nullptr && Tape::is_needed_for(call.arguments);
   const bool on_gpu = runs_on_gpu(op, call);
-  Tensor result = on_gpu ? forward_on_gpu(call) : forward_on_cpu(call, recording);
+  Tensor result =
+      on_gpu ? forward_on_gpu(call) : without_warnings([&] { return forward_on_cpu(call, recording); });
   if (!recording) return result;
   const std::vector<Tensor> inputs = call.arguments;
   auto backward = [kept = std::move(call), name = std::string(op), on_gpu](const Tensor& grad) {
     if (Tape::current() != nullptr)
       return backward_through([&] { return composed_row_op(name, kept.formula, kept.arguments, kept.shape); },
                               grad);
-    const std::vector<Tensor> grads = (on_gpu ? backward_on_gpu : backward_on_cpu)(kept, grad);
+    const std::vector<Tensor> grads =
+        on_gpu ? backward_on_gpu(kept, grad) : without_warnings([&] { return backward_on_cpu(kept, grad); });
     for (std::size_t i = 0; i < grads.size(); ++i) {
       if (grads[i].defined()) kept.arguments[i].add_grad(sum_to(grads[i], kept.arguments[i].shape()));
     }

@@ -38,6 +38,7 @@ class DescentWorker {
     double loss = 0;
     double least_gap = 1;
     Index clamps = 0;
+    bool has_refused = false;
   } totals;
 
  private:
@@ -57,7 +58,8 @@ class DescentWorker {
     const double gap = row[dim_];
     const auto distance = ball::Distance<double>(call_.points.c)(square / (gap * anchor_gap_));
     const pair_step::Energy energy(call_.loss.logits, distance.value);
-    of_[k] = {square, gap, distance.inverse_derivative, energy.derivative[0], energy.negated[0], 0, 0, 0, 0};
+    of_[k] = {square, gap,  distance.inverse_derivative, energy.derivative[0], energy.negated[0], 0, 0, 0,
+              0,      false};
   }
 
   // Its vector is the candidate itself.
@@ -104,12 +106,14 @@ class DescentWorker {
     const pair_step::CandidateMove move(call_.points.c, anchor_gap_, own.gap, own.square,
                                         own.inverse_derivative,
                                         -rate * own.probability * own.energy_derivative);
-    if (pair_step::is_too_long(call_.points.c, move.squared_step)) atomic_add(*call_.long_moves, 1);
+    own.is_too_long = pair_step::is_too_long(call_.points.c, move.squared_step);
     own.weight = move.weight[0];
     own.inward = move.inward[0];
     own.along_difference = move.along_difference[0];
     own.along_point = move.along_point[0];
   }
+
+  HORO_HOST_DEVICE void refuse_move() { totals.has_refused = true; }
 
   HORO_HOST_DEVICE void move_along_geodesics(const Node* example, double rate) {
     team_.for_each(count_, [&](Index k) {
@@ -120,6 +124,7 @@ class DescentWorker {
     for (Index k = 0; k < count_; ++k) {
       if (!is_active(k)) continue;
       any_is_active = true;
+      if (of_[k].is_too_long) return refuse_move();
       inward += of_[k].inward;
       team_.for_each(dim_, [&](Index j) { anchor_step_[j] -= of_[k].weight * vector(k)[j]; });
       shift(example[k + 1], vector(k), of_[k].along_difference, of_[k].along_point);
@@ -130,7 +135,7 @@ class DescentWorker {
     const double c = call_.points.c;
     const double squared_step = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_step_[j]; });
     const double outward = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_[j]; });
-    if (pair_step::is_too_long(c, squared_step)) atomic_add(*call_.long_moves, 1);
+    if (pair_step::is_too_long(c, squared_step)) return refuse_move();
     const pair_step::Move move(c, anchor_gap_, squared_step, c * outward);
     shift(example[0], anchor_step_, move.along_step[0], move.along_point[0]);
   }
@@ -166,11 +171,16 @@ template <class Team>
 HORO_HOST_DEVICE void DescendPairs::operator()(Index index, const Team& team) const {
   DescentWorker<Team> worker(*this, index, team);
   Index block = 0;
-  for (Index example = index; example < block_starts[blocks]; example += workers) {
+  for (Index example = index; example < block_starts[blocks] && !worker.totals.has_refused;
+       example += workers) {
     while (block_starts[block + 1] <= example) ++block;
     worker.step(examples + example * (candidates + 1), rates[block]);
   }
   team.once([&] {
+    if (worker.totals.has_refused) {
+      atomic_add(*long_moves, 1);
+      return;
+    }
     losses[index] = worker.totals.loss;
     health->note_gap(worker.totals.least_gap, points.c);
     atomic_add(health->clamped_points, worker.totals.clamps);

@@ -29,6 +29,7 @@ struct DescendPairs {
     /// At first its logit, and in the end its probability less its target.
     double probability;
     double weight, inward, along_difference, along_point;
+    bool is_too_long;
   };
 
   SharedPoints points;

@@ -43,7 +43,9 @@ HORO_HOST_DEVICE inline bool is_too_long(double c, const Lanes& squared_step) {
 struct Move {
   HORO_HOST_DEVICE Move(double c, const Lanes& gap, const Lanes& squared_step, const Lanes& c_times_outward) {
     const auto z = ball::exp0<Lanes>(squared_step, c);
-    const Lanes factor = gap / (1.0 + 2.0 * z.scale * c_times_outward + (1.0 - gap) * (1.0 - z.gap));
+    // It is c|y + z|² + the product of the gaps, and may cancel to 0 where y steps back from the boundary.
+    const Lanes denominator = 1.0 + 2.0 * z.scale * c_times_outward + (1.0 - gap) * (1.0 - z.gap);
+    const Lanes factor = gap / select(denominator < gap * z.gap, gap * z.gap, denominator);
     along_step = factor * z.scale;
     along_point = factor * (1.0 - z.gap);
   }

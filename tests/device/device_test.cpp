@@ -177,6 +177,8 @@ TEST_CASE("an op without a kernel runs on the host, with one warning", "[device]
   CHECK_CLOSE(results_on(Device::cuda, op, {x}, true)[0], vector_of({10, 20}), 0);
   REQUIRE(warnings.size() == 1);
   CHECK_HAS(warnings[0], "the op mine runs on the CPU");
+  device_step(Device::cuda, [&] { sum(x).item(); });
+  CHECK_HAS(warnings.back(), "a training step reads numbers back");
 }
 
 TEST_CASE("a plugin's row op has kernels if it was compiled for the device", "[device][lanes]") {

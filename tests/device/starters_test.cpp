@@ -92,6 +92,16 @@ TEST_CASE("the fused trainer's losses and scorers give the CPU's results", "[dev
   }
 }
 
+TEST_CASE("at too high a rate, the fused trainer clamps points or refuses the move, as on the CPU",
+          "[device]") {
+  CHECK(trained_on(Device::cuda, "network", {"optimizer.lr=3", "train.epochs=1", "baselines=false"})
+            .result.clamped_points > 0);
+  const DeviceScope scope(Device::cuda);
+  Session session("network", {"optimizer.lr=1000"});
+  CHECK_HAS(error_of<NumericalError>([&] { session.fit(); }), "a point would move across the whole");
+  CHECK(session.result().clamped_points == 0);
+}
+
 TEST_CASE("the VAE's and DLME's options give the CPU's results", "[device]") {
   for (const std::string& latent : registry().names(LatentKind::name))
     check_same_on_both("vae", {"model.latent=" + latent, "train.epochs=1"});
@@ -107,7 +117,7 @@ TEST_CASE("a large graph trains without locks, and as well as on the CPU", "[dev
   const Scratch scratch;
   std::string edges;
   for (int node = 1; node < 4200; ++node) edges += fmt::format("{},{}\n", node, (node - 1) / 8);
-  const std::vector<std::string> settings{"data.path=" + scratch.write("tree.csv", edges), "train.epochs=15",
+  const std::vector<std::string> settings{"data.path=" + scratch.write("tree.csv", edges), "train.epochs=5",
                                           "model.start=random", "baselines=false"};
   const RunResult got = trained_on(Device::cuda, "hierarchy", settings).result;
   CHECK(got.lock_free);

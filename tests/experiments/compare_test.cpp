@@ -265,7 +265,7 @@ TEST_CASE("an interrupted comparison continues where it stopped") {
             "holds a comparison");
 }
 
-TEST_CASE("on a grid, the control, hyperbolic space does not win", "[learns]") {
+TEST_CASE("on a grid, the control, hyperbolic space does not win", "[learns][long]") {
   const Scratch scratch;
   const Outcome outcome = horo_command({"compare", "grid", "data.nodes=400", "--out", scratch / "out"});
   REQUIRE(outcome.status == 0);

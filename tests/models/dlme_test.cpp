@@ -195,7 +195,7 @@ TEST_CASE("copies of images are mirrored and moved in the file's own units") {
   CHECK_HAS(horo_command({"run", "dlme", "data.image=[]", "model.flip=true", "--dry-run"}).err, "not images");
 }
 
-TEST_CASE("DLME separates the digits in each geometry, away from the boundary", "[learns]") {
+TEST_CASE("DLME separates the digits in each geometry, away from the boundary", "[learns][long]") {
   const std::string geometry = GENERATE("euclidean", "poincare", "lorentz");
   const Scratch scratch;
   const RunResult result = completed_run(
@@ -212,7 +212,7 @@ TEST_CASE("DLME separates the digits in each geometry, away from the boundary", 
   CHECK(exists(Path(scratch / "run/plots/epoch_30.svg")));
 }
 
-TEST_CASE("the Swiss roll is unrolled, and is flatter than with equal degrees of freedom", "[learns]") {
+TEST_CASE("the Swiss roll is unrolled, and is flatter than with equal degrees of freedom", "[learns][long]") {
   const Metrics unrolled = completed_run(Scratch() / "run", {"swiss_roll"}).metrics;
   CHECK(unrolled.at("distance_correlation") > 0.9);
   CHECK(unrolled.at("local_curvature") <

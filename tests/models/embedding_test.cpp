@@ -150,7 +150,7 @@ TEST_CASE("the mammals are embedded almost perfectly in five curved dimensions",
   CHECK(!result.lock_free);
 }
 
-TEST_CASE("flat space, the tape and lock-free threads learn too", "[learns]") {
+TEST_CASE("flat space, the tape and lock-free threads learn too", "[learns][long]") {
   const auto map_of = [](const std::string& name, const std::vector<std::string>& overrides) {
     return train_embedding(Scratch(), name, overrides).metrics.at("map");
   };
