@@ -49,10 +49,8 @@ add_test(NAME learning COMMAND horo_tests "[learns]")
 add_test(NAME device COMMAND horo_tests "[device]")
 add_test(NAME device_lanes COMMAND horo_tests "[lanes]")
 add_test(NAME suite_on_device COMMAND horo_tests "~[device]~[long]")  # those four would add four minutes
-set(library HORO_CUDA_LIBRARY=$<TARGET_FILE:horo_test_device>)
-set_tests_properties(device PROPERTIES ENVIRONMENT ${library})
-set_tests_properties(device_lanes PROPERTIES ENVIRONMENT "${library};HORO_TEST_LANES=1")
-set_tests_properties(suite_on_device PROPERTIES ENVIRONMENT "${library};HORO_TEST_DEVICE=cuda")
+set_tests_properties(device_lanes PROPERTIES ENVIRONMENT HORO_TEST_LANES=1)
+set_tests_properties(suite_on_device PROPERTIES ENVIRONMENT HORO_TEST_DEVICE=cuda)
 set_tests_properties(suite_on_device learning PROPERTIES COST 100)  # the longest start first
 if(HORO_INSTALL)
   set(arguments ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -Dfmt_DIR=${fmt_DIR} -G ${CMAKE_GENERATOR})

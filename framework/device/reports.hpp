@@ -17,7 +17,7 @@ void* report_memory(Device device, const void* key, std::size_t bytes, std::func
 /// A zeroed Report for kernels on `device` to fill. `read` gets it at `check_reports`, and may throw. Until
 /// then, calls with one key share one report.
 template <class Report, class Read>
-Report* open_report(Device device, const void* key, Read read) {
+Report* open_report(Device device, const void* key, const Read& read) {
   return static_cast<Report*>(report_memory(device, key, sizeof(Report), [read](const void* report) {
     read(*static_cast<const Report*>(report));
   }));

@@ -55,7 +55,7 @@ class Tensor {
   /// The GPU if an op has computed it there, or it has been moved there.
   Device device() const;
   /// A differentiable copy on that device, or the tensor itself if it is there already.
-  Tensor to(Device device) const;
+  Tensor to(Device target) const;
   /// Moves the numbers themselves, for every handle to them.
   void move_to(Device device) const;
   bool shares_storage_with(const Tensor& other) const;

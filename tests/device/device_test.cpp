@@ -182,9 +182,10 @@ TEST_CASE("an op without a kernel runs on the host, with one warning", "[device]
 }
 
 TEST_CASE("a plugin's row op has kernels if it was compiled for the device", "[device][lanes]") {
-  const std::string_view test_device = environment("HORO_CUDA_LIBRARY");
   Registry extended = standard_registry();
-  load_plugin(extended, test_device.empty() ? test_plugin("cuda") : std::string(test_device));
+  load_plugin(extended, describe(Device::cuda).starts_with("test device")
+                            ? std::string(environment("HORO_CUDA_LIBRARY"))
+                            : test_plugin("cuda"));
   const auto layer =
       extended.make<LayerKind>(extended.parse<LayerKind>("squash"), LayerContext{{20}, nullptr});
   const Tensor x = random_tensor({3, 20}).track();

@@ -24,8 +24,17 @@ class CapturedStream {
   std::streambuf* original_;
 };
 
-// HORO_TEST_DEVICE=cuda runs the whole suite there.
-const DeviceScope suite_device(environment("HORO_TEST_DEVICE") == "cuda" ? Device::cuda : Device::cpu);
+Path test_folder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
+
+// cuda is the test device if that has been built, and no other library is named. HORO_TEST_DEVICE=cuda runs
+// the whole suite there.
+Device device_of_suite() {
+  if (const Path library = test_folder() / "libhoro_test_device.so"; exists(library))
+    setenv("HORO_CUDA_LIBRARY", library.c_str(), 0);  // NOLINT(concurrency-mt-unsafe): before main
+  return environment("HORO_TEST_DEVICE") == "cuda" ? Device::cuda : Device::cpu;
+}
+
+const DeviceScope suite_device(device_of_suite());
 
 }  // namespace
 
@@ -167,7 +176,7 @@ Path source_file(const std::string& name) {
 }
 
 std::string test_plugin(const std::string& name) {
-  return std::filesystem::canonical("/proc/self/exe").parent_path() / fmt::format("lib{}_plugin.so", name);
+  return test_folder() / fmt::format("lib{}_plugin.so", name);
 }
 
 Path reference_file(const std::string& name) { return source_file("tests/reference") / name; }

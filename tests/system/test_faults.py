@@ -95,3 +95,10 @@ def test_a_failed_write_keeps_the_last_good_checkpoint(horo, tmp_path, cause):
     assert checkpoint.read_bytes() == before
     horo("resume", "run", "train.epochs=4")
     assert lasting_parts(tmp_path / "run") == lasting_parts(tmp_path / "whole")
+
+
+def test_a_gpu_that_cannot_be_used_is_refused_before_any_file_is_written(horo, tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert "received the device cuda" in horo("run", "classifier", "--device", "CUDA", status=2)
+    assert "--device" in horo("run", "classifier", "device=cuda", status=2)
+    assert not list(tmp_path.iterdir())
