@@ -21,6 +21,7 @@ set(horo_api_headers
   layers/manifold/gyroplanes layers/manifold/logistic_regression layers/manifold/lorentz_linear
   layers/manifold/maps layers/manifold/mobius_linear layers/manifold/tangent
   layers/manifold/busemann layers/manifold/hyperbolic_convolution layers/manifold/layer_norm layers/manifold/means
+  layers/euclidean/columns layers/manifold/prototype_scores
   layers/sequence/attention layers/sequence/recurrent layers/sequence/sequences layers/sequence/transformer layers/weights
 
   optim/adam optim/optimizer optim/schedule optim/sgd
@@ -56,7 +57,7 @@ set(horo_support_headers
   framework/autodiff/dual framework/autodiff/lanes framework/autodiff/nested_dual
   framework/backend/cpu/simd framework/backend/cpu/simd_math framework/backend/cpu/vector_math
   framework/data/graphs/edge_list_file framework/data/graphs/graded_pairs framework/data/graphs/wordnet
-  framework/data/tables/table_file framework/formats/file_format
+  framework/data/columns/word_column framework/data/tables/table_file framework/formats/file_format
   framework/geometry/limits framework/geometry/hyperbolic/point_table
   framework/io/text/columns framework/io/text/records
   framework/ops/fused framework/ops/row_formula

@@ -2,10 +2,12 @@
 
 // The layers that horo.hpp leaves out. A program that says `using namespace horo` may have a LayerNorm, a Gru
 // or an Attention of its own.
+#include <horo/layers/euclidean/columns.hpp>
 #include <horo/layers/manifold/busemann.hpp>
 #include <horo/layers/manifold/hyperbolic_convolution.hpp>
 #include <horo/layers/manifold/layer_norm.hpp>
 #include <horo/layers/manifold/means.hpp>
+#include <horo/layers/manifold/prototype_scores.hpp>
 #include <horo/layers/sequence/attention.hpp>
 #include <horo/layers/sequence/recurrent.hpp>
 #include <horo/layers/sequence/sequences.hpp>

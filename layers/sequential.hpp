@@ -24,6 +24,7 @@ class Sequential : public Layer {
   Tensor forward_through(Index count, const Tensor& x, const Pass& pass);
   bool gives_scores() const override { return !steps_.empty() && steps_.back().layer->gives_scores(); }
   Index size() const { return std::ssize(steps_); }
+  const Layer& back() const { return *steps_.at(steps_.size() - 1).layer; }
 
  private:
   struct Step {

@@ -40,6 +40,13 @@ struct ModelContext {
     return sparse;
   }
 
+  /// The same, for a model that never turns features back into the file's units.
+  ModelContext taking_quantile_scaling() const {
+    ModelContext scaled = *this;
+    scaled.data.takes_quantile_scaling = true;
+    return scaled;
+  }
+
   /// Reads the data. Throws if the source does not give a dataset of type `Kind`.
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {

@@ -48,6 +48,8 @@ struct Series {
   /// The edges of a band around the line, or empty.
   std::vector<double> low = {};
   std::vector<double> high = {};
+  /// A guide is a dashed line for reference. With one, both axes are linear.
+  enum class Style : std::uint8_t { line, marked_line, dots, guide } style = Style::line;
 };
 
 /// Lines on shared axes.

@@ -8,6 +8,8 @@ data:
 model:
   type: classifier
   dim: 64
+  encode_columns: auto
+  calibrate: true
   loss: {type: cross_entropy, smoothing: 0.05}
   layers:
     - exp_map
@@ -17,8 +19,9 @@ model:
     - mlr
 optimizer: {type: adamw, lr: 0.005, weight_decay: 0.05, rate_per_axis: true}
 train:
-  epochs: 100
-  batch_size: 64
+  epochs: auto
+  batch_size: auto
+  average: 0.25
   patience: 30
   schedule: {type: exponential, half_life: 25}
 compare:

@@ -92,12 +92,16 @@ Markup series_drawing(const Series& series, const char* colour, bool has_markers
   for (std::size_t i = 0; i < series.low.size(); ++i) band += corner(i, series.low);
   for (std::size_t i = series.high.size(); i-- > 0;) band += corner(i, series.high);
   if (!band.empty()) drawing += markup(R"(<polygon points="{}" fill="{}" opacity=".18"/>)", band, colour);
-  drawing +=
-      markup(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="1.8" stroke-linejoin="round"/>)",
-             line, colour);
-  for (std::size_t i = 0; i < series.x.size() && (has_markers || series.x.size() == 1); ++i)
-    drawing += markup(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.2" fill="{}"/>)", x(series.x[i]),
-                      y(series.y[i]), colour);
+  const bool are_dots = series.style == Series::Style::dots;
+  if (!are_dots) {
+    drawing += markup(
+        R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="1.8" stroke-linejoin="round" stroke-dasharray="{}"/>)",
+        line, colour, series.style == Series::Style::guide ? "4" : "none");
+  }
+  has_markers = has_markers || are_dots || series.style == Series::Style::marked_line || series.x.size() == 1;
+  for (std::size_t i = 0; i < series.x.size() && has_markers; ++i)
+    drawing += markup(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}" opacity="{}"/>)", x(series.x[i]),
+                      y(series.y[i]), are_dots ? 2.2 : 3.2, colour, are_dots ? 0.5 : 1);
   return drawing;
 }
 
@@ -112,14 +116,15 @@ Markup chart_svg(const Chart& chart, const std::string& title) {
       ys.insert(ys.end(), heights->begin(), heights->end());
   }
   const Scale x(xs, chart.marks_each_x ? 10 : INFINITY, chart_left, chart_right);
-  const Scale y(ys, 100, chart_bottom, chart_top);
+  const bool has_guide = std::ranges::count(chart.series, Series::Style::guide, &Series::style) > 0;
+  const Scale y(ys, has_guide ? INFINITY : 100, chart_bottom, chart_top);
   const std::set<double> distinct(xs.begin(), xs.end());
   Markup drawing = axes_drawing(
       chart, x, y, chart.marks_each_x ? std::vector(distinct.begin(), distinct.end()) : x.ticks());
 
   std::vector<LegendEntry> entries;
   for (const Series& series : chart.series) {
-    const char* colour = colour_number(std::ssize(entries));
+    const char* colour = series.style == Series::Style::guide ? "#888" : colour_number(std::ssize(entries));
     drawing += series_drawing(series, colour, chart.marks_each_x, x, y);
     entries.push_back({series.name, colour});
   }

@@ -10,14 +10,14 @@ namespace {
 
 // One row for each score, with a column for each part of the data that has any.
 TextRows score_rows(const Metrics& metrics) {
-  const std::array<std::string, 4> prefixes{"test_", "val_", "train_", ""};
+  const std::array<std::string, 5> prefixes{"cv_", "test_", "val_", "train_", ""};
   const bool has_reconstruction =
       std::ranges::any_of(metrics, [](const auto& metric) { return scores_reconstruction(metric.first); });
-  const std::array<std::string, 4> titles{
-      "test", "validation", "training",
+  const std::array<std::string, 5> titles{
+      "cross-validation", "test", "validation", "training",
       has_reconstruction ? "data trained on (reconstruction)" : "data trained on"};
-  std::map<std::string, std::array<std::string, 4>> cells;
-  std::array<bool, 4> is_used{};
+  std::map<std::string, std::array<std::string, 5>> cells;
+  std::array<bool, 5> is_used{};
   for (const auto& [name, value] : metrics) {
     std::size_t part = 0;
     while (!name.starts_with(prefixes.at(part))) ++part;
@@ -25,7 +25,7 @@ TextRows score_rows(const Metrics& metrics) {
     is_used.at(part) = true;
   }
   TextRows rows;
-  const auto add = [&](const std::string& name, const std::array<std::string, 4>& values) {
+  const auto add = [&](const std::string& name, const std::array<std::string, 5>& values) {
     rows.push_back({name});
     for (std::size_t part = 0; part < values.size(); ++part) {
       if (is_used.at(part)) rows.back().push_back(values.at(part));

@@ -2,6 +2,7 @@
 #include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/verdict.hpp>
 #include <horo/experiments/session/checkpoint.hpp>
+#include <horo/experiments/session/cross_validation.hpp>
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/session_state.hpp>
 #include <horo/experiments/session/starting_weights.hpp>
@@ -15,10 +16,10 @@
 namespace horo {
 namespace {
 
-void require_epochs_not_done(const Options& train, Index done) {
-  if (train.integer("epochs") >= done) return;
+void require_epochs_not_done(const Options& train, const TrainingLoop& loop) {
+  if (loop.last_epoch() >= loop.training().epochs_done) return;
   throw InputError("{}: received {}, expected at least the {} that are done", train.where("epochs"),
-                   train.integer("epochs"), done);
+                   loop.last_epoch(), loop.training().epochs_done);
 }
 
 // The fields that training does not change.
@@ -92,7 +93,7 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
   auto new_loop = std::make_unique<TrainingLoop>(*new_built, registry, observer);
   if (from) {
     new_loop->restore(*from);
-    require_epochs_not_done(new_built->experiment.section("train"), new_loop->training().epochs_done);
+    require_epochs_not_done(new_built->experiment.section("train"), *new_loop);
   }
   if (observer.ranks != nullptr) start_from_leader(*new_loop, *new_built, *observer.ranks);
 
@@ -157,6 +158,8 @@ void Session::State::conclude() {
   result.metrics = built->model->evaluate();
   result.headline = headline_among(*built->model, result.metrics);
   std::ranges::for_each(built->model->warnings_about(result.metrics), recording_log(messages).warn);
+  std::optional<Frame> folds =
+      cross_validate(built->experiment, result.metrics, result.headline, registry, observer);
   Embedding points = built->model->embedding();
   const DeviceScope on_cpu(Device::cpu);
   points.values = points.values.to(Device::cpu);
@@ -168,6 +171,7 @@ void Session::State::conclude() {
     result.largest_radius = largest_magnitude(manifold->radius(points.values));
   }
   frames = built->model->result_frames();
+  if (folds) frames["folds.tsv"] = std::move(*folds);
   embedding = points;
 }
 

@@ -160,8 +160,13 @@ std::vector<Option> run_options() {
        "Whether another program's rows are points already, and not tangent vectors."},
   });
   const OptionType train = type::section({
-      {"epochs", type::integer(0), "30", "The most passes over the training data."},
-      {"batch_size", type::integer(1), "64", "The examples in one step."},
+      {"epochs", type::integer_or("auto", 0), "30",
+       "The most passes over the training data. auto is for tables: 100, or down to 8 for a large one."},
+      {"batch_size", type::integer_or("auto", 1), "64",
+       "The examples in one step. auto is for tables: from 16 to 512, by their size."},
+      {"average", type::fraction(), "0",
+       "If above 0, the model that is validated and kept is a moving average of the weights, over about this "
+       "fraction of the run so far."},
       {"schedule", type::component(ScheduleKind::name), "constant", "How the learning rate changes."},
       {"patience", type::integer(0), "0",
        "Stop after this many epochs with no better validation score; 0 never stops early. The best epoch is "

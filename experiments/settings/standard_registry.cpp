@@ -9,6 +9,7 @@
 #include <horo/layers/branches.hpp>
 #include <horo/layers/euclidean/activation.hpp>
 #include <horo/layers/euclidean/batch_norm.hpp>
+#include <horo/layers/euclidean/columns.hpp>
 #include <horo/layers/euclidean/convolution.hpp>
 #include <horo/layers/euclidean/coupling_flow.hpp>
 #include <horo/layers/euclidean/dropout.hpp>
@@ -25,14 +26,13 @@
 #include <horo/layers/manifold/lorentz_linear.hpp>
 #include <horo/layers/manifold/maps.hpp>
 #include <horo/layers/manifold/mobius_linear.hpp>
+#include <horo/layers/manifold/prototype_scores.hpp>
 #include <horo/layers/manifold/tangent.hpp>
 #include <horo/layers/sequence/attention.hpp>
 #include <horo/layers/sequence/recurrent.hpp>
 #include <horo/layers/sequence/sequences.hpp>
 #include <horo/layers/sequence/transformer.hpp>
 #include <horo/layers/sequential.hpp>
-#include <horo/models/classifier/classifier.hpp>
-#include <horo/models/classifier/text_classifier.hpp>
 #include <horo/models/common/class_loss.hpp>
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/dlme/dlme.hpp>
@@ -40,6 +40,8 @@
 #include <horo/models/embedding/walks/walk_embedding.hpp>
 #include <horo/models/graph/graph_model.hpp>
 #include <horo/models/pairs/pair_loss.hpp>
+#include <horo/models/prediction/table_predictor.hpp>
+#include <horo/models/prediction/text_classifier.hpp>
 #include <horo/models/vae/latent_family.hpp>
 #include <horo/models/vae/vae.hpp>
 #include <horo/optim/adam.hpp>
@@ -53,7 +55,7 @@ void register_models(Registry& registry) {
   register_class_losses(registry);
   register_pair_losses(registry);
   register_latent_families(registry);
-  register_classifier(registry);
+  register_table_predictors(registry);
   register_text_classifier(registry);
   register_embedding(registry);
   register_walk_embedding(registry);
@@ -99,6 +101,8 @@ void register_layers(Registry& registry) {
   register_recurrent(registry);
   register_attention(registry);
   register_transformer(registry);
+  register_column_layers(registry);
+  register_prototype_scores(registry);
 }
 
 Registry standard_registry() {

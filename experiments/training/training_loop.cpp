@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <horo/experiments/distributed/rank_parallel.hpp>
@@ -9,13 +10,30 @@
 #include <horo/framework/device/steps.hpp>
 
 namespace horo {
+namespace {
+
+// A small table gets small batches, so that it has steps enough. A large one gets large batches and few
+// epochs.
+Index setting_for_size(const Options& train, std::string_view key, const Dataset& data) {
+  if (train.text(key) != "auto") return train.integer(key);
+  const Index rows = data.training_examples();
+  if (rows == 0)
+    throw InputError("{}: received auto, expected a number for data that is no table", train.where(key));
+  if (key == "epochs") return std::clamp<Index>(5'000'000 / rows, 8, 100);
+  const auto power_of_two = [](Index value) {
+    return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(value)));
+  };
+  return std::clamp<Index>(power_of_two(rows / 64), std::clamp<Index>(power_of_two(rows / 12), 16, 64), 512);
+}
+
+}  // namespace
 
 TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer)
     : built_(built),
       observer_(std::move(observer)),
       settings_(built.experiment.section("train")),
       monitor_(settings_.has("monitor") ? settings_.text("monitor") : built.model->monitored_metric()),
-      last_epoch_(settings_.integer("epochs")) {
+      last_epoch_(setting_for_size(settings_, "epochs", *built.dataset)) {
   const std::vector<Parameter> trained =
       freeze(built.parameters(), settings_.texts("freeze"), settings_.where("freeze"));
   if (trained.empty() && !settings_.texts("freeze").empty())
@@ -24,9 +42,9 @@ TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer
         "none",
         settings_.where("freeze"));
   training_.optimizer = registry.make<OptimizerKind>(built.experiment.section("optimizer"), trained);
-  training_.schedule =
-      registry.make<ScheduleKind>(settings_.section("schedule"), settings_.integer("epochs"));
-  training_.batch_size = settings_.integer("batch_size");
+  training_.schedule = registry.make<ScheduleKind>(settings_.section("schedule"), last_epoch_);
+  training_.batch_size = setting_for_size(settings_, "batch_size", *built.dataset);
+  if (settings_.number("average") > 0) average_.emplace(trained, settings_.number("average"));
   training_.random = Random(built.experiment.integer("seed"), "training");
   if (observer_.ranks != nullptr)
     training_.sharing = std::make_unique<RankParallel>(*observer_.ranks, trained);
@@ -56,6 +74,7 @@ void TrainingLoop::restore(const Archive& checkpoint) {
   if (latest_state_.empty()) latest_state_ = best_state_;
   built_.load_state(latest_state_);
   training_.load(checkpoint.under("training."));
+  if (average_) average_->load(checkpoint.under("average."));
   history_ = History::from_csv(checkpoint.text("history"), "the checkpoint's history");
   best_epoch_ = checkpoint.integer("best_epoch");
   first_epoch_ = training_.epochs_done;
@@ -81,7 +100,14 @@ void TrainingLoop::show_progress(double fraction) const {
 }
 
 double TrainingLoop::train_model() {
+  // More updates would cost time, and hardly change the average.
+  constexpr double updates_in_epoch = 16;
+  double updates = 0;
   Epoch epoch(training_, [&](double fraction) {
+    if (average_ && std::floor(fraction * updates_in_epoch) > updates) {
+      updates = std::floor(fraction * updates_in_epoch);
+      average_->update();
+    }
     if (observer_.stop != nullptr && *observer_.stop) throw Interrupted();
     if (fraction < 1) show_progress(fraction);
   });
@@ -113,6 +139,9 @@ void TrainingLoop::run_epoch() {
   if (built_.manifold->has(Ability::constant_curvature)) row["c"] = built_.manifold->c();
   try {
     row["loss"] = train_model();
+    // The average is validated and kept, and training goes on from the weights themselves.
+    const Archive trained = average_ ? built_.save_state() : Archive();
+    if (average_) average_->apply();
     const Metrics validation = observer_.ranks != nullptr ? conclude_parallel_epoch(built_, *observer_.ranks)
                                                           : built_.model->validate();
     row.insert(validation.begin(), validation.end());
@@ -122,6 +151,7 @@ void TrainingLoop::run_epoch() {
     latest_state_ = built_.save_state();
     ++training_.epochs_done;
     choose_best(validation);
+    if (average_) built_.load_state(latest_state_ = trained);
   } catch (const NumericalError& error) {
     throw NumericalError("epoch {}, {}", training_.epochs_done + 1, error.what());
   }
@@ -143,6 +173,7 @@ void TrainingLoop::choose_best(const Metrics& validation) {
 void TrainingLoop::take_snapshot() {
   snapshot_ = {};
   snapshot_.put_all("training.", training_.save());
+  if (average_) snapshot_.put_all("average.", average_->save());
   const Health& health = built_.manifold->health();
   snapshot_.put_number("health.clamped_points", static_cast<double>(health.clamped_points));
   snapshot_.put_number("health.largest_radius", health.largest_radius);
@@ -152,7 +183,7 @@ void TrainingLoop::take_snapshot() {
 Archive TrainingLoop::checkpoint() const {
   Archive checkpoint = snapshot_;
   checkpoint.put_all("model.", best_state_);
-  if (best_epoch_ != std::ssize(history_.epochs)) checkpoint.put_all("latest.", latest_state_);
+  if (average_ || best_epoch_ != std::ssize(history_.epochs)) checkpoint.put_all("latest.", latest_state_);
   checkpoint.put_all("setup.", built_.model->save_setup());
   checkpoint.put_number("best_epoch", static_cast<double>(best_epoch_));
   checkpoint.put_text("history", history_.to_csv());

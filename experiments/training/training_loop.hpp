@@ -3,6 +3,7 @@
 #include <horo/experiments/runs/run_result.hpp>
 #include <horo/experiments/training/built_model.hpp>
 #include <horo/experiments/training/observer.hpp>
+#include <horo/optim/weight_average.hpp>
 
 namespace horo {
 
@@ -26,6 +27,8 @@ class TrainingLoop {
   const Training& training() const { return training_; }
   const Archive& best_state() const { return best_state_; }
   Index best_epoch() const { return best_epoch_; }
+  /// train.epochs, as a number.
+  Index last_epoch() const { return last_epoch_; }
 
  private:
   void show_progress(double fraction) const;
@@ -40,6 +43,7 @@ class TrainingLoop {
   std::string monitor_;
   Index last_epoch_;
   Training training_;
+  std::optional<WeightAverage> average_;
   History history_;
   Index first_epoch_ = 0;
   Index best_epoch_ = 0;

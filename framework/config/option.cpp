@@ -44,11 +44,23 @@ OptionType flag() { return described(Kind::flag, "true or false"); }
 OptionType text() { return described(Kind::text, "text"); }
 OptionType path() { return described(Kind::path, "a path"); }
 
-OptionType path_or(std::string word) {
-  OptionType type = path();
+namespace {
+
+OptionType or_keyword(OptionType type, std::string word) {
   type.description += ", or " + word;
   type.choices = {std::move(word)};
   return type;
+}
+
+}  // namespace
+
+OptionType path_or(std::string word) { return or_keyword(path(), std::move(word)); }
+OptionType integer_or(std::string word, Index low) { return or_keyword(integer(low), std::move(word)); }
+
+OptionType one_or_several(OptionType item) {
+  item.description += ", or a list";
+  item.allows_several = true;
+  return item;
 }
 
 OptionType choice(std::vector<std::string> choices) {

@@ -26,6 +26,8 @@ struct OptionType {
   std::vector<Option> options;
   /// For a component: the type of a map that names none. If empty, such a map is refused.
   std::string default_type = {};
+  /// For a scalar: whether a list of them is taken too. A single one stays a scalar.
+  bool allows_several = false;
 };
 
 /// One key: the declaration that drives checking, defaults, `horo describe` and the reference in the docs.
@@ -45,6 +47,8 @@ struct Option {
 namespace type {
 
 OptionType integer(Index low, Index high = std::numeric_limits<std::int32_t>::max());
+/// Such a number, or the keyword `word`.
+OptionType integer_or(std::string word, Index low);
 /// Any finite number.
 OptionType number();
 OptionType positive();
@@ -65,6 +69,8 @@ OptionType section(std::vector<Option> options);
 /// A map from dotted keys to lists of values, which the caller must validate.
 OptionType grid();
 OptionType list(OptionType item);
+/// One value, which `Options::text` gives, or a list, which `Options::texts` gives.
+OptionType one_or_several(OptionType item);
 
 }  // namespace type
 

@@ -47,7 +47,7 @@ std::optional<std::string> normalised(const Config& value, const OptionType& typ
   const std::string word = lowercase(value.text);
   switch (type.kind) {
     case OptionType::Kind::integer:
-      return as_whole_number(value.text, type);
+      return std::ranges::count(type.choices, word) > 0 ? word : as_whole_number(value.text, type);
     case OptionType::Kind::number:
       if (const auto number = parse_number(value.text);
           number && *number >= type.low && *number <= type.high) {
@@ -88,7 +88,10 @@ class OptionChecker {
   explicit OptionChecker(const Registry& registry) : registry_(registry) {}
 
   Config check(const Config& value, const OptionType& type, const std::string& key_path) const {
-    if (!type.is_list) return check_item(value, type, key_path);
+    if (type.allows_several && value.kind == Config::Kind::list && value.items.size() == 1)
+      return check_item(value.items.front(), type, key_path);
+    if (!type.is_list && !(type.allows_several && !value.items.empty() && value.kind == Config::Kind::list))
+      return check_item(value, type, key_path);
     Config list;
     list.kind = Config::Kind::list;
     list.origin = value.origin;
@@ -223,6 +226,7 @@ bool Options::flag(std::string_view key) const { return text(key) == "true"; }
 const std::string& Options::text(std::string_view key) const { return value(key).text; }
 
 std::vector<std::string> Options::texts(std::string_view key) const {
+  if (value(key).kind == Config::Kind::scalar) return {text(key)};
   std::vector<std::string> result;
   for (const Config& item : value(key).items) result.push_back(item.text);
   return result;

@@ -39,4 +39,10 @@ void Random::restore(const std::string& state) {
   if (!words) throw InputError("random state: received '{}', expected four whole numbers", state);
 }
 
+std::vector<Index> Random::subset_of(std::span<const Index> values, Index most) {
+  std::vector<Index> chosen = subset(std::ssize(values), most);
+  for (Index& position : chosen) position = values[position];
+  return chosen;
+}
+
 }  // namespace horo

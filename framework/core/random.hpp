@@ -64,6 +64,8 @@ class Random {
 
   /// A random subset of `most` of 0 ... count - 1, or all of them if there are no more, in ascending order.
   std::vector<Index> subset(Index count, Index most);
+  /// The same of these values, in their order.
+  std::vector<Index> subset_of(std::span<const Index> values, Index most);
 
   /// A new generator for a worker, seeded from this one.
   Random fork() { return Random(bits()); }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include <fmt/ranges.h>
 
@@ -54,6 +55,14 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
     if (const std::string_view part = trim(text.substr(start, end - start)); !part.empty())
       parts.push_back(part);
   }
+  return parts;
+}
+
+std::vector<std::string_view> split_on(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(text, separator))
+    parts.push_back(trim({part.begin(), part.end()}));
+  std::erase(parts, "");
   return parts;
 }
 

@@ -22,6 +22,8 @@ std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);
 /// The parts of `text` between any of the `separators`, trimmed, and without those that are empty.
 std::vector<std::string_view> split_at(std::string_view text, std::string_view separators = " \t");
+/// The same for one separator of several characters.
+std::vector<std::string_view> split_on(std::string_view text, std::string_view separator);
 
 /// The number that the whole of `text` spells, in decimal; "nan" and "inf" count.
 std::optional<double> parse_number(std::string_view text);

@@ -12,6 +12,8 @@ namespace horo {
 /// The data that a source has read and split. A model casts it to the subclass that it needs.
 struct Dataset {
   virtual ~Dataset() = default;
+  /// For the settings of `train` that are auto; 0 if the source does not say.
+  virtual Index training_examples() const { return 0; }
 
   /// Runs with equal digests saw the same data, and held out the same part of it.
   std::string digest;
@@ -29,6 +31,10 @@ struct DataContext {
   Log log;
   /// Whether the model reads a table through `Samples::matrix`, so that a sparse one can stay sparse.
   bool takes_sparse_rows = false;
+  /// Whether the labels are numbers to predict, which a table gives as `Samples::targets`.
+  bool needs_numeric_labels = false;
+  /// Whether the model does without `Scaler::centres` and `units`, so that scaling need not be linear.
+  bool takes_quantile_scaling = false;
 };
 
 /// The registry's kind for what `data.type` names.

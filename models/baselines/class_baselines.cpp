@@ -1,33 +1,20 @@
-#include <array>
 #include <cmath>
 #include <optional>
 #include <ranges>
 
 #include <fmt/format.h>
 
-#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/framework/ops/sparse.hpp>
 #include <horo/models/baselines/class_baselines.hpp>
 #include <horo/models/baselines/logistic_regression.hpp>
+#include <horo/models/baselines/nearest_rows.hpp>
 #include <horo/models/common/batches.hpp>
 
 namespace horo {
 namespace {
-
-constexpr Index most_dense_elements = 12'000'000;
-
-std::vector<Index> sampled_rows(const ClassRows& rows, Index most) {
-  return Random(0, "baselines").subset(rows.features.rows(), most);
-}
-
-std::string sample_text(const char* verb, const ClassRows& some, const ClassRows& all) {
-  return some.labels.size() == all.labels.size()
-             ? ""
-             : fmt::format(", {} a sample of {}", verb, counted(std::ssize(some.labels), "row"));
-}
 
 // Each class counts once more, so that none is impossible.
 Tensor class_frequencies(const ClassTask& task) {
@@ -36,45 +23,21 @@ Tensor class_frequencies(const ClassTask& task) {
   return Tensor({task.classes}, counts) / static_cast<double>(std::ssize(task.train.labels) + task.classes);
 }
 
-// For each query, the labels of its `count` nearest known rows, nearest first. Wide rows need the matrix
-// product.
-std::vector<std::vector<Index>> nearest_labels(const Tensor& known, const Tensor& centre,
-                                               std::span<const Index> labels, const FeatureMatrix& queries,
-                                               Index count) {
-  constexpr std::size_t queries_at_once = 96;
-  const Tensor offsets = -0.5 * dot(known, known);
-  std::vector<std::vector<Index>> nearest;
-  const auto visit = [&](const Tensor& batch) {
-    const Tensor closeness = linear(cast(batch - centre, DType::float32), known, offsets);
-    const Index first = std::ssize(nearest);
-    nearest.resize(first + batch.rows());
-    parallel_for(batch.rows(), 8, [&](Index begin, Index end) {
-      for (Index query = begin; query < end; ++query) {
-        const float* row = closeness.data<float>() + query * known.rows();
-        std::vector<const float*> best(std::min(count, known.rows()));
-        std::ranges::partial_sort_copy(std::views::iota(row, row + known.rows()), best,
-                                       [](const float* a, const float* b) { return *a > *b; });
-        for (const float* found : best) nearest[first + query].push_back(labels[found - row]);
-      }
-    });
-  };
-  for_each_batch(queries, indices(queries.rows()), visit, queries_at_once);
-  return nearest;
-}
-
-Tensor votes_of_nearest(const std::vector<std::vector<Index>>& nearest, std::size_t voters, Index classes) {
+Tensor votes_of_nearest(const NearestRows::Found& nearest, const std::vector<Index>& labels,
+                        std::size_t voters, Index classes) {
   Tensor votes = Tensor::zeros({std::ssize(nearest), classes}, DType::float64);
   for (std::size_t row = 0; row < nearest.size(); ++row) {
-    for (const Index label : nearest[row] | std::views::take(voters))
-      ++votes.data<double>()[row * classes + label];
+    for (const Index other : nearest[row] | std::views::take(voters))
+      ++votes.data<double>()[row * classes + labels[other]];
   }
   return votes;
 }
 
 }  // namespace
 
-ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels) {
-  ItemScores scores = classification_scores(votes, labels);
+ItemScores ClassTask::score_votes(const Tensor& votes, std::span<const Index> labels) const {
+  ItemScores scores = score(votes, labels);
+  scores.metrics.erase("calibration_error");
   scores.metrics.erase("loss");
   return scores;
 }
@@ -82,8 +45,7 @@ ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels) {
 Baseline majority_baseline(const ClassTask& task) {
   const Tensor logits =
       broadcast_to(log(class_frequencies(task)), {std::ssize(task.scored.labels), task.classes});
-  return {"majority", "the largest class",
-          prefixed(task.prefix, classification_scores(logits, task.scored.labels))};
+  return {"majority", "the largest class", prefixed(task.prefix, task.score(logits, task.scored.labels))};
 }
 
 Baseline linear_baseline(const ClassTask& task) {
@@ -99,8 +61,8 @@ Baseline linear_baseline(const ClassTask& task) {
       std::max<Index>(std::min(std::max(work_of_step / work_of_row, fewest_rows_of_class * task.classes),
                                most_dense_elements / width),
                       100);
-  const ClassRows train = task.train.at(sampled_rows(task.train, most_rows));
-  const ClassRows validation = task.validation.at(sampled_rows(task.validation, most_rows));
+  const ClassRows train = task.train.at(sampled_rows(task.train.features, most_rows));
+  const ClassRows validation = task.validation.at(sampled_rows(task.validation.features, most_rows));
   const Index work_of_weights = 300 * task.classes * task.train.features.width();
   const Index steps =
       std::clamp<Index>(work_of_fit / (work_of_row * std::ssize(train.labels) + work_of_weights), 25, 400);
@@ -121,47 +83,26 @@ Baseline linear_baseline(const ClassTask& task) {
     std::tie(best, best_c, least_loss) = std::tuple(model, c, loss);
   }
   return {"linear",
-          fmt::format("logistic regression, C = {}{}", best_c, sample_text("fitted on", train, task.train)),
-          prefixed(task.prefix, classification_scores(logits_of(*best, task.scored), task.scored.labels)),
+          fmt::format("logistic regression, C = {}{}", best_c,
+                      sample_text("fitted on", train.features.rows(), task.train.features)),
+          prefixed(task.prefix, task.score(logits_of(*best, task.scored), task.scored.labels)),
           train.labels.size() < task.train.labels.size()};
 }
 
 Baseline neighbours_baseline(const ClassTask& task) {
-  // In multiplications. Choosing the nearest costs as much as 40 features.
-  constexpr Index work = 12'000'000'000;
-  constexpr Index fewest_queries = 1000;
-  constexpr std::array<std::size_t, 4> choices{10, 30, 3, 1};
-  const Index width = task.train.features.width();
-  const Index most_pairs = work / (width + 40);
-  const ClassRows train = task.train.at(sampled_rows(
-      task.train, std::max<Index>(std::min(most_pairs / fewest_queries, most_dense_elements / width), 100)));
-  const Index most_queries = std::max(most_pairs / std::ssize(train.labels), fewest_queries);
-  const ClassRows validation = task.validation.at(sampled_rows(task.validation, most_queries / 2));
-  const std::vector<Index> rows = sampled_rows(task.scored, most_queries);
-  const ClassRows scored = task.scored.at(rows);
-
-  // Far from the origin, the products would cancel in float32.
-  const Tensor centre = mean(train.features.gather(sampled_rows(train, 100)), 0);
-  const Tensor known = Tensor::empty({train.features.rows(), width}, DType::float32);
-  for (Index row = 0; row < known.rows(); ++row)
-    scatter_rows(known, {&row, 1}, cast(train.features.gather({&row, 1}) - centre, DType::float32));
-  const auto of_validation =
-      nearest_labels(known, centre, train.labels, validation.features, std::ranges::max(choices));
-  const std::size_t voters =
-      validation.labels.empty() ? choices.front() : std::ranges::max(choices, {}, [&](std::size_t count) {
-        return classification_metrics(votes_of_nearest(of_validation, count, task.classes), validation.labels)
-            .at("accuracy");
-      });
-  const auto nearest =
-      nearest_labels(known, centre, train.labels, scored.features, static_cast<Index>(voters));
-  ItemScores scores = scores_of_votes(votes_of_nearest(nearest, voters, task.classes), scored.labels);
-  std::vector<double> hits(task.scored.labels.size(), NAN);
-  for (std::size_t i = 0; i < rows.size(); ++i) hits[rows[i]] = scores.items["accuracy"][i];
-  scores.items["accuracy"] = std::move(hits);
-  return {"nearest_neighbours",
-          fmt::format("k = {}{}{}", voters, sample_text("among", train, task.train),
-                      sample_text("scored on", scored, task.scored)),
-          prefixed(task.prefix, scores), train.labels.size() < task.train.labels.size()};
+  const NearestRows nearest(task.train.features, task.validation.features, task.scored.features);
+  const std::size_t voters = nearest.best_count([&](std::size_t count) {
+    return classification_metrics(
+               votes_of_nearest(nearest.of_validation(), task.train.labels, count, task.classes),
+               picked(task.validation.labels, nearest.validated_rows()))
+        .at("accuracy");
+  });
+  // The logarithm makes the softmax of the votes their share.
+  const Tensor votes =
+      log(votes_of_nearest(nearest.of_scored(), task.train.labels, voters, task.classes) + 1e-9);
+  return nearest.baseline(
+      voters,
+      prefixed(task.prefix, task.score_votes(votes, picked(task.scored.labels, nearest.scored_rows()))));
 }
 
 Baseline propagation_baseline(const ClassTask& task, const Adjacency& graph, std::span<const Index> train,
@@ -181,7 +122,7 @@ Baseline propagation_baseline(const ClassTask& task, const Adjacency& graph, std
   // A node that no label reaches takes the largest class.
   const Tensor decided = gather_rows(votes, scored) + 1e-300 * class_frequencies(task);
   return {"label_propagation", fmt::format("the harmonic function, after {} rounds", rounds),
-          prefixed(task.prefix, scores_of_votes(decided, task.scored.labels))};
+          prefixed(task.prefix, task.score_votes(decided, task.scored.labels))};
 }
 
 }  // namespace horo

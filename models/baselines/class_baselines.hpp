@@ -3,6 +3,7 @@
 #include <horo/framework/data/split.hpp>
 #include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/graph/adjacency.hpp>
+#include <horo/framework/metrics/classification.hpp>
 #include <horo/models/baseline.hpp>
 
 // Plain classifiers. Each takes about half a second at most, on samples of a large table.
@@ -24,10 +25,13 @@ struct ClassTask {
   Index classes;
   /// Of the scores' names, such as "test_".
   std::string prefix;
-};
+  /// The model's own scorer, from logits.
+  std::function<ItemScores(const Tensor& logits, std::span<const Index> labels)> score =
+      classification_scores;
 
-/// Votes and margins are no probabilities, and so have no loss.
-ItemScores scores_of_votes(const Tensor& votes, std::span<const Index> labels);
+  /// The same for votes and margins, which are no probabilities, and so have no loss.
+  ItemScores score_votes(const Tensor& votes, std::span<const Index> labels) const;
+};
 
 Baseline majority_baseline(const ClassTask& task);
 Baseline linear_baseline(const ClassTask& task);

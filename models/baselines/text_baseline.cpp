@@ -165,7 +165,7 @@ Baseline tfidf_baseline(const ClassTask& task, const TextColumns& train, const T
   return {"tfidf",
           fmt::format("a linear SVM on TF-IDF of words and pairs, C = {}{}", best_c,
                       is_sample ? ", fitted on a sample of " + counted(std::ssize(sample), "row") : ""),
-          prefixed(task.prefix, scores_of_votes(slice(best, 0, validated, best.rows()), task.scored.labels)),
+          prefixed(task.prefix, task.score_votes(slice(best, 0, validated, best.rows()), task.scored.labels)),
           is_sample};
 }
 

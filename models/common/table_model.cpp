@@ -13,7 +13,7 @@ void TableModel::read_data(const Options& source) {
 }
 
 void TableModel::load_setup(const Archive& setup) {
-  encoding_ = TableEncoding::load(setup);
+  load_encoding(setup);
   build();
 }
 
@@ -21,16 +21,7 @@ Space TableModel::rows_of_table() const {
   return {std::ssize(encoding_.schema.feature_names()), nullptr, encoding_.image};
 }
 
-Samples TableModel::samples_at(std::span<const Index> rows) const {
-  const Samples& all = data_->samples;
-  Samples some{all.path,
-               {},
-               {},
-               all.labels.empty() ? all.labels : picked(all.labels, rows),
-               all.matrix().subset({rows.begin(), rows.end()})};
-  if (!all.sparse) some.make_dense();
-  return some;
-}
+Samples TableModel::samples_at(std::span<const Index> rows) const { return data_->samples.subset(rows); }
 
 Samples TableModel::test_samples() const {
   return data_->test_samples ? *data_->test_samples : samples_at(data_->split.test);

@@ -22,6 +22,8 @@ class TableModel : public NetworkModel {
   Space rows_of_table() const;
 
   void read_data(const Options& source);
+  /// `load_setup` without `build`.
+  void load_encoding(const Archive& setup) { encoding_ = TableEncoding::load(setup); }
   Samples read_other(const Options& source, Labels labels) const {
     const DeviceScope on_cpu(Device::cpu);
     return encoding_.read(source, labels, context().data);

@@ -71,7 +71,8 @@ class Placement final : public Layer {
 class Dlme final : public TableModel {
  public:
   Dlme(const Options& options, const ModelContext& context)
-      : TableModel(options, context.taking_sparse_rows(), options.integer("width"), Start::fan_in),
+      : TableModel(options, context.taking_sparse_rows().taking_quantile_scaling(), options.integer("width"),
+                   Start::fan_in),
         loss_(DlmeLoss::from(options)) {}
 
   const Dataset& prepare(const Options& source) override {

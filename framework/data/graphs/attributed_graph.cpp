@@ -3,6 +3,7 @@
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns/word_encoder.hpp>
 #include <horo/framework/data/graphs/attributed_graph.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/data/graphs/node_rows.hpp>
@@ -74,19 +75,21 @@ Samples read_training_features(const Options& data, const EdgeList& edges, Table
   std::tie(schema, nodes) = TableSchema::infer(*file, data, Labels::partial, log);
   nodes.make_dense();
   if (!data.has("names")) refuse_nodes_among_features(nodes, schema, edges);
-  warn_of_columns(nodes, schema, log);
+  warn_of_columns(nodes, schema, false, log);
   return nodes;
 }
 
 // Binary columns, such as a bag of words, share a unit; standardising would blow up the rare ones.
-Scaler::Method scaling_of_features(const Options& data, const Tensor& features) {
+Scaler::Method scaling_of_features(const Options& data, const Tensor& features, const TableSchema& schema) {
   const std::string& name = data.text("scale");
   const bool are_binary = dispatch(features.dtype(), [&]<class T>() {
     return std::ranges::all_of(features.values<T>(), [](T value) { return value == 0 || value == 1; });
   });
   if (name == "none" || features.size() == 0) return Scaler::Method::none;
-  return name == "shared" || (name == "auto" && are_binary) ? Scaler::Method::shared
-                                                            : Scaler::Method::standard;
+  if (name == "shared" || (name == "auto" && are_binary)) return Scaler::Method::shared;
+  if (name == "robust" || name == "quantile")
+    return name == "robust" ? Scaler::Method::robust : Scaler::Method::quantile;
+  return name == "auto" && !schema.cell_rules().is_strict ? Scaler::Method::mixed : Scaler::Method::standard;
 }
 
 Split split_in_file(const Path& path, const AttributedGraph& dataset, const Log& log) {
@@ -255,8 +258,8 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
   });
   // Training sees the features of every node, held out or not.
   Tensor& features = dataset->features;
-  encoding.scaler =
-      Scaler(features, indices(features.rows()), scaling_of_features(data, features), data.number("radius"));
+  encoding.scaler = Scaler(features, indices(features.rows()),
+                           scaling_of_features(data, features, encoding.schema), data.number("radius"));
   encoding.range = range_of_columns(features, indices(features.rows()));
   features = encoding.scaler.apply(features, context.dtype);
   return dataset;
@@ -273,7 +276,7 @@ AttributedGraph read_other_graph(const Options& data, const TableEncoding& encod
                      has_features ? "data.features=FILE too" : "edges alone");
   }
   const auto read_features = [&](const EdgeList& /*edges*/) {
-    Samples nodes = read_rows(encoding.schema, data, "features", format_of_features(data),
+    Samples nodes = read_rows(encoding.schema.with_settings(data), data, "features", format_of_features(data),
                               test == GraphTest::labels ? Labels::partial : Labels::ignored, context.log);
     if (nodes.names.empty() && encoding.schema.names_rows())
       throw InputError("{}: received no column of node names, expected one headed as in training",
@@ -320,9 +323,9 @@ void register_attributed_graph(Registry& registry) {
       {"test_path", type::path(), Option::unset,
        "For links, in place of holdout: a file of `node, node` test links, or of `node, node, 1 or 0`."},
   };
-  registry.add<DataKind>("attributed_graph",
-                         "An edge list, with features and labels for its nodes or without.",
-                         edges + files + columns + held_out + scaling, load_attributed_graph);
+  registry.add<DataKind>(
+      "attributed_graph", "An edge list, with features and labels for its nodes or without.",
+      edges + files + columns + cell_options() + held_out + scaling, load_attributed_graph);
 }
 
 }  // namespace horo

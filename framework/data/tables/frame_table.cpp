@@ -5,14 +5,14 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/tables/table_file.hpp>
+#include <horo/framework/data/tables/built_in_table.hpp>
 
 namespace horo {
 namespace {
 
-class FrameTable final : public TableFile {
+class FrameTable final : public BuiltInTable {
  public:
-  explicit FrameTable(const Frame& frame) : TableFile(memory_path), frame_(frame), rows_(frame.rows()) {
+  explicit FrameTable(const Frame& frame) : BuiltInTable(memory_path), frame_(frame), rows_(frame.rows()) {
     if (rows_ == 0 || frame.columns.empty())
       throw InputError("{}: received a frame of {} and {}, expected at least one of each", memory_path,
                        counted(rows_, "row"), counted(std::ssize(frame.columns), "column"));
@@ -35,25 +35,30 @@ class FrameTable final : public TableFile {
     return false;
   }
 
-  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> optional_column) override {
-    TableCells cells;
-    cells.numbers = Tensor::empty({rows_, std::ssize(numeric_columns)}, DType::float64);
-    auto* out = cells.numbers.data<double>();
-    for (Index row = 0; row < rows_; ++row) {
-      for (const Index column : numeric_columns) {
-        *out = number_at(row, column);
-        if (!std::isfinite(*out++)) refuse(row, column, "a finite number");
-      }
+  std::vector<std::string> first_cells(Index column) const override {
+    constexpr Index first_rows = 200;
+    std::vector<std::string> cells;
+    for (Index row = 0; row < std::min(rows_, first_rows) && !looks_numeric(column); ++row)
+      cells.push_back(text_at(row, column));
+    return cells;
+  }
+
+  TableColumns read_columns(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                            const MissingValues* gaps) override {
+    const Index width = std::ssize(numeric_columns);
+    TableColumns columns{Tensor::empty({rows_, width}, DType::float64)};
+    auto* out = columns.numbers.data<double>();
+    for (Index j = 0; j < width; ++j) {
+      NumberParser parser(first_cells(numeric_columns[j]), false);
+      for (Index row = 0; row < rows_; ++row)
+        out[row * width + j] = number_at(row, numeric_columns[j], parser, gaps);
     }
     for (const Index column : text_columns) {
-      std::vector<std::string>& texts = cells.texts.emplace_back();
-      for (Index row = 0; row < rows_; ++row) {
-        if (texts.emplace_back(text_at(row, column)).empty() && column != optional_column)
-          refuse(row, column, "a value");
-      }
+      WordColumnBuilder words;
+      for (Index row = 0; row < rows_; ++row) words.add(text_at(row, column));
+      columns.words.push_back(std::move(words).finish());
     }
-    return cells;
+    return columns;
   }
 
  private:
@@ -68,18 +73,16 @@ class FrameTable final : public TableFile {
                                               : fmt::format("{}", number);
   }
 
-  double number_at(Index row, Index column) const {
+  double number_at(Index row, Index column, NumberParser& parser, const MissingValues* gaps) const {
     const Tensor* numbers = numbers_in(column);
-    return numbers != nullptr ? numbers->at(row) : parse_number(trim(text_at(row, column))).value_or(NAN);
-  }
-
-  [[noreturn]] void refuse(Index row, Index column, std::string_view expected) const {
-    const std::string cell = text_at(row, column);
-    throw InputError(
-        "{}: row {}, {}: received {}, expected {}; correct the cell, or leave the column out with "
-        "data.ignore",
-        memory_path, row + 1, column_title(column), cell.empty() ? "a missing value" : excerpt(cell),
-        expected);
+    const std::optional<double> number =
+        numbers != nullptr
+            ? numbers->at(row)
+            : number_or_gap(text_at(row, column), parser, gaps != nullptr ? *gaps : MissingValues());
+    if (!number || std::isinf(*number) || (std::isnan(*number) && gaps == nullptr))
+      refuse_cell(row_location(path(), {}, row), column_title(column), text_at(row, column),
+                  "a finite number");
+    return *number;
   }
 
   const Frame& frame_;

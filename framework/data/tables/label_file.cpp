@@ -123,7 +123,7 @@ std::vector<std::vector<std::string>> read_keys_and_labels(const Path& path, con
   std::vector<Index> columns = indices(has_second_key ? 2 : 1);
   std::erase(columns, label);
   columns.push_back(label);
-  return file->read({}, columns, std::nullopt).texts;
+  return file->read({}, columns, is_released ? std::nullopt : std::optional(label)).texts;
 }
 
 }  // namespace

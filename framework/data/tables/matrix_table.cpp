@@ -4,16 +4,17 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/built_in_table.hpp>
 #include <horo/framework/data/tables/compressed_rows.hpp>
 #include <horo/framework/data/tables/matrix_table.hpp>
 
 namespace horo {
 namespace {
 
-class MatrixTable final : public TableFile {
+class MatrixTable final : public BuiltInTable {
  public:
   MatrixTable(const Path& path, MatrixFile matrix)
-      : TableFile(path),
+      : BuiltInTable(path),
         matrix_(std::move(matrix)),
         columns_(matrix_.columns()),
         description_(fmt::format("{} {}", matrix_.description, to_string(matrix_.shape()))) {
@@ -41,25 +42,20 @@ class MatrixTable final : public TableFile {
   std::string description() const override { return description_; }
   std::vector<std::string> row_names() const override { return matrix_.row_names; }
 
-  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> optional_column) override {
+  TableColumns read_columns(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                            const MissingValues* gaps) override {
     for (const Index column : numeric_columns) {
       if (is_annotation(column))
         throw InputError("{}: {}: received an annotation, expected a column of the matrix", path().string(),
                          column_title(column));
     }
     if (matrix_.sparse) compressed_ = std::make_shared<CompressedRows>(std::move(*matrix_.sparse));
-    TableCells cells;
-    for (const Index column : text_columns) {
-      const std::vector<std::string>& texts = cells.texts.emplace_back(texts_of(column));
-      if (const auto empty = std::ranges::find(texts, ""); empty != texts.end() && column != optional_column)
-        throw InputError("{}: row {}, {}: received a missing value, expected a value", path().string(),
-                         empty - texts.begin() + 1, column_title(column));
-    }
+    TableColumns cells;
+    for (const Index column : text_columns) cells.words.push_back(WordColumnBuilder::of(texts_of(column)));
     if (compressed_) {
       cells.sparse = sparse_columns(numeric_columns);
     } else {
-      cells.numbers = dense_columns(numeric_columns);
+      cells.numbers = dense_columns(numeric_columns, gaps != nullptr);
     }
     return cells;
   }
@@ -71,11 +67,12 @@ class MatrixTable final : public TableFile {
 
   std::vector<std::string> texts_of(Index column) const {
     if (is_annotation(column)) return cells_of(column);
-    const Tensor numbers =
-        compressed_ ? sparse_columns({column}).gather(indices(matrix_.rows())) : dense_columns({column});
+    const Tensor numbers = compressed_ ? sparse_columns({column}).gather(indices(matrix_.rows()))
+                                       : dense_columns({column}, true);
     std::vector<std::string> texts;
     dispatch(numbers.dtype(), [&]<class T>() {
-      for (const T value : numbers.values<T>()) texts.push_back(fmt::format("{}", value));
+      for (const T value : numbers.values<T>())
+        texts.push_back(std::isnan(value) ? "" : fmt::format("{}", value));
     });
     return texts;
   }
@@ -89,7 +86,7 @@ class MatrixTable final : public TableFile {
             }};
   }
 
-  Tensor dense_columns(const std::vector<Index>& columns) const {
+  Tensor dense_columns(const std::vector<Index>& columns, bool allows_nan) const {
     const Tensor all = matrix_.dense.view({matrix_.rows(), columns_});
     Tensor chosen =
         columns == indices(columns_) ? all : Tensor::empty({all.rows(), std::ssize(columns)}, all.dtype());
@@ -99,7 +96,7 @@ class MatrixTable final : public TableFile {
         const T* values = all.data<T>() + row * columns_;
         for (const Index column : columns) {
           *out++ = values[column];
-          if (!std::isfinite(values[column]))
+          if (allows_nan ? std::isinf(values[column]) : !std::isfinite(values[column]))
             throw InputError("{}: row {}, {}: received {}, expected a finite number", path().string(),
                              row + 1, column_title(column), values[column]);
         }

@@ -4,10 +4,12 @@
 #include <limits>
 #include <unordered_set>
 
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_checks.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 namespace {
@@ -56,9 +58,7 @@ struct ColumnSummary {
 // As many rows as can be looked at in a moment.
 std::vector<Index> rows_to_check(const std::vector<Index>& rows, Index width, Index most_elements) {
   const Index fewest = std::clamp<Index>(10'000'000 / std::max<Index>(width, 1), 1, 200);
-  return picked(rows,
-                Random(0, "checks")
-                    .subset(std::ssize(rows), std::max(fewest, most_elements / std::max<Index>(width, 1))));
+  return Random(0, "checks").subset_of(rows, std::max(fewest, most_elements / std::max<Index>(width, 1)));
 }
 
 // Whether each value has one class, and the values either repeat a lot or keep each class in one interval.
@@ -86,6 +86,37 @@ bool tells_classes(std::vector<std::pair<double, Index>>& values_and_classes, In
   end_value();
   const Index slack = outside_largest / 100;
   return wrong <= slack && (changes < classes + 2 * slack || 5 * distinct <= outside_largest);
+}
+
+void warn_of_leaking_columns(const std::vector<std::string>& leaks, const Log& log) {
+  // If more columns than this each tell the labels, the task is simply easy.
+  constexpr std::size_t most_leaks = 2;
+  if (leaks.empty() || leaks.size() > most_leaks) return;
+  log.warn(
+      fmt::format("the labels can be read off {} alone; if that is not known before the label is, leave it "
+                  "out with data.ignore",
+                  listed(leaks, 2, " or ")));
+}
+
+// Such as the logarithm of the target, or the target in another unit.
+void warn_of_copied_targets(const TableDataset& dataset, const Log& log) {
+  constexpr Index fewest_rows = 20;
+  constexpr double least_correlation = 0.9999;
+  const FeatureMatrix features = dataset.samples.matrix();
+  const std::vector<Index> rows =
+      rows_to_check(dataset.split.train, std::max<Index>(features.width(), 400), 400'000);
+  if (std::ssize(rows) < fewest_rows) return;
+  const Tensor values = features.gather(rows);
+  const Tensor targets = gather_rows(dataset.samples.targets, rows);
+  std::vector<std::string> leaks;
+  for (const TableSchema::FeatureColumn& column : dataset.encoding.schema.feature_columns()) {
+    for (Index k = 0; k < targets.width(); ++k) {
+      if (std::abs(spearman(take(values, column.first, 1).to_vector(), take(targets, k, 1).to_vector())
+                       .value_or(0)) > least_correlation)
+        leaks.push_back(excerpt(column.name));
+    }
+  }
+  warn_of_leaking_columns(leaks, log);
 }
 
 std::vector<std::uint64_t> hashes_of_rows(const Samples& samples, std::span<const Index> rows) {
@@ -122,7 +153,7 @@ void warn_of_categories(const std::string& column, const std::vector<std::string
                     column));
 }
 
-void warn_of_columns(const Samples& samples, const TableSchema& schema, const Log& log) {
+void warn_of_columns(const Samples& samples, const TableSchema& schema, bool is_sparse, const Log& log) {
   constexpr Index fewest_rising_rows = 10;
   const FeatureMatrix features = samples.matrix();
   std::vector<ColumnSummary> summaries(features.width());
@@ -134,13 +165,15 @@ void warn_of_columns(const Samples& samples, const TableSchema& schema, const Lo
   std::vector<std::string> ids;
   std::vector<std::string> codes;
   std::vector<std::string> rounded;
-  for (std::size_t j = 0; j < names.size(); ++j) {
+  for (const TableSchema::FeatureColumn& each : schema.feature_columns()) {
+    if (each.kind != TableSchema::FeatureColumn::Kind::number) continue;
+    const Index j = each.first;
     const ColumnSummary& column = summaries[j];
     if (column.rises && column.is_whole && features.rows() >= fewest_rising_rows)
       ids.push_back(excerpt(names[j]));
     if (column.varies_by_rounding()) rounded.push_back(excerpt(names[j]));
     // Counts have a long upper tail.
-    if (column.has_far_code() && (column.code < 0 || !samples.sparse))
+    if (column.has_far_code() && (column.code < 0 || !is_sparse))
       codes.push_back(fmt::format("{:g} in {} (first in row {})", column.code, excerpt(names[j]),
                                   column.first_code_row + 1));
   }
@@ -152,7 +185,7 @@ void warn_of_columns(const Samples& samples, const TableSchema& schema, const Lo
                     listed(ids, 4)));
   if (!codes.empty())
     log.warn(fmt::format(
-        "these may be codes for missing values, but are taken for numbers, and distort the scaling: {}",
+        "these may be codes for missing values, but are taken for numbers unless data.missing lists them: {}",
         listed(codes, 4)));
   if (!rounded.empty())
     log.warn(
@@ -161,10 +194,10 @@ void warn_of_columns(const Samples& samples, const TableSchema& schema, const Lo
 }
 
 void warn_of_leaks(const TableDataset& dataset, const Log& log) {
+  if (dataset.encoding.has_label_sets()) return;
+  if (dataset.samples.targets.defined()) return warn_of_copied_targets(dataset, log);
   // With fewer rows outside the largest class, a column may tell the classes by luck.
   constexpr Index fewest_rows = 20;
-  // If more columns than this each tell the classes, the task is simply easy.
-  constexpr std::size_t most_leaks = 2;
   const FeatureMatrix features = dataset.samples.matrix();
   const std::vector<Index> rows =
       rows_to_check(dataset.split.train, std::max<Index>(features.width(), 400), 2'000'000);
@@ -177,19 +210,17 @@ void warn_of_leaks(const TableDataset& dataset, const Log& log) {
   const std::vector<double> values = features.gather(rows).to_vector();
   std::vector<std::string> leaks;
   std::vector<std::pair<double, Index>> values_and_classes(rows.size());
-  for (const auto& [name, first, end, is_numeric] : dataset.encoding.schema.feature_columns()) {
+  for (const auto& [name, first, end, kind, codes] : dataset.encoding.schema.feature_columns()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const auto own = std::span(values).subspan(i * features.width() + first, end - first);
-      values_and_classes[i] = {
-          is_numeric ? own[0] : static_cast<double>(std::ranges::max_element(own) - own.begin()), classes[i]};
+      values_and_classes[i] = {kind != TableSchema::FeatureColumn::Kind::category
+                                   ? own[0]
+                                   : static_cast<double>(std::ranges::max_element(own) - own.begin()),
+                               classes[i]};
     }
     if (tells_classes(values_and_classes, std::ssize(sizes), outside_largest)) leaks.push_back(excerpt(name));
   }
-  if (!leaks.empty() && leaks.size() <= most_leaks)
-    log.warn(
-        fmt::format("the labels can be read off {} alone; if that is not known before the label is, leave it "
-                    "out with data.ignore",
-                    listed(leaks, 2, " or ")));
+  warn_of_leaking_columns(leaks, log);
 }
 
 void warn_of_repeats(const TableDataset& dataset, const Log& log) {
@@ -211,19 +242,6 @@ void warn_of_repeats(const TableDataset& dataset, const Log& log) {
         "{} of the {} repeat another, and are each other's nearest neighbours; remove the repeats",
         fmt::group_digits(copies), counted(std::ssize(trained), "row")));
   }
-}
-
-Tensor range_of_columns(const FeatureMatrix& features, std::span<const Index> rows) {
-  const Index width = features.width();
-  std::vector<double> ends(width, INFINITY);
-  ends.resize(2 * width, -INFINITY);
-  features.for_each_row(rows, [&](const auto& values, Index /*row*/) {
-    for (Index j = 0; j < width; ++j) {
-      ends[j] = std::min<double>(ends[j], values[j]);
-      ends[width + j] = std::max<double>(ends[width + j], values[j]);
-    }
-  });
-  return {{2, width}, ends};
 }
 
 void warn_of_far_rows(const Samples& samples, const TableEncoding& encoding, const Log& log) {

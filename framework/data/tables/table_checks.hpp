@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/data/tables/column_sample.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 
 // Warnings of tables that would train without complaint, and give a result that misleads.
@@ -11,14 +12,12 @@ void warn_of_categories(const std::string& column, const std::vector<std::string
                         const Log& log);
 /// Before scaling: of ids among the features, codes for missing values, and columns that vary only by
 /// rounding.
-void warn_of_columns(const Samples& samples, const TableSchema& schema, const Log& log);
+void warn_of_columns(const Samples& samples, const TableSchema& schema, bool is_sparse, const Log& log);
 /// Of a column that gives the labels away.
 void warn_of_leaks(const TableDataset& dataset, const Log& log);
 /// Of test rows that repeat training rows or, if there are none, of many repeated rows.
 void warn_of_repeats(const TableDataset& dataset, const Log& log);
 
-/// [2, columns]: the least and the greatest value of each column in these rows.
-Tensor range_of_columns(const FeatureMatrix& features, std::span<const Index> rows);
 /// Before scaling: of new rows far outside the range of the training rows.
 void warn_of_far_rows(const Samples& samples, const TableEncoding& encoding, const Log& log);
 

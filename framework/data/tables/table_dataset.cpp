@@ -8,7 +8,7 @@
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/readers.hpp>
+#include <horo/framework/data/tables/raw_table.hpp>
 #include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
@@ -51,7 +51,13 @@ std::string digest_with(Digest digest, const Samples& samples) {
     digest.add(samples.features.bytes());
   }
   for (const std::vector<std::string>& column : samples.texts) digest.add(column);
+  if (samples.targets.defined()) digest.add(samples.targets.bytes());
+  for (const std::vector<std::int32_t>& column : samples.codes) digest.add(std::as_bytes(std::span(column)));
   return digest.add(samples.labels).hex();
+}
+
+void keep_rows(Samples& samples, std::span<const Index> rows) {
+  if (std::ssize(rows) < samples.rows()) samples = samples.subset(rows);
 }
 
 // `keys` name a file of rows and, if they are not in it, one of labels.
@@ -60,37 +66,36 @@ Samples read_unscaled(const TableEncoding& encoding, const Options& data,
   const auto [rows_key, labels_key] = keys;
   const bool has_label_file = data.has(labels_key) && labels != Labels::ignored;
   const FileFormat format = FileFormat::from(data);
-  Samples samples = read_rows(
-      rows_key == "path" && data.has("text") ? encoding.schema.with_headings(data) : encoding.schema, data,
-      rows_key, rows_key == "path" ? format : format.for_other_file(),
-      has_label_file ? Labels::ignored : labels, context.log);
+  Samples samples = read_rows(rows_key == "path" ? encoding.schema.with_settings(data) : encoding.schema,
+                              data, rows_key, rows_key == "path" ? format : format.for_other_file(),
+                              has_label_file ? Labels::ignored : labels, context.log);
   require_image_layout(samples, encoding.image);
   if (has_label_file) samples.labels = read_labels(data, labels_key, samples, context.log);
-  respell_whole_numbers(samples.labels);
+  normalise_labels(samples, encoding, context);
   if (labels == Labels::ignored) {
-    require_known_labels(samples, encoding.classes);
+    if (!encoding.has_label_sets()) require_known_labels(samples, encoding.classes);
     samples.labels.clear();
+  } else if (labels == Labels::required && context.needs_labels) {
+    keep_rows(samples, rows_with_labels(samples, encoding.schema, context.log));
+  } else {
+    name_missing_labels(samples, encoding.schema);
   }
+  mark_label_sets(samples, encoding);
   return samples;
 }
 
 void check_table_settings(const Options& data) {
-  for (const char* key : {"path", "labels", "test_path", "test_labels"}) require_data_file(data, key);
+  for (const char* key : {"path", "labels", "test_path", "test_labels", "hierarchy"})
+    require_data_file(data, key);
   if (data.has("test_labels") != (data.has("labels") && data.has("test_path"))) {
     throw InputError("{}: expected exactly when data.labels and data.test_path are both given",
                      data.where("test_labels"));
   }
 }
 
-Scaler::Method scaling_method(const Options& data, bool holds_images) {
-  const std::string name = data.has("scale") ? data.text("scale") : "none";
-  if (name == "none") return Scaler::Method::none;
-  return name == "shared" || (name == "auto" && holds_images) ? Scaler::Method::shared
-                                                              : Scaler::Method::standard;
-}
-
-ImageShape image_shape_of(const TableFile& file, const Options& data, Index features) {
-  std::vector<Index> sizes = file.row_shape();
+ImageShape image_shape_of(const Samples& samples, const Options& data) {
+  const Index features = samples.matrix().width();
+  std::vector<Index> sizes = samples.row_shape;
   if (const std::vector<std::string> given = data.texts("image"); !given.empty()) {
     sizes.resize(given.size());
     std::ranges::transform(given, sizes.begin(),
@@ -109,58 +114,82 @@ ImageShape image_shape_of(const TableFile& file, const Options& data, Index feat
     throw InputError(
         "{}: received images of shape [{}, {}, {}], expected the channels last; in NumPy, save "
         "array.transpose(0, 2, 3, 1), or set data.image if they are last already",
-        file.path().string(), sizes[0], sizes[1], sizes[2]);
+        samples.path.string(), sizes[0], sizes[1], sizes[2]);
   }
   if (sizes.empty() || features % (sizes[0] * sizes[1]) != 0) return {};
   return {sizes[0], sizes[1], features / (sizes[0] * sizes[1])};
 }
 
+void read_label_settings(TableEncoding& encoding, const Options& data, const DataContext& context) {
+  std::vector<std::string> given;
+  if (encoding.schema.label_names().size() > 1) given.emplace_back("several columns in data.label");
+  for (const std::string key : {"label_separator", "level_separator", "hierarchy"}) {
+    if (!data.has(key)) continue;
+    given.push_back("data." + key);
+    if (context.needs_numeric_labels || !context.needs_labels || data.text(key).empty())
+      throw InputError(
+          "{}: received {}, expected {}", data.where(key), excerpt(data.text(key)),
+          data.text(key).empty() ? "some characters" : "none for a model that predicts no classes");
+  }
+  if (given.size() > 1)
+    throw InputError("{}: received {}, expected one of them", data.where(), listed(given, 4, " and "));
+  if (data.has("label_separator")) encoding.label_separator = data.text("label_separator");
+  if (data.has("level_separator")) encoding.level_separator = data.text("level_separator");
+  if (encoding.schema.label_names().size() > 1 && !encoding.schema.has_label_flags() &&
+      !context.needs_numeric_labels)
+    encoding.level_separator = TableSchema::level_separator;
+}
+
 // A function of its own, so that the file's bytes are freed before anything else is read.
-void read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
+RawTable read_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
   // Beside a file of labels, data.label names a column of that file.
   const Options of_table = data.has("labels") ? data.with("label", Config()) : data;
   const std::unique_ptr<TableFile> file = open_table(of_table, "path", FileFormat::from(data));
   const Labels labels = context.needs_labels && !data.has("labels") ? Labels::required : Labels::optional;
-  std::tie(dataset.encoding.schema, dataset.samples) =
-      TableSchema::infer(*file, with_ids_of_labels(of_table, *file), labels, context.log);
+  auto [schema, table] = TableSchema::read_training(*file, with_ids_of_labels(of_table, *file), labels,
+                                                    context.needs_numeric_labels, context.log);
+  dataset.encoding.schema = std::move(schema);
   dataset.format = file->format();
-  Samples& samples = dataset.samples;
+  read_label_settings(dataset.encoding, data, context);
+  Samples& samples = table.samples;
   if (data.has("labels")) samples.labels = read_labels(data, "labels", samples, context.log);
-  respell_whole_numbers(samples.labels);
-  if (!samples.texts.empty()) return;
-  dataset.encoding.image = image_shape_of(*file, data, samples.matrix().width());
-  warn_of_columns(samples, dataset.encoding.schema, context.log);
+  normalise_labels(samples, dataset.encoding, context);
+  if (!context.needs_labels) name_missing_labels(samples, dataset.encoding.schema);
+  return std::move(table);
 }
 
-void fit_scaling(TableDataset& dataset, Scaler::Method method, double radius, const DataContext& context) {
-  Scaler& scaler = dataset.encoding.scaler;
-  scaler = Scaler(dataset.samples.matrix(), dataset.split.train, method, radius);
-  dataset.encoding.range = range_of_columns(dataset.samples.matrix(), dataset.split.train);
-  scale_rows(dataset.samples, scaler, context);
-  const std::vector<std::string> names = dataset.encoding.schema.feature_names();
-  std::vector<std::string> constant;
-  for (const Index column : scaler.constant_columns()) constant.push_back(names[column]);
-  if (!constant.empty())
-    context.log.note("constant in the training rows, so of no use: " + listed(constant, 6));
-}
-
-void split_and_scale(TableDataset& dataset, const Options& data, double test_fraction,
-                     const DataContext& context) {
-  if (const double held_out = data.number("validation") + test_fraction; held_out >= 1) {
-    throw InputError("{}: data.validation and data.test add up to {}, expected less than 1",
-                     data.where("test"), held_out);
-  }
-  const Samples& samples = dataset.samples;
-  dataset.digest = digest_with(Digest(), samples);
-  dataset.encoding.classes = distinct_labels(samples.labels, context.log);
+// Of these rows, which the split numbers from 0.
+void find_classes_and_split(TableDataset& dataset, const RawTable& table, std::span<const Index> rows,
+                            const Options& data, const DataContext& context) {
+  fit_classes(dataset.encoding, table.samples, rows, context);
   // Labels that a model does not train on must not shape its split either.
-  const auto groups =
-      context.needs_labels ? dataset.encoding.class_numbers(samples) : std::vector<Index>(samples.rows());
-  Random random(context.seed, "split");
-  const Split& split = dataset.split = split_rows(groups, data.number("validation"), test_fraction, random);
+  const SplitKeys keys{context.needs_labels ? strata_of(table.samples, rows, dataset.encoding)
+                                            : std::vector<Index>(rows.size()),
+                       table.groups.empty() ? table.groups : picked(table.groups, rows),
+                       table.times.empty() ? table.times : picked(table.times, rows)};
+  const Split& split = dataset.split = split_as_set(keys, data, context.seed, context.log);
   dataset.split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
-  fit_scaling(dataset, scaling_method(data, static_cast<bool>(dataset.encoding.image)),
-              data.has("radius") ? data.number("radius") : 1, context);
+}
+
+void encode_training_file(TableDataset& dataset, const Options& data, const DataContext& context) {
+  TableEncoding& encoding = dataset.encoding;
+  RawTable table = read_training_file(dataset, data, context);
+  const std::vector<Index> rows = context.needs_labels
+                                      ? rows_with_labels(table.samples, encoding.schema, context.log)
+                                      : indices(table.samples.rows());
+  find_classes_and_split(dataset, table, rows, data, context);
+  encoding.schema.fit(table, picked(rows, dataset.split.train), context.log);
+  const bool is_sparse = table.samples.sparse.has_value();
+  // Held-out rows are expected to have some words and gaps that the training rows lack.
+  Samples& samples = dataset.samples = encoding.schema.encode(std::move(table), {});
+  if (samples.texts.empty()) {
+    encoding.image = image_shape_of(samples, data);
+    warn_of_columns(samples, encoding.schema, is_sparse, context.log);
+  }
+  keep_rows(samples, rows);
+  mark_label_sets(samples, encoding);
+  dataset.digest = digest_with(Digest(), samples);
+  fit_scaling(dataset, data, is_sparse, context);
 }
 
 void report_split(const TableDataset& dataset, const DataContext& context) {
@@ -175,7 +204,7 @@ void report_split(const TableDataset& dataset, const DataContext& context) {
           : fmt::format("; {}: {}", counted(std::ssize(classes), "class", "classes"), listed(classes, 10))));
   warn_if_few_to_score(tested, "row", log);
   warn_of_repeats(dataset, log);
-  if (context.needs_labels && !classes.empty() && dataset.samples.texts.empty()) warn_of_leaks(dataset, log);
+  if (context.needs_labels && dataset.samples.texts.empty()) warn_of_leaks(dataset, log);
 }
 
 }  // namespace
@@ -183,10 +212,11 @@ void report_split(const TableDataset& dataset, const DataContext& context) {
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context) {
   check_table_settings(data);
   auto dataset = std::make_unique<TableDataset>();
-  read_training_file(*dataset, data, context);
-  split_and_scale(*dataset, data, data.has("test_path") ? 0 : data.number("test"), context);
+  encode_training_file(*dataset, data, context);
   if (data.has("test_path")) {
-    const Labels labels = dataset->samples.labels.empty() ? Labels::ignored : Labels::required;
+    const Labels labels = dataset->samples.labels.empty() && !dataset->samples.targets.defined()
+                              ? Labels::ignored
+                              : Labels::required;
     Samples& test = dataset->test_samples.emplace(
         read_unscaled(dataset->encoding, data, {"test_path", "test_labels"}, labels, context));
     dataset->digest = digest_with(Digest().add(std::vector{dataset->digest}), test);
@@ -208,14 +238,16 @@ std::vector<Index> TableEncoding::class_numbers(const Samples& samples) const {
   std::vector<Index> numbers;
   for (const std::string& label : samples.labels) {
     const auto found = number_of.find(label);
-    if (found == number_of.end()) {
-      throw InputError("{}: row {}: received the label {}, expected one from the training file: {}.{}",
-                       samples.path.string(), numbers.size() + 1, excerpt(label), listed(classes),
-                       suggestion(label, classes));
-    }
+    if (found == number_of.end()) refuse_label(samples, std::ssize(numbers), label);
     numbers.push_back(found->second);
   }
   return numbers;
+}
+
+void TableEncoding::refuse_label(const Samples& samples, Index row, const std::string& label) const {
+  throw InputError("{}: row {}: received the label {}, expected one from the training file: {}.{}",
+                   samples.path.string(), row + 1, excerpt(label), listed(classes),
+                   suggestion(label, classes));
 }
 
 Archive TableEncoding::save() const {
@@ -224,6 +256,8 @@ Archive TableEncoding::save() const {
   archive.put_all("scaling.", scaler.save());
   archive.put_texts("classes", classes);
   if (range.defined()) archive.put("range", range);
+  if (!label_separator.empty()) archive.put_text("label_separator", label_separator);
+  if (!level_separator.empty()) archive.put_text("level_separator", level_separator);
   if (image) {
     for (const auto& [name, size] :
          {std::pair{"height", image.height}, {"width", image.width}, {"channels", image.channels}})
@@ -234,12 +268,16 @@ Archive TableEncoding::save() const {
 
 TableEncoding TableEncoding::load(const Archive& archive) {
   const Archive sizes = archive.under("image.");
-  return {TableSchema::load(archive.under("columns.")), Scaler::load(archive.under("scaling.")),
+  const auto text_or_none = [&](const char* name) { return archive.has(name) ? archive.text(name) : ""; };
+  return {TableSchema::load(archive.under("columns.")),
+          Scaler::load(archive.under("scaling.")),
           archive.texts("classes"),
           sizes.empty()
               ? ImageShape()
               : ImageShape{sizes.integer("height"), sizes.integer("width"), sizes.integer("channels")},
-          archive.has("range") ? archive.tensor("range") : Tensor()};
+          archive.has("range") ? archive.tensor("range") : Tensor(),
+          text_or_none("label_separator"),
+          text_or_none("level_separator")};
 }
 
 std::pair<Tensor, std::vector<Index>> TableDataset::labelled_rows(std::span<const Index> rows) const {
@@ -259,24 +297,6 @@ TableDataset read_table(const Path& path, const std::string& label, std::uint64_
                                {seed, dtype, !label.empty(), {}}));
 }
 
-std::vector<Option> split_options(const std::string& validation_fraction, const std::string& test_fraction) {
-  return {
-      {"validation", type::fraction(), validation_fraction,
-       "The fraction of the rows held out for choosing when to stop."},
-      {"test", type::fraction(), test_fraction, "The fraction of the rows held out for the final score."},
-  };
-}
-
-std::vector<Option> scaling_options() {
-  return {
-      {"scale", type::choice({"auto", "standard", "shared", "none"}), "auto",
-       "After centring: standard gives each column the same spread, and shared gives all one factor. auto is "
-       "shared for images, and standard otherwise."},
-      {"radius", type::positive(), "2",
-       "The root mean squared length of a scaled row, and so its distance from the origin after exp_map."},
-  };
-}
-
 std::vector<Option> table_options() { return split_options("0.1", "0.2") + scaling_options(); }
 
 std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
@@ -292,13 +312,15 @@ std::unique_ptr<TableDataset> make_table_dataset(Samples samples,
     throw InputError("{}: received a feature that is NaN or infinite, expected numbers",
                      samples.path.string());
   for (const auto& [what, texts, is_needed] :
-       {std::tuple{"label", &samples.labels, context.needs_labels}, {"name", &samples.names, false}}) {
+       {std::tuple{"label", &samples.labels, context.needs_labels && !samples.targets.defined()},
+        {"name", &samples.names, false}}) {
     if (std::ssize(*texts) == features.rows() || (texts->empty() && !is_needed)) continue;
     throw InputError("{}: received {}, expected one for each of {}", samples.path.string(),
                      counted(std::ssize(*texts), what), counted(features.rows(), "row"));
   }
   samples.features = features.clone();
-  const TableSchema schema = TableSchema::of_numbers(feature_names, !samples.labels.empty());
+  const TableSchema schema =
+      TableSchema::of_numbers(feature_names, !samples.labels.empty() || samples.targets.defined());
   return split_table(std::move(samples), schema, data, context);
 }
 
@@ -306,42 +328,14 @@ std::unique_ptr<TableDataset> split_table(Samples samples, const TableSchema& sc
                                           const DataContext& context) {
   auto dataset = std::make_unique<TableDataset>();
   dataset->encoding.schema = schema;
-  dataset->samples = std::move(samples);
-  split_and_scale(*dataset, data, data.number("test"), context);
+  if (context.needs_numeric_labels) normalise_labels(samples, dataset->encoding, context);
+  RawTable table{std::move(samples)};
+  find_classes_and_split(*dataset, table, indices(table.samples.rows()), data, context);
+  dataset->samples = std::move(table.samples);
+  dataset->digest = digest_with(Digest(), dataset->samples);
+  fit_scaling(*dataset, data, false, context);
   report_split(*dataset, context);
   return dataset;
-}
-
-std::vector<Option> table_file_options(const std::string& path_fallback) {
-  const std::vector<Option> own{
-      {"path", type::path(), path_fallback,
-       "A table or a matrix with one sample a row, in any format that Horo reads."},
-      {"label", type::text(), Option::unset,
-       "The label column: its name, or its number from 1 (-1 is the last). If labels is given, a column of "
-       "that file."},
-      {"labels", type::path(), Option::unset, "A file of labels, in place of a label column."},
-      {"names", type::text(), Option::unset,
-       "The column that names the rows. Detected from the file if not set."},
-      {"ignore", type::list(type::text()), "[]", "Columns to leave out."},
-      {"categories", type::list(type::text()), "[]",
-       "Columns whose values are categories although they look like numbers."},
-      {"image", type::list(type::integer(1, 100'000)), "[]",
-       "If each row is an image: its height, width and perhaps channels. Not needed for an array of images."},
-      {"test_path", type::path(), Option::unset, "A file of test rows, in place of the fraction `test`."},
-      {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
-      package_option(),
-  };
-  return own + format_options(Contents::table);
-}
-
-void register_table_source(Registry& registry) {
-  registry.add<DataKind>("table", "Rows of features, with labels or without.",
-                         table_file_options(Option::required) + table_options() + TextFormat::options(),
-                         load_table);
-  registry.add<DataKind>("whole_table", "The same, but no rows are held out unless you ask for it.",
-                         table_file_options(Option::required) + split_options("0", "0") + scaling_options() +
-                             TextFormat::options(),
-                         load_table);
 }
 
 }  // namespace horo

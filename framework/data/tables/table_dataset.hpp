@@ -12,17 +12,28 @@ namespace horo {
 struct TableEncoding {
   TableSchema schema;
   Scaler scaler;
-  /// The distinct labels: numbers by value, then words.
+  /// The distinct labels: numbers by value, then words. Empty if the labels are numbers to predict.
   std::vector<std::string> classes;
   ImageShape image = {};
   /// [2, features]: the least and the greatest values in the training rows, unscaled. Runs of release 0.1.0
   /// have none.
   Tensor range = {};
+  /// If a cell lists several labels, or a path through a hierarchy: what parts them. Otherwise empty.
+  std::string label_separator = {};
+  std::string level_separator = {};
+  /// Whether the scaling was chosen for columns of unlike units. It is not saved.
+  bool has_unlike_columns = false;
 
-  /// Reads and scales the file at data.path, with the labels in it or at data.labels.
+  /// Whether a row may have several of the `classes`, which `Samples::targets` then marks.
+  bool has_label_sets() const { return !label_separator.empty() || schema.has_label_flags(); }
+
+  /// Reads and scales the file at data.path, with the labels in it or at data.labels. If they are required,
+  /// rows
+  /// without one are left out.
   Samples read(const Options& data, Labels labels, const DataContext& context) const;
   /// Each row's index in `classes`.
   std::vector<Index> class_numbers(const Samples& samples) const;
+  [[noreturn]] void refuse_label(const Samples& samples, Index row, const std::string& label) const;
 
   Archive save() const;
   static TableEncoding load(const Archive& archive);
@@ -38,6 +49,7 @@ struct TableDataset : Dataset {
   /// For generated data: how far apart two rows truly are, along the tree or the surface that made them.
   std::function<double(Index, Index)> true_distance;
 
+  Index training_examples() const override { return std::ssize(split.train); }
   /// Some rows' features, and their indices in `encoding.classes`.
   std::pair<Tensor, std::vector<Index>> labelled_rows(std::span<const Index> rows) const;
 };

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <set>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/readers.hpp>
+#include <horo/framework/data/tables/built_in_table.hpp>
 #include <horo/framework/data/tables/matrix_table.hpp>
 #include <horo/framework/data/tables/table_file.hpp>
 #include <horo/framework/io/text/first_row.hpp>
@@ -12,13 +14,13 @@
 namespace horo {
 namespace {
 
-class TextTable final : public TableFile {
+class TextTable final : public BuiltInTable {
  public:
   TextTable(const Path& path, std::string bytes, const FileFormat& format,
             const std::vector<std::string>& expected_names)
-      : TableFile(path), reader_(path, std::move(bytes), format), holds_prose_(format.holds_prose) {
+      : BuiltInTable(path), reader_(path, std::move(bytes), format) {
     add_warnings(reader_.warnings());
-    if (holds_prose_ && format.header != false && take_heading_below_titles(expected_names)) return;
+    if (format.holds_prose && format.header != false && take_heading_below_titles(expected_names)) return;
     std::vector<std::string> commented = reader_.commented_header();
     if (format.header != false && !commented.empty() && !has_header(expected_names, format)) {
       set_names(std::move(commented));
@@ -26,6 +28,7 @@ class TextTable final : public TableFile {
       Record header;
       reader_.next(header);
       set_names(header.cells);
+      header_rows_ = 1;
       if (!format.header && reader_.sample().size() == 1) refuse_header_only();
     }
   }
@@ -42,26 +45,42 @@ class TextTable final : public TableFile {
     return reader_.description() + (names().empty() ? ", no header" : ", with a header");
   }
 
-  TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
-                  std::optional<Index> optional_column) override {
-    TableCells cells;
-    cells.texts.resize(text_columns.size());
-    std::vector<double> numbers;
-    for (Record record; reader_.next(record);) {
-      cells.lines.push_back(record.line);
-      for (const Index column : numeric_columns) {
-        numbers.push_back(reader_.number(record.cells[column]).value_or(NAN));
-        if (!std::isfinite(numbers.back())) refuse(record, column, "a finite number");
-      }
-      for (std::size_t i = 0; i < text_columns.size(); ++i) {
-        if (record.cells[text_columns[i]].empty() && text_columns[i] != optional_column && !holds_prose_)
-          refuse(record, text_columns[i], "a value");
-        cells.texts[i].push_back(std::move(record.cells[text_columns[i]]));
-      }
-    }
-    if (cells.lines.empty()) refuse_header_only();
-    cells.numbers = Tensor({std::ssize(cells.lines), std::ssize(numeric_columns)}, numbers);
+  bool has_decimal_comma() const override { return reader_.has_decimal_comma(); }
+  std::vector<std::string> first_cells(Index column) const override {
+    std::vector<std::string> cells;
+    for (const Record& record : std::span(reader_.sample()).subspan(header_rows_))
+      cells.push_back(record.cells[column]);
     return cells;
+  }
+
+  TableColumns read_columns(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
+                            const MissingValues* gaps) override {
+    std::vector<NumberParser> parsers;
+    for (const Index column : numeric_columns) parsers.emplace_back(first_cells(column), has_decimal_comma());
+    std::vector<WordColumnBuilder> words(text_columns.size());
+    // A vector that grows would need twice the memory.
+    std::deque<double> numbers;
+    TableColumns columns;
+    for (Record record; reader_.next(record);) {
+      columns.lines.push_back(record.line);
+      for (std::size_t i = 0; i < numeric_columns.size(); ++i) {
+        const std::string& cell = record.cells[numeric_columns[i]];
+        const std::optional<double> number =
+            gaps != nullptr ? number_or_gap(cell, parsers[i], *gaps) : reader_.number(cell);
+        if (!number || (gaps == nullptr && !std::isfinite(*number))) {
+          refuse_cell(fmt::format("{}:{}", path().string(), record.line), column_title(numeric_columns[i]),
+                      cell,
+                      gaps != nullptr ? "a finite number, or a gap as in data.missing" : "a finite number");
+        }
+        numbers.push_back(*number);
+      }
+      for (std::size_t i = 0; i < text_columns.size(); ++i) words[i].add(record.cells[text_columns[i]]);
+    }
+    if (columns.lines.empty()) refuse_header_only();
+    columns.numbers = Tensor::empty({std::ssize(columns.lines), std::ssize(numeric_columns)}, DType::float64);
+    std::ranges::copy(numbers, columns.numbers.data<double>());
+    for (WordColumnBuilder& builder : words) columns.words.push_back(std::move(builder).finish());
+    return columns;
   }
 
  private:
@@ -79,20 +98,12 @@ class TextTable final : public TableFile {
     add_warnings({fmt::format(
         "{}:{}: the lines above the heading {} are skipped; if it is a text, set data.header=false",
         path().string(), heading->line, excerpt(names()[0]))});
-    for (Record record; record.line != heading->line;) reader_.next(record);
+    for (Record record; record.line != heading->line; ++header_rows_) reader_.next(record);
     return true;
   }
 
   [[noreturn]] void refuse_header_only() const {
     throw InputError("{} has a header and no rows, expected at least one", path().string());
-  }
-
-  [[noreturn]] void refuse(const Record& record, Index column, std::string_view expected) const {
-    const std::string& cell = record.cells[column];
-    throw InputError(
-        "{}:{}: {}: received {}, expected {}; correct the cell, or leave the column out with data.ignore",
-        path().string(), record.line, column_title(column), cell.empty() ? "an empty cell" : excerpt(cell),
-        expected);
   }
 
   // pandas calls unnamed columns 0, 1, 2 and so on.
@@ -171,7 +182,8 @@ class TextTable final : public TableFile {
   }
 
   RecordReader reader_;
-  bool holds_prose_;
+  /// How many records of the reader's sample are no data.
+  std::size_t header_rows_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/data/columns/word_column.hpp>
 #include <horo/framework/data/frame.hpp>
 #include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/formats/file_format.hpp>
@@ -18,6 +19,16 @@ struct TableCells {
   std::vector<std::vector<std::string>> texts;
   /// Each row's line in a text file.
   std::vector<Index> lines;
+  std::optional<FeatureMatrix> sparse = std::nullopt;
+};
+
+struct MissingValues;
+
+/// The same in less memory, and perhaps with NaN for gaps.
+struct TableColumns {
+  Tensor numbers;
+  std::vector<WordColumn> words = {};
+  std::vector<Index> lines = {};
   std::optional<FeatureMatrix> sparse = std::nullopt;
 };
 
@@ -52,6 +63,13 @@ class TableFile {
   /// Can be called once. Only the text column `optional_column` may have empty cells.
   virtual TableCells read(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
                           std::optional<Index> optional_column) = 0;
+  /// In place of `read`. Text cells may be empty. With `gaps`, numbers may be missing, or formatted as
+  /// spreadsheets show them.
+  virtual TableColumns read_columns(const std::vector<Index>& numeric_columns,
+                                    const std::vector<Index>& text_columns, const MissingValues* gaps);
+  /// A column's cells in the first rows, if the file holds them as text.
+  virtual std::vector<std::string> first_cells(Index /*column*/) const { return {}; }
+  virtual bool has_decimal_comma() const { return false; }
 
   const Path& path() const { return path_; }
   /// Its data.format; empty for data in memory.

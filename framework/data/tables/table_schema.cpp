@@ -5,6 +5,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/tables/raw_table.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
 #include <horo/framework/io/input_stream.hpp>
 #include <horo/framework/io/text/first_row.hpp>
@@ -12,11 +13,6 @@
 
 namespace horo {
 namespace {
-
-std::string row_location(const TableFile& file, const TableCells& cells, Index row) {
-  if (cells.lines.empty()) return fmt::format("{}: row {}", file.path().string(), row + 1);
-  return fmt::format("{}:{}", file.path().string(), cells.lines[row]);
-}
 
 // Null unless it is a .txt file with one text a line: without tabs, and without the heading in its first
 // lines.
@@ -36,30 +32,7 @@ std::unique_ptr<TableFile> open_plain_lines(const Path& path, const FileFormat& 
   return TableFile::open_as(path, lines);
 }
 
-Tensor widened(const Tensor& numbers, Index width) {
-  if (width == numbers.width()) return numbers;
-  Tensor features = Tensor::zeros({numbers.rows(), width}, numbers.dtype());
-  dispatch(numbers.dtype(), [&]<class T>() {
-    for (Index row = 0; row < numbers.rows(); ++row) {
-      std::copy_n(numbers.data<T>() + row * numbers.width(), numbers.width(),
-                  features.data<T>() + row * width);
-    }
-  });
-  return features;
-}
-
 }  // namespace
-
-std::vector<std::string> Samples::all_names() const {
-  std::vector<std::string> all(rows());
-  for (Index row = 0; row < rows(); ++row) all[row] = name(row);
-  return all;
-}
-
-void Samples::make_dense() {
-  if (sparse) features = sparse->gather(indices(rows()));
-  sparse.reset();
-}
 
 Samples TableSchema::read_as(const Path& path, const FileFormat& format, Labels labels,
                              const Log& log) const {
@@ -94,7 +67,7 @@ std::optional<TableSchema> TableSchema::with_names_of(const TableFile& file) con
                   : !is_name_heading(first) || file.width() == std::ssize(columns_))
     return std::nullopt;
   TableSchema named = *this;
-  named.columns_.insert(named.columns_.begin(), {first, Role::row_name, {}});
+  named.columns_.insert(named.columns_.begin(), {first, Role::row_name});
   return named;
 }
 
@@ -105,13 +78,20 @@ Samples TableSchema::read(TableFile& file, Labels labels, const Log& log) const 
   const bool lacks_made_up_names = columns_.front().name == "column 1" && !file.find("column 1");
   const bool by_name = has_header_ && !file.names().empty() && !lacks_made_up_names;
   ColumnMap file_columns = by_name ? match_by_name(file, log) : match_by_position(file);
-  const Index label = find(Role::label);
-  if (labels == Labels::required && (label == absent || file_columns[label] == absent)) {
+  const auto refuse_without = [&](const std::string& column) {
     throw InputError("{} has no labels, expected {}data.labels to name a file of them", path.string(),
-                     label == absent ? "" : fmt::format("a column {} or ", excerpt(columns_[label].name)));
+                     column);
+  };
+  if (labels == Labels::required && label_names().empty()) refuse_without("");
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (!columns_[j].is_label()) continue;
+    if (labels == Labels::required && file_columns[j] == absent)
+      refuse_without(fmt::format("a column {} or ", excerpt(columns_[j].name)));
+    if (labels == Labels::ignored && by_name) file_columns[j] = absent;
   }
-  if (labels == Labels::ignored && label != absent && by_name) file_columns[label] = absent;
-  Samples samples = assemble(file, file_columns, read_cells(file, file_columns, labels));
+  RawTable table = read_cells(file, file_columns);
+  take_names_and_labels(table, labels);
+  Samples samples = encode(std::move(table), log);
   log.note(fmt::format("{}: {}, {}", path.filename().string(), counted(samples.rows(), "row"),
                        file.description()));
   std::ranges::for_each(file.warnings(), log.warn);
@@ -159,7 +139,7 @@ TableSchema::ColumnMap TableSchema::match_by_name(const TableFile& file, const L
 TableSchema::ColumnMap TableSchema::match_by_position(const TableFile& file) const {
   // The file may be like the training file, or lack its label, or hold the features alone.
   const std::array<bool (*)(const Column&), 3> layouts{
-      [](const Column&) { return true; }, [](const Column& column) { return column.role != Role::label; },
+      [](const Column&) { return true; }, [](const Column& column) { return !column.is_label(); },
       [](const Column& column) { return column.is_input(); }};
   const auto trained = std::span(columns_).first(columns_.size() - (ends_in_added_names_ ? 1 : 0));
   for (const auto is_present : layouts) {
@@ -175,139 +155,26 @@ TableSchema::ColumnMap TableSchema::match_by_position(const TableFile& file) con
                    std::ranges::count_if(columns_, &Column::is_input));
 }
 
-bool TableSchema::is_text(Index column, const ColumnMap& file_columns) const {
-  return file_columns[column] != absent && columns_[column].role != Role::number &&
-         columns_[column].role != Role::ignored;
-}
-
 Index TableSchema::find(Role role) const {
   const auto found = std::ranges::find(columns_, role, &Column::role);
   return found == columns_.end() ? absent : found - columns_.begin();
 }
 
-TableCells TableSchema::read_cells(TableFile& file, const ColumnMap& file_columns, Labels labels) const {
-  std::vector<Index> numeric;
-  std::vector<Index> text;
-  for (Index j = 0; j < std::ssize(columns_); ++j) {
-    if (columns_[j].role == Role::number) numeric.push_back(file_columns[j]);
-    if (is_text(j, file_columns)) text.push_back(file_columns[j]);
-  }
-  const Index label = find(Role::label);
-  const bool allows_empty_labels =
-      label != absent && (labels == Labels::partial || labels == Labels::ignored);
-  TableCells cells =
-      file.read(numeric, text, allows_empty_labels ? std::optional(file_columns[label]) : std::nullopt);
-  // A file of texts may have empty cells, but not for labels.
-  if (text_columns() == 0 || label == absent || file_columns[label] == absent || allows_empty_labels)
-    return cells;
-  const std::vector<std::string>& given =
-      cells.texts[std::ranges::find(text, file_columns[label]) - text.begin()];
-  if (const auto empty = std::ranges::find(given, ""); empty != given.end()) {
-    throw InputError("{}: {}: received an empty cell, expected a label; label or remove {} without one",
-                     row_location(file, cells, empty - given.begin()), file.column_title(file_columns[label]),
-                     counted(std::ranges::count(given, ""), "row"));
-  }
-  return cells;
-}
-
-Samples TableSchema::assemble(const TableFile& file, const ColumnMap& file_columns, TableCells cells) const {
-  Samples samples{file.path(), cells.numbers, {}, {}, cells.sparse, file.row_shape()};
-  Index first_feature = samples.matrix().width();
-  if (has_categories()) {
-    samples.make_dense();
-    samples.features = widened(samples.features, std::ssize(feature_names()));
-  }
-  auto texts = cells.texts.begin();
-  for (Index j = 0; j < std::ssize(columns_); ++j) {
-    if (!is_text(j, file_columns)) continue;
-    const Column& column = columns_[j];
-    std::vector<std::string>& words = *texts++;
-    if (column.role != Role::category) {
-      (column.role == Role::label  ? samples.labels
-       : column.role == Role::text ? samples.texts.emplace_back()
-                                   : samples.names) = std::move(words);
-      continue;
-    }
-    for (Index row = 0; row < std::ssize(words); ++row) {
-      const auto found = std::ranges::find(column.categories, words[row]);
-      if (found == column.categories.end()) {
-        throw InputError("{}: {}: received {}, expected a word from the training file: {}.{}",
-                         row_location(file, cells, row), file.column_title(file_columns[j]),
-                         excerpt(words[row]), listed(column.categories),
-                         suggestion(words[row], column.categories));
-      }
-      samples.features.set(
-          row * samples.features.width() + first_feature + (found - column.categories.begin()), 1);
-    }
-    first_feature += std::ssize(column.categories);
-  }
-  if (std::vector<std::string> names = file.row_names();
-      !names.empty() && (samples.names.empty() || file.format().empty()))
-    samples.names = std::move(names);
-  return samples;
-}
-
-std::vector<std::string> TableSchema::feature_names() const {
-  std::vector<std::string> numeric;
-  std::vector<std::string> categories;
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    const std::string name = name_of_column(j);
-    if (columns_[j].role == Role::number) numeric.push_back(name);
-    for (const std::string& category : columns_[j].categories)
-      categories.push_back(fmt::format("{}={}", name, category));
-  }
-  numeric.insert(numeric.end(), categories.begin(), categories.end());
-  return numeric;
-}
-
-std::vector<TableSchema::FeatureColumn> TableSchema::feature_columns() const {
-  std::vector<FeatureColumn> found;
-  for (const Role role : {Role::number, Role::category}) {
-    for (std::size_t j = 0; j < columns_.size(); ++j) {
-      if (columns_[j].role != role) continue;
-      const Index first = found.empty() ? 0 : found.back().end;
-      found.push_back({name_of_column(j), first,
-                       first + std::max<Index>(1, std::ssize(columns_[j].categories)), role == Role::number});
-    }
-  }
-  return found;
-}
-
 bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }
-bool TableSchema::has_categories() const { return find(Role::category) != absent; }
+bool TableSchema::has_categories() const { return std::ranges::any_of(columns_, &Column::has_encoder); }
 Index TableSchema::text_columns() const { return std::ranges::count(columns_, Role::text, &Column::role); }
 
-Frame TableSchema::decode(const Tensor& features) const {
-  Frame encoded;
-  encoded.add_matrix(feature_names(), cast(features, DType::float64));
-  auto number = encoded.columns.begin();
-  Index category = std::ranges::count(columns_, Role::number, &Column::role);
-  Frame frame;
+std::vector<std::string> TableSchema::label_names() const {
+  std::vector<std::string> names;
   for (std::size_t j = 0; j < columns_.size(); ++j) {
-    const Column& column = columns_[j];
-    if (column.role == Role::number) frame.columns.push_back(std::move(*number++));
-    if (column.role != Role::category) continue;
-    const Index end = category + std::ssize(column.categories);
-    frame.add_texts(name_of_column(j), picked(column.categories, argmax(slice(features, 1, category, end))));
-    category = end;
+    if (columns_[j].is_label()) names.push_back(name_of_column(j));
   }
-  return frame;
+  return names;
 }
 
-void TableSchema::write_header(TableWriter& table) const {
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    if (columns_[j].is_feature()) table.text(name_of_column(j));
-  }
-  table.end_row();
-}
-
-void TableSchema::write_row(TableWriter& table, const Tensor& features, Index row) const {
-  for (const auto& [name, cells] : decode(slice(features, 0, row, row + 1)).columns) {
-    const auto* numbers = std::get_if<Tensor>(&cells);
-    numbers != nullptr ? table.number(numbers->item())
-                       : table.text(std::get<std::vector<std::string>>(cells).front());
-  }
-  table.end_row();
+const CellRules& TableSchema::cell_rules() const {
+  static const CellRules strict{.is_strict = true};
+  return rules_ ? *rules_ : strict;
 }
 
 std::string TableSchema::name_of_column(std::size_t column) const {
@@ -319,13 +186,17 @@ Archive TableSchema::save() const {
   std::string roles;
   std::vector<std::string> names;
   for (const Column& column : columns_) {
-    if (column.role == Role::category)
-      archive.put_texts(fmt::format("categories.{}", roles.size()), column.categories);
+    if (column.encoder) archive.put_all(fmt::format("encoders.{}.", roles.size()), column.encoder->save());
+    if (column.level > 0)
+      archive.put_number(fmt::format("levels.{}", roles.size()), static_cast<double>(column.level));
     roles += static_cast<char>(column.role);
     names.push_back(column.name);
   }
   archive.put_text("roles", roles);
   if (has_header_) archive.put_texts("names", names);
+  if (imputers_.defined()) archive.put("imputers", imputers_);
+  if (rules_) archive.put_number("takes_gaps", 1);
+  if (cell_rules().missing.spellings) archive.put_texts("missing", *cell_rules().missing.spellings);
   if (ends_in_added_names_) archive.put_text("added_names", columns_.back().name);
   return archive;
 }
@@ -337,24 +208,41 @@ TableSchema TableSchema::load(const Archive& archive) {
   const std::string& roles = archive.text("roles");
   const auto names = schema.has_header_ ? archive.texts("names") : std::vector<std::string>(roles.size());
   for (std::size_t j = 0; j < roles.size(); ++j) {
-    Column& column = schema.columns_.emplace_back(Column{names.at(j), static_cast<Role>(roles[j]), {}});
-    if (column.role == Role::category) column.categories = archive.texts(fmt::format("categories.{}", j));
+    Column& column = schema.columns_.emplace_back(Column{names.at(j), static_cast<Role>(roles[j])});
+    if (const std::string level = fmt::format("levels.{}", j); column.is_label() && archive.has(level))
+      column.level = archive.integer(level);
+    if (!column.has_encoder()) continue;
+    const auto load = column.role == Role::boolean ? load_booleans
+                      : column.role == Role::date  ? load_dates
+                                                   : load_categories;
+    const std::string released = fmt::format("categories.{}", j);
+    column.encoder = archive.has(released) ? one_hot_encoder(archive.texts(released))
+                                           : load(archive.under(fmt::format("encoders.{}.", j)));
+  }
+  if (archive.has("imputers")) schema.imputers_ = archive.tensor("imputers");
+  if (archive.has("takes_gaps")) {
+    schema.rules_ = std::make_shared<CellRules>(
+        CellRules{{archive.has("missing") ? std::optional(archive.texts("missing")) : std::nullopt}});
   }
   return schema;
 }
 
-TableSchema TableSchema::with_headings(const Options& data) const {
+TableSchema TableSchema::with_settings(const Options& data) const {
+  TableSchema renamed = *this;
+  if (rules_) renamed.rules_ = std::make_shared<CellRules>(rules_->with_settings(data));
+  if (!data.has("text")) return renamed;
   const std::vector<std::string> headings = data.texts("text");
   if (!headings.empty() && std::ssize(headings) != text_columns())
     throw InputError("{}: received {}, expected {} as in training", data.where("text"),
                      counted(std::ssize(headings), "column"), text_columns());
-  TableSchema renamed = *this;
   renamed.has_header_ = has_header_ || !headings.empty();
   auto heading = headings.begin();
+  const std::vector<std::string> labels =
+      data.has("label") && !data.has("labels") ? data.texts("label") : std::vector<std::string>();
+
   for (Column& column : renamed.columns_) {
     if (column.role == Role::text && heading != headings.end()) column.name = *heading++;
-    if (column.role == Role::label && data.has("label") && !data.has("labels"))
-      column.name = data.text("label");
+    if (column.is_label() && labels.size() == 1) column.name = labels.front();
   }
   return renamed;
 }
@@ -368,8 +256,8 @@ TableSchema TableSchema::of_texts(const std::vector<std::string>& names) {
 TableSchema TableSchema::of_numbers(const std::vector<std::string>& names, bool has_labels) {
   TableSchema schema;
   schema.has_header_ = true;
-  for (const std::string& name : names) schema.columns_.push_back({name, Role::number, {}});
-  if (has_labels) schema.columns_.push_back({"label", Role::label, {}});
+  for (const std::string& name : names) schema.columns_.push_back({name, Role::number});
+  if (has_labels) schema.columns_.push_back({"label", Role::label});
   return schema;
 }
 

@@ -1,73 +1,11 @@
 #include <algorithm>
-#include <cmath>
-#include <set>
-#include <unordered_map>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/tables/table_checks.hpp>
+#include <horo/framework/data/readers.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
 
 namespace horo {
-
-void respell_whole_numbers(std::vector<std::string>& labels) {
-  for (std::string& label : labels) label = respelled_if_whole(label);
-}
-
-std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log) {
-  const std::set<std::string> distinct(labels.begin(), labels.end());
-  std::vector<std::string> classes(distinct.begin(), distinct.end());
-  std::ranges::stable_sort(classes, {}, [](const std::string& label) {
-    const double value = parse_number(label).value_or(NAN);
-    return std::isnan(value) ? INFINITY : value;
-  });
-  std::unordered_map<std::string_view, Index> rows_of;
-  for (const std::string& label : labels) ++rows_of[label];
-  std::vector<std::string> singletons;
-  std::ranges::copy_if(classes, std::back_inserter(singletons),
-                       [&](const std::string& label) { return rows_of[label] == 1; });
-  if (!singletons.empty())
-    log.warn("these labels have one row each, and may be mistyped: " + listed(singletons, 6));
-
-  warn_of_look_alikes("classes", classes, log);
-  for (const std::string& label : classes) {
-    if (marks_missing_value(label)) {
-      log.warn(fmt::format(
-          "the label {} is taken for a class; if it means that the label is missing, remove those rows",
-          excerpt(label)));
-    }
-  }
-  return classes;
-}
-
-void scale_rows(Samples& samples, const Scaler& scaler, const DataContext& context) {
-  if (!samples.sparse) {
-    samples.features = scaler.apply(samples.features, context.dtype);
-    return;
-  }
-  samples.sparse = FeatureMatrix(
-      samples.rows(), samples.sparse->width(),
-      [raw = *samples.sparse, held = std::make_shared<const Scaler>(scaler),
-       dtype = context.dtype](std::span<const Index> rows) { return held->apply(raw.gather(rows), dtype); });
-  if (!context.takes_sparse_rows) samples.make_dense();
-}
-
-void scale_new_rows(Samples& samples, const TableEncoding& encoding, const DataContext& context) {
-  // Networks overflow float32 on such a value, and no meaningful input comes near it.
-  constexpr double largest_scaled = 1e12;
-  warn_of_far_rows(samples, encoding, context.log);
-  scale_rows(samples, encoding.scaler, context);
-  samples.matrix().for_each_row(indices(samples.rows()), [&](const auto& values, Index row) {
-    const auto beyond =
-        std::ranges::find_if(values, [](double value) { return !(std::abs(value) <= largest_scaled); });
-    if (beyond == values.end()) return;
-    throw InputError(
-        "{}: row {}, {}: received a value that scales to {:g}, expected one within {:g} like those of the "
-        "training file",
-        samples.path.string(), row + 1, excerpt(encoding.schema.feature_names()[beyond - values.begin()]),
-        *beyond, largest_scaled);
-  });
-}
 
 namespace {
 
@@ -89,7 +27,7 @@ std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key,
   if (auto table = table_in_memory(data, key)) return table;
   std::vector<std::string> expected_names = data.texts(data.has("text") ? "text" : "ignore");
   for (const char* column : {"label", "names"}) {
-    if (data.has(column)) expected_names.push_back(data.text(column));
+    if (data.has(column)) std::ranges::copy(data.texts(column), std::back_inserter(expected_names));
   }
   return TableFile::open_as(data.path(key), format, expected_names);
 }
@@ -102,15 +40,61 @@ Samples read_rows(const TableSchema& schema, const Options& data, std::string_vi
 
 std::vector<std::string> read_labels(const Options& data, std::string_view key, const Samples& samples,
                                      const Log& log) {
+  if (data.has("label") && data.texts("label").size() > 1)
+    throw InputError(
+        "{}: received several columns of a file of labels, expected one; put them in the table itself",
+        data.where("label"));
   const auto* labels = data.in_memory<std::vector<std::string>>(key);
   if (labels == nullptr) return read_label_column(data.path(key), &data, samples, log);
   if (std::ssize(*labels) != samples.rows())
     throw InputError("{}: received {}, expected one for each of {}", data.where(key),
                      counted(std::ssize(*labels), "label"), counted(samples.rows(), "row"));
-  if (const auto missing = std::ranges::find(*labels, ""); missing != labels->end())
-    throw InputError("{}: row {}: received an empty label, expected a value", data.where(key),
-                     missing - labels->begin() + 1);
   return *labels;
+}
+
+std::vector<Option> table_file_options(const std::string& path_fallback) {
+  const std::vector<Option> own{
+      {"path", type::path(), path_fallback,
+       "A table or a matrix with one sample a row, in any format that Horo reads."},
+      {"label", type::one_or_several(type::text()), Option::unset,
+       "The label column: its name, or its number from 1 (-1 is the last). If labels is given, a column of "
+       "that file. Several are targets, labels that a row may have together, or levels of a hierarchy."},
+      {"labels", type::path(), Option::unset, "A file of labels, in place of a label column."},
+      {"names", type::text(), Option::unset,
+       "The column that names the rows. Detected from the file if not set."},
+      {"ignore", type::list(type::text()), "[]", "Columns to leave out."},
+      {"categories", type::list(type::text()), "[]",
+       "Columns whose values are categories although they look like numbers."},
+      {"image", type::list(type::integer(1, 100'000)), "[]",
+       "If each row is an image: its height, width and perhaps channels. Not needed for an array of images."},
+      {"test_path", type::path(), Option::unset, "A file of test rows, in place of the fraction `test`."},
+      {"test_labels", type::path(), Option::unset, "Their labels, if labels is a file."},
+      package_option(),
+  };
+  return own + format_options(Contents::table);
+}
+
+std::vector<Option> cell_options() {
+  return {
+      {"numbers", type::list(type::text()), "[]", "Columns to take for numbers, whatever they look like."},
+      {"dates", type::list(type::text()), "[]", "Columns to take for dates or times."},
+      {"day_first", type::flag(), Option::unset,
+       "Whether 01/03/2024 is in March. Detected from the file if not set."},
+      {"missing", type::list(type::text()), Option::unset,
+       "The cells that stand for a gap, such as [NA, -9999], in place of the usual ones. An empty cell "
+       "always does."}};
+}
+
+void register_table_source(Registry& registry) {
+  registry.add<DataKind>("table", "Rows of features, with labels or without.",
+                         table_file_options(Option::required) + cell_options() + label_options() +
+                             split_options("0.1", "0.2") + split_method_options() + scaling_options() +
+                             TextFormat::options(),
+                         load_table);
+  registry.add<DataKind>("whole_table", "The same, but no rows are held out unless you ask for it.",
+                         table_file_options(Option::required) + cell_options() + split_options("0", "0") +
+                             split_method_options() + scaling_options() + TextFormat::options(),
+                         load_table);
 }
 
 }  // namespace horo

@@ -1,19 +1,18 @@
 #pragma once
 
 #include <horo/framework/data/tables/table_dataset.hpp>
+#include <horo/framework/data/tables/table_labels.hpp>
+#include <horo/framework/data/tables/table_scaling.hpp>
+#include <horo/framework/data/tables/table_split.hpp>
 
 // Internal: the source `table`, and its parts for the other sources that read tables.
 
 namespace horo {
 
-/// The options that name the files and their columns, that split the rows, and that scale them.
+/// The options that name the files and their columns, and those that say how cells are understood. A source
+/// without the latter takes no gaps.
 std::vector<Option> table_file_options(const std::string& path_fallback);
-std::vector<Option> split_options(const std::string& validation_fraction, const std::string& test_fraction);
-std::vector<Option> scaling_options();
-
-/// The distinct labels, numbers by value and then words, with warnings of those that look mistyped.
-std::vector<std::string> distinct_labels(const std::vector<std::string>& labels, const Log& log);
-void respell_whole_numbers(std::vector<std::string>& labels);
+std::vector<Option> cell_options();
 
 // Each of these reads what the setting `key` gives: a file, or data in memory.
 
@@ -26,11 +25,6 @@ Samples read_rows(const TableSchema& schema, const Options& data, std::string_vi
 std::vector<std::string> read_labels(const Options& data, std::string_view key, const Samples& samples,
                                      const Log& log);
 
-/// Scales rows as the training rows were, and refuses a value that is far beyond those.
-void scale_new_rows(Samples& samples, const TableEncoding& encoding, const DataContext& context);
-/// The scaling alone. Sparse rows are scaled as they are gathered.
-void scale_rows(Samples& samples, const Scaler& scaler, const DataContext& context);
-
 /// `data`, with the column of the table that heads the ids in the file of labels as its `names`, if there is
 /// one.
 Options with_ids_of_labels(const Options& data, const TableFile& table);
@@ -38,7 +32,7 @@ Options with_ids_of_labels(const Options& data, const TableFile& table);
 std::vector<std::string> read_label_column(const Path& path, const Options* data, const Samples& samples,
                                            const Log& log);
 
-/// A source that has no option `scale` leaves the numbers as they are.
+/// Reads, splits, encodes and scales.
 std::unique_ptr<TableDataset> load_table(const Options& data, const DataContext& context);
 /// The same for rows that need no reading or checking.
 std::unique_ptr<TableDataset> split_table(Samples samples, const TableSchema& schema, const Options& data,

@@ -58,7 +58,9 @@ void register_text_sources(Registry& registry) {
                  {"text", type::list(type::text()), "[]",
                   "The column of text, or two for pairs of texts. Detected from the file if not set."});
   registry.add<DataKind>("text", "Texts, or pairs of texts, with labels.",
-                         options + split_options("0.1", "0.1") + TextFormat::options(), load_texts);
+                         options + std::vector{cell_options().back()} + label_options() +
+                             split_options("0.1", "0.1") + split_method_options() + TextFormat::options(),
+                         load_texts);
   const std::vector<Option> prefixes{
       {"rows", type::integer(10, 2'000'000), "100000", "How many pairs, half of which are prefixes."},
       {"noise", type::fraction(), "0.1", "The fraction of a prefix's words that is replaced, rounded down."},

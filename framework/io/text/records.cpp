@@ -279,7 +279,8 @@ void RecordReader::choose_decimal_mark(const TextFormat& format) {
         "{} may have a decimal comma or a thousands separator; {}save the numbers with a decimal point and "
         "without thousands separators",
         first_ambiguous,
-        format.section.empty() ? "" : fmt::format("set {}.decimal_comma=true, or ", format.section));
+        format.section.empty() ? ""
+                               : fmt::format("set {}.decimal_comma to true or false, or ", format.section));
   }
   decimal_comma_ = commas_over_points > 0;
 }

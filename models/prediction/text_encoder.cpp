@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include <horo/framework/ops/ops.hpp>
-#include <horo/models/classifier/text_encoder.hpp>
+#include <horo/models/prediction/text_encoder.hpp>
 
 namespace horo {
 

@@ -3,9 +3,9 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/baselines/text_baseline.hpp>
-#include <horo/models/classifier/classifier.hpp>
-#include <horo/models/classifier/text_classifier.hpp>
-#include <horo/models/classifier/text_encoder.hpp>
+#include <horo/models/prediction/predictor.hpp>
+#include <horo/models/prediction/text_classifier.hpp>
+#include <horo/models/prediction/text_encoder.hpp>
 
 namespace horo {
 namespace {
@@ -25,15 +25,15 @@ TextColumns tokens_of(const Samples& samples, std::span<const Index> rows) {
   return columns;
 }
 
-class TextClassifier final : public Classifier {
+class TextClassifier final : public Predictor {
  public:
-  using Classifier::Classifier;
+  TextClassifier(const Options& options, const ModelContext& context) : Predictor(options, context) {}
 
   std::string file_source() const override { return "text"; }
 
   // The keys name the parameters, so that another run can find their rows by word.
   Archive save_setup() const override {
-    Archive setup = Classifier::save_setup();
+    Archive setup = Predictor::save_setup();
     setup.put_all("rows.text.", known_.save());
     setup.put_number("word_dim", static_cast<double>(word_dim_));
     return setup;
@@ -42,13 +42,13 @@ class TextClassifier final : public Classifier {
   void load_setup(const Archive& setup) override {
     known_ = Vocabularies::load(setup.under("rows.text."));
     word_dim_ = setup.integer("word_dim");
-    Classifier::load_setup(setup);
+    Predictor::load_setup(setup);
   }
 
  private:
   bool takes_text() const override { return true; }
 
-  void fit_setup() override {
+  void fit_setup(const Options& /*source*/) override {
     std::vector<Tokens> texts;
     for (std::vector<Tokens>& column : tokens_of(data().samples, data().split.train))
       std::ranges::move(column, std::back_inserter(texts));
@@ -145,7 +145,7 @@ class TextClassifier final : public Classifier {
     return {encode, std::move(lengths)};
   }
 
-  std::vector<Baseline> plain_methods(const ClassTask& task, const ScoredRows& scored) const override {
+  std::vector<Baseline> plain_classifiers(const ClassTask& task, const HeldOut& scored) const override {
     return {tfidf_baseline(task, tokens_of(data().samples, data().split.train),
                            tokens_of(data().samples, data().split.validation),
                            tokens_of(scored.samples, scored.rows))};
@@ -191,7 +191,7 @@ void register_text_classifier(Registry& registry) {
        "The same for runs of 3 to 5 characters, which give unknown words a meaning. One must occur twice "
        "among the words."},
       {"max_tokens", type::integer(1, 100'000), "1000", "Longer texts are cut, with a warning."}};
-  std::vector<Option> shared = classifier_options();
+  std::vector<Option> shared = network_options() + classification_options();
   shared.front().fallback = "[]";
   shared.front().help = "Layers for the pooled text, or for a pair of them. A classification head is added.";
   registry.add<ModelKind>("text_classifier",

@@ -1,0 +1,26 @@
+# A Möbius network that predicts a table's numbers; on simulated rents unless data.path is set.
+geometry: {type: poincare, c: 1.0}
+data:
+  type: table
+  path: ../data/rents.csv
+  label: rent
+model:
+  type: regressor
+  dim: 64
+  encode_columns: auto
+  layers:
+    - exp_map
+    - {type: mobius_linear, dim: 128}
+    - {type: tangent, layers: [relu, {type: dropout, rate: 0.1}]}
+    - mobius_linear
+    - mlr
+optimizer: {type: adamw, lr: 0.005, weight_decay: 0.05, rate_per_axis: true}
+train:
+  epochs: auto
+  batch_size: auto
+  average: 0.25
+  patience: 30
+  schedule: {type: exponential, half_life: 25}
+compare:
+  tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}
+  flat: {data.radius: [0.4x, 2.5x]}

@@ -1,0 +1,80 @@
+#include <array>
+#include <cmath>
+#include <sstream>
+
+// English month names in any letter case, whatever the locale.
+#define ONLY_C_LOCALE 1
+#include <date/date.h>
+
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns/dates.hpp>
+#include <horo/framework/io/text/columns.hpp>
+
+namespace horo {
+namespace {
+
+using Days = std::chrono::duration<double, date::days::period>;
+
+// What follows the part of `text` that matches; nothing if none does.
+template <class Value>
+std::optional<std::string_view> scan(std::string_view text, const char* format, Value& value,
+                                     std::chrono::minutes* offset = nullptr) {
+  thread_local std::istringstream in;
+  in.clear();
+  in.str(std::string(text));
+  date::from_stream(in, format, value, static_cast<std::string*>(nullptr), offset);
+  if (in.fail()) return std::nullopt;
+  return trim(text.substr(text.size() -
+                          static_cast<std::size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 0))));
+}
+
+std::optional<double> parse_time(std::string_view text) {
+  for (const char* format :
+       {"%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H:%M:%S %Ez", "%H:%M:%S %z", "%H:%M %Ez"}) {
+    std::chrono::nanoseconds time{};
+    std::chrono::minutes offset{};
+    const std::optional<std::string_view> rest = scan(text, format, time, &offset);
+    if (rest && is_one_of(*rest, {"", "z", "utc", "gmt"})) return Days(time - offset).count();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> parse_date(std::string_view cell, bool day_first) {
+  constexpr std::size_t longest = 48;
+  // Three parts need two separators or a month's name, and no plain number is a date.
+  if (cell.size() > longest || cell.find_first_of("0123456789") == std::string_view::npos ||
+      parse_number(cell))
+    return std::nullopt;
+  const std::array formats{"%Y-%m-%d",
+                           "%Y/%m/%d",
+                           "%Y.%m.%d",
+                           day_first ? "%d/%m/%Y" : "%m/%d/%Y",
+                           day_first ? "%d-%m-%Y" : "%m-%d-%Y",
+                           "%d.%m.%Y",
+                           "%d %b %Y",
+                           "%d-%b-%Y",
+                           "%b %d, %Y",
+                           "%b %d %Y",
+                           day_first ? "%d/%m/%y" : "%m/%d/%y",
+                           day_first ? "%d-%m-%y" : "%m-%d-%y",
+                           "%d-%b-%y"};
+  for (const char* format : formats) {
+    date::year_month_day day{};
+    std::optional<std::string_view> rest = scan(cell, format, day);
+    if (!rest || day.year() < date::year(1000)) continue;
+    if (rest->starts_with('T') || rest->starts_with(',')) rest = trim(rest->substr(1));
+    if (const std::optional<double> time = rest->empty() ? 0.0 : parse_time(*rest))
+      return date::sys_days(day).time_since_epoch().count() + *time;
+  }
+  return parse_time(cell);
+}
+
+std::string format_date(double days, bool with_date, bool with_time) {
+  const date::sys_seconds moment(
+      std::chrono::round<std::chrono::seconds>(Days(with_time ? days : std::round(days))));
+  return date::format(!with_time ? "%F" : with_date ? "%F %T" : "%T", moment);
+}
+
+}  // namespace horo
