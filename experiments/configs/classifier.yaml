@@ -9,20 +9,22 @@ model:
   type: classifier
   dim: 64
   encode_columns: auto
+  column_penalty: 0.3
   calibrate: true
   loss: {type: cross_entropy, smoothing: 0.05}
   layers:
     - exp_map
     - {type: mobius_linear, dim: 128}
-    - {type: tangent, layers: [relu, {type: dropout, rate: 0.1}]}
+    - {type: tangent, layers: [relu, {type: dropout, rate: 0.2}]}
     - mobius_linear
     - mlr
-optimizer: {type: adamw, lr: 0.005, weight_decay: 0.05, rate_per_axis: true}
+optimizer: {type: adamw, lr: 0.005, weight_decay: 0.5, rate_per_axis: true}
 train:
   epochs: auto
   batch_size: auto
   average: 0.25
   patience: 30
+  refit: auto
   schedule: {type: exponential, half_life: 25}
 compare:
   tune: {optimizer.lr: [0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}

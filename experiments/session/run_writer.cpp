@@ -83,6 +83,8 @@ RunResult RunWriter::finish() {
   }
   // The result comes last, so that a run which says that it is completed has all of its files.
   try {
+    // A refit has added to the setup since the last epoch.
+    if (session_.built->experiment.section("train").text("refit") != "never") saved_epochs_ = -1;
     write_checkpoint();
     result.total_seconds += watch.seconds();
     const Page page = run_page(folder_name(folder_.path), session_.built->experiment, result,

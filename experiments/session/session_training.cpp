@@ -2,8 +2,8 @@
 #include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/verdict.hpp>
 #include <horo/experiments/session/checkpoint.hpp>
-#include <horo/experiments/session/cross_validation.hpp>
 #include <horo/experiments/session/input_settings.hpp>
+#include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/session_state.hpp>
 #include <horo/experiments/session/starting_weights.hpp>
 #include <horo/experiments/settings/experiment.hpp>
@@ -160,6 +160,7 @@ void Session::State::conclude() {
   std::ranges::for_each(built->model->warnings_about(result.metrics), recording_log(messages).warn);
   std::optional<Frame> folds =
       cross_validate(built->experiment, result.metrics, result.headline, registry, observer);
+  refit(*built, loop->best_epoch(), registry, {.log = recording_log(messages), .stop = observer.stop});
   Embedding points = built->model->embedding();
   const DeviceScope on_cpu(Device::cpu);
   points.values = points.values.to(Device::cpu);

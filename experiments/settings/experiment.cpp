@@ -174,6 +174,9 @@ std::vector<Option> run_options() {
       {"monitor", type::text(), Option::unset,
        "The validation score that chooses the best epoch, or last for the last epoch; the model's choice if "
        "not set."},
+      {"refit", type::choice({"auto", "always", "never"}), "never",
+       "Whether a predictor is trained again on all rows, once it has been scored, to predict new rows with. "
+       "auto says so for up to 50,000 rows."},
       {"checkpoint_seconds", type::non_negative(), "5",
        "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
        "Ctrl-C."},

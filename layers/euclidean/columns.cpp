@@ -41,12 +41,15 @@ ColumnScale::ColumnScale(const LayerContext& context, std::span<const Index> gro
     throw InputError("{}: received groups for {} columns, expected {}", context.where, group_of_column.size(),
                      input().dim);
   groups_ = add_buffer("groups", Tensor::of_indices(group_of_column));
-  changes_ = add_parameter("changes", Tensor::zeros({std::ranges::max(group_of_column) + 1}, context.dtype));
+  weight_ =
+      add_parameter("weight", Tensor::full({std::ranges::max(group_of_column) + 1}, 1 / rate, context.dtype));
 }
 
 Tensor ColumnScale::forward(const Tensor& x, const Pass& /*pass*/) {
-  return x * take(start_ + start_ * rate_ * changes_, groups_, 0);
+  return x * take(start_ * factors(), groups_, 0);
 }
+
+Tensor ColumnScale::factors() const { return rate_ * weight_; }
 
 void register_column_layers(Registry& registry) {
   registry.add<LayerKind>(

@@ -34,14 +34,17 @@ class PiecewiseLinear : public Layer {
 /// 2024).
 class ColumnScale : public Layer {
  public:
-  /// Columns of one group share a factor, which is start · (1 + rate · p) for a parameter p that starts at 0.
+  /// Columns of one group share a factor, which is start · rate · p for a parameter p that starts at 1 /
+  /// rate.
   ColumnScale(const LayerContext& context, std::span<const Index> group_of_column, double rate,
               double start = 1);
   Tensor forward(const Tensor& x, const Pass& pass) override;
+  /// For each group, without `start`.
+  Tensor factors() const;
 
  private:
   Tensor groups_;
-  Tensor changes_;
+  Tensor weight_;
   double rate_;
   double start_;
 };

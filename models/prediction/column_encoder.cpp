@@ -49,6 +49,9 @@ std::vector<Option> ColumnEncoder::options() {
            "for columns in unlike units, and for up to 32 others."},
           {"bins", type::integer(0, 1000), "16",
            "The most bins of a numeric column. A small or wide table gets fewer."},
+          {"column_penalty", type::non_negative(), "0",
+           "An L1 penalty on the factors of the columns, which mutes useless ones. It is divided by the "
+           "square root of the training rows."},
           {"category_dim", type::integer(1, 1000), "8",
            "The dimension of a category's vector, in a column of over 100."}};
 }
@@ -120,6 +123,10 @@ ColumnEncoder::ColumnEncoder(const LayerContext& context, const Archive& fitted,
 
 Tensor ColumnEncoder::forward(const Tensor& x, const Pass& pass) {
   return pad(layers_->forward(x, pass), -1, 0, output().dim - layers_->output().dim);
+}
+
+Tensor ColumnEncoder::size_of_factors() const {
+  return sum(abs(dynamic_cast<const ColumnScale&>(layers_->back()).factors()));
 }
 
 Tensor ColumnEncoder::encode(const Tensor& features, const std::vector<std::vector<std::int32_t>>& codes,

@@ -22,6 +22,8 @@ class ColumnEncoder : public Layer {
   /// `features` are those of these rows, and `codes` all that `Samples` has.
   Tensor encode(const Tensor& features, const std::vector<std::vector<std::int32_t>>& codes,
                 std::span<const Index> rows, const Pass& pass);
+  /// The sum of the sizes of the factors of the columns.
+  Tensor size_of_factors() const;
 
  private:
   Sequential* layers_ = nullptr;

@@ -2,6 +2,15 @@
 #include <horo/models/prediction/predictor.hpp>
 
 namespace horo {
+namespace {
+
+// Signed, as an archive holds them.
+std::vector<Index> digests_of(const Samples& samples) {
+  const std::vector<std::uint64_t> digests = samples.digests(indices(samples.rows()));
+  return {digests.begin(), digests.end()};
+}
+
+}  // namespace
 
 Predictor::Predictor(const Options& options, const ModelContext& context)
     : TableModel(options, context.needing_labels().taking_sparse_rows(), options.integer("dim")) {
@@ -31,6 +40,7 @@ const Dataset& Predictor::prepare(const Options& source) {
 Archive Predictor::save_setup() const {
   Archive setup = TableModel::save_setup();
   setup.put_all("task.", task_->save_setup());
+  setup.put_all("refit.", refit_);
   return setup;
 }
 
@@ -38,6 +48,7 @@ void Predictor::load_setup(const Archive& setup) {
   load_encoding(setup);
   make_task();
   task_->load_setup(setup.under("task."));
+  refit_ = setup.under("refit.");
   build();
 }
 
@@ -58,10 +69,11 @@ void Predictor::build_layers(const Space& input) {
 }
 
 void Predictor::train(Epoch& epoch) {
-  const std::vector<Index>& train = data().split.train;
+  const std::vector<Index> train = trains_on_all_rows_ ? indices(data().samples.rows()) : data().split.train;
   const auto batch_loss = [&](std::span<const Index> batch, const Pass& pass) {
     const std::vector<Index> rows = picked(train, batch);
-    return task_->loss(network_->forward(inputs_.encode(rows, pass), pass), targets_.at(rows), pass);
+    return penalised(
+        task_->loss(network_->forward(inputs_.encode(rows, pass), pass), targets_.at(rows), pass));
   };
   inputs_.lengths.empty() ? epoch.train_on_batches(std::ssize(train), batch_loss)
                           : epoch.train_on_batches_by_length(picked(inputs_.lengths, train), batch_loss);
@@ -69,7 +81,7 @@ void Predictor::train(Epoch& epoch) {
 
 Metrics Predictor::validate() {
   const std::vector<Index>& rows = data().split.validation;
-  if (rows.empty()) return {};
+  if (rows.empty() || trains_on_all_rows_) return {};
   const Tensor outputs = outputs_of(inputs_, rows);
   const Targets targets = targets_.at(rows);
   const DeviceScope on_cpu(Device::cpu);
@@ -138,9 +150,55 @@ std::vector<Picture> Predictor::pictures(const Embedding& points) {
   return pictures;
 }
 
+bool Predictor::train_on_all_rows() { return trains_on_all_rows_ = true; }
+
+void Predictor::adopt_refit(const Archive& state) {
+  std::vector<Index> digests = digests_of(data().samples);
+  if (data().test_samples) std::ranges::copy(digests_of(*data().test_samples), std::back_inserter(digests));
+  std::ranges::sort(digests);
+  refit_ = state;
+  refit_.put("scored_rows", Tensor::of_indices(digests));
+}
+
+Archive Predictor::exchange_weights(const Archive& weights) {
+  Archive own = TableModel::save_state();
+  if (weights.has("curvature")) {
+    own.put("curvature", context().manifold->curvature());
+    weights.load("curvature", context().manifold->curvature());
+  }
+  TableModel::load_state(weights);
+  return own;
+}
+
+// The run's own rows keep the model that was scored, so that a held-out row is never predicted by a model
+// that has seen its label.
+Tensor Predictor::predictions_for_new_data(const Samples& samples) {
+  if (refit_.empty()) return predictions_of(samples);
+  const std::vector<Index> scored = refit_.tensor("scored_rows").to_indices();
+  const std::vector<Index> digests = digests_of(samples);
+  std::vector<Index> new_rows = indices(samples.rows());
+  std::erase_if(new_rows, [&](Index row) { return std::ranges::binary_search(scored, digests[row]); });
+  const Inputs inputs = inputs_of(samples);
+  const Tensor outputs = outputs_of(inputs, indices(samples.rows()));
+  if (new_rows.empty()) return predictions_of(outputs);
+
+  const Archive own = exchange_weights(refit_);
+  Tensor refitted;
+  try {
+    refitted = outputs_of(inputs, new_rows);
+  } catch (...) {
+    exchange_weights(own);
+    throw;
+  }
+  exchange_weights(own);
+  const DeviceScope on_cpu(Device::cpu);
+  scatter_rows(outputs, new_rows, refitted);
+  return predictions_of(outputs);
+}
+
 Metrics Predictor::evaluate_on(const Options& source) {
   const Samples samples = read_other(source, Labels::required);
-  return prefixed("test_", scores_of(predictions_of(samples), task_->targets_of(samples)).metrics);
+  return prefixed("test_", scores_of(predictions_for_new_data(samples), task_->targets_of(samples)).metrics);
 }
 
 Embedding Predictor::transform(const Options& source) {
@@ -150,7 +208,7 @@ Embedding Predictor::transform(const Options& source) {
 
 Frame Predictor::predict(const Options& source) {
   const Samples samples = read_other(source, Labels::ignored);
-  const Tensor predictions = predictions_of(samples);
+  const Tensor predictions = predictions_for_new_data(samples);
   const DeviceScope on_cpu(Device::cpu);
   Frame frame = task_->frame_of(predictions);
   frame.row_names = samples.all_names();

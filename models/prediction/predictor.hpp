@@ -28,6 +28,9 @@ class Predictor : public TableModel {
   Embedding embedding() override { return embedding_of(data().samples, inputs_); }
   std::vector<Picture> pictures(const Embedding& points) override;
 
+  bool train_on_all_rows() override;
+  void adopt_refit(const Archive& state) override;
+
   Metrics evaluate_on(const Options& source) override;
   Embedding transform(const Options& source) override;
   Frame predict(const Options& source) override;
@@ -54,6 +57,8 @@ class Predictor : public TableModel {
   /// For `build`, after the encoder.
   void build_layers(const Space& input);
   virtual Inputs inputs_of(const Samples& samples) const = 0;
+  /// A training loss with the encoder's penalty, if it has one.
+  virtual Tensor penalised(const Tensor& loss) const { return loss; }
   /// The plain classifiers beside that of the largest class, and what to try if a plain method wins.
   virtual std::vector<Baseline> plain_classifiers(const ClassTask& task, const HeldOut& scored) const = 0;
   virtual std::string advice() const = 0;
@@ -69,6 +74,9 @@ class Predictor : public TableModel {
   Tensor predictions_of(const Tensor& outputs) const;
   Tensor predictions_of(const Samples& samples) const;
   Tensor predictions_of(const HeldOut& held) const;
+  Tensor predictions_for_new_data(const Samples& samples);
+  /// Loads the weights and the curvature, and returns those that it had.
+  Archive exchange_weights(const Archive& weights);
   ItemScores scores_of(const Tensor& predictions, const Targets& targets, bool complete = true) const;
   Embedding embedding_of(const Samples& samples, const Inputs& inputs) const;
 
@@ -76,6 +84,9 @@ class Predictor : public TableModel {
   Sequential* network_ = nullptr;
   Inputs inputs_;
   Targets targets_;
+  bool trains_on_all_rows_ = false;
+  /// Empty, or the state after training on all rows, and under `scored_rows` the digests of those rows.
+  Archive refit_;
 };
 
 /// The options `layers` and `dim`.

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <horo/models/prediction/column_encoder.hpp>
 #include <horo/models/prediction/importance.hpp>
 #include <horo/models/prediction/predictor.hpp>
@@ -63,6 +65,14 @@ class TablePredictor final : public Predictor {
       return encoder != nullptr ? encoder->encode(features.gather(rows), codes, rows, pass)
                                 : features.gather(rows);
     }};
+  }
+
+  // A useless column's effect on the loss falls with the square root of the rows, and so does the penalty.
+  Tensor penalised(const Tensor& loss) const override {
+    if (encoder_ == nullptr) return loss;
+    const double weight =
+        options().number("column_penalty") / std::sqrt(static_cast<double>(data().split.train.size()));
+    return loss + weight * encoder_->size_of_factors();
   }
 
   std::vector<Baseline> plain_classifiers(const ClassTask& task, const HeldOut& /*scored*/) const override {

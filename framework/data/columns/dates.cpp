@@ -4,7 +4,13 @@
 
 // English month names in any letter case, whatever the locale.
 #define ONLY_C_LOCALE 1
+// At -O3, GCC 12 imagines an overflow in its reading of numbers.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/columns/dates.hpp>

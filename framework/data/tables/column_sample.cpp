@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/data/tables/column_sample.hpp>
 
@@ -22,21 +21,6 @@ double ColumnSample::quantile(Index column, double fraction) const {
   const double place = fraction * static_cast<double>(values.size() - 1);
   return std::lerp(values[std::llround(std::floor(place))], values[std::llround(std::ceil(place))],
                    place - std::floor(place));
-}
-
-double ColumnSample::skewness(Index column) const {
-  const std::vector<double>& values = sorted_[column];
-  const double range = values.back() - values.front();
-  if (range == 0) return 0;
-  const double mean = mean_of(values);
-  double squares = 0;
-  double cubes = 0;
-  for (const double value : values) {
-    const double offset = (value - mean) / range;
-    squares += offset * offset;
-    cubes += offset * offset * offset;
-  }
-  return cubes * std::sqrt(static_cast<double>(values.size()) / squares) / squares;
 }
 
 bool ColumnSample::has_two_values_at_most(Index column) const {

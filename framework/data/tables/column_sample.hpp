@@ -13,8 +13,6 @@ class ColumnSample {
   const std::vector<double>& operator[](Index column) const { return sorted_[column]; }
   /// By linear interpolation, as NumPy's is.
   double quantile(Index column, double fraction) const;
-  /// The third standardised moment; 0 for a constant column.
-  double skewness(Index column) const;
   bool has_two_values_at_most(Index column) const;
 
  private:

@@ -1,3 +1,4 @@
+#include <horo/framework/core/digest.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
 #include <horo/framework/ops/shape.hpp>
 
@@ -12,6 +13,18 @@ std::vector<std::string> Samples::all_names() const {
 void Samples::make_dense() {
   if (sparse) features = sparse->gather(indices(rows()));
   sparse.reset();
+}
+
+std::vector<std::uint64_t> Samples::digests(std::span<const Index> rows) const {
+  std::vector<std::uint64_t> all;
+  matrix().for_each_row(rows, [&](const auto& values, Index row) {
+    Digest digest;
+    for (const std::vector<std::string>& column : texts) digest.add(column[row]);
+    for (const std::vector<std::int32_t>& column : codes)
+      digest.add(std::as_bytes(std::span(&column[row], 1)));
+    all.push_back(digest.add(std::as_bytes(values)).value());
+  });
+  return all;
 }
 
 Samples Samples::subset(std::span<const Index> rows) const {

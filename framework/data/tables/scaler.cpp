@@ -62,7 +62,7 @@ double Scaler::QuantileMap::operator()(double value) const {
 std::vector<double> Scaler::fit_units(const FeatureMatrix& features, std::span<const Index> rows,
                                       Method method, std::vector<double>& variances) {
   constexpr double normal_interquartile_range = 1.349;
-  constexpr double most_skewness = 2;
+  constexpr double most_deviations = 3.5;
   const ColumnSample sample(features, rows);
   const std::vector<double> ends = range_of_columns(features, rows).to_vector();
   std::vector<double> units(features.width());
@@ -79,7 +79,9 @@ std::vector<double> Scaler::fit_units(const FeatureMatrix& features, std::span<c
     }
     units[j] = sample.has_two_values_at_most(j) ? range : std::sqrt(variances[j]);
     if (sample.has_two_values_at_most(j) || method == Method::mixed ||
-        (method == Method::mixed_quantile && std::abs(sample.skewness(j)) <= most_skewness))
+        (method == Method::mixed_quantile &&
+         std::max(centres_[j] - sample[j].front(), sample[j].back() - centres_[j]) <=
+             most_deviations * units[j]))
       continue;
     std::vector<double> mapped(sample[j].size());
     std::ranges::transform(sample[j], mapped.begin(),

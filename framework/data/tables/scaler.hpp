@@ -20,7 +20,7 @@ class Scaler {
     quantile,
     /// `standard`, but features of two values, such as categories, are 1 apart however rare one is.
     mixed,
-    /// `mixed`, with `quantile` for the columns that are very skewed.
+    /// `mixed`, with `quantile` for the columns that have a long tail.
     mixed_quantile
   };
 

@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include <horo/framework/analysis/statistics.hpp>
-#include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_checks.hpp>
@@ -119,16 +118,6 @@ void warn_of_copied_targets(const TableDataset& dataset, const Log& log) {
   warn_of_leaking_columns(leaks, log);
 }
 
-std::vector<std::uint64_t> hashes_of_rows(const Samples& samples, std::span<const Index> rows) {
-  std::vector<std::uint64_t> hashes;
-  samples.matrix().for_each_row(rows, [&](const auto& values, Index row) {
-    Digest digest;
-    for (const std::vector<std::string>& column : samples.texts) digest.add(column[row]);
-    hashes.push_back(digest.add(std::as_bytes(values)).value());
-  });
-  return hashes;
-}
-
 }  // namespace
 
 void warn_of_categories(const std::string& column, const std::vector<std::string>& categories,
@@ -225,11 +214,11 @@ void warn_of_leaks(const TableDataset& dataset, const Log& log) {
 
 void warn_of_repeats(const TableDataset& dataset, const Log& log) {
   constexpr Index fewest_repeats = 3;
-  const std::vector<std::uint64_t> trained = hashes_of_rows(dataset.samples, dataset.split.train);
+  const std::vector<std::uint64_t> trained = dataset.samples.digests(dataset.split.train);
   const std::unordered_set<std::uint64_t> known(trained.begin(), trained.end());
   const std::optional<Samples>& own_file = dataset.test_samples;
-  const std::vector<std::uint64_t> tested = own_file ? hashes_of_rows(*own_file, indices(own_file->rows()))
-                                                     : hashes_of_rows(dataset.samples, dataset.split.test);
+  const std::vector<std::uint64_t> tested =
+      own_file ? own_file->digests(indices(own_file->rows())) : dataset.samples.digests(dataset.split.test);
   if (const Index repeats =
           std::ranges::count_if(tested, [&](std::uint64_t hash) { return known.contains(hash); });
       repeats > 0) {

@@ -95,7 +95,7 @@ void fit_scaling(TableDataset& dataset, const Options& data, bool is_sparse, con
     const std::vector<std::string> skewed = picked(names, encoding.scaler.quantile_columns());
     context.log.note(fmt::format(
         "each column is scaled by itself (data.scale){}",
-        skewed.empty() ? "" : ", and these skewed ones by their quantiles: " + listed(skewed, 8)));
+        skewed.empty() ? "" : ", and those with a long tail by their quantiles: " + listed(skewed, 8)));
   }
   if (const std::vector<Index> constant = encoding.scaler.constant_columns(); !constant.empty())
     context.log.note("constant in the training rows, and left out: " + listed(picked(names, constant), 6));

@@ -32,6 +32,8 @@ struct Samples {
   void make_dense();
   /// The same with only these rows, which keep their names or numbers.
   Samples subset(std::span<const Index> rows) const;
+  /// One for each of these rows. Rows with equal inputs have equal ones.
+  std::vector<std::uint64_t> digests(std::span<const Index> rows) const;
 
   /// The row's own name, or else its number, counted from 0.
   std::string name(Index row) const { return names.empty() ? std::to_string(row) : names[row]; }
