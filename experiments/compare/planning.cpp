@@ -4,6 +4,7 @@
 
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/session.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/config/released_keys.hpp>
@@ -282,8 +283,8 @@ class Planner {
 
 std::string selection_metric_for(const std::string& metric, const Metrics& scores, const Model& model,
                                  bool searches) {
-  if (!metric.starts_with("test_")) return metric;
-  for (const std::string& name : {"val_" + metric.substr(5), model.monitored_metric()}) {
+  if (!metric.starts_with("test_") && !metric.starts_with("cv_")) return metric;
+  for (const std::string& name : {"val" + metric.substr(metric.find('_')), model.monitored_metric()}) {
     if (scores.contains(name)) return name;
   }
   if (!searches) return "";
@@ -317,6 +318,11 @@ void choose_metrics(Plan& plan, const std::vector<Metrics>& of_arms, const Model
                     const Options& compare) {
   const Metrics& scores = of_arms.front();
   plan.metric = compare.has("metric") ? lowercase(compare.text("metric")) : common_headline(of_arms, model);
+  const auto has_mean = [&](const Metrics& of_arm) {
+    return of_arm.contains(cross_validated_name(plan.metric));
+  };
+  if (!compare.has("metric") && plan.metric.starts_with("test_") && std::ranges::all_of(of_arms, has_mean))
+    plan.metric = cross_validated_name(plan.metric);
   if (!scores.contains(plan.metric)) {
     std::vector<std::string> names;
     for (const auto& [name, value] : scores) names.push_back(name);
@@ -332,6 +338,16 @@ Session prepared(const Trial& trial, const Registry& registry, const Log& log = 
   Session session(experiment_from_yaml(trial.experiment, registry), registry, {.log = log});
   session.prepare_fit();
   return session;
+}
+
+// An untrained model shows which scores there will be.
+Metrics scores_to_come(Session& session) {
+  Metrics scores = session.evaluate();
+  for (const auto& [name, value] : Metrics(scores)) {
+    if (name.starts_with("test_") && cross_validates(session.experiment()))
+      scores[cross_validated_name(name)] = value;
+  }
+  return scores;
 }
 
 // A search over splits would pick the easiest one.
@@ -354,6 +370,9 @@ void require_one_split(const PlannedArm& arm, const RunResult& first, const Regi
 Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& log) {
   Config base = read_experiment(request.experiment);
   apply_overrides(base, request.overrides);
+  // A refit takes as long as the run, and changes no score.
+  const Config* refit = base.find("train") != nullptr ? base.find("train")->find("refit") : nullptr;
+  if (refit != nullptr && refit->origin.shipped) apply_overrides(base, {"train.refit=never"});
   const Options compare = comparison_settings(base, registry);
 
   std::vector<std::string> fixed_keys;
@@ -407,8 +426,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
     arm.data_digest = session.result().data_digest;
     plan.first_seed = session.experiment().integer("seed");
     require_one_split(arm, session.result(), registry);
-    // An untrained model shows which scores there will be.
-    scores.push_back(session.evaluate());
+    scores.push_back(scores_to_come(session));
     if (!first) first.emplace(std::move(session));
   }
   choose_metrics(plan, scores, *first->model().model, compare);

@@ -92,8 +92,8 @@ TextRows baseline_rows(const RunResult& result) {
 }
 
 bool scores_reconstruction(const std::string& metric) {
-  const bool names_part =
-      metric.starts_with("test_") || metric.starts_with("val_") || metric.starts_with("train_");
+  const bool names_part = metric.starts_with("test_") || metric.starts_with("val_") ||
+                          metric.starts_with("train_") || metric.starts_with("cv_");
   return !names_part &&
          (metric == "map" || metric == "mean_rank" || metric == "auc" || metric.ends_with("_auc"));
 }

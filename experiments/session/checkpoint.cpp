@@ -17,8 +17,8 @@ bool may_change_after_start(const std::string& key, const std::array<std::string
   const bool is_location = std::ranges::all_of(
       values, [](const std::string& value) { return value.starts_with('/') || value == memory_path; });
   return key == "train.epochs" || key == "data.format" || key == "train.patience" ||
-         key == "train.checkpoint_seconds" || key == "baselines" || key.starts_with("plugins") ||
-         (key.starts_with("data.") && is_location);
+         key == "train.checkpoint_seconds" || key == "train.refit" || key == "baselines" ||
+         key.starts_with("plugins") || (key.starts_with("data.") && is_location);
 }
 
 bool ends_with_line_end(const Path& file) {

@@ -1,4 +1,4 @@
-#include <cmath>
+#include <limits>
 
 #include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/starting_weights.hpp>
@@ -24,31 +24,55 @@ void train(BuiltModel& built, Index most_epochs, const Registry& registry, const
   built.load_state(loop.best_state());
 }
 
+// Adds the means to `first`, and returns each fold's values of the scores that all folds have.
+std::map<std::string, std::vector<double>> add_means(Metrics& first, const std::vector<Metrics>& others) {
+  std::map<std::string, std::vector<double>> scores;
+  for (const auto& [name, value] : first) {
+    if (!name.starts_with("test_")) continue;
+    std::vector<double> values{value};
+    for (const Metrics& fold : others) {
+      if (fold.contains(name)) values.push_back(fold.at(name));
+    }
+    if (values.size() > others.size()) scores[name] = values;
+  }
+  for (const auto& [name, values] : scores) first[cross_validated_name(name)] = mean_of(values);
+  return scores;
+}
+
 }  // namespace
 
-std::optional<Frame> cross_validate(const Options& experiment, Metrics& metrics, const std::string& headline,
-                                    const Registry& registry, const Observer& observer) {
-  const Options data = experiment.section("data");
-  if (!data.has("folds") || data.has("fold")) return std::nullopt;
-  std::vector<Metrics> folds{metrics};
-  for (Index fold = 2; fold <= data.integer("folds"); ++fold) {
-    observer.log.note(fmt::format("training fold {} of {}", fold, data.integer("folds")));
+bool cross_validates(const Options& experiment) {
+  return experiment.section("data").has("folds") && !experiment.section("data").has("fold");
+}
+
+std::string cross_validated_name(const std::string& test_score) {
+  return "cv" + test_score.substr(test_score.find('_'));
+}
+
+Frame cross_validate(const Options& experiment, RunResult& result, const Registry& registry,
+                     const Observer& observer) {
+  const Index count = experiment.section("data").integer("folds");
+  std::vector<Metrics> folds;
+  std::map<std::string, std::vector<Metrics>> plain_folds;
+  for (Index fold = 2; fold <= count; ++fold) {
+    observer.log.note(fmt::format("training fold {} of {}", fold, count));
     BuiltModel built =
         prepared_anew(experiment.with("data.fold", Config::scalar(std::to_string(fold))), registry);
     train(built, std::numeric_limits<Index>::max(), registry, observer);
     folds.push_back(built.model->evaluate());
+    if (result.baselines.empty()) continue;
+    const DeviceScope on_cpu(Device::cpu);
+    for (const Baseline& method : built.model->baselines().methods)
+      plain_folds[method.name].push_back(method.scores.metrics);
   }
-  Frame table{.row_names = numbered_names("", 1, std::ssize(folds))};
-  for (const auto& [name, first] : folds.front()) {
-    if (!name.starts_with("test_")) continue;
-    std::vector<double> values;
-    for (const Metrics& fold : folds) values.push_back(fold.contains(name) ? fold.at(name) : NAN);
+  for (auto& [name, metrics] : result.baselines) {
+    if (plain_folds[name].size() == folds.size()) add_means(metrics, plain_folds[name]);
+  }
+  Frame table{.row_names = numbered_names("", 1, count)};
+  for (const auto& [name, values] : add_means(result.metrics, folds)) {
     table.add_numbers(name, values);
-    // A mean over some of the folds would be taken for one over all.
-    if (std::isnan(mean_of(values))) continue;
-    const std::string own = "cv_" + name.substr(name.find('_') + 1);
-    metrics[own] = mean_of(values);
-    if (name == headline) metrics[own + "_deviation"] = standard_deviation(values);
+    if (name == result.headline)
+      result.metrics[cross_validated_name(name) + "_deviation"] = standard_deviation(values);
   }
   return table;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/experiments/runs/run_result.hpp>
 #include <horo/experiments/training/built_model.hpp>
 #include <horo/experiments/training/observer.hpp>
 
@@ -7,11 +8,16 @@
 
 namespace horo {
 
-/// If data.folds is set and data.fold is not: trains the other folds, and returns the test scores of each.
-/// `metrics` are those of the first fold. For each test_X it gains the mean cv_X, and for the headline
-/// cv_X_deviation.
-std::optional<Frame> cross_validate(const Options& experiment, Metrics& metrics, const std::string& headline,
-                                    const Registry& registry, const Observer& observer);
+/// Whether data.folds is set and data.fold is not.
+bool cross_validates(const Options& experiment);
+
+/// cv_X for test_X.
+std::string cross_validated_name(const std::string& test_score);
+
+/// Trains the other folds, and returns the test scores of each. `result` is that of the first. For each
+/// test_X of the model and the plain methods it gains the mean cv_X, and for the headline cv_X_deviation.
+Frame cross_validate(const Options& experiment, RunResult& result, const Registry& registry,
+                     const Observer& observer);
 
 /// If train.refit asks for it: trains the experiment again on all of its rows, and gives `built` the result.
 void refit(const BuiltModel& built, Index epochs, const Registry& registry, const Observer& observer);

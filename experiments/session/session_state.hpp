@@ -46,6 +46,8 @@ struct Session::State {
   /// From a checkpoint, or from the start if there is none.
   void prepare(const Input& input, const std::optional<Archive>& from);
   void run_epochs();
+  /// Scores the best epoch's model and the plain methods, and returns the embedding.
+  Embedding score();
   void conclude();
   void update_result();
   /// The observer's log, which also writes into `record`.

@@ -153,14 +153,11 @@ void Session::State::run_epochs() {
   }
 }
 
-void Session::State::conclude() {
+Embedding Session::State::score() {
   built->load_state(loop->best_state());
   result.metrics = built->model->evaluate();
   result.headline = headline_among(*built->model, result.metrics);
   std::ranges::for_each(built->model->warnings_about(result.metrics), recording_log(messages).warn);
-  std::optional<Frame> folds =
-      cross_validate(built->experiment, result.metrics, result.headline, registry, observer);
-  refit(*built, loop->best_epoch(), registry, {.log = recording_log(messages), .stop = observer.stop});
   Embedding points = built->model->embedding();
   const DeviceScope on_cpu(Device::cpu);
   points.values = points.values.to(Device::cpu);
@@ -172,7 +169,14 @@ void Session::State::conclude() {
     result.largest_radius = largest_magnitude(manifold->radius(points.values));
   }
   frames = built->model->result_frames();
-  if (folds) frames["folds.tsv"] = std::move(*folds);
+  return points;
+}
+
+void Session::State::conclude() {
+  const Embedding points = score();
+  if (cross_validates(built->experiment))
+    frames["folds.tsv"] = cross_validate(built->experiment, result, registry, observer);
+  refit(*built, loop->best_epoch(), registry, {.log = recording_log(messages), .stop = observer.stop});
   embedding = points;
 }
 

@@ -204,6 +204,15 @@ def bench_reduction(build: Path, threads: int) -> None:
                   f"{results['umap-learn'].test_seconds / result.test_seconds:.0f}×")
 
 
+def bench_tables(build: Path, threads: int) -> None:
+    from tables import measurements
+
+    print_header(f"Tables, {threads} threads", ["scikit-learn"], "Table", "Size", "Score", "Ball", "Flat", "Linear",
+                 "Boosted trees", "Seconds")
+    for cells in measurements(build, threads):
+        print_row(*cells)
+
+
 def bench_scaling(build: Path, threads: int) -> None:
     from scaling import measurements
 
@@ -224,6 +233,7 @@ BENCHMARKS = {
     "dlme": bench_dlme,
     "graph": bench_graph,
     "reduction": bench_reduction,
+    "tables": bench_tables,
     "scaling": bench_scaling,
 }
 

@@ -19,6 +19,23 @@ def table(folder: Path, rows: int) -> list[str]:
     return [f"data.path={folder / 'table.csv'}", "data.label=-1"]
 
 
+def mixed_table(folder: Path, rows: int) -> list[str]:
+    """36 columns of numbers, a third of them with gaps; 10 of categories, from 3 to 5,000; 2 booleans and 2 dates."""
+    random = np.random.default_rng(0)
+    with (folder / "mixed.csv").open("w") as file:
+        print(*(f"c{column}" for column in range(50)), "label", sep=",", file=file)
+        for count in np.diff([*range(0, rows, 50_000), rows]):
+            numbers = random.normal(size=(36, count))
+            codes = [random.integers(levels, size=count) for levels in (3, 3, 4, 5, 8, 12, 20, 50, 500, 5000)]
+            cells = np.char.mod("%.4g", np.concatenate([numbers[:24], np.exp(numbers[24:])]))
+            cells[::3][random.random((12, count)) < 0.1] = ""
+            labels = numbers[0] * numbers[1] + numbers[25] + codes[8] % 2 + random.normal(size=count) > 1
+            columns = [*cells, *(np.char.mod("k%d", each) for each in codes), *np.where(random.random((2, count)) < 0.3, "yes", "no"),
+                       *(np.datetime64("2020-01-01") + random.integers(1500, size=(2, count))).astype(str), np.where(labels, "a", "b")]
+            file.writelines(",".join(row) + "\n" for row in zip(*(column.tolist() for column in columns)))
+    return [f"data.path={folder / 'mixed.csv'}"]
+
+
 def points(folder: Path, rows: int) -> list[str]:
     random = np.random.default_rng(0)
     values = random.uniform(-0.3, 0.3, (3, 2))[random.integers(3, size=rows)] + random.uniform(-0.2, 0.2, (rows, 2))
@@ -64,6 +81,7 @@ def sparse_counts(folder: Path, rows: int) -> list[str]:
 
 CASES: list[tuple[str, Writer, int, str, list[str]]] = [
     ("classifier", table, 60_000, "rows × 50", ["train.epochs=2"]),
+    ("classifier", mixed_table, 100_000, "rows × 50 mixed", ["train.epochs=8"]),
     ("vae", table, 60_000, "rows × 50", ["train.epochs=2"]),
     ("dlme", table, 60_000, "rows × 50", ["train.epochs=1", "model.rows_per_epoch=null"]),
     ("classifier", sparse_counts, 10_000, "rows × 20,000, 5% filled", ["train.epochs=1"]),
@@ -91,6 +109,7 @@ def measurements(build: Path, threads: int) -> Iterator[list[str]]:
             with tempfile.TemporaryDirectory() as folder:
                 data = write(Path(folder), size)
                 seconds, megabytes = seconds_and_megabytes(
-                    [str(build / "horo"), "run", name, *data, *settings, "-q", f"--threads={threads}", f"--out={folder}/run"])
+                    [str(build / "horo"), "run", name, *data, *settings, "train.refit=never", "-q",
+                     f"--threads={threads}", f"--out={folder}/run"])
             cells.append(f"{seconds:.1f} s, {megabytes:,.0f} MB")
         yield cells

@@ -2,9 +2,9 @@
 #include <cstring>
 #include <utility>
 
-#include <Eigen/Core>
 #include <sys/mman.h>
 
+#include <horo/framework/backend/cpu/eigen.hpp>
 #include <horo/framework/core/error.hpp>
 
 #include "device/launch.hpp"

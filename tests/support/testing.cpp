@@ -206,6 +206,22 @@ LayerExample example_of_layer(const std::string& name) {
   return examples.contains(name) ? examples.at(name) : LayerExample();
 }
 
+ReadTable::ReadTable(const std::string& contents, const std::string& settings) {
+  const Scratch scratch;
+  const Options data = registry().parse<DataKind>(
+      fmt::format("{{type: table, path: {}, {}}}", scratch.write("table", contents), settings));
+  const auto say = [&](const std::string& text) { said += text + "\n"; };
+  dataset.reset(dynamic_cast<TableDataset*>(
+      registry().make<DataKind>(data, DataContext{0, f64, true, {say, say}}).release()));
+}
+
+std::vector<double> ReadTable::feature(const std::string& name) const {
+  const std::vector<std::string> names = dataset->encoding.schema.feature_names();
+  CAPTURE(names, name);
+  REQUIRE(std::ranges::count(names, name) == 1);
+  return take(dataset->samples.features, std::ranges::find(names, name) - names.begin(), 1).to_vector();
+}
+
 const Registry& registry() {
   static const Registry standard = standard_registry();
   return standard;

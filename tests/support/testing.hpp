@@ -93,6 +93,17 @@ class Scratch {
   Path path_;
 };
 
+/// A text as the source `table` reads it for a classifier in float64, with settings such as `test: 0`.
+struct ReadTable {
+  ReadTable(const std::string& contents, const std::string& settings = "");
+  const TableDataset* operator->() const { return dataset.get(); }
+  std::vector<double> feature(const std::string& name) const;
+
+  /// The notes and warnings.
+  std::string said;
+  std::unique_ptr<TableDataset> dataset;
+};
+
 const Registry& registry();
 
 /// A layer that applies `action` in training, and otherwise passes its input on.

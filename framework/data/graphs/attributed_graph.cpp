@@ -303,7 +303,7 @@ void register_attributed_graph(Registry& registry) {
   columns.front().help = "The label column of the features: its name, or its number from 1 (-1 is the last).";
   std::vector<Option> scaling = scaling_options();
   scaling.front().help =
-      "How features are scaled, as for a table. auto is shared if all are 0 or 1, and standard otherwise.";
+      "How features are scaled, as for a table. auto is shared if all are 0 or 1, and by column otherwise.";
   const std::vector<Option> files{
       {"tree_nodes", type::integer(10, 100'000'000), Option::unset,
        "In place of files: a generated tree of this many nodes, with features and labels."},
