@@ -83,8 +83,10 @@ void refit(const BuiltModel& built, Index epochs, const Registry& registry, cons
   const Options settings = built.experiment.section("train");
   const auto* table = dynamic_cast<const TableDataset*>(built.dataset);
   if (settings.text("refit") == "never" || epochs == 0) return;
-  if (table != nullptr && (table->training_examples() == table->samples.rows() ||
-                           (settings.text("refit") == "auto" && table->samples.rows() > most_rows)))
+  if (table != nullptr && table->training_examples() == table->samples.rows()) return;
+  // A run must resume without the file of its starting weights.
+  if (settings.text("refit") == "auto" &&
+      (table == nullptr || table->samples.rows() > most_rows || settings.has("weights")))
     return;
   BuiltModel again = prepared_anew(built.experiment.with("train.monitor", Config::scalar("last")), registry);
   if (table == nullptr || !again.model->train_on_all_rows()) {

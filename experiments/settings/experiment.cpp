@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/run_result.hpp>
@@ -176,7 +177,7 @@ std::vector<Option> run_options() {
        "not set."},
       {"refit", type::choice({"auto", "always", "never"}), "never",
        "Whether a predictor is trained again on all rows, once it has been scored, to predict new rows with. "
-       "auto says so for up to 50,000 rows."},
+       "auto says so for up to 50,000 rows, unless training starts from train.weights."},
       {"checkpoint_seconds", type::non_negative(), "5",
        "The least time between checkpoints on disk. One is always written at the end, at a failure and at "
        "Ctrl-C."},
@@ -332,11 +333,16 @@ std::vector<std::pair<std::string, std::string>> flat_settings(const Config& con
 }
 
 std::vector<std::pair<std::string, std::string>> distinguishing_settings(const Config& experiment) {
+  // Keys that release 0.1.0 lacks, with the values that its runs had in effect.
+  const std::set<std::pair<std::string, std::string>> as_released{
+      {"train.average", "0"},          {"model.calibrate", "false"},      {"model.class_weights", "none"},
+      {"model.hierarchy_weight", "1"}, {"model.encode_columns", "never"}, {"model.bins", "16"},
+      {"model.column_penalty", "0"},   {"model.category_dim", "8"}};
   auto settings = flat_settings(experiment);
-  std::erase_if(settings, [unset = to_inline_yaml(Config())](const auto& setting) {
+  std::erase_if(settings, [&, unset = to_inline_yaml(Config())](const auto& setting) {
     const auto& [key, value] = setting;
-    return key == "baselines" || value == unset || value == "[]" ||
-           (key.starts_with("data.") && key.ends_with(".format"));
+    return key == "baselines" || key == "train.refit" || as_released.contains(setting) || value == unset ||
+           value == "[]" || (key.starts_with("data.") && key.ends_with(".format"));
   });
   return settings;
 }

@@ -17,8 +17,8 @@ namespace {
 Index setting_for_size(const Options& train, std::string_view key, const Dataset& data) {
   if (train.text(key) != "auto") return train.integer(key);
   const Index rows = data.training_examples();
-  if (rows == 0)
-    throw InputError("{}: received auto, expected a number for data that is no table", train.where(key));
+  // A source that does not say its size gets what suits a few thousand rows.
+  if (rows == 0) return key == "epochs" ? 100 : 64;
   if (key == "epochs") return std::clamp<Index>(5'000'000 / rows, 8, 100);
   const auto power_of_two = [](Index value) {
     return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(value)));

@@ -34,8 +34,7 @@ class PiecewiseLinear : public Layer {
 /// 2024).
 class ColumnScale : public Layer {
  public:
-  /// Columns of one group share a factor, which is start · rate · p for a parameter p that starts at 1 /
-  /// rate.
+  /// Columns of one group share a factor, start · rate · p. The parameter p starts at 1 / rate.
   ColumnScale(const LayerContext& context, std::span<const Index> group_of_column, double rate,
               double start = 1);
   Tensor forward(const Tensor& x, const Pass& pass) override;

@@ -119,7 +119,8 @@ class Classification final : public Task {
     if (!weights_.empty()) scores.metrics["loss"] = cross_entropy(logits, labels).item();
     const std::vector<Index> predicted = argmax(weighted(logits));
     if (hierarchy_) scores.metrics.merge(hierarchy_->scores(predicted, labels));
-    if (!complete && !is_imbalanced_ && weights_.empty() && outputs() > 2) return scores;
+    // Runs of release 0.1.0 keep the columns of their history.
+    if (!complete && !options().flag("calibrate") && weights_.empty()) return scores;
     scores.merge(ClassProbabilities(logits, labels).scores());
     scores.metrics["balanced_accuracy"] = balanced_accuracy(predicted, labels);
     if (!complete) scores.metrics.erase("calibration_error");

@@ -112,13 +112,14 @@ TEST_CASE("a result that is no better than a guess is a warning in result.json a
     links += fmt::format("{},{}\n", random.below(300), random.below(300));
   const auto warnings_of = [&](const std::string& name, const std::string& data,
                                const std::string& setting = "seed=0") {
-    const std::string run = scratch / name;
+    const std::string run = scratch / (name + setting);
     const RunResult result = completed_run(run, {name, "data.path=" + scratch.write(name + ".csv", data),
                                                  "train.epochs=15", setting, "--quiet"});
     CHECK_HAS(read_file(run + "/report.html"), "Warning: ");
     return listed(result.warnings);
   };
-  CHECK_HAS(warnings_of("classifier", noise),
+  CHECK_HAS(warnings_of("classifier", noise), "not clearly above the 0.5 of a guess");
+  CHECK_HAS(warnings_of("classifier", noise, "model.calibrate=false"),
             "not clearly above the 0.900 of always naming the largest class");
   CHECK_HAS(warnings_of("network", links), "not clearly above the 0.5 of chance");
   CHECK_HAS(warnings_of("vae", noise, "model.beta=100"), "the latent space has collapsed");

@@ -199,8 +199,8 @@ TEST_CASE("bad data in memory is refused by its cause") {
                 "received 2 rows in the column 'z', expected 24");
   Frame holed = table;
   holed.columns[1].cells = table.numbers("y").clone();
-  holed.numbers("y").set(4, NAN);
-  CHECK_REFUSED(session.fit(holed), "row 5, column 2 ('y'): received a missing value");
+  holed.numbers("y").set(4, INFINITY);
+  CHECK_REFUSED(session.fit(holed), "row 5: column 2 ('y'): received 'inf'");
   CHECK_REFUSED(session.fit(Frame()), "a frame of 0 rows");
   CHECK_REFUSED(session.fit(graph_in("tree.csv")), "received a graph, expected a table");
   CHECK_REFUSED(session.fit(Input(random_tensor({9, 2})).with_labels({"a", "b"})),

@@ -1,6 +1,8 @@
 #include <locale>
 #include <regex>
 
+#include <horo/framework/config/released_keys.hpp>
+
 #include "support/testing.hpp"
 
 namespace horo::testing {
@@ -32,6 +34,14 @@ TEST_CASE("stored runs of every model open whole, and go on training") {
     const RunResult result = RunResult::read(saved.folder().result());
     models.insert(result.model);
     CHECK(saved.model().parameter_count() == result.parameters);
+    // Otherwise a comparison would take the same run of today for another.
+    Config as_stored = parse_yaml(read_file(saved.folder().config()), {});
+    upgrade_released_keys(as_stored);
+    for (const auto& [key, value] : distinguishing_settings(saved.experiment().config())) {
+      CAPTURE(key);
+      CHECK(std::ranges::count(distinguishing_settings(as_stored), key,
+                               &std::pair<std::string, std::string>::first) == 1);
+    }
 
     std::vector<std::string> settings = relocated_data(saved.experiment().section("data"));
     const BuiltModel trained = saved.model_with_data(settings);

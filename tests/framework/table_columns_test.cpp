@@ -44,7 +44,7 @@ TEST_CASE("numbers are read as spreadsheets format them") {
   CHECK(with_cells({"1.234,5", "12", "-3,25", "0,5"}).feature("x") == Numbers{1234.5, 12, -3.25, 0.5});
   CHECK(with_cells({"12.3%", "100 %", "-5%", "0%"}).feature("x") == Numbers{0.123, 1, -0.05, 0});
   CHECK(with_cells({"$5", "($7.50)", "-$1,200", "$0"}).feature("x") == Numbers{5, -7.5, -1200, 0});
-  CHECK_REFUSED(with_cells({"$5", "$6", "€7", "$8"}), "line 4");
+  CHECK_REFUSED(with_cells({"$5", "$6", "€7", "$8"}), ":4: column");
 }
 
 TEST_CASE("a stray word among numbers is refused by its cell, however far down it is") {
@@ -52,7 +52,7 @@ TEST_CASE("a stray word among numbers is refused by its cell, however far down i
   const std::size_t row = GENERATE(1, 700);
   cells[row] = "ten";
   const std::string message = error_of([&] { with_cells(cells); });
-  CHECK_HAS(message, fmt::format("line {}", row + 2));
+  CHECK_HAS(message, fmt::format(":{}: column", row + 2));
   CHECK_HAS(message, "'ten'");
   CHECK_HAS(message, "'x'");
   CHECK(with_cells(cells, "categories: [x]").feature("x=ten").at(row) == 1);
@@ -62,7 +62,7 @@ TEST_CASE("booleans are one feature") {
   CHECK(with_cells({"TRUE", "false", "True", "FALSE"}).feature("x") == Numbers{1, 0, 1, 0});
   const ReadTable table = with_cells({"yes", "no", "", "Yes"});
   CHECK(table.feature("x is missing") == Numbers{0, 0, 1, 0});
-  CHECK_HAS(table.said, "yes or no");
+  CHECK_HAS(table.said, "holds booleans");
 }
 
 // The values are Python's: (datetime(...) - datetime(1970, 1, 1)) / timedelta(days=1).
@@ -92,7 +92,7 @@ TEST_CASE("the order of day and month comes from the column, or else must be set
   const Words either{"01/02/1970", "03/01/1970", "01/01/1970", "02/01/1970"};
   CHECK_REFUSED(with_cells(either), "data.day_first");
   CHECK(with_cells(either, "day_first: false").feature("x") == Numbers{1, 59, 0, 31});
-  CHECK_REFUSED(with_cells({"2020-01-01", "2020-01-02", "2020-02-30", "2020-01-04"}), "line 4");
+  CHECK_REFUSED(with_cells({"2020-01-01", "2020-01-02", "2020-02-30", "2020-01-04"}), ":4: column");
 }
 
 TEST_CASE("rare categories are pooled, and many get codes") {
@@ -185,6 +185,17 @@ TEST_CASE("scaling is shared for columns in one unit, and by column otherwise") 
   };
   CHECK(ratio_of_units(table_with(2)) == 1);
   CHECK(ratio_of_units(table_with(1000)) == Approx(1000).epsilon(0.3));
+}
+
+TEST_CASE("sparse counts share a factor, unless one column dwarfs the rest") {
+  const double first_unit = GENERATE(1, 1e5);
+  std::string text;
+  for (int row = 0; row < 100; ++row) {
+    text += fmt::format("{},", first_unit * static_cast<double>(test_random().below(20)));
+    for (int column = 1; column < 300; ++column) text += test_random().below(6) == 0 ? "1," : "0,";
+    text += row % 2 == 0 ? "a\n" : "b\n";
+  }
+  CHECK_HAS(ReadTable(text, "label: -1").said, first_unit == 1 ? "are sparse" : "scaled by itself");
 }
 
 // scikit-learn's RobustScaler gives (x - 3) / 2.

@@ -48,7 +48,7 @@ TEST_CASE("the folds test each row once, and share out a rare class") {
 TEST_CASE("a split that cannot be made is refused") {
   CHECK_REFUSED(ReadTable(visits(), "group: patient, time: day"), "one way of splitting");
   CHECK_REFUSED(ReadTable(visits(), "folds: 3, fold: 4"), "data.folds to be at least that");
-  CHECK_REFUSED(ReadTable(visits() + ",1,1,rare\n", "group: patient"), "line 202");
+  CHECK_REFUSED(ReadTable(visits() + ",1,1,rare\n", "group: patient"), ":202: column");
   CHECK_REFUSED(ReadTable("t,x,label\n1,1,a\n1,2,b\n1,3,a\n1,4,b\n", "time: t"), "more different times");
 }
 

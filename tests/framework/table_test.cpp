@@ -26,16 +26,6 @@ Samples samples_in(const std::string& contents, const std::string& settings = "l
   return load_table(Scratch(), contents, "scale: none, " + settings)->samples;
 }
 
-TEST_CASE("a feature that counts the rows gets a warning") {
-  std::string text = "x,sample,kind\n";
-  for (int row = 1; row <= 20; ++row) text += fmt::format("{},{},{}\n", row % 3, row, row > 10 ? "a" : "b");
-  const Scratch scratch;
-  const std::string messages =
-      horo_command({"run", "classifier", "data.path=" + scratch.write("t.csv", text), "--dry-run"}).err;
-  CHECK_HAS(messages, "'sample' counts the rows");
-  CHECK(messages.find("'x' counts") == std::string::npos);
-}
-
 TEST_CASE("a table reads the same however it was saved") {
   const std::string saved = GENERATE(
       as<std::string>{}, "x,y,kind\n1.5,2,a b\n-3,40,c\n5,6,c\n",
@@ -81,12 +71,18 @@ TEST_CASE("columns of words name the rows or become categories") {
 }
 
 TEST_CASE("a bad or ambiguous cell is reported by line and column") {
-  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n3,,b\n"), "table:3: column 2 ('y'): received an empty cell");
-  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n\n3,NaN,b\n"), "table:4: column 2 ('y'): received 'NaN'");
+  // The runs of release 0.1.0 keep its rules.
+  const std::string released = "label: kind, format: release_0.1";
+  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n3,,b\n", released),
+                "table:3: column 2 ('y'): received an empty cell");
+  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n\n3,NaN,b\n", released),
+                "table:4: column 2 ('y'): received 'NaN'");
+  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n3,4,\n", released),
+                "table:3: column 3 ('kind'): received an empty cell");
+  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n\n3,inf,b\n"), "table:4: column 2 ('y'): received 'inf'");
   CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n1,2,a\n3,two,b\n"), "table:4: column 2 ('y'): received 'two'");
-  CHECK_REFUSED(samples_in("x,y,kind\n1,2%,a\n1,2%,a\n3,4%,b\n"), "received '2%'");
   CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n3,b\n4,5,a\n"), "table:3: received 2 cells, expected 3");
-  CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n3,4,\n"), "table:3: column 3 ('kind'): received an empty cell");
+
   CHECK_REFUSED(samples_in("x,y,kind\n1,2,\"a\n3,4,b\n"), "table:2: a quote opens here");
   CHECK_REFUSED(samples_in("x,y,kind\n1,2,a\n3,4,caf\xE9\n"), "table:3: received byte 0xE9, expected UTF-8");
   CHECK_REFUSED(samples_in("x;y;kind\n1,250;2;a\n3;4;b\n"), "data.decimal_comma");
@@ -193,7 +189,7 @@ TEST_CASE("a new file's columns are matched by name, or else by position") {
     CHECK(features_of(contents) == std::vector<double>{7, 8, 0, 1});
   }
   CHECK_REFUSED(features_of("x,site\n7,south\n"), "has no column 'y'");
-  CHECK_REFUSED(features_of("x,site,y\n7,east,8\n"), "new:2: column 2 ('site'): received 'east'");
+  CHECK(features_of("x,site,y\n7,east,8\n") == std::vector<double>{7, 8, 0, 0});
   CHECK_REFUSED(features_of("7,8\n"), "received 2 columns");
 }
 

@@ -70,7 +70,7 @@ TEST_CASE("a regressor refuses words and a constant for its target") {
                          "--dry-run"})
         .err;
   };
-  CHECK_HAS(message_for("x,y\n1,2\n2,high\n3,4\n4,5\n"), "line 3");
+  CHECK_HAS(message_for("x,y\n1,2\n2,high\n3,4\n4,5\n"), ":3: column");
   CHECK_HAS(message_for("x,y\n1,2\n2,2\n3,2\n4,2\n"), "only 2");
 }
 
@@ -117,7 +117,7 @@ TEST_CASE("several labels to a row are learned from lists or from columns", "[le
                     : fmt::format("{},{}", b > 0 ? "yes" : "no", a > 0 ? 1 : 0);
   });
   const RunResult result =
-      as_lists ? fitted(scratch, table, {"classifier", "data.label=tags", "data.label_separator='|'"})
+      as_lists ? fitted(scratch, table, {"classifier", "data.label=tags", "data.label_separator=|"})
                : fitted(scratch, table, {"classifier", "data.label=[high, right]"});
   CHECK(result.metrics.at("test_micro_f1") > 0.9);
   const auto rows = applied_to(scratch, "a,b,noise\n1,1,0\n1,-1,0\n-1,-1,0\n");

@@ -99,7 +99,7 @@ TEST_CASE("the text classifier says what it cannot tell, and what it cuts") {
   CHECK_HAS(messages(reviews(40), {"data.label=verdict"}),
             "not used, since only the text is: column 2 ('stars')");
   CHECK_HAS(messages(reviews(40) + "r,1,good,\n", {"data.label=verdict"}),
-            "table.csv:42: column 4 ('verdict'): received an empty cell");
+            "1 row has no label and is left out, the first being row 41");
   CHECK_HAS(messages(reviews(40) + "r,1,,cross\n", {"data.label=verdict"}), "1 of 41 texts have no word");
   CHECK_HAS(messages(reviews(40), {"data.label=verdict", "model.loss=busemann"}),
             "expected a busemann layer");

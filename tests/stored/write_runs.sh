@@ -30,4 +30,5 @@ store dlme dlme data.path=table.csv model.pca=3 model.width=3 geometry.type=lore
   'model.structure=[linear, batch_norm, relu]' 'model.embedding=[linear]'
 store links graph data.path=tree.csv data.features=table.csv model.dim=2 data.holdout=0.2
 store nodes graph data.path=tree.csv data.features=table.csv model.dim=2 data.holdout=0.2 model.task=nodes
+store regressor regressor data.path=table.csv data.label=y model.dim=3 model.layers.1.dim=3
 store text_classifier text_classifier data.path=texts.csv model.dim=2 'model.encoder=[gru, transformer]'

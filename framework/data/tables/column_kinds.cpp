@@ -211,8 +211,9 @@ void TableSchema::RoleChooser::choose_kind_of_labels(const RawTable& table) {
 // Brings the matrix of numbers into line with the roles, which may have changed since it was read.
 void TableSchema::RoleChooser::settle_numbers(RawTable& table, const std::vector<Index>& as_read) {
   const Tensor read = table.samples.features;
-  // Beside a file of labels, such a column may be the key to it.
-  const bool may_drop = schema_.has_header_ && !data_.has("labels") && !table.samples.sparse;
+  // Beside a file of labels or a graph, such a column may be the key to it.
+  const bool may_drop =
+      schema_.has_header_ && !data_.has("labels") && !data_.has("features") && !table.samples.sparse;
   for (Index place = 0; place < std::ssize(as_read) && may_drop; ++place) {
     const Index j = as_read[place];
     if (is_named_[j] || j == column_at("time") || !counts_rows(read, place) ||

@@ -189,7 +189,7 @@ void encode_training_file(TableDataset& dataset, const Options& data, const Data
   keep_rows(samples, rows);
   mark_label_sets(samples, encoding);
   dataset.digest = digest_with(Digest(), samples);
-  fit_scaling(dataset, data, is_sparse, context);
+  fit_scaling(dataset, data, context);
 }
 
 void report_split(const TableDataset& dataset, const DataContext& context) {
@@ -333,7 +333,7 @@ std::unique_ptr<TableDataset> split_table(Samples samples, const TableSchema& sc
   find_classes_and_split(*dataset, table, indices(table.samples.rows()), data, context);
   dataset->samples = std::move(table.samples);
   dataset->digest = digest_with(Digest(), dataset->samples);
-  fit_scaling(*dataset, data, false, context);
+  fit_scaling(*dataset, data, context);
   report_split(*dataset, context);
   return dataset;
 }

@@ -28,8 +28,7 @@ struct TableEncoding {
   bool has_label_sets() const { return !label_separator.empty() || schema.has_label_flags(); }
 
   /// Reads and scales the file at data.path, with the labels in it or at data.labels. If they are required,
-  /// rows
-  /// without one are left out.
+  /// rows without one are left out.
   Samples read(const Options& data, Labels labels, const DataContext& context) const;
   /// Each row's index in `classes`.
   std::vector<Index> class_numbers(const Samples& samples) const;

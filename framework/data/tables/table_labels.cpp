@@ -134,6 +134,13 @@ void fit_classes(TableEncoding& encoding, const Samples& samples, std::span<cons
       std::ranges::move(labels_in(samples.labels[row], encoding.label_separator), std::back_inserter(labels));
     }
   }
+  const auto has_separator = [&](const std::string& cell) {
+    return cell.find(encoding.label_separator) != std::string::npos;
+  };
+  if (std::ranges::none_of(samples.labels, has_separator))
+    context.log.warn(
+        fmt::format("no row has several labels, since no cell such as {} has the data.label_separator {}",
+                    excerpt(samples.labels.front()), excerpt(encoding.label_separator)));
   encoding.classes = distinct_labels(labels, context.log);
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/columns/word_encoder.hpp>
@@ -12,17 +13,9 @@ namespace {
 
 using Method = Scaler::Method;
 
-// Pixels, spectra and ratings: many columns, and none that often varies has a far smaller range than the
-// widest.
-bool share_a_unit(const TableDataset& dataset) {
-  constexpr Index fewest_columns = 16;
+// Pixels, spectra and ratings: no column that often varies has a far smaller range than the widest.
+bool share_a_unit(const ColumnSample& sample) {
   constexpr double most_ratio = 8;
-  const FeatureMatrix features = dataset.samples.matrix();
-  const TableSchema& schema = dataset.encoding.schema;
-  if (features.width() < fewest_columns || schema.has_categories() ||
-      std::ssize(schema.feature_columns()) < features.width())
-    return false;
-  const ColumnSample sample(features, dataset.split.train);
   double widest = 0;
   double narrowest = INFINITY;
   for (Index j = 0; j < sample.columns(); ++j) {
@@ -30,23 +23,48 @@ bool share_a_unit(const TableDataset& dataset) {
     widest = std::max(widest, range);
     if (sample.quantile(j, 0.9) > sample.quantile(j, 0.1)) narrowest = std::min(narrowest, range);
   }
-  return widest <= most_ratio * narrowest;
+  return std::isfinite(narrowest) && widest <= most_ratio * narrowest;
 }
 
-Method chosen_method(const TableDataset& dataset, bool is_sparse, const DataContext& context) {
+// Counts of words or genes: hundreds of columns, mostly 0. Dummies beside an income are not, since that one
+// column has nearly all of the variance.
+bool are_sparse_counts(const ColumnSample& sample) {
+  constexpr Index fewest_columns = 200;
+  constexpr double least_zeros = 0.7;
+  constexpr double most_variance_in_one = 0.9;
+  std::vector<double> zeros;
+  std::vector<double> variances;
+  for (Index j = 0; j < sample.columns(); ++j) {
+    zeros.push_back(static_cast<double>(std::ranges::count(sample[j], 0)) /
+                    static_cast<double>(sample[j].size()));
+    variances.push_back(std::pow(standard_deviation(sample[j]), 2));
+  }
+  return sample.columns() >= fewest_columns && mean_of(zeros) >= least_zeros &&
+         std::ranges::max(variances) <=
+             most_variance_in_one * mean_of(variances) * static_cast<double>(sample.columns());
+}
+
+Method chosen_method(const TableDataset& dataset, const DataContext& context) {
+  constexpr Index fewest_alike_columns = 16;
+  const TableSchema& schema = dataset.encoding.schema;
   if (dataset.encoding.image) return Method::shared;
-  if (dataset.encoding.schema.cell_rules().is_strict) return Method::standard;
-  if (!is_sparse && !share_a_unit(dataset))
-    return context.takes_quantile_scaling ? Method::mixed_quantile : Method::mixed;
+  if (schema.cell_rules().is_strict) return Method::standard;
+  const Method by_column = context.takes_quantile_scaling ? Method::mixed_quantile : Method::mixed;
+  const FeatureMatrix features = dataset.samples.matrix();
+  if (features.width() < fewest_alike_columns || schema.has_categories() ||
+      std::ssize(schema.feature_columns()) < features.width())
+    return by_column;
+  const ColumnSample sample(features, dataset.split.train);
+  const bool are_sparse = are_sparse_counts(sample);
+  if (!are_sparse && !share_a_unit(sample)) return by_column;
   context.log.note(fmt::format("the columns {}, and are scaled by one factor (data.scale)",
-                               is_sparse ? "are sparse" : "seem to share a unit"));
+                               are_sparse ? "are sparse" : "seem to share a unit"));
   return Method::shared;
 }
 
-Method method_of(const TableDataset& dataset, const Options& data, bool is_sparse,
-                 const DataContext& context) {
+Method method_of(const TableDataset& dataset, const Options& data, const DataContext& context) {
   const std::string name = data.has("scale") ? data.text("scale") : "none";
-  if (name == "auto") return chosen_method(dataset, is_sparse, context);
+  if (name == "auto") return chosen_method(dataset, context);
   if (name == "quantile" && !context.takes_quantile_scaling) {
     throw InputError(
         "{}: received quantile, expected a linear scaling for this model: auto, standard, robust, shared or "
@@ -75,9 +93,9 @@ void scale_rows(Samples& samples, const Scaler& scaler, const DataContext& conte
 
 }  // namespace
 
-void fit_scaling(TableDataset& dataset, const Options& data, bool is_sparse, const DataContext& context) {
+void fit_scaling(TableDataset& dataset, const Options& data, const DataContext& context) {
   TableEncoding& encoding = dataset.encoding;
-  const Method method = method_of(dataset, data, is_sparse, context);
+  const Method method = method_of(dataset, data, context);
   const Index width = dataset.samples.matrix().width();
   encoding.scaler = Scaler(dataset.samples.matrix(), dataset.split.train, method,
                            data.has("radius") ? data.number("radius") : 1);

@@ -9,8 +9,8 @@ namespace horo {
 std::vector<Option> scaling_options();
 
 /// Fits the scaler on the training rows and scales all rows. A source that has no option `scale` leaves the
-/// numbers as they are. `is_sparse` says whether the file was.
-void fit_scaling(TableDataset& dataset, const Options& data, bool is_sparse, const DataContext& context);
+/// numbers as they are.
+void fit_scaling(TableDataset& dataset, const Options& data, const DataContext& context);
 /// Scales rows as the training rows were, and refuses a value that is far beyond those.
 void scale_new_rows(Samples& samples, const TableEncoding& encoding, const DataContext& context);
 

@@ -24,6 +24,8 @@ std::string_view RecordReader::Splitter::next_line() {
 bool RecordReader::Splitter::is_comment(std::string_view line) const {
   if (!line.starts_with('#') && !line.starts_with('%')) return false;
   if (format_.comments) return *format_.comments;
+  // A spreadsheet's gap, in the first column.
+  if (line.substr(0, line.find(separator_)) == "#N/A") return false;
   // "#,x,y" is a header, "#tag,1,2" may be a row, and "# note" is neither.
   const bool touches_mark = line.size() > 1 && line[1] != ' ' && line[1] != line[0];
   const Index width = 1 + std::ranges::count(line, separator_);
