@@ -18,7 +18,7 @@ model:
     - {type: tangent, layers: [relu, {type: dropout, rate: 0.2}]}
     - mobius_linear
     - mlr
-optimizer: {type: adamw, lr: 0.005, weight_decay: 0.5, rate_per_axis: true}
+optimizer: {type: adamw, lr: 0.005, weight_decay: 0.2, rate_per_axis: true}
 train:
   epochs: auto
   batch_size: auto

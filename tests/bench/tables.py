@@ -65,7 +65,7 @@ def by_peers(table: Table, train: pandas.DataFrame, test: pandas.DataFrame, labe
             remainder=numbers)
 
     is_regression = table.positive is None
-    linear = linear_model.RidgeCV(np.logspace(-3, 3, 13)) if is_regression else linear_model.LogisticRegressionCV(7, max_iter=1000, scoring="neg_log_loss")
+    linear = linear_model.RidgeCV(np.logspace(-3, 3, 13)) if is_regression else linear_model.LogisticRegressionCV(Cs=7, max_iter=1000, scoring="neg_log_loss")
     trees = ensemble.HistGradientBoostingRegressor if is_regression else ensemble.HistGradientBoostingClassifier
     for model in (pipeline.make_pipeline(columns(impute.SimpleImputer(add_indicator=True)), preprocessing.StandardScaler(), linear),
                   pipeline.make_pipeline(columns("passthrough"), trees(random_state=0))):
