@@ -50,8 +50,8 @@ std::vector<Option> ColumnEncoder::options() {
           {"bins", type::integer(0, 1000), "16",
            "The most bins of a numeric column. A small or wide table gets fewer."},
           {"column_penalty", type::non_negative(), "0",
-           "An L1 penalty on the factors of the columns, which mutes useless ones. It is divided by the "
-           "square root of the training rows."},
+           "The weight of an L1 penalty on the factors of the columns, which mutes useless ones, and an L2 "
+           "penalty on the vectors of categories. It is divided by the square root of the training rows."},
           {"category_dim", type::integer(1, 1000), "8",
            "The dimension of a category's vector, in a column of over 100."}};
 }
@@ -125,8 +125,11 @@ Tensor ColumnEncoder::forward(const Tensor& x, const Pass& pass) {
   return pad(layers_->forward(x, pass), -1, 0, output().dim - layers_->output().dim);
 }
 
-Tensor ColumnEncoder::size_of_factors() const {
-  return sum(abs(dynamic_cast<const ColumnScale&>(layers_->back()).factors()));
+Tensor ColumnEncoder::penalty() const {
+  constexpr double weight_of_vectors = 5;
+  const Tensor of_factors = sum(abs(dynamic_cast<const ColumnScale&>(layers_->back()).factors()));
+  if (categories_ == nullptr) return of_factors;
+  return of_factors + weight_of_vectors * sum(square(categories_->points().on(nullptr)));
 }
 
 Tensor ColumnEncoder::encode(const Tensor& features, const std::vector<std::vector<std::int32_t>>& codes,

@@ -22,8 +22,8 @@ class ColumnEncoder : public Layer {
   /// `features` are those of these rows, and `codes` all that `Samples` has.
   Tensor encode(const Tensor& features, const std::vector<std::vector<std::int32_t>>& codes,
                 std::span<const Index> rows, const Pass& pass);
-  /// The sum of the sizes of the factors of the columns.
-  Tensor size_of_factors() const;
+  /// L1 on the factors of the columns, and L2 on the vectors, which a category of few rows would overfit.
+  Tensor penalty() const;
 
  private:
   Sequential* layers_ = nullptr;

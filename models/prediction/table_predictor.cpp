@@ -72,7 +72,7 @@ class TablePredictor final : public Predictor {
     if (encoder_ == nullptr) return loss;
     const double weight =
         options().number("column_penalty") / std::sqrt(static_cast<double>(data().split.train.size()));
-    return loss + weight * encoder_->size_of_factors();
+    return loss + weight * encoder_->penalty();
   }
 
   std::vector<Baseline> plain_classifiers(const ClassTask& task, const HeldOut& /*scored*/) const override {

@@ -62,8 +62,9 @@ double Scaler::QuantileMap::operator()(double value) const {
 std::vector<double> Scaler::fit_units(const FeatureMatrix& features, std::span<const Index> rows,
                                       Method method, std::vector<double>& variances) {
   constexpr double normal_interquartile_range = 1.349;
-  constexpr double most_deviations = 3.5;
   const ColumnSample sample(features, rows);
+  // A little beyond the extreme of a normal sample of this size.
+  const double most_deviations = std::max(3.5, std::sqrt(2 * std::log(sample[0].size())) + 0.25);
   const std::vector<double> ends = range_of_columns(features, rows).to_vector();
   std::vector<double> units(features.width());
   for (Index j = 0; j < features.width(); ++j) {
