@@ -110,8 +110,8 @@ class Model : public released::ModelMembers<Model> {
     return {{"embedding", "Embedding", "", Scatter{points}}};
   }
 
-  /// For train.refit. A second, prepared model is told to train on its held-out rows too, and returns false
-  /// if it cannot. The first is then given the state that the second ends in, to keep with its setup.
+  /// For train.refit. The model is told to train on its held-out rows too, and returns false if it cannot.
+  /// It is then given the state that this training ends in, to keep with its setup.
   virtual bool train_on_all_rows() { return false; }
   virtual void adopt_refit(const Archive& /*state*/) {}
 

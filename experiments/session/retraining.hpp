@@ -20,6 +20,6 @@ Frame cross_validate(const Options& experiment, RunResult& result, const Registr
                      const Observer& observer);
 
 /// If train.refit asks for it: trains the experiment again on all of its rows, and gives `built` the result.
-void refit(const BuiltModel& built, Index epochs, const Registry& registry, const Observer& observer);
+void refit(BuiltModel& built, Index epochs, const Registry& registry, const Observer& observer);
 
 }  // namespace horo

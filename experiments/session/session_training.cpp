@@ -174,9 +174,10 @@ Embedding Session::State::score() {
 
 void Session::State::conclude() {
   const Embedding points = score();
+  const Observer recorded{.log = recording_log(messages), .stop = observer.stop};
   if (cross_validates(built->experiment))
-    frames["folds.tsv"] = cross_validate(built->experiment, result, registry, observer);
-  refit(*built, loop->best_epoch(), registry, {.log = recording_log(messages), .stop = observer.stop});
+    frames["folds.tsv"] = cross_validate(built->experiment, result, registry, recorded);
+  refit(*built, loop->best_epoch(), registry, recorded);
   embedding = points;
 }
 

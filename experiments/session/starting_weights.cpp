@@ -56,6 +56,12 @@ class EarlierRun {
       log.warn(fmt::format(
           "train.weights: they were trained on other columns ({}), and features are matched by position",
           listed(their_setup_.texts(key), 6)));
+    // Bins and the order of many categories follow from the rows.
+    if ((!setup_.under("encoder.").empty() || !their_setup_.under("encoder.").empty()) &&
+        checkpoint.text("digest.data") != built.dataset->digest)
+      log.warn(
+          "train.weights: they were trained on other rows, whose bins and categories may not match these; "
+          "model.encode_columns=never in both runs makes the weights fit");
   }
 
   Tensor adapted(const Parameter& target, const std::string& stored_name, const Tensor& stored) const {

@@ -28,11 +28,14 @@ Index setting_for_size(const Options& train, std::string_view key, const Dataset
 
 }  // namespace
 
-TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer)
+TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer,
+                           const std::string& monitor)
     : built_(built),
       observer_(std::move(observer)),
       settings_(built.experiment.section("train")),
-      monitor_(settings_.has("monitor") ? settings_.text("monitor") : built.model->monitored_metric()),
+      monitor_(!monitor.empty()           ? monitor
+               : settings_.has("monitor") ? settings_.text("monitor")
+                                          : built.model->monitored_metric()),
       last_epoch_(setting_for_size(settings_, "epochs", *built.dataset)) {
   const std::vector<Parameter> trained =
       freeze(built.parameters(), settings_.texts("freeze"), settings_.where("freeze"));

@@ -11,7 +11,9 @@ namespace horo {
 class TrainingLoop {
  public:
   /// The model must be prepared, and must outlive the loop.
-  TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer);
+  /// A `monitor` takes the place of train.monitor.
+  TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer,
+               const std::string& monitor = "");
 
   /// Continues from what `checkpoint` gave.
   void restore(const Archive& checkpoint);

@@ -32,7 +32,8 @@ class Classification final : public Task {
     std::vector<double> counts(outputs());
     for (const Index row : data.split.train) ++counts[all.classes[row]];
     take_sizes(Tensor({outputs()}, counts));
-    if (is_imbalanced_)
+    warn_of_labels(counts);
+    if (is_imbalanced_ && weights_.empty())
       context().data.log.note(
           "one class has most of the rows, so the main score is the AUC; model.class_weights=balanced would "
           "predict the others more often");
@@ -187,6 +188,32 @@ class Classification final : public Task {
   }
 
  private:
+  void warn_of_labels(const std::vector<double>& counts) const {
+    constexpr Index many = 25;
+    const std::vector<std::string>& classes = encoding().classes;
+    const Log& log = context().data.log;
+    std::vector<Index> untrained = indices(outputs());
+    std::erase_if(untrained, [&](Index label) { return counts[label] > 0; });
+    if (!untrained.empty())
+      log.warn("the split leaves these classes no training row, so they are not learned: " +
+               listed(picked(classes, untrained), 6));
+    const auto share_that = [&](const auto& holds) {
+      return static_cast<double>(std::ranges::count_if(classes, holds)) / static_cast<double>(outputs());
+    };
+    if (outputs() >= many && share_that([](const std::string& label) {
+                               return parse_number(label) && !parse_integer(label);
+                             }) > 0.5)
+      log.warn(
+          "the labels look like measurements, and each is taken for a class; the starter regressor predicts "
+          "numbers");
+    if (outputs() >= many && share_that([](const std::string& label) {
+                               return label.find_first_of(";|,") != std::string::npos;
+                             }) > 0.5)
+      log.warn(
+          "the labels look like lists, and each is taken for one class; data.label_separator takes them "
+          "apart");
+  }
+
   void take_sizes(const Tensor& sizes) {
     constexpr double most_share = 0.7;
     const DeviceScope on_cpu(Device::cpu);

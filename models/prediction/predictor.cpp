@@ -114,11 +114,11 @@ Baselines Predictor::baselines() {
   const HeldOut held = held_out();
   if (held.rows.empty()) return {};
   const auto part = [&](const std::vector<Index>& rows) {
-    return BaselineRows::Part{data().samples.matrix().subset(rows), targets_.at(rows)};
+    return BaselineRows::Part{features_for_baselines(data().samples).subset(rows), targets_.at(rows)};
   };
   const BaselineRows rows{part(data().split.train),
                           part(data().split.validation),
-                          {held.samples.matrix().subset(held.rows), held.targets},
+                          {features_for_baselines(held.samples).subset(held.rows), held.targets},
                           held.is_test ? "test_" : "val_",
                           [&](const ClassTask& task) { return plain_classifiers(task, held); }};
   const ItemScores own = prefixed(rows.prefix, scores_of(predictions_of(held), held.targets));
@@ -153,6 +153,7 @@ std::vector<Picture> Predictor::pictures(const Embedding& points) {
 bool Predictor::train_on_all_rows() { return trains_on_all_rows_ = true; }
 
 void Predictor::adopt_refit(const Archive& state) {
+  trains_on_all_rows_ = false;
   std::vector<Index> digests = digests_of(data().samples);
   if (data().test_samples) std::ranges::copy(digests_of(*data().test_samples), std::back_inserter(digests));
   std::ranges::sort(digests);

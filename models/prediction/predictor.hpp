@@ -59,6 +59,7 @@ class Predictor : public TableModel {
   virtual Inputs inputs_of(const Samples& samples) const = 0;
   /// A training loss with the encoder's penalty, if it has one.
   virtual Tensor penalised(const Tensor& loss) const { return loss; }
+  virtual FeatureMatrix features_for_baselines(const Samples& samples) const { return samples.matrix(); }
   /// The plain classifiers beside that of the largest class, and what to try if a plain method wins.
   virtual std::vector<Baseline> plain_classifiers(const ClassTask& task, const HeldOut& scored) const = 0;
   virtual std::string advice() const = 0;

@@ -23,6 +23,7 @@ class Regression final : public Task {
     means_ = mean(values, 0);
     deviations_ = sqrt(var(values, {0}));
     for (Index k = 0; k < outputs(); ++k) {
+      warn_of_outlier(data.samples, k);
       const bool is_constant = min(values, 0).at(k) == max(values, 0).at(k);
       if (!is_constant && std::isfinite(deviations_.at(k)) && deviations_.at(k) > 0) continue;
       throw InputError(
@@ -97,7 +98,7 @@ class Regression final : public Task {
   std::vector<std::string> warnings_about(const Metrics& scores, const Targets& /*tested*/) const override {
     constexpr double least_r2 = 0.02;
     if (!scores.contains("test_r2") || scores.at("test_r2") >= least_r2) return {};
-    return {fmt::format("test_r2 is {:.3f}, hardly above the 0 of always predicting the mean",
+    return {fmt::format("test_r2 is {:.3f}, not clearly above the 0 of always predicting the mean",
                         scores.at("test_r2"))};
   }
 
@@ -132,6 +133,23 @@ class Regression final : public Task {
   }
 
  private:
+  // Such as a spreadsheet's row of totals.
+  void warn_of_outlier(const Samples& samples, Index k) const {
+    constexpr double most_ranges = 5;
+    constexpr std::size_t fewest_rows = 20;
+    const std::vector<double> values = take(samples.targets, k, 1).to_vector();
+    if (values.size() < fewest_rows) return;
+    const Index row =
+        std::ranges::max_element(values, {}, [](double value) { return std::abs(value); }) - values.begin();
+    std::vector<double> rest = values;
+    rest.erase(rest.begin() + row);
+    const auto [low, high] = std::ranges::minmax(rest);
+    if (std::max(values[row] - high, low - values[row]) > most_ranges * (high - low))
+      context().data.log.warn(
+          fmt::format("{} is {:g} in the row named {}, and from {:g} to {:g} in all others; if that row is a "
+                      "total or a mistake, remove it",
+                      excerpt(name_of_target(k)), values[row], excerpt(samples.name(row)), low, high));
+  }
   Tensor standardised(const Tensor& values) const { return (values - means_) / deviations_; }
   Tensor error(const Tensor& predicted, const Tensor& truth) const {
     return options().text("loss") == "absolute_error" ? mean_absolute_error(predicted, truth)

@@ -1,5 +1,7 @@
 #include <cmath>
+#include <numeric>
 
+#include <horo/framework/ops/ops.hpp>
 #include <horo/models/prediction/column_encoder.hpp>
 #include <horo/models/prediction/importance.hpp>
 #include <horo/models/prediction/predictor.hpp>
@@ -73,6 +75,33 @@ class TablePredictor final : public Predictor {
     const double weight =
         options().number("column_penalty") / std::sqrt(static_cast<double>(data().split.train.size()));
     return loss + weight * encoder_->penalty();
+  }
+
+  // As people give them to plain tools: scaled linearly, and with more categories as columns of their own.
+  FeatureMatrix features_for_baselines(const Samples& samples) const override {
+    constexpr Index most_added = 300;
+    std::vector<Index> widths;
+    std::vector<double> heights;
+    for (const TableSchema::FeatureColumn& column : encoding().schema.feature_columns()) {
+      if (column.codes == 0) continue;
+      widths.push_back(std::min(column.codes, most_added / std::ssize(samples.codes)));
+      const double unit = max(slice(encoding().scaler.units(), 0, column.first, column.end)).item();
+      heights.push_back(unit > 0 ? 1 / unit : 0);
+    }
+    const Index added = std::accumulate(widths.begin(), widths.end(), Index{0});
+    return {samples.rows(), samples.matrix().width() + added,
+            [=, this, &samples](std::span<const Index> rows) {
+              const Tensor own = encoding().scaler.without_quantiles(samples.matrix().gather(rows));
+              if (added == 0) return own;
+              const Tensor marks = Tensor::zeros({own.rows(), added}, own.dtype());
+              for (Index k = 0, first = 0; k < std::ssize(widths); first += widths[k++]) {
+                for (Index i = 0; i < own.rows(); ++i) {
+                  if (const Index code = samples.codes[k][rows[i]]; code < widths[k])
+                    marks.set(i * added + first + code, heights[k]);
+                }
+              }
+              return concatenate({own, marks}, 1);
+            }};
   }
 
   std::vector<Baseline> plain_classifiers(const ClassTask& task, const HeldOut& /*scored*/) const override {

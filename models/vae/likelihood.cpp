@@ -2,6 +2,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns/word_encoder.hpp>
 #include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/baselines/gaussian.hpp>
@@ -9,6 +10,24 @@
 #include <horo/models/vae/likelihood.hpp>
 
 namespace horo {
+
+namespace {
+
+std::vector<std::pair<Index, Index>> choices_of(const TableSchema& schema) {
+  using Kind = TableSchema::FeatureColumn::Kind;
+  const std::vector<std::string> names = schema.feature_names();
+  std::vector<std::pair<Index, Index>> choices;
+  for (const TableSchema::FeatureColumn& column : schema.feature_columns()) {
+    if (column.kind == Kind::category) choices.emplace_back(column.first, column.end);
+    if (column.kind == Kind::boolean) choices.emplace_back(column.first, column.first + 1);
+    if (column.kind != Kind::category && column.first + 1 < column.end &&
+        names[column.first + 1].ends_with(" is missing"))
+      choices.emplace_back(column.first + 1, column.first + 2);
+  }
+  return choices;
+}
+
+}  // namespace
 
 Option Likelihood::option() {
   return {"likelihood", type::choice({"auto", "bernoulli", "gaussian"}), "auto",
@@ -26,6 +45,7 @@ Likelihood::Likelihood(const LayerContext& context, const Options& options, cons
   const std::string& kind = options.text("likelihood");
   is_bernoulli_ = kind == "auto" ? holds_images_ : kind == "bernoulli";
   gives({centres_.size()});
+  if (!encoding.schema.cell_rules().is_strict) choices_ = choices_of(encoding.schema);
   const LayerContext of_vectors = context.taking({input().dim});
   head_ = &add_child("head", std::make_unique<Linear>(of_vectors, output().dim));
   range_ = add_buffer("range", Tensor::zeros({2}, DType::float64));
@@ -97,9 +117,23 @@ Tensor Likelihood::forward(const Tensor& decoded, const Pass& pass) {
 
 Tensor Likelihood::sample(const Tensor& decoded, Random& random) {
   const Tensor means = forward(decoded, {});
-  return is_bernoulli_
-             ? means
-             : means + units_ * Tensor::normal(means.shape(), deviation().item(), random, DType::float64);
+  if (is_bernoulli_) return means;
+  const Tensor rows =
+      (means + units_ * Tensor::normal(means.shape(), deviation().item(), random, DType::float64))
+          .to(Device::cpu);
+  // The mean of a feature that is 0 or 1 is its probability. Normal noise would make rare ones common.
+  const Tensor shares = means.to(Device::cpu);
+  for (const auto& [first, end] : choices_) {
+    for (Index start = 0; start < rows.size(); start += rows.width()) {
+      const auto share = [&](Index j) { return std::max(0.0, shares.at(start + j)); };
+      double total = 0;
+      for (Index j = first; j < end; ++j) total += share(j);
+      double left = random.uniform() * (end - first == 1 ? 1 : total);
+      for (Index j = first; j < end; left -= share(j++))
+        rows.set(start + j, left >= 0 && left < share(j) ? 1 : 0);
+    }
+  }
+  return rows;
 }
 
 Tensor Likelihood::log_density(const Tensor& decoded, const Tensor& rows, const Pass& pass) {

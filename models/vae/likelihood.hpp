@@ -44,6 +44,8 @@ class Likelihood final : public Layer {
 
   bool is_bernoulli_;
   bool holds_images_;
+  /// Ranges of features of which at most one is 1: a column's categories, a boolean, or the mark of a gap.
+  std::vector<std::pair<Index, Index>> choices_;
   Tensor centres_;
   Tensor units_;
   /// 1 for the columns that vary, and their number.

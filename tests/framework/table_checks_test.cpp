@@ -51,7 +51,7 @@ TEST_CASE("columns that would mislead are warned of, and sound ones are not") {
       "the labels can be read off 'odd'");
   CHECK_HAS(warnings_with([](int row) { return row % 5 == 0 ? "test" : "train"; }),
             "seems to split the rows");
-  CHECK_HAS(warnings_with([](int row) { return row % 5 < 3 ? "<5" : std::to_string(row % 40); }),
+  CHECK_HAS(warnings_with([](int row) { return row % 5 < 3 ? "<5" : std::to_string(row % 20); }),
             "beside words such as '<5'");
   CHECK_HAS(CheckedTable(table_with_column(noise_in, 50)).warnings, "rest on 10 rows");
 }

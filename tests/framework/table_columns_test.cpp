@@ -45,6 +45,31 @@ TEST_CASE("numbers are read as spreadsheets format them") {
   CHECK(with_cells({"12.3%", "100 %", "-5%", "0%"}).feature("x") == Numbers{0.123, 1, -0.05, 0});
   CHECK(with_cells({"$5", "($7.50)", "-$1,200", "$0"}).feature("x") == Numbers{5, -7.5, -1200, 0});
   CHECK_REFUSED(with_cells({"$5", "$6", "€7", "$8"}), ":4: column");
+  CHECK(with_cells({"$5", "$ -", "$7", "$8"}).feature("x") == Numbers{5, 0, 7, 8});
+  CHECK_REFUSED(with_cells({"5%", "0", "7", "8%"}), ":4: column");
+}
+
+TEST_CASE("a point groups thousands beside decimal commas, and is ambiguous between semicolons") {
+  const std::string settings = "validation: 0, test: 0, scale: none, ";
+  CHECK(ReadTable("x;y;label\n1.167;1,5;a\n2.000;2;b\n836;3;a\n", settings).feature("x") ==
+        Numbers{1167, 2000, 836});
+  const std::string either = "x;label\n1.167;a\n2.000;b\n836;a\n";
+  CHECK_REFUSED(ReadTable(either), "data.decimal_comma");
+  CHECK(ReadTable(either, settings + "decimal_comma: true").feature("x") == Numbers{1167, 2000, 836});
+  CHECK(ReadTable(either + "0.5;b\n", settings).feature("x") == Numbers{1.167, 2, 836, 0.5});
+}
+
+TEST_CASE("measurements with several kinds of censored value are refused, not left out") {
+  Words cells{"<0.5", "<1", ">100", "trace", "high"};
+  for (int k = 0; k < 300; ++k) cells.push_back(fmt::format("{}.5", k));
+  CHECK_REFUSED(with_cells(cells), "'<0.5'");
+}
+
+TEST_CASE("a first column of repeated names holds categories") {
+  const ReadTable table("name,x,label\n" +
+                        fmt::format("{}", fmt::join(repeated({"ann,1,a\n", "bo,2,b\n", "bo,3,a\n"}, 4), "")));
+  CHECK(table->encoding.schema.feature_names() == Words{"x", "name=ann", "name=bo"});
+  CHECK_HAS(table.said, "data.group");
 }
 
 TEST_CASE("a stray word among numbers is refused by its cell, however far down it is") {
@@ -63,6 +88,7 @@ TEST_CASE("booleans are one feature") {
   const ReadTable table = with_cells({"yes", "no", "", "Yes"});
   CHECK(table.feature("x is missing") == Numbers{0, 0, 1, 0});
   CHECK_HAS(table.said, "holds booleans");
+  CHECK(with_cells({"F", "N", "T", "F"}).feature("x=N") == Numbers{0, 1, 0, 0});
 }
 
 // The values are Python's: (datetime(...) - datetime(1970, 1, 1)) / timedelta(days=1).
@@ -74,7 +100,12 @@ TEST_CASE("dates and times are days since 1970, in any usual spelling") {
   }
   CHECK(parse_date("03/31/2024 6:00 PM", false) == 19813.75);
   CHECK(parse_date("06:00", true) == 0.25);
-  for (const char* cell : {"2023-02-29", "2024", "1.5", "A/5", "2024-03-31 or so"})
+  for (const char* cell :
+       {"2024-04", "04/2024", "Apr-24", "April 2024", "2024Q2", "01.04.24", "Monday, April 1, 2024"}) {
+    CAPTURE(cell);
+    CHECK(parse_date(cell, true) == 19814);
+  }
+  for (const char* cell : {"2023-02-29", "2024", "1.5", "A/5", "1.2.10", "2024Q5", "2024-03-31 or so"})
     CHECK_FALSE(parse_date(cell, true));
 }
 
@@ -93,6 +124,12 @@ TEST_CASE("the order of day and month comes from the column, or else must be set
   CHECK_REFUSED(with_cells(either), "data.day_first");
   CHECK(with_cells(either, "day_first: false").feature("x") == Numbers{1, 59, 0, 31});
   CHECK_REFUSED(with_cells({"2020-01-01", "2020-01-02", "2020-02-30", "2020-01-04"}), ":4: column");
+}
+
+TEST_CASE("years of two digits go in the century that keeps them together") {
+  CHECK_HAS(with_cells({"3/15/41", "3/15/55", "3/15/70", "3/15/99"}).said, "from 1941-03-15 to 1999-03-15");
+  CHECK_HAS(with_cells({"3/15/98", "3/15/05", "3/15/24", "3/15/31"}).said, "from 1998-03-15 to 2031-03-15");
+  CHECK_REFUSED(with_cells({"20-01-26", "20-03-02", "21-01-15", "21-02-11"}), "may start with the year");
 }
 
 TEST_CASE("rare categories are pooled, and many get codes") {

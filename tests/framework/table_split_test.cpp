@@ -26,6 +26,17 @@ TEST_CASE("a split by group keeps each group in one part, and out of the feature
   CHECK(table->encoding.schema.feature_names() == std::vector<std::string>{"day", "x"});
 }
 
+TEST_CASE("a few groups with a target each are still split, and 7.0 is the group 7") {
+  std::string text = "g,x,y\n";
+  for (int row = 0; row < 400; ++row)
+    text += fmt::format("{}{},{},{}\n", row % 10, row < 200 ? "" : ".0", row % 7, row % 10);
+  const Scratch scratch;
+  CHECK_HAS(horo_command({"run", "regressor", "data.path=" + scratch.write("t.csv", text), "data.label=y",
+                          "data.group=g", "--dry-run"})
+                .err,
+            "7 groups for training, 1 for validation, 2 for testing");
+}
+
 TEST_CASE("a split by time tests on the latest rows, in every fold") {
   const std::string settings = GENERATE("", "folds: 4, fold: 1", "folds: 4, fold: 4");
   const Split split = ReadTable(visits(), "time: day, " + settings)->split;

@@ -74,6 +74,32 @@ TEST_CASE("a regressor refuses words and a constant for its target") {
   CHECK_HAS(message_for("x,y\n1,2\n2,2\n3,2\n4,2\n"), "only 2");
 }
 
+TEST_CASE("the linear method gets a skewed column as it is, and categories beyond the commonest") {
+  const std::string table = table_with("size,shop,y", 3000, [](double a, double /*b*/) {
+    const Index shop = test_random().below(150);
+    return fmt::format("{},s{},{}", std::exp(a), shop, std::exp(a) + static_cast<double>(shop % 5));
+  });
+  const RunResult result = fitted(Scratch(), table, {"regressor", "data.label=y", "train.epochs=0"});
+  CHECK(result.baselines.at("linear").at("test_r2") > 0.99);
+}
+
+TEST_CASE("a run says when its labels suit another job, or cannot be learned") {
+  const auto warnings_of = [](const std::string& table, const std::vector<std::string>& settings) {
+    return listed(fitted(Scratch(), table, settings).warnings);
+  };
+  const std::string numbers =
+      table_with("y", 600, [](double a, double /*b*/) { return fmt::format("{:.1f}", a); });
+  CHECK_HAS(warnings_of(numbers, {"classifier", "data.label=y", "train.epochs=0"}),
+            "regressor predicts numbers");
+  CHECK_HAS(warnings_of(numbers + "0,0,0,900\n", {"regressor", "data.label=y", "train.epochs=0"}),
+            "a total or a mistake");
+  const std::string late = table_with("label", 200, [](double a, double b) {
+    return a > 1.2 ? "late" : b > 0 ? "x" : "y";
+  });
+  CHECK_HAS(warnings_of(late, {"classifier", "data.time=a", "train.epochs=0"}),
+            "no training row, so they are not learned: late");
+}
+
 TEST_CASE("a column of many categories is learned through their vectors", "[learns]") {
   const Scratch scratch;
   const std::string table = table_with("shop,y", 3000, [](double /*a*/, double /*b*/) {

@@ -86,7 +86,7 @@ def test_linear_model_of_sparse_rows(horo, tmp_path):
     rows = random.poisson(0.01 + 0.1 * (np.arange(800) % 50 == labels[:, None])).astype(float)
     scipy.sparse.save_npz(tmp_path / "words.npz", scipy.sparse.csr_array(rows))
     np.save(tmp_path / "labels.npy", labels)
-    result, split = run(horo, tmp_path, "classifier", "data.path=words.npz", "data.labels=labels.npy")
+    result, split = run(horo, tmp_path, "classifier", "data.path=words.npz", "data.scale=standard", "data.labels=labels.npy")
     train, test = split.part == "train", split.part == "test"
     rows = StandardScaler().fit(rows[train]).transform(rows)
     peer = LogisticRegression(C=setting_of(result, "linear"), tol=1e-8, max_iter=1000).fit(rows[train], labels[train])

@@ -5,6 +5,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/columns/word_encoder.hpp>
 #include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/normalised_name.hpp>
 
 namespace horo {
 namespace {
@@ -16,7 +17,7 @@ constexpr Index fewest_rows = 5;
 constexpr Index most_one_hot = 100;
 constexpr Index commonest = 20;
 
-std::string folded(const std::string& word) { return lowercase(respelled_if_whole(word)); }
+std::string folded(const std::string& word) { return normalised_name(respelled_if_whole(word)); }
 
 // The value of a word is its index in `words`, from 1, or else 0. The empty word stands for all gaps.
 class CategoryEncoder final : public WordEncoder {
@@ -110,8 +111,8 @@ struct Category {
   Index rows;
 };
 
-// Commonest first. A spelling that differs in letter case alone joins a far commoner one. Two common ones
-// stay apart, as the genotypes AA and Aa must.
+// Commonest first. A spelling that differs only in letter case or spaces joins a far commoner one. Two common
+// ones stay apart, as the genotypes AA and Aa must.
 std::vector<Category> count_categories(const ColumnOfWords& column, std::span<const Index> rows) {
   constexpr Index far_commoner = 10;
   std::vector<Index> counts(column.cells.words.size());

@@ -111,22 +111,41 @@ std::vector<double> MissingValues::codes() const {
   return numbers;
 }
 
+void DecimalMarks::add(const std::string& cell) {
+  if (cell.find_first_of(",.") == std::string::npos) return;
+  const Amount amount(cell);
+  const bool with_comma = amount.value(true) && amount.value(true) != amount.value(false);
+  const bool with_point = amount.value(false).has_value();
+  if (with_comma != with_point) ++(with_comma ? commas : points);
+  if (with_comma && with_point && either.empty() && cell.find('.') != std::string::npos) either = cell;
+}
+
 NumberParser::NumberParser(std::span<const std::string> first_cells, bool file_has_decimal_comma) {
-  Index commas_over_points = 0;
+  DecimalMarks marks;
+  Index percentages_over_others = 0;
   for (const std::string& cell : first_cells) {
-    if (cell.find_first_of(",.") == std::string::npos) continue;
-    const Amount amount(cell);
-    commas_over_points += (amount.value(true) ? 1 : 0) - (amount.value(false) ? 1 : 0);
+    marks.add(cell);
+    if (cell.find_first_of("123456789") != std::string::npos)
+      percentages_over_others += cell.find('%') != std::string::npos ? 1 : -1;
   }
-  has_decimal_comma_ = commas_over_points == 0 ? file_has_decimal_comma : commas_over_points > 0;
+  has_decimal_comma_ = marks.commas == marks.points ? file_has_decimal_comma : marks.commas > marks.points;
+  if (percentages_over_others != 0) has_percentages_ = percentages_over_others > 0;
 }
 
 std::optional<double> NumberParser::operator()(std::string_view cell) {
+  const auto unless_mixed = [&](double value, bool is_percentage) {
+    if (value != 0 && !std::isnan(value) && !has_percentages_) has_percentages_ = is_percentage;
+    return value == 0 || std::isnan(value) || has_percentages_ == is_percentage ? std::optional(value)
+                                                                                : std::nullopt;
+  };
   if (const std::optional<double> plain = has_decimal_comma_ ? std::nullopt : parse_number(cell))
-    return plain;
+    return unless_mixed(*plain, false);
   const Amount amount(cell);
-  const std::optional<double> value = amount.value(has_decimal_comma_);
-  if (!value || amount.currency.empty()) return value;
+  // The accounting format shows 0 as $ -.
+  const bool is_dash = !amount.currency.empty() && amount.is_negative && amount.digits.empty();
+  const std::optional<double> value = is_dash ? 0.0 : amount.value(has_decimal_comma_);
+  if (!value) return std::nullopt;
+  if (amount.currency.empty()) return unless_mixed(*value, amount.is_percentage);
   if (currency_.empty()) currency_ = amount.currency;
   return amount.currency == currency_ ? value : std::nullopt;
 }

@@ -36,6 +36,16 @@ struct MissingValues {
   std::vector<double> codes() const;
 };
 
+/// How many cells are numbers only with a decimal comma, and only with a point.
+struct DecimalMarks {
+  void add(const std::string& cell);
+
+  Index commas = 0;
+  Index points = 0;
+  /// The first that is like 1.250, if any is.
+  std::string either;
+};
+
 /// Reads one column's numbers as spreadsheets format them: 1,234.5, 1.234,5, 12%, $5 or (5).
 class NumberParser {
  public:
@@ -43,11 +53,12 @@ class NumberParser {
   NumberParser(std::span<const std::string> first_cells, bool file_has_decimal_comma);
 
   bool has_decimal_comma() const { return has_decimal_comma_; }
-  /// Nothing for a word, and for a second currency.
+  /// Nothing for a word, for a second currency, and for 12 beside 12%.
   std::optional<double> operator()(std::string_view cell);
 
  private:
   bool has_decimal_comma_;
+  std::optional<bool> has_percentages_;
   std::string_view currency_;
 };
 

@@ -45,11 +45,31 @@ std::optional<double> parse_time(std::string_view text) {
   return std::nullopt;
 }
 
+date::year full_year(date::year year, std::string_view format, int earliest) {
+  return format.find("%y") == std::string_view::npos
+             ? year
+             : date::year(earliest + (static_cast<int>(year) + 10'000 - earliest) % 100);
+}
+
+// The first day of a month or of a quarter.
+std::optional<double> parse_period(std::string_view cell, int earliest_year) {
+  for (const char* format :
+       {"%Y-%m", "%Y/%m", "%m/%Y", "%b %Y", "%b-%Y", "%Y %b", "%b-%y", "%YQ%m", "%Y Q%m", "%Y-Q%m"}) {
+    date::year_month month{};
+    if (scan(cell, format, month) != "" || month.year() < date::year(1000)) continue;
+    const bool is_quarter = std::string_view(format).find('Q') != std::string_view::npos;
+    const auto number = static_cast<unsigned>(month.month());
+    const date::year_month_day first = full_year(month.year(), format, earliest_year) /
+                                       date::month(is_quarter ? 3 * number - 2 : number) / 1;
+    if (first.ok()) return date::sys_days(first).time_since_epoch().count();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<double> parse_date(std::string_view cell, bool day_first) {
+std::optional<double> parse_date(std::string_view cell, bool day_first, int earliest_year) {
   constexpr std::size_t longest = 48;
-  // Three parts need two separators or a month's name, and no plain number is a date.
   if (cell.size() > longest || cell.find_first_of("0123456789") == std::string_view::npos ||
       parse_number(cell))
     return std::nullopt;
@@ -63,18 +83,25 @@ std::optional<double> parse_date(std::string_view cell, bool day_first) {
                            "%d-%b-%Y",
                            "%b %d, %Y",
                            "%b %d %Y",
+                           "%a, %b %d, %Y",
+                           "%a, %d %b %Y",
                            day_first ? "%d/%m/%y" : "%m/%d/%y",
                            day_first ? "%d-%m-%y" : "%m-%d-%y",
+                           "%d.%m.%y",
                            "%d-%b-%y"};
   for (const char* format : formats) {
+    // 1.2.10 is a version.
+    if (format == std::string_view("%d.%m.%y") && cell.find('.', 3) != 5) continue;
     date::year_month_day day{};
     std::optional<std::string_view> rest = scan(cell, format, day);
     if (!rest || day.year() < date::year(1000)) continue;
+    day = full_year(day.year(), format, earliest_year) / day.month() / day.day();
     if (rest->starts_with('T') || rest->starts_with(',')) rest = trim(rest->substr(1));
     if (const std::optional<double> time = rest->empty() ? 0.0 : parse_time(*rest))
       return date::sys_days(day).time_since_epoch().count() + *time;
   }
-  return parse_time(cell);
+  const std::optional<double> period = parse_period(cell, earliest_year);
+  return period ? period : parse_time(cell);
 }
 
 std::string format_date(double days, bool with_date, bool with_time) {

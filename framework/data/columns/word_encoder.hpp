@@ -76,8 +76,14 @@ WordEncoderPtr one_hot_encoder(std::vector<std::string> words);
 
 /// For each word, 1 or 0. Those numbers count as booleans too.
 std::vector<double> booleans_of(const ColumnOfWords& column);
-/// For each word, its days since 1970. `day_first` applies if neither the settings nor the dates decide it,
-/// and is set if they do.
-std::vector<double> dates_of(const ColumnOfWords& column, std::optional<bool>& day_first);
+
+/// What the spelling of a date may leave open, as the training file settled it.
+struct DateConventions {
+  std::optional<bool> day_first;
+  /// For years of two digits.
+  std::optional<int> earliest_year;
+};
+/// For each word, its days since 1970. What the column itself settles is added to `known`.
+std::vector<double> dates_of(const ColumnOfWords& column, DateConventions& known);
 
 }  // namespace horo

@@ -55,6 +55,8 @@ bool is_id_heading(const std::string& heading) {
 
 bool are_booleans(const std::vector<std::string>& words, const MissingValues& missing, bool allows_digits) {
   std::set<bool> found;
+  // F, N and T are three categories.
+  std::set<bool> in_yes_or_no;
   for (const std::string& word : words) {
     if (missing.among_words(word)) continue;
     const std::string whole = respelled_if_whole(word);
@@ -62,8 +64,9 @@ bool are_booleans(const std::vector<std::string>& words, const MissingValues& mi
         allows_digits && (whole == "0" || whole == "1") ? whole == "1" : parse_boolean(word);
     if (!value) return false;
     found.insert(*value);
+    in_yes_or_no.insert(is_one_of(word, {"y", "yes", "n", "no"}));
   }
-  return allows_digits || found.size() == 2;
+  return allows_digits || (found.size() == 2 && in_yes_or_no.size() == 1);
 }
 
 // Whether the values are 0 or 1 up to the number of rows, in any order.
@@ -117,7 +120,12 @@ TableSchema::Role TableSchema::RoleChooser::kind_of_words(const RawTable& table,
                       table.has_decimal_comma);
   const bool is_id = is_id_heading(columns_[column].name);
   if (census.dates > 0 && census.dates == census.values) return Role::date;
-  if (census.numbers > 0 && census.numbers == census.values && !is_id && !file_.is_annotation(column))
+  // The few words among them, such as <0.5, will be errors.
+  const bool has_fractions = std::ranges::any_of(cells.words, [](const std::string& word) {
+    return parse_number(word) && respelled_if_whole(word).find('.') != std::string::npos;
+  });
+  if (census.numbers > 0 && 10 * census.numbers >= 9 * census.values && (!is_id || has_fractions) &&
+      !file_.is_annotation(column))
     return Role::number;
   if (are_booleans(cells.words, missing, false)) return Role::boolean;
 
@@ -166,15 +174,18 @@ void TableSchema::RoleChooser::take_groups_and_times(RawTable& table) const {
   if (const std::optional<Index> group = column_at("group")) {
     const ColumnOfWords column = table.column(*group, rules);
     require_no_gap(column, "the group of data.group");
-    table.groups.assign(column.cells.codes.begin(), column.cells.codes.end());
+    WordColumnBuilder respelled;
+    for (const std::string& word : column.cells.words) respelled.add(respelled_if_whole(word));
+    const std::vector<std::int32_t> group_of_word = std::move(respelled).finish().codes;
+    for (const std::int32_t code : column.cells.codes) table.groups.push_back(group_of_word[code]);
   }
   if (const std::optional<Index> time = column_at("time")) {
     const ColumnOfWords column = table.column(*time, rules);
     require_no_gap(column, "the date or number of data.time");
-    std::optional<bool> day_first;
+    DateConventions conventions;
     table.times = is_date(column.cells[0])
-                      ? column.at_rows(dates_of(column, day_first), indices(column.cells.rows()))
-                      : table.numbers_in(*time, rules);
+                      ? column.at_rows(dates_of(column, conventions), indices(column.cells.rows()))
+                      : table.numbers_in(*time, rules, "; or dates such as 2024-03-31 in every row");
     if (const auto gap = std::ranges::find_if(table.times, [](double value) { return std::isnan(value); });
         gap != table.times.end())
       refuse_cell(column.location(gap - table.times.begin()), column.title,
@@ -230,11 +241,27 @@ void TableSchema::RoleChooser::settle_numbers(RawTable& table, const std::vector
   auto* out = table.samples.features.data<double>();
   for (Index place = 0; place < width; ++place) {
     const auto old = std::ranges::lower_bound(as_read, numeric[place]);
-    const std::vector<double> values = old != as_read.end() && *old == numeric[place]
-                                           ? take(read, old - as_read.begin(), 1).to_vector()
-                                           : table.numbers_in(numeric[place], *schema_.rules_);
+    const std::vector<double> values =
+        old != as_read.end() && *old == numeric[place]
+            ? take(read, old - as_read.begin(), 1).to_vector()
+            : table.numbers_in(numeric[place], *schema_.rules_,
+                               "; correct the cell, or name the column in data.categories or data.ignore");
     for (Index row = 0; row < read.rows(); ++row) out[row * width + place] = values[row];
   }
+}
+
+// A first column such as `name` or `id` may say whose each row is.
+void TableSchema::RoleChooser::doubt_repeated_names(const RawTable& table) {
+  const Index j = schema_.find(Role::row_name);
+  if (!schema_.rules_ || j == absent || is_named_[j] || data_.has("labels") || data_.has("features") ||
+      data_.has("text"))
+    return;
+  const auto& [cells, title] = table.words.at(j);
+  if (2 * std::ssize(cells.words) > cells.rows()) return;
+  columns_[j].role = Role::category;
+  log_.warn(title +
+            " repeats its values, and so is taken for categories after all; data.group keeps the rows of "
+            "each in one part of the split");
 }
 
 void TableSchema::RoleChooser::after_reading(RawTable& table) {
@@ -242,6 +269,7 @@ void TableSchema::RoleChooser::after_reading(RawTable& table) {
   std::erase_if(numeric, [&](Index j) { return columns_[j].role != Role::number; });
   take_groups_and_times(table);
   choose_kind_of_labels(table);
+  doubt_repeated_names(table);
   for (const auto& [j, words] : table.words) {
     if (columns_[j].role != Role::category || (is_named_[j] && schema_.rules_)) continue;
     columns_[j].role = schema_.rules_ ? kind_of_words(table, j) : released_kind_of_words(table, j);

@@ -181,7 +181,8 @@ void TableSchema::RoleChooser::guess_label(Labels labels, bool is_numeric) {
   std::vector<Index> by_words;
   for (Index j = 0; j < file_.width(); ++j) {
     if (columns_[j].is_feature() && is_label_heading(columns_[j].name)) by_heading.push_back(j);
-    if (!is_numeric && columns_[j].role == Role::category && !(schema_.rules_ && file_.looks_numeric(j)) &&
+    if (!is_numeric && columns_[j].role == Role::category &&
+        !(schema_.rules_ && (is_named_[j] || file_.looks_numeric(j))) &&
         (labels == Labels::required || !file_.is_annotation(j)) && file_.repeats_values(j))
       by_words.push_back(j);
   }

@@ -57,12 +57,13 @@ ColumnOfWords RawTable::column(Index index, const CellRules& rules) const {
           [this](Index row) { return row_location(samples.path, lines, row); }};
 }
 
-std::vector<double> RawTable::numbers_in(Index index, const CellRules& rules) const {
+std::vector<double> RawTable::numbers_in(Index index, const CellRules& rules, std::string_view advice) const {
   constexpr std::size_t first_words = 200;
   const ColumnOfWords given = column(index, rules);
   const std::span all(given.cells.words);
   NumberParser parser(all.first(std::min(all.size(), first_words)), has_decimal_comma);
-  std::vector<double> values = given.parsed(std::ref(parser), "a finite number, or a gap as in data.missing");
+  std::vector<double> values =
+      given.parsed(std::ref(parser), "a finite number, or a gap as in data.missing" + std::string(advice));
   for (const double code : rules.missing.codes()) std::ranges::replace(values, code, NAN);
   return given.at_rows(values, indices(given.cells.rows()));
 }
@@ -116,7 +117,8 @@ void TableSchema::take_names_and_labels(RawTable& table, Labels labels) const {
     if (role == Role::text) samples.texts.push_back(words.cells.cells());
     if (role == Role::label) levels.emplace(columns_[j].level, column);
     if (labels == Labels::ignored) continue;
-    if (role == Role::numeric_label) targets.push_back(table.numbers_in(j, cell_rules()));
+    if (role == Role::numeric_label)
+      targets.push_back(table.numbers_in(j, cell_rules(), "; the starter classifier predicts words"));
     if (role == Role::label_flag)
       targets.push_back(column.at_rows(booleans_of(column), indices(samples.rows())));
   }

@@ -27,7 +27,7 @@ struct RawTable {
 
   ColumnOfWords column(Index index, const CellRules& rules) const;
   /// The numbers in a column that was read as words, with NaN for gaps.
-  std::vector<double> numbers_in(Index index, const CellRules& rules) const;
+  std::vector<double> numbers_in(Index index, const CellRules& rules, std::string_view advice = "") const;
 };
 
 }  // namespace horo

@@ -32,6 +32,7 @@ class TableSchema::RoleChooser {
   Role released_kind_of_words(const RawTable& table, Index column);
   void take_groups_and_times(RawTable& table) const;
   void choose_kind_of_labels(const RawTable& table);
+  void doubt_repeated_names(const RawTable& table);
   void settle_numbers(RawTable& table, const std::vector<Index>& as_read);
   std::optional<Index> column_at(std::string_view key) const;
 

@@ -152,6 +152,18 @@ Tensor Scaler::apply(const Tensor& features, DType dtype) const {
   return scaled;
 }
 
+Tensor Scaler::without_quantiles(const Tensor& scaled) const {
+  const Tensor rows = maps_.empty() ? scaled : scaled.clone();
+  for (const QuantileMap& map : maps_) {
+    const QuantileMap inverse{map.column, map.to, map.from};
+    const double factor = factors_[map.column];
+    for (Index place = map.column; place < rows.size() && factor > 0; place += rows.width())
+      rows.set(place, factor * (inverse(rows.at(place) / factor + centres_[map.column]) -
+                                map.from[map.from.size() / 2]));
+  }
+  return rows;
+}
+
 Tensor Scaler::units() const {
   std::vector<double> inverses = factors_;
   for (double& factor : inverses) factor = factor == 0 ? 0 : 1 / factor;

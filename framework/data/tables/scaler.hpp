@@ -31,6 +31,8 @@ class Scaler {
 
   /// Works in place if `features` has that type already.
   Tensor apply(const Tensor& features, DType dtype) const;
+  /// Scaled rows as they would be without the maps of quantiles, up to a shift.
+  Tensor without_quantiles(const Tensor& scaled) const;
   /// The inverse of `apply`, except for `quantile_columns`: x = centres + units · scaled. Both are [columns],
   /// in float64.
   Tensor centres() const { return {{std::ssize(centres_)}, centres_}; }

@@ -5,10 +5,12 @@
 #include <unordered_set>
 
 #include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/table_checks.hpp>
 #include <horo/framework/ops/ops.hpp>
+#include <horo/framework/ops/shape.hpp>
 
 namespace horo {
 namespace {
@@ -123,7 +125,9 @@ void warn_of_copied_targets(const TableDataset& dataset, const Log& log) {
 void warn_of_categories(const std::string& column, const std::vector<std::string>& categories,
                         const Log& log) {
   constexpr Index fewest_numbers = 5;
-  const auto is_word = [](const std::string& category) { return !parse_number(category); };
+  const auto is_word = [](const std::string& category) {
+    return !parse_number(category) && !marks_missing_value(category);
+  };
   if (const Index numbers = std::ssize(categories) - std::ranges::count_if(categories, is_word);
       numbers >= fewest_numbers && 2 * numbers > std::ssize(categories) && numbers < std::ssize(categories)) {
     log.warn(fmt::format(
@@ -214,11 +218,18 @@ void warn_of_leaks(const TableDataset& dataset, const Log& log) {
 
 void warn_of_repeats(const TableDataset& dataset, const Log& log) {
   constexpr Index fewest_repeats = 3;
-  const std::vector<std::uint64_t> trained = dataset.samples.digests(dataset.split.train);
+  // Rows with other targets are other measurements.
+  const auto digests_of = [](const Samples& samples, std::span<const Index> rows) {
+    std::vector<std::uint64_t> digests = samples.digests(rows);
+    for (std::size_t i = 0; i < rows.size() && samples.targets.defined(); ++i)
+      digests[i] ^= Digest().add(gather_rows(samples.targets, rows.subspan(i, 1)).bytes()).value();
+    return digests;
+  };
+  const std::vector<std::uint64_t> trained = digests_of(dataset.samples, dataset.split.train);
   const std::unordered_set<std::uint64_t> known(trained.begin(), trained.end());
   const std::optional<Samples>& own_file = dataset.test_samples;
-  const std::vector<std::uint64_t> tested =
-      own_file ? own_file->digests(indices(own_file->rows())) : dataset.samples.digests(dataset.split.test);
+  const std::vector<std::uint64_t> tested = own_file ? digests_of(*own_file, indices(own_file->rows()))
+                                                     : digests_of(dataset.samples, dataset.split.test);
   if (const Index repeats =
           std::ranges::count_if(tested, [&](std::uint64_t hash) { return known.contains(hash); });
       repeats > 0) {

@@ -76,7 +76,7 @@ Samples read_unscaled(const TableEncoding& encoding, const Options& data,
     if (!encoding.has_label_sets()) require_known_labels(samples, encoding.classes);
     samples.labels.clear();
   } else if (labels == Labels::required && context.needs_labels) {
-    keep_rows(samples, rows_with_labels(samples, encoding.schema, context.log));
+    keep_rows(samples, rows_with_labels(samples, encoding, context.log));
   } else {
     name_missing_labels(samples, encoding.schema);
   }
@@ -175,7 +175,7 @@ void encode_training_file(TableDataset& dataset, const Options& data, const Data
   TableEncoding& encoding = dataset.encoding;
   RawTable table = read_training_file(dataset, data, context);
   const std::vector<Index> rows = context.needs_labels
-                                      ? rows_with_labels(table.samples, encoding.schema, context.log)
+                                      ? rows_with_labels(table.samples, encoding, context.log)
                                       : indices(table.samples.rows());
   find_classes_and_split(dataset, table, rows, data, context);
   encoding.schema.fit(table, picked(rows, dataset.split.train), context.log);

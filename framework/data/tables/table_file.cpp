@@ -18,7 +18,9 @@ class TextTable final : public BuiltInTable {
  public:
   TextTable(const Path& path, std::string bytes, const FileFormat& format,
             const std::vector<std::string>& expected_names)
-      : BuiltInTable(path), reader_(path, std::move(bytes), format) {
+      : BuiltInTable(path),
+        reader_(path, std::move(bytes), format),
+        has_decimal_comma_(reader_.has_decimal_comma()) {
     add_warnings(reader_.warnings());
     if (format.holds_prose && format.header != false && take_heading_below_titles(expected_names)) return;
     std::vector<std::string> commented = reader_.commented_header();
@@ -31,6 +33,8 @@ class TextTable final : public BuiltInTable {
       header_rows_ = 1;
       if (!format.header && reader_.sample().size() == 1) refuse_header_only();
     }
+    if (!format.decimal_comma && !format.is_released() && !format.holds_prose && !has_decimal_comma_)
+      settle_grouped_numbers(format);
   }
 
   Index width() const override { return reader_.width(); }
@@ -45,7 +49,7 @@ class TextTable final : public BuiltInTable {
     return reader_.description() + (names().empty() ? ", no header" : ", with a header");
   }
 
-  bool has_decimal_comma() const override { return reader_.has_decimal_comma(); }
+  bool has_decimal_comma() const override { return has_decimal_comma_; }
   std::vector<std::string> first_cells(Index column) const override {
     std::vector<std::string> cells;
     for (const Record& record : std::span(reader_.sample()).subspan(header_rows_))
@@ -84,6 +88,21 @@ class TextTable final : public BuiltInTable {
   }
 
  private:
+  // Where semicolons are usual, 1.250 may be a whole number.
+  void settle_grouped_numbers(const FileFormat& format) {
+    DecimalMarks marks;
+    for (const Record& record : std::span(reader_.sample()).subspan(header_rows_)) {
+      for (const std::string& cell : record.cells) marks.add(cell);
+    }
+    if (marks.either.empty() || marks.points > 0 || reader_.separator() == ',') return;
+    has_decimal_comma_ = marks.commas > 0;
+    if (has_decimal_comma_ || reader_.separator() != ';') return;
+    throw InputError(
+        "{}: {} may have a decimal point or a thousands separator; set {}.decimal_comma to false for the "
+        "first, or to true for the second",
+        path().string(), excerpt(marks.either), format.section.empty() ? "data" : format.section);
+  }
+
   // In one column of sentences, only a known heading tells titles from rows.
   bool take_heading_below_titles(const std::vector<std::string>& expected_names) {
     constexpr std::size_t most_titles = 10;
@@ -182,6 +201,7 @@ class TextTable final : public BuiltInTable {
   }
 
   RecordReader reader_;
+  bool has_decimal_comma_;
   /// How many records of the reader's sample are no data.
   std::size_t header_rows_ = 0;
 };

@@ -28,6 +28,21 @@ std::vector<std::string> labels_in(std::string_view cell, std::string_view separ
   return labels;
 }
 
+// R writes FALSE where pandas writes False.
+void respell_as_classes(std::vector<std::string>& labels, const std::vector<std::string>& classes) {
+  std::unordered_map<std::string, const std::string*> by_lowercase;
+  for (const std::string& known : classes) {
+    if (const auto [entry, is_new] = by_lowercase.emplace(lowercase(known), &known); !is_new)
+      entry->second = nullptr;
+  }
+  if (classes.empty()) return;
+  for (std::string& label : labels) {
+    if (const auto found = by_lowercase.find(lowercase(label));
+        found != by_lowercase.end() && found->second != nullptr)
+      label = *found->second;
+  }
+}
+
 }  // namespace
 
 std::vector<Option> label_options() {
@@ -73,6 +88,7 @@ std::vector<std::string> distinct_labels(const std::vector<std::string>& labels,
 void normalise_labels(Samples& samples, const TableEncoding& encoding, const DataContext& context) {
   if (!context.needs_numeric_labels || samples.labels.empty()) {
     respell_whole_numbers(samples.labels);
+    if (!encoding.schema.cell_rules().is_strict) respell_as_classes(samples.labels, encoding.classes);
     if (encoding.level_separator.empty()) return;
     for (std::string& label : samples.labels)
       label =
@@ -84,8 +100,8 @@ void normalise_labels(Samples& samples, const TableEncoding& encoding, const Dat
   samples.targets = Tensor({samples.rows(), 1}, labels.numbers_in(0, encoding.schema.cell_rules()));
 }
 
-std::vector<Index> rows_with_labels(const Samples& samples, const TableSchema& schema, const Log& log) {
-  const CellRules& rules = schema.cell_rules();
+std::vector<Index> rows_with_labels(const Samples& samples, const TableEncoding& encoding, const Log& log) {
+  const CellRules& rules = encoding.schema.cell_rules();
   const std::vector<double> totals =
       samples.targets.defined() ? sum(samples.targets, 1).to_vector() : std::vector<double>();
   const auto lacks_label = [&](Index row) {
@@ -106,7 +122,8 @@ std::vector<Index> rows_with_labels(const Samples& samples, const TableSchema& s
     throw InputError("{}: received no label in any row, expected some", samples.path.string());
   log.warn(fmt::format("{}: {} no label and {} left out, the first being row {}{}", samples.path.string(),
                        counted(left_out, "row has", "rows have"), left_out == 1 ? "is" : "are", first_row + 1,
-                       spellings.empty()
+                       !encoding.label_separator.empty() ? "; write [] for a row that has none of the labels"
+                       : spellings.empty()
                            ? ""
                            : fmt::format("; if {} is a class, set data.missing=[]",
                                          listed({spellings.begin(), spellings.end()}, 4, " or "))));

@@ -16,7 +16,7 @@ void respell_whole_numbers(std::vector<std::string>& labels);
 /// Gives labels one spelling, or turns them into targets if the model predicts numbers.
 void normalise_labels(Samples& samples, const TableEncoding& encoding, const DataContext& context);
 /// The rows that have a label, with a warning that counts the others.
-std::vector<Index> rows_with_labels(const Samples& samples, const TableSchema& schema, const Log& log);
+std::vector<Index> rows_with_labels(const Samples& samples, const TableEncoding& encoding, const Log& log);
 /// For a model that only colours rows by their labels: makes those without one a class.
 void name_missing_labels(Samples& samples, const TableSchema& schema);
 

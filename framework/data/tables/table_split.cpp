@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <unordered_map>
 
 #include <horo/framework/core/error.hpp>
@@ -68,6 +69,9 @@ Split split_groups(const SplitKeys& keys, const Plan& plan, Random& random, cons
     rows_of[entry->second].push_back(row);
     if (strata[entry->second] != keys.strata[row]) strata[entry->second] = several_strata;
   }
+  // Each stratum keeps a group for training, which would leave too few to hold out.
+  if (3 * std::set(strata.begin(), strata.end()).size() > strata.size())
+    std::ranges::fill(strata, several_strata);
   const auto count = static_cast<double>(rows_of.size());
   const auto at_least_one = [&](double fraction) { return fraction > 0 ? std::max(fraction, 1 / count) : 0; };
   Split split = split_items(
@@ -133,6 +137,8 @@ Split split_as_set(const SplitKeys& keys, const Options& data, std::uint64_t see
                      : data.has("time") ? "times"
                                         : "rows");
   }
+  if (method != nullptr && plan.validation > 0 && split.validation.empty())
+    log.warn(fmt::format("data.{} leaves no rows for validation, so the last epoch is kept", method));
   return split;
 }
 

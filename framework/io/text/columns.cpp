@@ -8,11 +8,10 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/normalised_name.hpp>
 
 namespace horo {
-namespace {
 
-// Without case, invisible characters, spaces and leading zeros, and with one encoding for each accent.
 std::string normalised_name(const std::string& name) {
   std::string normal = lowercase(name);
   if (std::ranges::any_of(name, continues_character)) {
@@ -25,8 +24,6 @@ std::string normalised_name(const std::string& name) {
     normal.erase(0, std::min(normal.find_first_not_of('0'), normal.size() - 1));
   return normal;
 }
-
-}  // namespace
 
 std::optional<Index> find_column(const std::vector<std::string>& names, const Path& file,
                                  std::string_view name) {
@@ -60,7 +57,9 @@ Index resolve_column(const std::vector<std::string>& names, Index width, const P
                      file.string());
   }
   throw InputError("{}: received {}, expected {} or a column of {}: {}.{}", where, excerpt(given), numbers,
-                   file.string(), listed(names), suggestion(given, names));
+                   file.string(), listed(names),
+                   given.find(',') != std::string::npos ? " Several columns go in brackets: [a, b]."
+                                                        : suggestion(given, names));
 }
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {

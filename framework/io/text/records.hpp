@@ -59,6 +59,7 @@ class RecordReader {
 
   /// The number in a cell, with this file's decimal mark.
   std::optional<double> number(std::string_view cell) const;
+  char separator() const { return separator_; }
   bool has_decimal_comma() const { return decimal_comma_; }
   /// Whether most of the sampled cells of a column, below the first record, are numbers.
   bool looks_numeric(Index column) const;
