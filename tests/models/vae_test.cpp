@@ -91,7 +91,7 @@ TEST_CASE("a VAE's samples of a table with words can be read back") {
   CHECK(horo_command({"apply", scratch / "run", scratch.write("drawn.tsv", drawn)}).status == 0);
 }
 
-TEST_CASE("a VAE samples gaps and rare categories as often as they occur") {
+TEST_CASE("a VAE samples gaps and rare categories as often as they occur", "[learns]") {
   const Scratch scratch;
   std::string table = "x,y,site\n";
   for (int row = 0; row < 1000; ++row)
@@ -99,7 +99,7 @@ TEST_CASE("a VAE samples gaps and rare categories as often as they occur") {
         fmt::format("{},{},{}\n", test_random().normal(), row % 50 == 0 ? "" : "1" + std::to_string(row % 7),
                     row % 50 == 1 ? "rare" : "usual");
   completed_run(scratch / "run", {"vae", "data.path=" + scratch.write("t.csv", table),
-                                  "data.categories=[site]", "train.epochs=3"});
+                                  "data.categories=[site]", "train.epochs=40"});
   const auto rows = cells_of(horo_command({"sample", scratch / "run", "-n", "2000"}).out);
   CHECK(std::ranges::count(rows, "rare", [](const auto& row) { return row.at(2); }) == Approx(50).margin(40));
   CHECK(std::ranges::count_if(rows, [](const auto& row) {
