@@ -33,13 +33,13 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/dataset.hpp>
 #include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
+#include <horo/framework/data/features/scaler.hpp>
 #include <horo/framework/data/frame.hpp>
 #include <horo/framework/data/graphs/attributed_graph.hpp>
 #include <horo/framework/data/graphs/graph_dataset.hpp>
 #include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/data/split.hpp>
-#include <horo/framework/data/tables/feature_matrix.hpp>
-#include <horo/framework/data/tables/scaler.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
 #include <horo/framework/device/steps.hpp>

@@ -47,6 +47,13 @@ struct ModelContext {
     return scaled;
   }
 
+  /// The same, for a model whose pictures can be coloured by any column.
+  ModelContext keeping_annotations() const {
+    ModelContext keeping = *this;
+    keeping.data.keeps_annotations = true;
+    return keeping;
+  }
+
   /// Reads the data. Throws if the source does not give a dataset of type `Kind`.
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {

@@ -8,6 +8,7 @@
 
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/embedding_file.hpp>
+#include <horo/framework/data/frame.hpp>
 #include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 
@@ -20,6 +21,16 @@ struct Density {
   /// Some tens of thousands of draws from it, and its log-density at any points.
   Tensor draws;
   std::function<Tensor(const Tensor&)> log_density;
+};
+
+/// What else the points of a scatter can be coloured by.
+struct Attributes {
+  std::vector<std::string> names = {};
+  /// The values of some of them at some points. It may need the model and its data.
+  std::function<std::vector<Frame::Cells>(std::span<const Index> attributes, std::span<const Index> points)>
+      read = {};
+  /// How many of the first are worth a place in the page.
+  Index shown = 0;
 };
 
 /// Points in the disk if they are hyperbolic, and in the plane otherwise. Higher dimensions are projected.
@@ -38,6 +49,9 @@ struct Scatter {
   std::optional<Density> density = std::nullopt;
   /// Whether it is one of a series, and so is drawn small and is not interactive.
   bool is_small = false;
+  /// Whether it is a map. That is centred on its Fréchet mean, and drawn to fill the disk.
+  bool is_map = false;
+  Attributes attributes = {};
 };
 
 /// One line of a chart.

@@ -39,6 +39,7 @@
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/embedding/walks/walk_embedding.hpp>
 #include <horo/models/graph/graph_model.hpp>
+#include <horo/models/maps/neighbour_map.hpp>
 #include <horo/models/pairs/pair_loss.hpp>
 #include <horo/models/prediction/table_predictor.hpp>
 #include <horo/models/prediction/text_classifier.hpp>
@@ -63,6 +64,7 @@ void register_models(Registry& registry) {
   register_flow(registry);
   register_vae(registry);
   register_dlme(registry);
+  register_neighbour_map(registry);
   register_graph_model(registry);
 }
 

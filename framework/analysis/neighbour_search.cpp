@@ -1,63 +1,167 @@
-// hnswlib's own SIMD code reads out of bounds, so it is disabled and we supply the distance function.
-#define NO_MANUAL_VECTORIZATION
 #include <ranges>
-
-#include <hnswlib/hnswlib.h>
 
 #include <horo/framework/analysis/distance_scan.hpp>
 #include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/ops/elementwise.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 namespace {
 
-float squared_offset(const float* a, const float* b, Index width) {
-  return kernels::sum_over<float>(width, [=]<class Value>(Index k) {
-    const Value difference = kernels::load<Value>(a + k) - kernels::load<Value>(b + k);
-    return difference * difference;
+// Rows in float32, padded with zeros to whole SIMD vectors.
+struct PaddedRows {
+  explicit PaddedRows(const Tensor& given)
+      : width(round_up(given.width(), 16)),
+        storage(pad(cast(given.detach().on(nullptr), DType::float32), -1, 0, width - given.width())),
+        data(storage.data<const float>()) {}
+
+  float squared_distance(Index a, Index b) const {
+    return kernels::sum_over<float>(
+        width, [x = data + a * width, y = data + b * width]<class Value>(Index k) {
+          const Value difference = kernels::load<Value>(x + k) - kernels::load<Value>(y + k);
+          return difference * difference;
+        });
+  }
+
+  Index width;
+  Tensor storage;
+  const float* data;
+};
+
+// A random projection tree (Dasgupta and Freund 2008): it halves the rows again and again, along the line
+// between two of them. The leaves are runs of `order`.
+void split_rows_by_lines(std::span<Index> order, const PaddedRows& rows, Index leaf_size, std::uint64_t seed,
+                         const std::function<void(std::span<const Index>)>& visit_leaf) {
+  const Index count = std::ssize(order);
+  if (count <= leaf_size) return visit_leaf(order);
+  const Index from = order[Random::bits_at(seed, 0) % count];
+  const Index to = order[Random::bits_at(seed, 1) % count];
+  std::vector<std::pair<float, Index>> along(count);
+  parallel_for(count, rows_per_task(rows.width), [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i)
+      along[i] = {rows.squared_distance(order[i], from) - rows.squared_distance(order[i], to), order[i]};
+  });
+  std::ranges::nth_element(along, along.begin() + count / 2);
+  std::ranges::copy(along | std::views::values, order.begin());
+  parallel_for(2, count > 1024 ? 1 : 2, [&](Index begin, Index end) {
+    for (Index half = begin; half < end; ++half)
+      split_rows_by_lines(half == 0 ? order.first(count / 2) : order.subspan(count / 2), rows, leaf_size,
+                          Random::bits_at(seed, 2 + half), visit_leaf);
   });
 }
 
-class SquaredDistances final : public hnswlib::SpaceInterface<float> {
+// NN-descent (Dong, Charikar and Li 2011): a neighbour's neighbour is likely to be near. A row writes only
+// its own list, and reads the others' of the round before, so the threads' timing does not matter.
+class NeighbourDescent {
  public:
-  explicit SquaredDistances(Index width) : width_(width) {}
+  struct Entry {
+    float square = INFINITY;
+    Node row = no_node;
+    bool is_new = true;
+  };
 
-  std::size_t get_data_size() override { return width_ * sizeof(float); }
-  void* get_dist_func_param() override { return &width_; }
-  hnswlib::DISTFUNC<float> get_dist_func() override {
-    return [](const void* a, const void* b, const void* width) {
-      return squared_offset(static_cast<const float*>(a), static_cast<const float*>(b),
-                            *static_cast<const Index*>(width));
-    };
+  NeighbourDescent(const PaddedRows& rows, std::vector<bool> is_known, Index count)
+      : rows_(rows),
+        is_known_(std::move(is_known)),
+        size_(std::ssize(is_known_)),
+        count_(count),
+        lists_(size_ * count) {}
+
+  std::span<const Entry> operator[](Index row) const {
+    return {&lists_[row * count_], &lists_[row * count_] + count_};
+  }
+
+  bool offer(Index row, Index other, float square) {
+    Entry* const first = &lists_[row * count_];
+    Entry* place = first + count_ - 1;
+    if (square >= place->square || row == other || !is_known_[other] ||
+        std::any_of(first, place, [&](const Entry& entry) { return entry.row == other; }))
+      return false;
+    for (; place > first && place[-1].square > square; --place) *place = place[-1];
+    *place = {square, static_cast<Node>(other), true};
+    return true;
+  }
+
+  void join(std::span<const Index> leaf) {
+    for (std::size_t i = 0; i < leaf.size(); ++i) {
+      for (const Index other : leaf.first(i)) {
+        const float square = rows_.squared_distance(leaf[i], other);
+        offer(leaf[i], other, square);
+        offer(other, leaf[i], square);
+      }
+    }
+  }
+
+  // A leaf may hold too few known rows.
+  void fill_up(std::span<const Index> known) {
+    parallel_for(size_, 256, [&](Index begin, Index end) {
+      for (Index row = begin; row < end; ++row) {
+        for (std::size_t k = 0; k < known.size() && (*this)[row].back().row == no_node; ++k) {
+          const Index other = known[(row + k) % known.size()];
+          offer(row, other, std::min(rows_.squared_distance(row, other), std::numeric_limits<float>::max()));
+        }
+      }
+    });
+  }
+
+  /// Returns the share of the entries that changed.
+  double improve() {
+    const std::vector<Link> links = take_links();
+    const auto links_of = [&](Index row) { return std::span(links).subspan(row * most_links, most_links); };
+    const double changes = parallel_sum(size_, 256, [&](Index begin, Index end) {
+      Index changed = 0;
+      // Rows that were tried lately, by their last bits.
+      std::vector<Edge> tried(2048, {no_node, no_node});
+      for (Index row = begin; row < end; ++row) {
+        for (const Link& near : links_of(row)) {
+          if (near.row == no_node) break;
+          for (const Link& far : links_of(near.row)) {
+            if (far.row == no_node) break;
+            const Edge pair{static_cast<Node>(row), far.row};
+            if ((near.is_new || far.is_new) && std::exchange(tried[far.row % 2048], pair) != pair)
+              changed += offer(row, far.row, rows_.squared_distance(row, far.row)) ? 1 : 0;
+          }
+        }
+      }
+      return static_cast<double>(changed);
+    });
+    return changes / static_cast<double>(lists_.size());
   }
 
  private:
-  Index width_;
-};
-
-// Orders the rows so that near ones are adjacent, by recursive median splits along the line
-// between two random rows.
-void order_by_locality(std::span<Index> row_indices, const Tensor& rows, Random& random) {
-  constexpr Index few = 32;
-  const Index count = std::ssize(row_indices);
-  if (count <= few) return;
-  const auto row_at = [&](Index position) {
-    return rows.data<float>() + row_indices[position] * rows.width();
+  struct Link {
+    Node row = no_node;
+    bool is_new = false;
   };
-  const float* from = row_at(random.below(count));
-  const float* to = row_at(random.below(count));
-  std::vector<std::pair<float, Index>> along(count);
-  for (Index i = 0; i < count; ++i)
-    along[i] = {squared_offset(row_at(i), from, rows.width()) - squared_offset(row_at(i), to, rows.width()),
-                row_indices[i]};
-  std::ranges::sort(along);
-  std::ranges::copy(along | std::views::values, row_indices.begin());
-  order_by_locality(row_indices.first(count / 2), rows, random);
-  order_by_locality(row_indices.subspan(count / 2), rows, random);
-}
+  static constexpr Index most_outward = 16;
+  static constexpr Index most_links = 28;
+
+  // For each row: its nearest, and then some of the rows that have it among theirs.
+  std::vector<Link> take_links() {
+    const Index outward = std::min(count_, most_outward);
+    std::vector<Link> links(size_ * most_links);
+    std::vector<Index> filled(size_, outward);
+    for (Index row = 0; row < size_; ++row) {
+      for (Index k = 0; k < outward; ++k) {
+        Entry& entry = lists_[row * count_ + k];
+        links[row * most_links + k] = {entry.row, entry.is_new};
+        const bool is_mutual = entry.square <= (*this)[entry.row][outward - 1].square;
+        if (is_known_[row] && !is_mutual && filled[entry.row] < most_links)
+          links[entry.row * most_links + filled[entry.row]++] = {static_cast<Node>(row), entry.is_new};
+        entry.is_new = false;
+      }
+    }
+    return links;
+  }
+
+  const PaddedRows& rows_;
+  std::vector<bool> is_known_;
+  Index size_;
+  Index count_;
+  std::vector<Entry> lists_;
+};
 
 }  // namespace
 
@@ -67,28 +171,44 @@ std::vector<std::vector<Node>> exact_neighbours(const Tensor& rows, Index count)
 }
 
 std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index count, std::uint64_t seed) {
-  constexpr std::size_t links = 16;
-  constexpr std::size_t effort = 64;
-  const Tensor narrow = cast(rows, DType::float32);
-  const auto row_at = [&](Index row) { return narrow.data<float>() + row * narrow.width(); };
-  SquaredDistances space(rows.width());
-  hnswlib::HierarchicalNSW<float> index(&space, rows.rows(), links, effort, seed);
-  // In this order, most rows that a search visits are already in the cache.
-  std::vector<Index> order = indices(rows.rows());
-  Random random(seed, "neighbours");
-  order_by_locality(order, narrow, random);
-  // On one thread, since the index depends on the order in which rows are inserted.
-  for (const Index row : order) index.addPoint(row_at(row), row);
-  index.setEf(effort + count);
+  return approximate_neighbours(rows, count, seed, rows.rows());
+}
+
+std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index count, std::uint64_t seed,
+                                                      Index known) {
+  constexpr Index shortest_list = 16;
+  constexpr int most_rounds = 12;
+  constexpr double least_change = 0.01;
+  const DeviceScope on_cpu(Device::cpu);
+  const Index length = std::min(std::max(count, shortest_list), known - 1);
   std::vector<std::vector<Node>> nearest(rows.rows());
-  parallel_for(rows.rows(), 256, [&](Index begin, Index end) {
-    for (const Index row : std::span(order).subspan(begin, end - begin)) {
-      for (const auto& [distance, other] : index.searchKnnCloserFirst(row_at(row), count + 1)) {
-        if (static_cast<Index>(other) != row && std::ssize(nearest[row]) < count)
-          nearest[row].push_back(static_cast<Node>(other));
-      }
-    }
-  });
+  if (length < 1) return nearest;
+  // In the order of a first tree, most rows that a row is compared with are already in the cache.
+  std::vector<Index> original = indices(rows.rows());
+  split_rows_by_lines(original, PaddedRows(rows), shortest_list, seed, [](std::span<const Index>) {});
+  const PaddedRows ordered(gather_rows(rows, original));
+  std::vector<bool> is_known;
+  std::vector<Index> known_rows;
+  for (const Index row : original) {
+    if (row < known) known_rows.push_back(std::ssize(is_known));
+    is_known.push_back(row < known);
+  }
+
+  NeighbourDescent lists(ordered, std::move(is_known), length);
+  const Index trees = rows.width() <= 4 ? 2 : 8;
+  for (Index tree = 0; tree < trees; ++tree) {
+    std::vector<Index> order = indices(rows.rows());
+    split_rows_by_lines(order, ordered, 4 * length, Random::bits_at(seed, 4 + tree),
+                        std::bind_front(&NeighbourDescent::join, &lists));
+  }
+  lists.fill_up(known_rows);
+  for (int round = 0; round < most_rounds; ++round) {
+    if (lists.improve() < least_change) break;
+  }
+  for (Index row = 0; row < rows.rows(); ++row) {
+    for (const NeighbourDescent::Entry& entry : lists[row].first(std::min(count, length)))
+      nearest[original[row]].push_back(static_cast<Node>(original[entry.row]));
+  }
   return nearest;
 }
 

@@ -35,6 +35,8 @@ struct DataContext {
   bool needs_numeric_labels = false;
   /// Whether the model does without `Scaler::centres` and `units`, so that scaling need not be linear.
   bool takes_quantile_scaling = false;
+  /// Whether a table's columns of words, and those that are left out, are kept to colour pictures with.
+  bool keeps_annotations = false;
 };
 
 /// The registry's kind for what `data.type` names.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/framework/data/split.hpp>
-#include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 #include <horo/framework/metrics/classification.hpp>
 #include <horo/models/baseline.hpp>

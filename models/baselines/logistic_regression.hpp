@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/framework/ops/sparse.hpp>
 
 namespace horo {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/models/baseline.hpp>
 
 // What the plain methods for tables share: samples of a large table, and the search for nearest rows.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/models/baseline.hpp>
 
 // Plain methods that predict numbers, among them the 0 or 1 of each of several labels.

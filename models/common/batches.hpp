@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/framework/ops/shape.hpp>
 
 namespace horo {

@@ -12,7 +12,7 @@ std::vector<Option> Augmentation::options() {
       {"neighbours", type::integer(0, 1000), "14",
        "An augmented copy lies between its row and one of this many nearest neighbours."},
       {"search", type::choice({"auto", "exact", "approximate"}), "auto",
-       "The neighbour search. auto is exact up to rows² × columns = 3e11, and uses an HNSW index beyond."},
+       "The neighbour search. auto is exact up to rows² × columns = 3e11, and approximate beyond."},
       {"noise", type::non_negative(), "0",
        "Normal noise added to a copy, as a fraction of the standard deviation of the values."},
       {"shift", type::non_negative(), "0",

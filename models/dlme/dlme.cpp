@@ -1,4 +1,4 @@
-#include <horo/framework/analysis/principal_axes.hpp>
+
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -9,20 +9,16 @@
 #include <horo/models/dlme/augmentation.hpp>
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/dlme/dlme_loss.hpp>
-#include <horo/models/dlme/reduction_scores.hpp>
+#include <horo/models/maps/attributes.hpp>
+#include <horo/models/maps/map_scorer.hpp>
+#include <horo/models/maps/reduction_scores.hpp>
+#include <horo/models/maps/row_reduction.hpp>
 
 namespace horo {
 namespace {
 
 constexpr std::array<Index, 8> pictured_epochs{1, 3, 10, 30, 100, 300, 1000, 3000};
 constexpr Index most_pictured_rows = 1500;
-constexpr Index most_neighbourhood_rows = 3000;
-
-// A sample of a wide sparse table could take more memory than all of it.
-Index rows_to_make_dense(const Samples& samples, Index wanted) {
-  constexpr Index most_elements = 15'000'000;
-  return samples.sparse ? std::clamp<Index>(most_elements / samples.sparse->width(), 500, wanted) : wanted;
-}
 
 // The last layer of the embedding network. The loss spreads vectors over tens or hundreds of units, which in
 // a curved space would put them all on the boundary. So they are centred and scaled to a fixed mean radius,
@@ -71,8 +67,8 @@ class Placement final : public Layer {
 class Dlme final : public TableModel {
  public:
   Dlme(const Options& options, const ModelContext& context)
-      : TableModel(options, context.taking_sparse_rows().taking_quantile_scaling(), options.integer("width"),
-                   Start::fan_in),
+      : TableModel(options, context.taking_sparse_rows().taking_quantile_scaling().keeping_annotations(),
+                   options.integer("width"), Start::fan_in),
         loss_(DlmeLoss::from(options)) {}
 
   const Dataset& prepare(const Options& source) override {
@@ -85,7 +81,7 @@ class Dlme final : public TableModel {
           fmt::format("{} are too few for {} each, which then come from other groups; lower model.neighbours",
                       counted(rows, "row"), counted(neighbours, "neighbour")));
     }
-    find_axes();
+    axes_ = axes_to_reduce(data(), data().samples.matrix(), options().integer("pca"), context().data.log);
     build();
     return data();
   }
@@ -115,12 +111,7 @@ class Dlme final : public TableModel {
   void train(Epoch& epoch) override {
     const std::vector<Index>& rows = data().split.train;
     const FeatureMatrix features = data().samples.matrix();
-    if (!inputs_.defined()) {
-      const bool is_whole = !axes_.defined() && !data().samples.sparse && std::ssize(rows) == features.rows();
-      inputs_ = is_whole ? data().samples.features
-                         : in_batches(features, rows, [&](const Tensor& some) { return reduced(some); });
-    }
-    augmentation_->find_neighbours(inputs_, context().data.seed, context().data.log);
+    augmentation_->find_neighbours(inputs(), context().data.seed, context().data.log);
     const auto inputs_at = [&](std::span<const Index> batch) { return gather_rows(inputs_, batch); };
     const auto images_at = [&](std::span<const Index> batch) { return features.gather(picked(rows, batch)); };
     const std::vector<Index> taken = epoch.training().random.subset(
@@ -146,13 +137,7 @@ class Dlme final : public TableModel {
   // The loss learns its own targets, so its value on held-out rows says nothing about when to stop.
   Metrics validate() override { return {}; }
   std::string monitored_metric() const override { return "last"; }
-  MetricDirections metric_directions() const override {
-    return {{"local_curvature", Direction::minimise},
-            {"accuracy", Direction::maximise},
-            {"trustworthiness", Direction::maximise},
-            {"continuity", Direction::maximise},
-            {"distance_correlation", Direction::maximise}};
-  }
+  MetricDirections metric_directions() const override { return map_directions(); }
   std::vector<std::string> headline_metrics() const override {
     return {"test_linear_accuracy", "linear_accuracy", "test_trustworthiness", "trustworthiness",
             "local_curvature"};
@@ -168,8 +153,11 @@ class Dlme final : public TableModel {
     const std::vector<Index>& rows = data().split.train;
     const Index dim =
         std::min({options().integer("dim"), data().samples.matrix().width(), std::ssize(rows) - 1});
-    const Tensor axes =
-        axes_.defined() && axes_.rows() >= dim ? slice(axes_, 0, 0, dim) : axes_of_training_rows(dim).axes;
+    const Tensor axes = axes_.defined() && axes_.rows() >= dim
+                            ? slice(axes_, 0, 0, dim)
+                            : principal_axes_of(data().samples.matrix(), rows, dim,
+                                                rows_to_make_dense(data().samples.matrix(), most_pca_rows))
+                                  .axes;
     const auto points_of = [&](const FeatureMatrix& some) {
       return in_batches(some, [&](const Tensor& batch) { return linear(batch, axes); }).on(euclidean());
     };
@@ -182,11 +170,12 @@ class Dlme final : public TableModel {
 
   Embedding embedding() override { return embedding_of(data().samples); }
 
+  std::map<std::string, Frame> result_frames() override { return {{"trust.tsv", trust()}}; }
+
   std::vector<Picture> pictures(const Embedding& points) override {
     const Samples& samples = data().samples;
-    std::vector<Picture> all{{"embedding", "Embedding",
-                              samples.labels.empty() ? "" : "Training did not use the labels.",
-                              Scatter{points, samples.labels}}};
+    if (final_scores_.metrics.empty()) evaluate();
+    std::vector<Picture> all{map_picture(points, samples.labels, attributes_of(data(), trust()))};
     const std::vector<Index> rows = pictured_rows();
     for (const Index epoch : pictured_epochs) {
       if (!stages_.has(std::to_string(epoch))) break;
@@ -203,9 +192,8 @@ class Dlme final : public TableModel {
   Metrics evaluate_on(const Options& source) override {
     const Samples samples = read_other(source, Labels::optional);
     return prefixed(
-        "test_", reduction_scores(samples.matrix(), rows_to_make_dense(samples, most_neighbourhood_rows),
-                                  {embedding_of(samples).values, samples.labels}, nullptr, context().data.log,
-                                  Detail::all)
+        "test_", reduction_scores(samples.matrix(), {embedding_of(samples).values, samples.labels}, nullptr,
+                                  context().data.log, Detail::all)
                      .metrics);
   }
   Embedding transform(const Options& source) override {
@@ -213,21 +201,15 @@ class Dlme final : public TableModel {
   }
 
  private:
-  PrincipalAxes axes_of_training_rows(Index count) const {
+  // The training rows as input for the structure network: after PCA, if there is any.
+  const Tensor& inputs() {
     const std::vector<Index>& rows = data().split.train;
-    const Index most_rows = rows_to_make_dense(data().samples, 10'000);
-    const Tensor sample =
-        data().samples.matrix().gather(picked(rows, Random(0, "pca").subset(std::ssize(rows), most_rows)));
-    return principal_axes(sample - mean(sample, 0), std::min(count, sample.rows() - 1));
-  }
-
-  void find_axes() {
-    const Index count = options().integer("pca");
-    if (count == 0 || data().samples.matrix().width() <= count) return;
-    const PrincipalAxes found = axes_of_training_rows(count);
-    axes_ = found.axes;
-    context().data.log.note(fmt::format("PCA keeps {:.0f}% of the variance in {} (model.pca)",
-                                        100 * found.variance_kept, counted(axes_.rows(), "axis", "axes")));
+    if (inputs_.defined()) return inputs_;
+    const bool is_whole =
+        !axes_.defined() && !data().samples.sparse && std::ssize(rows) == data().samples.rows();
+    return inputs_ = is_whole ? data().samples.features
+                              : in_batches(data().samples.matrix(), rows,
+                                           [&](const Tensor& some) { return reduced(some); });
   }
 
   void build() override {
@@ -244,6 +226,7 @@ class Dlme final : public TableModel {
                                                      options().integer("dim"), options().number("radius")));
   }
 
+  Frame trust() const { return trust_of_rows(final_scores_, data().split.train, data().samples.all_names()); }
   Tensor reduced(const Tensor& rows) const { return axes_.defined() ? linear(rows, axes_) : rows; }
   Tensor to_points(const Tensor& y, const Pass& pass) {
     return placement_->forward(embedder_->forward(y, pass), pass);
@@ -267,19 +250,20 @@ class Dlme final : public TableModel {
                            Detail detail) {
     const Samples& all = data().samples;
     const std::vector<Index>& rows = data().split.train;
-    const Index most_rows = rows_to_make_dense(all, most_neighbourhood_rows);
+
     const FeatureMatrix trained = all.matrix().subset(rows);
     const LabelledPoints fitted{points_of(trained),
                                 all.labels.empty() ? all.labels : picked(all.labels, rows)};
-    ItemScores scores = reduction_scores(trained, most_rows, fitted, nullptr, log, detail);
+    ItemScores scores = reduction_scores(trained, fitted, nullptr, log, detail);
+    if (!scorer_) scorer_.emplace(inputs());
+    scores.merge((*scorer_)(fitted.points));
     if (data().true_distance)
       scores.metrics["distance_correlation"] =
           distance_correlation(fitted.points, rows, data().true_distance);
     const auto add = [&](const std::string& prefix, const Samples& part) {
       if (part.rows() == 0) return;
-      scores.merge(
-          prefixed(prefix, reduction_scores(part.matrix(), most_rows, {points_of(part.matrix()), part.labels},
-                                            &fitted, log, detail)));
+      scores.merge(prefixed(prefix, reduction_scores(part.matrix(), {points_of(part.matrix()), part.labels},
+                                                     &fitted, log, detail)));
     };
     if (detail == Detail::all) add("val_", samples_at(data().split.validation));
     add("test_", test_samples());
@@ -295,8 +279,8 @@ class Dlme final : public TableModel {
   Sequential* embedder_ = nullptr;
   Placement* placement_ = nullptr;
   std::optional<Augmentation> augmentation_;
-  /// The training rows as input for the structure network: after PCA, if there is any.
   Tensor inputs_;
+  std::optional<MapScorer> scorer_;
   /// The embedding of some rows after each of the pictured epochs.
   Archive stages_;
 };

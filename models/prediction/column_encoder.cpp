@@ -2,7 +2,7 @@
 
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/tables/column_sample.hpp>
+#include <horo/framework/data/features/column_sample.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/euclidean/columns.hpp>
 #include <horo/models/prediction/column_encoder.hpp>

@@ -89,8 +89,12 @@ std::optional<Index> TableSchema::RoleChooser::column_at(std::string_view key) c
   return data_.has(key) ? std::optional(file_.resolve(data_.text(key), data_.where(key))) : std::nullopt;
 }
 
-std::vector<Index> TableSchema::RoleChooser::split_columns() const {
+std::vector<Index> TableSchema::RoleChooser::also_as_words(bool with_ignored) const {
+  constexpr std::size_t most_ignored = 200;
   std::vector<Index> columns;
+  for (Index j = 0; j < file_.width() && with_ignored && columns.size() < most_ignored; ++j) {
+    if (columns_[j].role == Role::ignored) columns.push_back(j);
+  }
   for (const char* key : {"group", "time"}) {
     if (const std::optional<Index> column = column_at(key)) columns.push_back(*column);
   }

@@ -20,15 +20,15 @@ std::string columns_to_choose_from(const TableFile& file) {
 
 std::pair<TableSchema, Samples> TableSchema::infer(TableFile& file, const Options& data, Labels labels,
                                                    const Log& log) {
-  auto [schema, table] = read_training(file, data, labels, false, log);
+  auto [schema, table] = read_training(file, data, labels, {.log = log});
   schema.fit(table, indices(table.samples.rows()), log);
   Samples samples = schema.encode(std::move(table), {});
   return {std::move(schema), std::move(samples)};
 }
 
 std::pair<TableSchema, RawTable> TableSchema::read_training(TableFile& file, const Options& data,
-                                                            Labels labels, bool has_numeric_labels,
-                                                            const Log& log) {
+                                                            Labels labels, const DataContext& context) {
+  const Log& log = context.log;
   // The note on the file comes first, but needs the count of its rows.
   std::vector<std::string> notes;
   TableSchema schema;
@@ -36,9 +36,15 @@ std::pair<TableSchema, RawTable> TableSchema::read_training(TableFile& file, con
   if (data.config().find("missing") != nullptr && !FileFormat::from(data).is_released())
     schema.rules_ = std::make_shared<CellRules>(CellRules().with_settings(data));
   RoleChooser roles(schema, file, data, {[&](const std::string& note) { notes.push_back(note); }, log.warn});
-  roles.before_reading(labels, has_numeric_labels);
-  RawTable table = schema.read_cells(file, indices(file.width()), roles.split_columns());
+  roles.before_reading(labels, context.needs_numeric_labels);
+  RawTable table =
+      schema.read_cells(file, indices(file.width()), roles.also_as_words(context.keeps_annotations));
   roles.after_reading(table);
+  for (const auto& [j, words] : table.words) {
+    const Role role = schema.columns_[j].role;
+    if (context.keeps_annotations && role != Role::number && role != Role::row_name)
+      table.annotations.emplace_back(schema.name_of_column(j), words.cells);
+  }
   const Index inputs = std::ranges::count_if(schema.columns_, &Column::is_input);
   if (inputs == 0) {
     throw InputError("{} ({}) has no feature columns, expected at least one", file.path().string(),

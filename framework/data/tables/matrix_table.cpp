@@ -4,8 +4,8 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/features/compressed_rows.hpp>
 #include <horo/framework/data/tables/built_in_table.hpp>
-#include <horo/framework/data/tables/compressed_rows.hpp>
 #include <horo/framework/data/tables/matrix_table.hpp>
 
 namespace horo {

@@ -24,6 +24,8 @@ struct RawTable {
   /// From data.group and data.time, one for each row; otherwise empty.
   std::vector<Index> groups = {};
   std::vector<double> times = {};
+  /// See `TableDataset`.
+  std::vector<std::pair<std::string, WordColumn>> annotations = {};
 
   ColumnOfWords column(Index index, const CellRules& rules) const;
   /// The numbers in a column that was read as words, with NaN for gaps.

@@ -11,8 +11,8 @@ class TableSchema::RoleChooser {
   RoleChooser(TableSchema& schema, const TableFile& file, const Options& data, Log log);
 
   void before_reading(Labels labels, bool has_numeric_labels);
-  /// Those of data.group and data.time, which are read whatever their roles.
-  std::vector<Index> split_columns() const;
+  /// Those of data.group and data.time, and perhaps those that are left out.
+  std::vector<Index> also_as_words(bool with_ignored) const;
   void after_reading(RawTable& table);
 
  private:

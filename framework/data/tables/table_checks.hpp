@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/tables/column_sample.hpp>
+#include <horo/framework/data/features/column_sample.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 
 // Warnings of tables that would train without complaint, and give a result that misleads.

@@ -146,9 +146,10 @@ RawTable read_training_file(TableDataset& dataset, const Options& data, const Da
   const Options of_table = data.has("labels") ? data.with("label", Config()) : data;
   const std::unique_ptr<TableFile> file = open_table(of_table, "path", FileFormat::from(data));
   const Labels labels = context.needs_labels && !data.has("labels") ? Labels::required : Labels::optional;
-  auto [schema, table] = TableSchema::read_training(*file, with_ids_of_labels(of_table, *file), labels,
-                                                    context.needs_numeric_labels, context.log);
+  auto [schema, table] =
+      TableSchema::read_training(*file, with_ids_of_labels(of_table, *file), labels, context);
   dataset.encoding.schema = std::move(schema);
+  dataset.annotations = std::move(table.annotations);
   dataset.format = file->format();
   read_label_settings(dataset.encoding, data, context);
   Samples& samples = table.samples;

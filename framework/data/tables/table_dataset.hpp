@@ -1,9 +1,9 @@
 #pragma once
 
 #include <horo/framework/data/dataset.hpp>
+#include <horo/framework/data/features/scaler.hpp>
 #include <horo/framework/data/image_shape.hpp>
 #include <horo/framework/data/split.hpp>
-#include <horo/framework/data/tables/scaler.hpp>
 #include <horo/framework/data/tables/table_schema.hpp>
 
 namespace horo {
@@ -47,6 +47,8 @@ struct TableDataset : Dataset {
   std::optional<Samples> test_samples;
   /// For generated data: how far apart two rows truly are, along the tree or the surface that made them.
   std::function<double(Index, Index)> true_distance;
+  /// If the model asks for them: the columns that are not numeric features, by their headings.
+  std::vector<std::pair<std::string, WordColumn>> annotations;
 
   Index training_examples() const override { return std::ssize(split.train); }
   /// Some rows' features, and their indices in `encoding.classes`.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <horo/framework/data/columns/word_column.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/framework/data/frame.hpp>
-#include <horo/framework/data/tables/feature_matrix.hpp>
 #include <horo/framework/formats/file_format.hpp>
 #include <horo/framework/io/text/columns.hpp>
 #include <horo/framework/io/text/records.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/framework/core/log.hpp>
+#include <horo/framework/data/dataset.hpp>
 #include <horo/framework/data/tables/table_file.hpp>
 #include <horo/framework/io/archive.hpp>
 #include <horo/framework/io/text/table_writer.hpp>
@@ -61,7 +62,7 @@ class TableSchema {
                                                const Log& log);
   /// The three steps of `infer`, for a source that fits on some of the rows.
   static std::pair<TableSchema, RawTable> read_training(TableFile& file, const Options& data, Labels labels,
-                                                        bool has_numeric_labels, const Log& log);
+                                                        const DataContext& context);
   void fit(const RawTable& table, std::span<const Index> rows, const Log& log);
   Samples encode(RawTable table, const Log& log) const;
   /// Reads another file, matching its columns by name, or by position if either file has no header. A match

@@ -21,6 +21,14 @@ std::unique_ptr<TableFile> table_in_memory(const Options& data, std::string_view
       data.where(key));
 }
 
+std::vector<Option> neighbour_options() {
+  return {
+      {"neighbours", type::path(), Option::unset,
+       "For a map, in place of its search: a matrix of distances, dense or sparse, or a table with the "
+       "numbers of each row's nearest."},
+      {"neighbours_array", type::text(), Option::unset, "Which array of that file, such as obsp/distances."}};
+}
+
 }  // namespace
 
 std::unique_ptr<TableFile> open_table(const Options& data, std::string_view key, const FileFormat& format) {
@@ -93,7 +101,8 @@ void register_table_source(Registry& registry) {
                          load_table);
   registry.add<DataKind>("whole_table", "The same, but no rows are held out unless you ask for it.",
                          table_file_options(Option::required) + cell_options() + split_options("0", "0") +
-                             split_method_options() + scaling_options() + TextFormat::options(),
+                             neighbour_options() + split_method_options() + scaling_options() +
+                             TextFormat::options(),
                          load_table);
 }
 

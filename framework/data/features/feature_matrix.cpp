@@ -1,4 +1,4 @@
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/framework/ops/shape.hpp>
 
 namespace horo {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 
 namespace horo {
 

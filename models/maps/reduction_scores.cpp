@@ -5,11 +5,13 @@
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/ops/shape.hpp>
-#include <horo/models/dlme/reduction_scores.hpp>
+#include <horo/models/maps/reduction_scores.hpp>
+#include <horo/models/maps/row_reduction.hpp>
 
 namespace horo {
 namespace {
 
+constexpr Index most_ranked_rows = 3000;
 constexpr Index most_classified_rows = 10'000;
 // With more distinct labels they are measurements or names, and scoring all pairs would take minutes.
 constexpr std::size_t most_scored_classes = 128;
@@ -18,11 +20,10 @@ std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored
 
 }  // namespace
 
-ItemScores reduction_scores(const FeatureMatrix& features, Index most_ranked_rows,
-                            const LabelledPoints& embedded, const LabelledPoints* known, const Log& log,
-                            Detail detail) {
+ItemScores reduction_scores(const FeatureMatrix& features, const LabelledPoints& embedded,
+                            const LabelledPoints* known, const Log& log, Detail detail) {
   const Index count = embedded.points.rows();
-  const std::vector<Index> sample = some_rows(count, most_ranked_rows);
+  const std::vector<Index> sample = some_rows(count, rows_to_make_dense(features, most_ranked_rows));
   const Tensor rows = features.gather(sample);
   const Tensor points = gather_rows(embedded.points, sample);
   ItemScores scores = neighbourhood_scores(rows, points);
@@ -41,6 +42,7 @@ ItemScores reduction_scores(const FeatureMatrix& features, Index most_ranked_row
 
   metrics["knn_accuracy"] =
       known != nullptr ? neighbour_accuracy(*known, embedded) : cross_validated(neighbour_accuracy, some);
+  if (detail == Detail::neighbours) return scores;
   if (!embedded.points.manifold()->has(Ability::fused_kernels)) {
     log.note("kmeans_accuracy and linear_accuracy are left out, since they need flat or hyperbolic space");
     return scores;

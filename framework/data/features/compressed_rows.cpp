@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/data/tables/compressed_rows.hpp>
+#include <horo/framework/data/features/compressed_rows.hpp>
 
 namespace horo {
 

@@ -6,8 +6,9 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/data/tables/column_sample.hpp>
-#include <horo/framework/data/tables/scaler.hpp>
+#include <horo/framework/data/features/column_sample.hpp>
+#include <horo/framework/data/features/scaler.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo {
 namespace {
@@ -152,16 +153,22 @@ Tensor Scaler::apply(const Tensor& features, DType dtype) const {
   return scaled;
 }
 
-Tensor Scaler::without_quantiles(const Tensor& scaled) const {
-  const Tensor rows = maps_.empty() ? scaled : scaled.clone();
+Tensor Scaler::invert(const Tensor& scaled) const {
+  const Tensor rows = cast(scaled, DType::float64) * units() + centres();
   for (const QuantileMap& map : maps_) {
     const QuantileMap inverse{map.column, map.to, map.from};
-    const double factor = factors_[map.column];
-    for (Index place = map.column; place < rows.size() && factor > 0; place += rows.width())
-      rows.set(place, factor * (inverse(rows.at(place) / factor + centres_[map.column]) -
-                                map.from[map.from.size() / 2]));
+    for (Index place = map.column; place < rows.size(); place += rows.width())
+      rows.set(place, inverse(rows.at(place)));
   }
   return rows;
+}
+
+Tensor Scaler::without_quantiles(const Tensor& scaled) const {
+  if (maps_.empty()) return scaled;
+  Scaler linear = *this;
+  linear.maps_.clear();
+  for (const QuantileMap& map : maps_) linear.centres_[map.column] = map.from[map.from.size() / 2];
+  return linear.apply(invert(scaled), scaled.dtype());
 }
 
 Tensor Scaler::units() const {

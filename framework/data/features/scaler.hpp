@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/data/tables/feature_matrix.hpp>
+#include <horo/framework/data/features/feature_matrix.hpp>
 #include <horo/framework/io/archive.hpp>
 
 namespace horo {
@@ -31,6 +31,8 @@ class Scaler {
 
   /// Works in place if `features` has that type already.
   Tensor apply(const Tensor& features, DType dtype) const;
+  /// The inverse of `apply`, in float64. A column that was left out gets its mean.
+  Tensor invert(const Tensor& scaled) const;
   /// Scaled rows as they would be without the maps of quantiles, up to a shift.
   Tensor without_quantiles(const Tensor& scaled) const;
   /// The inverse of `apply`, except for `quantile_columns`: x = centres + units · scaled. Both are [columns],

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/data/tables/column_sample.hpp>
+#include <horo/framework/data/features/column_sample.hpp>
 
 namespace horo {
 

@@ -1,0 +1,28 @@
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/ops/ops.hpp>
+#include <horo/models/maps/row_reduction.hpp>
+
+namespace horo {
+
+Index rows_to_make_dense(const FeatureMatrix& features, Index wanted) {
+  constexpr Index most_elements = 15'000'000;
+  return std::clamp<Index>(most_elements / features.width(), std::min<Index>(500, wanted), wanted);
+}
+
+PrincipalAxes principal_axes_of(const FeatureMatrix& features, std::span<const Index> rows, Index count,
+                                Index most_rows) {
+  const Tensor sample = features.gather(Random(0, "pca").subset_of(rows, most_rows));
+  return principal_axes(sample - mean(sample, 0), std::min({count, sample.rows() - 1, sample.width()}));
+}
+
+Tensor axes_to_reduce(const TableDataset& data, const FeatureMatrix& features, Index count, const Log& log) {
+  if (count == 0 || features.width() <= count) return {};
+  const PrincipalAxes found =
+      principal_axes_of(features, data.split.train, count,
+                        data.samples.sparse ? rows_to_make_dense(features, most_pca_rows) : most_pca_rows);
+  log.note(fmt::format("PCA keeps {:.0f}% of the variance in {} (model.pca)", 100 * found.variance_kept,
+                       counted(found.axes.rows(), "axis", "axes")));
+  return found.axes;
+}
+
+}  // namespace horo
