@@ -32,7 +32,7 @@ set(horo_api_headers
   framework/core/text framework/core/device framework/device/steps
   framework/data/dataset framework/data/embedding_file framework/data/frame framework/data/image_shape framework/data/split
   framework/data/graphs/attributed_graph framework/data/graphs/graph_dataset
-  framework/data/features/feature_matrix framework/data/tables/scaler framework/data/tables/table_dataset
+  framework/data/features/feature_matrix framework/data/features/scaler framework/data/tables/table_dataset
   framework/data/tables/table_schema
   framework/distributions/bergman framework/distributions/distribution framework/distributions/fitting
   framework/distributions/mixture framework/distributions/moebius framework/distributions/normal

@@ -1,267 +1,9 @@
-// Replaces each picture of points with one that can be searched and re-centred. Points are complex numbers, [x, y].
+// Replaces each picture of points with one that can be searched, re-centred and coloured.
+import { Drawing, SIDE } from "./drawing.js";
+import { clamp, Isometry, plus, scaled, squaredLength } from "./isometry.js";
 
-/** @typedef {[number, number]} Point */
-/**
- * What Plane::json writes.
- * @typedef {{isDisk: boolean, unit: number, coordinates: number[], names: string[], writesNames: boolean,
- *   legend: {name: string, colour: string}[], entries: number[], edges: number[], radii: number[],
- *   contours: number[]}} Plane
- */
-
-const SIDE = 720;
-const RADIUS = 350;
-const MOST_CIRCLES = 60;
-
-/** @type {(a: Point, b: Point) => Point} */
-const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
-/** @type {(a: Point, b: Point) => Point} */
-const times = (a, b) => [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]];
-/** @type {(a: Point, factor: number) => Point} */
-const scaled = (a, factor) => [a[0] * factor, a[1] * factor];
-/** @type {(a: Point) => Point} */
-const conjugate = (a) => [a[0], -a[1]];
-/** @type {(a: Point) => number} */
-const squaredLength = (a) => a[0] * a[0] + a[1] * a[1];
-/** @type {(a: Point, b: Point) => Point} */
-const over = (a, b) => scaled(times(a, conjugate(b)), 1 / squaredLength(b));
-/** @type {(value: number, low: number, high: number) => number} */
-const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-
-/** The isometry z → turn·(z + shift) / (1 + c·conj(shift)·z), where c is 1 in the disk and 0 in the plane. */
-class Isometry {
-  /** @param {number} c @param {Point} shift @param {Point} turn */
-  constructor(c, shift = [0, 0], turn = [1, 0]) {
-    this.c = c;
-    this.shift = shift;
-    this.turn = turn;
-  }
-
-  /** @param {Point} z */
-  apply(z) {
-    // Written in terms of z + shift, to avoid cancellation close to a centre near the boundary.
-    const sum = plus(z, this.shift);
-    const gap = 1 - this.c * squaredLength(this.shift);
-    return times(this.turn, over(sum, plus([gap, 0], scaled(times(conjugate(this.shift), sum), this.c))));
-  }
-
-  /** This, followed by the translation that takes the middle of the picture to `target`. @param {Point} target */
-  followedBy(target) {
-    const step = over(target, this.turn);
-    const twist = plus([1, 0], scaled(times(step, conjugate(this.shift)), this.c));
-    const shift = over(plus(this.shift, step), twist);
-    if (!(this.c * squaredLength(shift) < 1 - 1e-14)) return this;
-    return new Isometry(this.c, shift, times(this.turn, over(twist, conjugate(twist))));
-  }
-
-  /** The distance of z from the point in the middle of the picture. @param {Point} z */
-  distanceFromCentre(z) {
-    const offset = Math.sqrt(squaredLength(plus(z, this.shift)));
-    if (this.c === 0) return offset;
-    return 2 * Math.asinh(offset / Math.sqrt((1 - squaredLength(z)) * (1 - squaredLength(this.shift))));
-  }
-}
-
-/** Draws a plane on a canvas, after an isometry and a zoom. */
-class Drawing {
-  /** @param {Plane} plane @param {HTMLCanvasElement} canvas */
-  constructor(plane, canvas) {
-    this.plane = plane;
-    this.count = plane.names.length;
-    this.view = new Isometry(plane.isDisk ? 1 : 0);
-    this.zoom = 1;
-    /** The highlighted point, and the only legend entry that is drawn in colour; -1 for none. */
-    this.chosen = -1;
-    this.isolated = -1;
-    this.x = new Float64Array(this.count);
-    this.y = new Float64Array(this.count);
-    canvas.width = canvas.height = SIDE * devicePixelRatio;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-  }
-
-  /** @param {number} index @returns {Point} */
-  point(index) {
-    return [this.plane.coordinates[2 * index], this.plane.coordinates[2 * index + 1]];
-  }
-
-  /** @param {Point} point @returns {Point} */
-  toPixel([x, y]) {
-    return [SIDE / 2 + RADIUS * this.zoom * x, SIDE / 2 - RADIUS * this.zoom * y];
-  }
-
-  /** @param {Point} pixel @returns {Point} */
-  fromPixel([x, y]) {
-    return scaled([x - SIDE / 2, SIDE / 2 - y], 1 / (RADIUS * this.zoom));
-  }
-
-  /** The point under the pointer, or -1. @param {Point} pixel */
-  nearest([x, y]) {
-    let found = -1;
-    let least = 9 ** 2;
-    for (let i = 0; i < this.count; i++) {
-      const square = (this.x[i] - x) ** 2 + (this.y[i] - y) ** 2;
-      if (square < least) [found, least] = [i, square];
-    }
-    return found;
-  }
-
-  /** @param {boolean} isMoving whether to thin out the edges, for speed */
-  draw(isMoving) {
-    for (let i = 0; i < this.count; i++) [this.x[i], this.y[i]] = this.toPixel(this.view.apply(this.point(i)));
-    this.pen.clearRect(0, 0, SIDE, SIDE);
-    if (this.plane.isDisk) this.drawCircle(SIDE / 2, SIDE / 2, RADIUS * this.zoom, "#f8f9fb", "#8b929c");
-    this.drawEdges(isMoving ? 2000 : 20000);
-    this.drawRadii();
-    this.drawPoints();
-    this.drawContours();
-    this.drawNames();
-  }
-
-  /** @param {number} x @param {number} y @param {number} radius @param {string} fill @param {string} stroke */
-  drawCircle(x, y, radius, fill, stroke) {
-    Object.assign(this.pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: 1, globalAlpha: 1 });
-    this.pen.beginPath();
-    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
-    this.pen.fill();
-    this.pen.stroke();
-  }
-
-  /** @param {number} index */
-  colour(index) {
-    const entry = this.plane.entries[index];
-    return this.isolated < 0 || this.isolated === entry ? this.plane.legend[entry].colour : "#e3e6ea";
-  }
-
-  /** @param {number} index */
-  isInFrame(index) {
-    return this.x[index] >= 0 && this.x[index] < SIDE && this.y[index] >= 0 && this.y[index] < SIDE;
-  }
-
-  /** @param {number} from @param {number} to */
-  strokeGeodesic(from, to) {
-    const { pen, x, y } = this;
-    const p = this.fromPixel([x[from], y[from]]);
-    const q = this.fromPixel([x[to], y[to]]);
-    const twiceCross = 2 * times(conjugate(p), q)[1];
-    // The centre of the circle through p and q that meets the boundary at right angles.
-    const [a, b] = [1 + squaredLength(p), 1 + squaredLength(q)];
-    const centreX = SIDE / 2 + RADIUS * this.zoom * (a * q[1] - b * p[1]) / twiceCross;
-    const centreY = SIDE / 2 - RADIUS * this.zoom * (b * p[0] - a * q[0]) / twiceCross;
-    const radius = Math.hypot(x[from] - centreX, y[from] - centreY);
-    pen.beginPath();
-    if (this.plane.isDisk && radius < Math.min(1e5, (x[from] - x[to]) ** 2 + (y[from] - y[to]) ** 2)) {
-      const [start, end] = [from, to].map((i) => Math.atan2(y[i] - centreY, x[i] - centreX));
-      pen.arc(centreX, centreY, radius, start, end, twiceCross < 0);
-    } else {
-      pen.moveTo(x[from], y[from]);
-      pen.lineTo(x[to], y[to]);
-    }
-    pen.stroke();
-  }
-
-  /** @param {number} most */
-  drawEdges(most) {
-    const { edges } = this.plane;
-    const visible = [];
-    const own = [];
-    for (let i = 0; i < edges.length; i += 2) {
-      const [from, to] = [edges[i], edges[i + 1]];
-      const length = Math.abs(this.x[from] - this.x[to]) + Math.abs(this.y[from] - this.y[to]);
-      if (from === this.chosen || to === this.chosen) own.push(i);
-      else if (length > 2 && (this.isInFrame(from) || this.isInFrame(to))) visible.push(i);
-    }
-    const stride = Math.ceil(visible.length / most);
-    Object.assign(this.pen, { lineWidth: 0.7, globalAlpha: clamp(18 / Math.sqrt(visible.length), 0.08, 0.6) });
-    for (let k = 0; k < visible.length; k += stride) {
-      this.pen.strokeStyle = this.colour(edges[visible[k]]);
-      this.strokeGeodesic(edges[visible[k]], edges[visible[k] + 1]);
-    }
-    Object.assign(this.pen, { lineWidth: 1, globalAlpha: 0.7, strokeStyle: "#1d232b" });
-    for (const i of own.slice(0, most)) this.strokeGeodesic(edges[i], edges[i + 1]);
-  }
-
-  drawContours() {
-    const { contours } = this.plane;
-    Object.assign(this.pen, { lineWidth: 1, globalAlpha: 1, strokeStyle: "#1d232b" });
-    this.pen.beginPath();
-    for (let i = 0; i < contours.length; i += 4) {
-      this.pen.moveTo(...this.toPixel(this.view.apply([contours[i], contours[i + 1]])));
-      this.pen.lineTo(...this.toPixel(this.view.apply([contours[i + 2], contours[i + 3]])));
-    }
-    this.pen.stroke();
-  }
-
-  // A hyperbolic circle is also a Euclidean circle, whose centre lies nearer the origin.
-  drawRadii() {
-    const { c } = this.view;
-    for (let i = 0, drawn = 0; i < this.plane.radii.length && (drawn < MOST_CIRCLES || i <= this.chosen); i++) {
-      const point = this.fromPixel([this.x[i], this.y[i]]);
-      const atOrigin = c > 0 ? Math.tanh(this.plane.radii[i] / 2) : this.plane.radii[i];
-      const shrink = 1 / (1 - c * atOrigin ** 2 * squaredLength(point));
-      const radius = RADIUS * this.zoom * atOrigin * (1 - c * squaredLength(point)) * shrink;
-      if (radius < 3 || !this.isInFrame(i) || (drawn++ >= MOST_CIRCLES && i !== this.chosen)) continue;
-      const [x, y] = this.toPixel(scaled(point, (1 - c * atOrigin ** 2) * shrink));
-      this.drawCircle(x, y, radius, this.colour(i) + "14", this.colour(i) + "99");
-    }
-  }
-
-  drawPoints() {
-    const isPainted = new Uint8Array(SIDE * SIDE);
-    const visible = [];
-    for (let i = 0; i < this.count; i++) {
-      const pixel = Math.floor(this.y[i]) * SIDE + Math.floor(this.x[i]);
-      const isIsolated = this.plane.entries[i] === this.isolated;
-      if (!this.isInFrame(i) || isPainted[pixel] > Number(isIsolated)) continue;
-      isPainted[pixel] = 1 + Number(isIsolated);
-      visible.push(i);
-    }
-    const isOnTop = (/** @type {number} */ i) => Number(this.plane.entries[i] === this.isolated);
-    if (this.isolated >= 0) visible.sort((a, b) => isOnTop(a) - isOnTop(b));
-    const radius = clamp(100 / Math.sqrt(visible.length), 0.9, 3.5);
-    this.pen.globalAlpha = 0.85;
-    for (const i of visible) {
-      this.pen.fillStyle = this.colour(i);
-      if (radius < 1.3) {
-        this.pen.fillRect(this.x[i] - radius, this.y[i] - radius, 2 * radius, 2 * radius);
-        continue;
-      }
-      this.pen.beginPath();
-      this.pen.arc(this.x[i], this.y[i], radius, 0, 2 * Math.PI);
-      this.pen.fill();
-    }
-  }
-
-  // The points are sorted by prominence. Those away from the boundary are named first.
-  *nameCandidates() {
-    if (this.chosen >= 0) yield this.chosen;
-    if (!this.plane.writesNames) return;
-    for (const limit of this.plane.isDisk ? [0.97, 2] : [Infinity]) {
-      for (let i = 0, tried = 0; i < this.count && tried < 1000; i++) {
-        if (!this.isInFrame(i) || squaredLength(this.fromPixel([this.x[i], this.y[i]])) > limit ** 2) continue;
-        tried++;
-        yield i;
-      }
-    }
-  }
-
-  drawNames() {
-    /** @type {{left: number, right: number, y: number}[]} */
-    const taken = [];
-    this.pen.font = "12px Helvetica, Arial, sans-serif";
-    for (const i of this.nameCandidates()) {
-      const [x, y, whole] = [this.x[i], this.y[i], this.plane.names[i]];
-      const name = whole.length > 40 ? whole.slice(0, 40) + "…" : whole;
-      const width = this.pen.measureText(name).width + 7;
-      const left = x + width < SIDE ? x : x - width;
-      if (taken.some((box) => left < box.right + 8 && box.left < left + width + 8 && Math.abs(y - box.y) < 15)) continue;
-      this.drawCircle(x, y, i === this.chosen ? 5 : 3, "#1d232b", "#fff");
-      Object.assign(this.pen, { lineWidth: 3, lineJoin: "round" });
-      this.pen.strokeText(name, left === x ? x + 7 : left, y + 4);
-      this.pen.fillText(name, left === x ? x + 7 : left, y + 4);
-      if (taken.push({ left, right: left + width, y }) === 45) break;
-    }
-  }
-}
+/** @import { Plane } from "./drawing.js" */
+/** @import { Point } from "./isometry.js" */
 
 /**
  * Text goes in as text, never as HTML.
@@ -271,6 +13,9 @@ class Drawing {
 function addElement(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
+
+/** @type {(value: number, digits: number) => string} */
+const rounded = (value, digits) => String(Number(value.toPrecision(digits)));
 
 /** A drawing with its pointer, search box and legend. */
 class Viewer {
@@ -286,7 +31,9 @@ class Viewer {
 
     const controls = addElement(this.element, "div", { className: "controls" });
     this.addSearch(controls);
-    this.addLegend(addElement(controls, "div", { className: "legend" }));
+    if (plane.colourings.length > 1) this.addColourChoice(controls);
+    this.legend = addElement(controls, "div", { className: "legend" });
+    this.fillLegend();
     this.addZoom(addElement(controls, "div", { className: "zoom" }));
     addElement(controls, "p", { textContent: "Point to name. Drag to move, or click a point to centre on it." });
     this.addPointer();
@@ -355,9 +102,31 @@ class Viewer {
   }
 
   /** @param {Element} parent */
-  addLegend(parent) {
-    this.plane.legend.forEach(({ name, colour }, entry) => {
-      if (!name) return;
+  addColourChoice(parent) {
+    const label = addElement(parent, "label", { textContent: "Colour by" });
+    const list = addElement(label, "select");
+    for (const { title, legend } of this.plane.colourings) {
+      addElement(list, "option", { textContent: title || (legend?.[0].name === "" ? "nothing" : "label") });
+    }
+    list.onchange = () => {
+      this.drawing.colourBy(this.plane.colourings[list.selectedIndex]);
+      this.fillLegend();
+      this.redraw();
+    };
+  }
+
+  fillLegend() {
+    const parent = this.legend;
+    const { legend, colouring: { range } } = this.drawing;
+    parent.replaceChildren();
+    if (range) {
+      const colours = legend.slice(0, -1).map(({ colour }) => colour);
+      addElement(parent, "div", { className: "scale" }).style.background = `linear-gradient(to right, ${colours})`;
+      const ends = addElement(parent, "div", { className: "ends" });
+      for (const end of range) addElement(ends, "span", { textContent: rounded(end, 4) });
+    }
+    legend.forEach(({ name, colour }, entry) => {
+      if (!name || !this.drawing.entries.includes(entry)) return;
       const button = addElement(parent, "button");
       addElement(button, "span", { className: "swatch" }).style.background = colour;
       button.append(name);
@@ -378,7 +147,7 @@ class Viewer {
     };
     const reset = () => {
       Object.assign(drawing, { view: new Isometry(drawing.view.c), chosen: -1 });
-      zoomBy(0);
+      zoomBy(this.plane.zoom / drawing.zoom);
     };
     addElement(parent, "button", { textContent: "+", ariaLabel: "Zoom in", onclick: () => zoomBy(1.6) });
     addElement(parent, "button", { textContent: "−", ariaLabel: "Zoom out", onclick: () => zoomBy(1 / 1.6) });
@@ -392,7 +161,8 @@ class Viewer {
     // The boundary is infinitely far away, so the dragged point is clamped to just inside it.
     const grip = (/** @type {Point} */ pixel) => {
       const point = drawing.fromPixel(pixel);
-      return this.plane.isDisk ? scaled(point, Math.min(1, 0.98 / Math.sqrt(squaredLength(point)))) : point;
+      const farthest = Math.min(1 - 1e-9, Math.tanh(Math.atanh(0.98) / this.plane.radialFactor));
+      return this.plane.isDisk ? scaled(point, Math.min(1, farthest / Math.sqrt(squaredLength(point)))) : point;
     };
     /** @type {{pixel: Point, view: Isometry, hasMoved: boolean} | null} */
     let drag = null;
@@ -418,13 +188,23 @@ class Viewer {
     canvas.onpointerleave = () => this.tip.hidden = true;
   }
 
+  /** A point's label, or its step of the scale. @param {number} index */
+  valueAt(index) {
+    const { legend, entries, colouring: { title, range } } = this.drawing;
+    const { name } = legend[entries[index]];
+    if (name || !range) return title ? `${title}: ${name}` : name;
+    const share = entries[index] / (legend.length - 2);
+    const relation = share === 0 ? "≤" : share === 1 ? "≥" : "≈";
+    return `${title} ${relation} ${rounded(range[0] + share * (range[1] - range[0]), 3)}`;
+  }
+
   /** @param {number} index @param {PointerEvent} event */
   showTip(index, event) {
     this.tip.hidden = index < 0;
     if (index < 0) return;
-    const { names, legend, entries, unit } = this.plane;
+    const { names, unit } = this.plane;
     const distance = unit * this.drawing.view.distanceFromCentre(this.drawing.point(index));
-    const lines = [names[index], legend[entries[index]].name, `${distance.toFixed(3)} from the centre`];
+    const lines = [names[index], this.valueAt(index), `${distance.toFixed(3)} from the centre`];
     this.tip.textContent = lines.filter(Boolean).join("\n");
     Object.assign(this.tip.style, { left: `${event.offsetX + 14}px`, top: `${event.offsetY + 14}px` });
   }

@@ -162,10 +162,11 @@ class Grammar {
                                "SOURCE", "A run folder, or a word2vec file of points in the unit ball");
     query
         ->add_option("QUESTION", arguments.question,
-                     "nearest, ancestors and descendants take one name; the others take two")
+                     "nearest, ancestors, descendants and pseudotime take one name; the others take two")
         ->required()
-        ->transform(CLI::IsMember({"nearest", "ancestors", "descendants", "distance", "is-a", "link"},
-                                  CLI::ignore_case));
+        ->transform(
+            CLI::IsMember({"nearest", "ancestors", "descendants", "distance", "is-a", "link", "pseudotime"},
+                          CLI::ignore_case));
     query->add_option("NAMES", arguments.names, "Names of points; put -- before one that starts with a dash")
         ->required();
     query->add_option("-k", arguments.count, "The most lines to print; by default 10, or all for ancestors")
@@ -178,10 +179,21 @@ class Grammar {
                                     cli::export_embedding, "RUN", "A run folder");
     export_run
         ->add_option("--format", arguments.format,
-                     "word2vec is text that gensim loads; npy has the rows of embedding.tsv")
+                     "word2vec is text that gensim loads; npy has the rows of embedding.tsv; h5ad is the "
+                     "run's input with them in obsm")
         ->required()
-        ->transform(CLI::IsMember({"word2vec", "npy"}, CLI::ignore_case));
+        ->transform(CLI::IsMember({"word2vec", "npy", "h5ad"}, CLI::ignore_case));
     export_run->add_option("--out", arguments.out, "The file to write")->required();
+    add_overrides(export_run, "for h5ad: data.path=FILE, if the input has moved");
+
+    CLI::App* plot = add_work("plot", "Draw a run's points for a paper, and print the caption", cli::plot,
+                              "RUN", "A run folder");
+    plot->add_option("--color,--colour", arguments.colour,
+                     "A column or a gene to colour by; the labels by default");
+    plot->add_option("--center,--centre", arguments.centre,
+                     "What to put in the middle: a row, a label, or COLUMN=VALUE");
+    plot->add_option("--out", arguments.out, "The file to write: .svg or .png")->required();
+    add_overrides(plot, "data.path=FILE, if the input has moved");
 
     add_overrides(add_work("inspect", "Show how a file is read, and how tree-like it is", cli::inspect,
                            "FILE", "A table, a hierarchy or a network, in any format"),

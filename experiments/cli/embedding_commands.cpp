@@ -81,8 +81,9 @@ ExitStatus query(const Invocation& call) {
     throw InputError("query {}: received {}, expected {}; quote a name that holds spaces", question,
                      counted(std::ssize(names), "name"), is_about_pair ? 2 : 1);
   }
-  const Query points = open_source(call);
   const auto is_wanted = wanted_nodes(call);
+  if (question == "pseudotime") return pseudotime(call);
+  const Query points = open_source(call);
   TableWriter table(std::cout);
   if (is_about_pair) {
     const double distance = points.distance(names[0], names[1]);
@@ -107,6 +108,7 @@ ExitStatus query(const Invocation& call) {
 }
 
 ExitStatus export_embedding(const Invocation& call) {
+  if (call.arguments.format == "h5ad") return export_anndata(call);
   const Embedding embedding = load_session(call).embedding();
   write_output(call.arguments, [&](std::ostream& out) {
     if (call.arguments.format == "npy") return write_npy(out, ambient_values(embedding.values));

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <horo/experiments/report/markup.hpp>
 #include <horo/framework/core/index.hpp>
+#include <horo/framework/data/frame.hpp>
 
 namespace horo {
 
@@ -17,18 +19,34 @@ struct LegendEntry {
 };
 
 struct Colouring {
-  /// Never empty. Without labels it has one entry, with no name.
+  /// The numbers at the ends of a scale. Its steps are even, and rarer numbers lie beyond.
+  struct Range {
+    double low;
+    double high;
+  };
+  static constexpr int steps_of_scale = 64;
+
+  /// Never empty. Without labels it has one entry, with no name. A scale has its steps, and then "missing".
   std::vector<LegendEntry> legend;
   /// Each point's index in the legend.
-  std::vector<int> entries;
+  std::vector<std::uint8_t> entries;
+  std::optional<Range> range = std::nullopt;
+  std::string title = {};
 
-  /// A colour for each label. If there are too many, numbers are binned, and rare words become "other".
+  /// A colour for each label. If there are too many, numbers get a scale, and rare words become "other".
   static Colouring of(const std::vector<std::string>& labels, Index points);
+  /// A scale for numbers, and the same for texts.
+  static Colouring of_column(std::string title, const Frame::Cells& cells);
 };
+
+/// The legend of every scale.
+const std::vector<LegendEntry>& scale_legend();
 
 /// A legend as a column of an image, with its top left corner at (x, y).
 struct LegendColumn {
   LegendColumn(const std::vector<LegendEntry>& entries, double x, double y);
+  /// Under its title, with a bar for a scale.
+  LegendColumn(const Colouring& colouring, double x, double y);
   Markup drawing;
   double width = 0;
   double height = 0;

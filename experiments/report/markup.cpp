@@ -39,9 +39,12 @@ double text_width(std::string_view text) {
   return width;
 }
 
+std::string base64(std::span<const std::byte> bytes) {
+  return YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
 std::string data_url(std::string_view media_type, std::string_view bytes) {
-  return fmt::format("data:{};base64,{}", media_type,
-                     YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()));
+  return fmt::format("data:{};base64,{}", media_type, base64(std::as_bytes(std::span(bytes))));
 }
 
 }  // namespace horo

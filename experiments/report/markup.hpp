@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -51,6 +52,7 @@ Markup svg_image(double width, double height, const std::string& title, const Ma
 /// A little more than the width of `text` in an image, in pixels.
 double text_width(std::string_view text);
 
+std::string base64(std::span<const std::byte> bytes);
 /// A URL that holds the bytes themselves.
 std::string data_url(std::string_view media_type, std::string_view bytes);
 

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include <horo/experiments/report/chart_svg.hpp>
 #include <horo/experiments/report/gallery_svg.hpp>
 #include <horo/experiments/report/page.hpp>
@@ -16,6 +18,18 @@ Markup table_markup(const TextRows& rows) {
     lines += markup("<tr>{}</tr>\n", cells);
   }
   return markup("<div class=\"table\"><table>\n{}</table></div>\n", lines);
+}
+
+std::string asset(const char* name) { return read_file(shared_files() / "assets" / name); }
+
+// The modules become one, since a page that is opened as a file cannot import others.
+Markup viewer_script() {
+  std::istringstream modules(asset("isometry.js") + asset("drawing.js") + asset("viewer.js"));
+  std::string script;
+  for (std::string line; std::getline(modules, line);) {
+    if (!line.starts_with("import ")) script += line + "\n";
+  }
+  return Markup::trusted(std::move(script));
 }
 
 }  // namespace
@@ -37,7 +51,8 @@ void Page::picture(const Picture& picture) {
   const char* style = "chart";
   Markup content;
   if (const auto* scatter = std::get_if<Scatter>(&picture.content)) {
-    const Plane plane(*scatter);
+    Plane plane(*scatter);
+    plane.add_colourings(scatter->attributes);
     plots_[picture.name] = plane_svg(plane, picture.title);
     content = markup("{}<script type=\"application/json\">{}</script>", plots_[picture.name], plane.json());
     if (scatter->is_small) content = plots_[picture.name];
@@ -63,10 +78,8 @@ void Page::foreign_image(const std::string& title, const std::string& svg) {
 }
 
 std::string Page::html() const {
-  const auto asset = [](const char* name) {
-    return Markup::trusted(read_file(shared_files() / "assets" / name));
-  };
-  return markup(asset("page.html").html().c_str(), title_, asset("page.css"), body_, asset("viewer.js"))
+  return markup(asset("page.html").c_str(), title_, Markup::trusted(asset("page.css")), body_,
+                viewer_script())
       .html();
 }
 

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include <horo/experiments/report/plane.hpp>
+#include <horo/experiments/report/projection.hpp>
+#include <horo/experiments/report/scatter_columns.hpp>
 #include <horo/framework/analysis/distance_scan.hpp>
 #include <horo/framework/analysis/graph_shape.hpp>
-#include <horo/framework/analysis/principal_axes.hpp>
 #include <horo/framework/core/random.hpp>
-#include <horo/framework/distributions/fitting.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -17,89 +17,8 @@ namespace {
 constexpr Index most_drawn_points = 200'000;
 constexpr Index most_drawn_edges = 200'000;
 
-std::vector<double> coordinates_of(const std::vector<PlanePoint>& points) {
-  std::vector<double> coordinates;
-  for (const PlanePoint& point : points) coordinates.insert(coordinates.end(), {point.real(), point.imag()});
-  return coordinates;
-}
-
-Tensor tensor_of(const std::vector<PlanePoint>& points) {
-  return {{std::ssize(points), 2}, coordinates_of(points)};
-}
-
-std::vector<PlanePoint> plane_points_of(const Tensor& rows) {
-  std::vector<PlanePoint> points(rows.rows());
-  for (Index i = 0; i < rows.rows(); ++i) points[i] = {rows.at(2 * i), rows.at(2 * i + 1)};
-  return points;
-}
-
-// Takes a model's rows to the unit disk, or to the square around it.
-class Projection {
- public:
-  explicit Projection(const Tensor& rows)
-      : manifold_(rows.manifold()), is_disk_(manifold_ && manifold_->has(Ability::hyperbolic_coordinates)) {
-    const Tensor vectors = as_vectors(rows);
-    const Index dim = vectors.width();
-    description_ = is_disk_ ? "The Poincaré disk." : "Flat space.";
-    if (!is_disk_ && is_curved())
-      description_ = fmt::format(
-          "The tangent space at the origin of {}. Only distances from the origin are exact, so points that "
-          "are drawn far apart may be close.",
-          manifold_->description());
-    axes_ = Tensor::zeros({2, dim}, DType::float64);
-    for (Index i = 0; i < std::min<Index>(dim, 2); ++i) axes_.set(i * dim + i, 1);
-    if (dim > 2) {
-      const PrincipalAxes principal = principal_axes(vectors - mean(vectors, 0), 2);
-      axes_ = principal.axes;
-      description_ += fmt::format(
-          " The {} dimensions are projected by {}, which keeps {:.0f}% of their variance, so distances here "
-          "are not the model's.",
-          dim, is_curved() ? "PCA in the tangent space at the origin" : "PCA", 100 * principal.variance_kept);
-    }
-    if (is_disk_) return;
-    const Tensor flat = linear(vectors, axes_);
-    centre_ = (max(flat, 0) + min(flat, 0)) / 2;
-    half_width_ = std::max(1e-300, 1.03 * largest_magnitude(flat - centre_));
-  }
-
-  std::vector<PlanePoint> operator()(const Tensor& rows) const {
-    const Tensor flat = linear(as_vectors(rows), axes_);
-    return plane_points_of(is_disk_ ? poincare()->from_tangent(flat / unit())
-                                    : (flat - centre_) / half_width_);
-  }
-
-  // The inverse, for a model of two dimensions.
-  Tensor rows_at(const std::vector<PlanePoint>& points) const {
-    const Tensor coordinates = tensor_of(points);
-    if (is_disk_) return manifold_->from(Coordinates::ball, coordinates * unit());
-    const Tensor vectors = coordinates * half_width_ + centre_;
-    return manifold_ ? manifold_->from_tangent(vectors) : vectors;
-  }
-
-  bool is_disk() const { return is_disk_; }
-  double unit() const { return is_disk_ ? 1 / std::sqrt(manifold_->c()) : half_width_; }
-  const std::string& description() const { return description_; }
-
- private:
-  bool is_curved() const { return manifold_ && !manifold_->is_flat(); }
-
-  Tensor as_vectors(const Tensor& rows) const {
-    return cast(is_curved() ? manifold_->to_tangent(rows.detach()) : rows.detach().on(nullptr),
-                DType::float64);
-  }
-
-  ManifoldPtr manifold_;
-  bool is_disk_;
-  Tensor axes_;
-  Tensor centre_;
-  double half_width_ = 1;
-  std::string description_;
-};
-
-std::vector<PlanePoint> centred_on_barycentre(const std::vector<PlanePoint>& points) {
-  const Tensor in_disk = tensor_of(points).on(poincare());
-  return plane_points_of(Isometry(conformal_barycentre(in_disk)).inverse()(in_disk));
-}
+// The page's colourings take a byte for each point.
+constexpr Index most_colouring_bytes = 4'000'000;
 
 // In two dimensions the contours are those of the density itself, and otherwise of its projected draws.
 std::vector<PlanePoint> contours_of(const Density& density, const Projection& project) {
@@ -132,25 +51,79 @@ std::vector<Node> by_prominence(const std::vector<double>& prominence) {
   return order;
 }
 
+// A shallow map is enlarged, and a deep one is drawn in from the boundary.
+void fill_disk(Plane& plane) {
+  constexpr double outer_radius = 0.97;
+  constexpr double usual_radius = 0.88;
+  std::vector<double> radii;
+  for (const PlanePoint point : plane.points) radii.push_back(std::abs(point));
+  std::ranges::sort(radii);
+  const double farthest = std::max(radii.back(), 1e-9);
+  if (plane.is_disk && farthest < outer_radius) {
+    plane.zoom = outer_radius / farthest;
+    plane.caption += fmt::format(" Its middle is enlarged {:.2g} times.", plane.zoom);
+  }
+  if (const double usual = radii[radii.size() * 9 / 10]; plane.is_disk && usual > outer_radius) {
+    plane.radial_factor = std::atanh(usual_radius) / std::atanh(usual);
+    plane.caption += fmt::format(
+        " It is a radial view: each point is drawn in its direction, at {:.2g} times its distance from the "
+        "centre.",
+        plane.radial_factor);
+  }
+  const double reach =
+      plane.unit * (plane.is_disk ? 2 * std::atanh(std::min(farthest, 1 - 1e-15)) : farthest);
+  plane.ring_step = std::pow(10, std::floor(std::log10(reach / 3)));
+  const double steps = reach / 3 / plane.ring_step;
+  plane.ring_step *= steps >= 5 ? 5 : steps >= 2 ? 2 : 1;
+  plane.caption += fmt::format(" The circles are {:g} apart.", plane.ring_step);
+}
+
+nlohmann::ordered_json json_of(const std::vector<LegendEntry>& legend) {
+  nlohmann::ordered_json entries = nlohmann::ordered_json::array();
+  for (const auto& [name, colour] : legend) entries.push_back({{"name", name}, {"colour", colour}});
+  return entries;
+}
+
+nlohmann::ordered_json json_of(const Colouring& colouring) {
+  nlohmann::ordered_json json{{"title", colouring.title},
+                              {"entries", base64(std::as_bytes(std::span(colouring.entries)))}};
+  if (colouring.range) {
+    json["range"] = {colouring.range->low, colouring.range->high};
+  } else {
+    json["legend"] = json_of(colouring.legend);
+  }
+  return json;
+}
+
 }  // namespace
 
-Plane::Plane(const Scatter& scatter) {
+Plane::Plane(const Scatter& scatter, const Root* centre) {
   const Index all = scatter.points.values.rows();
   Random random(0, "picture");
   std::vector<Node> kept = by_prominence(scatter.prominence);
   if (kept.empty()) kept = sample_of(all_nodes(all), most_drawn_points, random);
   kept.resize(std::min(all, most_drawn_points));
 
-  const Tensor rows = gather_rows(scatter.points.values, std::vector<Index>(kept.begin(), kept.end()));
-  const Projection project(rows);
+  // So that the last label or batch of a sorted file does not cover the others.
+  if (scatter.is_map) random.shuffle(kept);
+  rows.assign(kept.begin(), kept.end());
+
+  const Tensor values = gather_rows(scatter.points.values, rows);
+  const Projection project(values, centre != nullptr ? centre->point
+                                   : scatter.is_map  ? centre_of(values)
+                                                     : Tensor());
   is_disk = project.is_disk();
   unit = project.unit();
-  points = project(rows);
+  points = project(values);
   caption = project.description();
-  if (scatter.density && rows.width() > 1) {
+  if (centre != nullptr || scatter.is_map) {
+    caption += fmt::format(" It is centred on {}.",
+                           centre != nullptr ? centre->description : "the points' Fréchet mean");
+    if (scatter.is_map) fill_disk(*this);
+  } else if (scatter.density && values.width() > 1) {
     contours = contours_of(*scatter.density, project);
     caption += fmt::format(" Contours enclose 25, 50, 75 and 95% of the {}.",
-                           rows.width() == 2 ? "density" : "model's projected draws");
+                           values.width() == 2 ? "density" : "model's projected draws");
   } else if (is_disk && scatter.may_move) {
     points = centred_on_barycentre(points);
     caption += " It is centred on the points' barycentre.";
@@ -180,21 +153,49 @@ Plane::Plane(const Scatter& scatter) {
     caption += fmt::format(" It shows {} of {}.", edges.size(), counted(std::ssize(scatter.edges), "edge"));
 }
 
+PlanePoint Plane::seen(PlanePoint point) const {
+  const double radius = std::abs(point);
+  if (radial_factor == 1 || radius == 0) return zoom * point;
+  return zoom * std::tanh(radial_factor * std::atanh(radius)) / radius * point;
+}
+
+void Plane::add_colourings(const Attributes& attributes) {
+  const Index count = std::min(attributes.shown, most_colouring_bytes / std::ssize(rows));
+  if (count == 0) return;
+  const std::vector<Frame::Cells> columns = attributes.read(indices(count), rows);
+  for (Index k = 0; k < count; ++k) {
+    Colouring more = Colouring::of_column(attributes.names[k], columns[k]);
+    // The column of the labels gives them their title.
+    if (colouring.title.empty() && colouring.legend.size() > 1 && more.entries == colouring.entries) {
+      colouring = std::move(more);
+    } else {
+      other_colourings.push_back(std::move(more));
+    }
+  }
+  if (count < std::ssize(attributes.names))
+    caption += fmt::format(" The page has {} of {} to colour by, and `horo plot` has all.", count,
+                           counted(std::ssize(attributes.names), "column"));
+}
+
 Markup Plane::json() const {
   using Json = nlohmann::ordered_json;
   std::vector<double> pieces = coordinates_of(contours);
   for (double& coordinate : pieces) coordinate = std::round(coordinate * 1e5) / 1e5;
   std::vector<Node> ends;
   for (const auto& [from, to] : edges) ends.insert(ends.end(), {from, to});
-  Json legend = Json::array();
-  for (const auto& [name, colour] : colouring.legend) legend.push_back({{"name", name}, {"colour", colour}});
+  Json colourings = Json::array({json_of(colouring)});
+  for (const Colouring& other : other_colourings) colourings.push_back(json_of(other));
+  const std::vector<double> coordinates = coordinates_of(points);
   const Json data{{"isDisk", is_disk},
                   {"unit", unit},
-                  {"coordinates", coordinates_of(points)},
+                  {"zoom", zoom},
+                  {"radialFactor", radial_factor},
+                  {"ringStep", ring_step},
+                  {"coordinates", base64(std::as_bytes(std::span(coordinates)))},
                   {"names", names},
                   {"writesNames", writes_names},
-                  {"legend", legend},
-                  {"entries", colouring.entries},
+                  {"colourings", colourings},
+                  {"scale", json_of(scale_legend())},
                   {"edges", ends},
                   {"radii", radii},
                   {"contours", pieces}};

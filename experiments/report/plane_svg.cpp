@@ -65,20 +65,43 @@ Markup edges_drawing(const Plane& plane) {
   return drawing;
 }
 
+// A path has the dots of one colour. A map has many layers of paths, so that no colour covers the others.
 Markup points_drawing(const Plane& plane) {
+  const std::size_t layers = plane.ring_step > 0 ? 12 : 1;
+  const std::size_t colours = plane.colouring.legend.size();
   std::unordered_set<std::int64_t> seen;
-  std::vector<std::string> dots(plane.colouring.legend.size());
+  std::vector<std::string> dots(layers * colours);
   for (std::size_t i = 0; i < plane.points.size(); ++i) {
     const PlanePoint pixel = pixel_of(plane.points[i]);
     if (seen.insert(pixel_number(plane.points[i])).second)
-      dots[plane.colouring.entries[i]] += fmt::format("M{:.1f} {:.1f}h0", pixel.real(), pixel.imag());
+      dots[i % layers * colours + plane.colouring.entries[i]] +=
+          fmt::format("M{:.1f} {:.1f}h0", pixel.real(), pixel.imag());
   }
   const double width = std::clamp(180 / std::sqrt(static_cast<double>(seen.size())), 1.6, 7.0);
   Markup drawing;
-  for (std::size_t entry = dots.size(); entry-- > 0;) {
+  for (std::size_t path = dots.size(); path-- > 0;) {
+    if (!dots[path].empty())
+      drawing +=
+          markup(R"(<path d="{}" stroke="{}" stroke-width="{:.1f}" stroke-linecap="round" opacity=".85"/>)",
+                 dots[path], plane.colouring.legend[path % colours].colour, width);
+  }
+  return drawing;
+}
+
+// Circles of equal distance from the centre, while they are far enough apart to be labelled.
+Markup rings_drawing(const Plane& plane) {
+  constexpr double least_gap = 13;
+  Markup drawing;
+  double before = 0;
+  for (int ring = 1; plane.ring_step > 0; ++ring) {
+    const double distance = ring * plane.ring_step / plane.unit;
+    const double radius =
+        plane_radius * plane.seen(plane.is_disk ? std::tanh(distance / 2) : distance).real();
+    if (radius > plane_radius - 2 || radius - std::exchange(before, radius) < least_gap) break;
     drawing +=
-        markup(R"(<path d="{}" stroke="{}" stroke-width="{:.1f}" stroke-linecap="round" opacity=".85"/>)",
-               dots[entry], plane.colouring.legend[entry].colour, width);
+        markup(R"(<circle cx="{0}" cy="{0}" r="{1:.1f}" fill="none" stroke="#d3d8df" stroke-width=".8"/>)"
+               R"(<text x="{0}" y="{2:.1f}" text-anchor="middle" font-size="10" fill="#777">{3:g}</text>)",
+               plane_side / 2, radius, plane_side / 2 - radius + 11, ring * plane.ring_step);
   }
   return drawing;
 }
@@ -147,17 +170,20 @@ Markup names_drawing(const Plane& plane) {
 
 }  // namespace
 
-Markup plane_svg(const Plane& plane, const std::string& title) {
+Markup plane_svg(Plane plane, const std::string& title) {
+  for (PlanePoint& point : plane.points) point = plane.seen(point);
+  // Only the true boundary is a solid line.
   Markup drawing;
-  if (plane.is_disk)
-    drawing += markup(R"(<circle cx="{0}" cy="{0}" r="{1}" fill="#f8f9fb" stroke="#8b929c"/>)",
-                      plane_side / 2, plane_radius);
+  if (plane.is_disk || plane.ring_step > 0)
+    drawing += markup(R"(<circle cx="{0}" cy="{0}" r="{1}" fill="#f8f9fb" stroke="{2}"/>)", plane_side / 2,
+                      plane_radius, plane.is_disk && plane.zoom == 1 ? "#8b929c" : "none");
+  drawing += rings_drawing(plane);
   drawing += edges_drawing(plane);
   drawing += circles_drawing(plane);
   drawing += points_drawing(plane);
   drawing += contours_drawing(plane);
   if (plane.writes_names) drawing += names_drawing(plane);
-  const LegendColumn legend(plane.colouring.legend, plane_side + 6, 12);
+  const LegendColumn legend(plane.colouring, plane_side + 6, 12);
   drawing += legend.drawing;
   return svg_image(plane_side + 6 + legend.width, plane_side, title, drawing);
 }

@@ -5,6 +5,6 @@
 namespace horo {
 
 /// Edges as geodesics, points in their colours, names that do not overlap, and a legend.
-Markup plane_svg(const Plane& plane, const std::string& title);
+Markup plane_svg(Plane plane, const std::string& title);
 
 }  // namespace horo

@@ -1,5 +1,6 @@
 // The one list of everything that is built in.
 #include <horo/experiments/settings/standard_registry.hpp>
+#include <horo/framework/data/counts/count_dataset.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/data/synthetic/generated_tables.hpp>
 #include <horo/framework/data/tables/point_dataset.hpp>
@@ -33,6 +34,7 @@
 #include <horo/layers/sequence/sequences.hpp>
 #include <horo/layers/sequence/transformer.hpp>
 #include <horo/layers/sequential.hpp>
+#include <horo/models/cells/cells.hpp>
 #include <horo/models/common/class_loss.hpp>
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/dlme/dlme.hpp>
@@ -63,6 +65,7 @@ void register_models(Registry& registry) {
   register_mixture(registry);
   register_flow(registry);
   register_vae(registry);
+  register_cells(registry);
   register_dlme(registry);
   register_neighbour_map(registry);
   register_graph_model(registry);
@@ -72,6 +75,7 @@ void register_data_sources(Registry& registry) {
   register_table_source(registry);
   register_point_source(registry);
   register_generated_tables(registry);
+  register_count_sources(registry);
   register_text_sources(registry);
   register_graph_sources(registry);
   register_typed_network(registry);

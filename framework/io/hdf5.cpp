@@ -95,18 +95,21 @@ struct Hdf5Object::File {
 
 bool is_hdf5(std::string_view start) { return start.starts_with("\x89HDF\r\n"); }
 
-Hdf5Object::Hdf5Object(InputStream& in) : file_(std::make_shared<File>()) {
+Hdf5Object::Hdf5Object(InputStream& in, Access access) : file_(std::make_shared<File>()) {
+  constexpr std::size_t growth_bytes = 1U << 20U;
   file_->path = in.path();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const Hdf5Id access = owned(H5Pcreate(H5P_FILE_ACCESS), where());
-  if (!in.is_plain_file()) {
+  const Hdf5Id properties = owned(H5Pcreate(H5P_FILE_ACCESS), where());
+  const bool is_in_memory = access == Access::copy || !in.is_plain_file();
+  if (is_in_memory) {
     std::string bytes = in.rest();
-    H5Pset_fapl_core(*access, bytes.size(), false);
-    H5Pset_file_image(*access, bytes.data(), bytes.size());
+    H5Pset_fapl_core(*properties, growth_bytes, false);
+    H5Pset_file_image(*properties, bytes.data(), bytes.size());
   }
   // An image in memory must not have the name of a file that exists.
-  const Path name = in.is_plain_file() ? in.path() : in.path() / "image";
-  file_->id = owned(H5Fopen(name.c_str(), H5F_ACC_RDONLY, *access), where());
+  const Path name = is_in_memory ? in.path() / "image" : in.path();
+  file_->id = owned(
+      H5Fopen(name.c_str(), access == Access::copy ? H5F_ACC_RDWR : H5F_ACC_RDONLY, *properties), where());
   id_ = owned(H5Oopen(*file_->id, "/", H5P_DEFAULT), where());
 }
 
@@ -177,6 +180,42 @@ std::vector<std::string> Hdf5Object::texts() const {
       *owned(H5Dget_type(*id_), where()), *owned(H5Dget_space(*id_), where()),
       [&](hid_t type, void* into) { return H5Dread(*id_, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, into); },
       where());
+}
+
+Hdf5Object Hdf5Object::add_group(const std::string& name) const {
+  owned(H5Gcreate2(*id_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT), where());
+  return at(name);
+}
+
+Hdf5Object Hdf5Object::put_matrix(const std::string& name, const std::vector<double>& values,
+                                  Index rows) const {
+  if (has(name)) require_success(H5Ldelete(*id_, name.c_str(), H5P_DEFAULT), where());
+  const std::array<hsize_t, 2> sizes{static_cast<hsize_t>(rows), values.size() / rows};
+  const Hdf5Id space = owned(H5Screate_simple(2, sizes.data(), nullptr), where());
+  const Hdf5Id matrix = owned(
+      H5Dcreate2(*id_, name.c_str(), H5T_IEEE_F64LE, *space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT), where());
+  require_success(H5Dwrite(*matrix, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()),
+                  where());
+  return at(name);
+}
+
+void Hdf5Object::add_attribute(const std::string& name, const char* text) const {
+  const Hdf5Id type = owned(H5Tcopy(H5T_C_S1), where());
+  H5Tset_size(*type, H5T_VARIABLE);
+  H5Tset_cset(*type, H5T_CSET_UTF8);
+  const Hdf5Id space = owned(H5Screate(H5S_SCALAR), where());
+  const Hdf5Id added =
+      owned(H5Acreate2(*id_, name.c_str(), *type, *space, H5P_DEFAULT, H5P_DEFAULT), where());
+  require_success(H5Awrite(*added, *type, static_cast<const void*>(&text)), where());
+}
+
+std::string Hdf5Object::file_bytes() const {
+  require_success(H5Fflush(*file_->id, H5F_SCOPE_GLOBAL), where());
+  const ssize_t size = H5Fget_file_image(*file_->id, nullptr, 0);
+  require_success(size, where());
+  std::string bytes(size, '\0');
+  require_success(H5Fget_file_image(*file_->id, bytes.data(), bytes.size()), where());
+  return bytes;
 }
 
 }  // namespace horo

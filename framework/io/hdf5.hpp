@@ -13,8 +13,10 @@ bool is_hdf5(std::string_view start);
 /// A group or a dataset of an HDF5 file. While any exists, other threads wait to open such a file.
 class Hdf5Object {
  public:
+  /// A copy is in memory, and can be changed.
+  enum class Access : std::uint8_t { read, copy };
   /// The root group.
-  explicit Hdf5Object(InputStream& in);
+  explicit Hdf5Object(InputStream& in, Access access = Access::read);
 
   /// "cells.h5ad: obs/batch".
   std::string where() const;
@@ -33,6 +35,12 @@ class Hdf5Object {
   std::vector<T> numbers() const;
   /// Strings, or numbers and booleans as text, with NaN as "".
   std::vector<std::string> texts() const;
+
+  /// Of a copy. A matrix replaces any member of its name.
+  Hdf5Object add_group(const std::string& name) const;
+  Hdf5Object put_matrix(const std::string& name, const std::vector<double>& values, Index rows) const;
+  void add_attribute(const std::string& name, const char* text) const;
+  std::string file_bytes() const;
 
  private:
   struct File;

@@ -99,6 +99,21 @@ ItemScores MapScorer::operator()(const Tensor& points) const {
   return scores;
 }
 
+double batch_mixing(const Tensor& points, const std::vector<std::string>& batches) {
+  std::map<std::string_view, double> sizes;
+  for (const std::string& batch : batches) ++sizes[batch];
+  const NeighbourLists nearest = nearest_in_map(points, std::min(MapScorer::neighbours, points.rows() - 1));
+  const auto others = static_cast<double>(points.rows() - 1);
+  double found = 0;
+  double expected = 0;
+  for (std::size_t row = 0; row < batches.size(); ++row) {
+    found += static_cast<double>(
+        std::ranges::count_if(nearest[row], [&](Node other) { return batches[other] != batches[row]; }));
+    expected += static_cast<double>(nearest[row].size()) * (others + 1 - sizes[batches[row]]) / others;
+  }
+  return expected > 0 ? found / expected : 1;
+}
+
 MetricDirections map_directions() {
   MetricDirections directions{{"local_curvature", Direction::minimise}};
   for (const char* name :

@@ -31,6 +31,10 @@ class MapScorer {
   NeighbourLists nearest_;
 };
 
+/// The share of the points' nearest that are of another batch, over that share among all points. It is 1 if
+/// the batches are mixed, and cannot be if they hold different kinds of rows.
+double batch_mixing(const Tensor& points, const std::vector<std::string>& batches);
+
 /// The directions of those scores, and of `reduction_scores`.
 MetricDirections map_directions();
 

@@ -44,15 +44,19 @@ TEST_CASE("an edge is drawn as the arc that meets the boundary at right angles")
   CHECK_HAS(plane_svg(Plane(scatter), "").html(), "M475.0 320.0A451.9 451.9 0 0 1 320.0 165.0");
 }
 
-TEST_CASE("too many labels for the colours go into ranges, or into other") {
+TEST_CASE("too many labels for the colours go on a scale, or into other") {
   std::vector<std::string> numbers;
   std::vector<std::string> words{"w99", "w99"};
   for (int i = 0; i < 80; ++i) {
     numbers.push_back(std::to_string(i));
     words.push_back(fmt::format("w{}", i));
   }
-  const Colouring ranges = Colouring::of(numbers, 80);
-  CHECK(ranges.legend.at(ranges.entries[15]).name == "10 to 19");
+  numbers.emplace_back("");
+  const Colouring scale = Colouring::of(numbers, 81);
+  CHECK(scale.entries[0] == 0);
+  CHECK(scale.entries[15] == 12);
+  CHECK(scale.entries[79] == Colouring::steps_of_scale - 1);
+  CHECK(scale.legend.at(scale.entries[80]).name == "missing");
   const Colouring commonest = Colouring::of(words, 82);
   CHECK(commonest.legend.at(commonest.entries.front()).name == "w99");
   CHECK(commonest.legend.at(commonest.entries.back()).name == "other");

@@ -164,6 +164,14 @@ bool TableSchema::names_rows() const { return find(Role::row_name) != absent; }
 bool TableSchema::has_categories() const { return std::ranges::any_of(columns_, &Column::has_encoder); }
 Index TableSchema::text_columns() const { return std::ranges::count(columns_, Role::text, &Column::role); }
 
+std::vector<std::string> TableSchema::numeric_names() const {
+  std::vector<std::string> names;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (columns_[j].role == Role::number) names.push_back(name_of_column(j));
+  }
+  return names;
+}
+
 std::vector<std::string> TableSchema::label_names() const {
   std::vector<std::string> names;
   for (std::size_t j = 0; j < columns_.size(); ++j) {

@@ -78,6 +78,8 @@ class TableSchema {
   TableSchema with_settings(const Options& data) const;
 
   std::vector<std::string> feature_names() const;
+  /// Of the columns that `RawTable::samples` holds.
+  std::vector<std::string> numeric_names() const;
   /// A column of the table, and the features from `first` to before `end` that it gives.
   struct FeatureColumn {
     enum class Kind : std::uint8_t { number, category, boolean, date };

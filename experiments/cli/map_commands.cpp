@@ -1,0 +1,90 @@
+// The commands that need a run's data beside its points.
+#include <iostream>
+
+#include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/report/plane_svg.hpp>
+#include <horo/experiments/report/svg_to_png.hpp>
+#include <horo/experiments/session/saved_run.hpp>
+#include <horo/framework/core/text.hpp>
+#include <horo/framework/formats/matrices/anndata_writer.hpp>
+#include <horo/framework/io/text/table_writer.hpp>
+
+namespace horo::cli {
+namespace {
+
+SavedRun saved_run(const Invocation& call) {
+  return {call.arguments.subject, call.registry, call.terminal.log()};
+}
+
+// The model must outlive it.
+Picture first_scatter(const BuiltModel& built, const Embedding& points, const std::string& run) {
+  const DeviceScope on_cpu(Device::cpu);
+  for (Picture& picture : built.model->pictures(points)) {
+    if (std::holds_alternative<Scatter>(picture.content)) return std::move(picture);
+  }
+  throw InputError("received {}, whose model draws no points, expected a map or an embedding", run);
+}
+
+}  // namespace
+
+ExitStatus plot(const Invocation& call) {
+  // 1,920 pixels are 16 cm at 300 dpi.
+  constexpr int png_zoom = 3;
+  const Arguments& arguments = call.arguments;
+  const std::string extension = lowercase(Path(arguments.out).extension().string());
+  if (extension != ".svg" && extension != ".png")
+    throw InputError("--out: received {}, expected a name that ends in .svg or .png", excerpt(arguments.out));
+  const SavedRun run = saved_run(call);
+  const BuiltModel built = run.model_with_data(arguments.overrides);
+  const Picture picture = first_scatter(built, run.embedding(), arguments.subject);
+  const auto& scatter = std::get<Scatter>(picture.content);
+  std::optional<Root> centre;
+  if (!arguments.centre.empty()) centre = find_root(scatter, arguments.centre, "--center");
+  Plane plane(scatter, centre ? &*centre : nullptr);
+  if (!arguments.colour.empty()) {
+    const Frame::Column column = find_column(scatter, arguments.colour, plane.rows, "--color");
+    plane.colouring = Colouring::of_column(column.name, column.cells);
+  }
+  const std::string svg = plane_svg(plane, picture.title).html();
+  const std::string image = extension == ".png" ? svg_to_png(svg, png_zoom) : svg;
+  write_output(arguments, [&](std::ostream& out) { out << image; });
+  std::cout << plane.caption << '\n';
+  return success;
+}
+
+ExitStatus pseudotime(const Invocation& call) {
+  const std::string& name = call.arguments.names.front();
+  const SavedRun run = saved_run(call);
+  const Embedding points = run.embedding();
+  // A row can be found without the data.
+  std::optional<BuiltModel> built;
+  if (std::ranges::count(points.names, name) == 0) built = run.model_with_data();
+  const Root root =
+      find_root(built ? std::get<Scatter>(first_scatter(*built, points, call.arguments.subject).content)
+                      : Scatter{points},
+                name, "query pseudotime");
+  call.terminal.log().note("distances from " + root.description);
+  const ManifoldPtr manifold = points.values.manifold() ? points.values.manifold() : euclidean();
+  const Tensor distances = manifold->distance(points.values.on(manifold), root.point.on(manifold));
+  TableWriter table(std::cout);
+  for (Index row = 0; row < distances.size(); ++row)
+    table.text(points.names[row]).number(distances.at(row)).end_row();
+  return success;
+}
+
+ExitStatus export_anndata(const Invocation& call) {
+  const SavedRun run = saved_run(call);
+  const Options data = run.experiment(call.arguments.overrides).section("data");
+  if (!data.has("path") || !is_anndata_file(data.path("path")))
+    throw InputError(
+        "--format h5ad: received a run on {}, expected one on an .h5ad file; --format npy writes the points "
+        "alone",
+        data.has("path") ? data.path("path").string() : "generated data");
+  // This checks that the file still has the rows that were trained on.
+  run.model_with_data(call.arguments.overrides);
+  const std::string bytes = with_obsm(data.path("path"), "X_horo", ambient_values(run.embedding().values));
+  write_output(call.arguments, [&](std::ostream& out) { out << bytes; });
+  return success;
+}
+
+}  // namespace horo::cli
