@@ -15,6 +15,7 @@ model:
   nu_z: 0.001
   alpha: 1e-4
   neighbours: 6
+  mutual_after: 600
   rows_per_epoch: 2000
 optimizer: {type: adamw, lr: 0.005, weight_decay: 0.1}
 train: {epochs: 1200, batch_size: 100, schedule: cosine}

@@ -117,7 +117,7 @@ Plane::Plane(const Scatter& scatter, const Root* centre) {
   points = project(values);
   caption = project.description();
   if (centre != nullptr || scatter.is_map) {
-    caption += fmt::format(" It is centred on {}.",
+    caption += fmt::format(" In the middle is {}.",
                            centre != nullptr ? centre->description : "the points' Fréchet mean");
     if (scatter.is_map) fill_disk(*this);
   } else if (scatter.density && values.width() > 1) {

@@ -1,16 +1,37 @@
 #include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/framework/tensor/launch.hpp>
 #include <horo/models/dlme/augmentation.hpp>
 #include <horo/models/dlme/kernels.hpp>
+#include <horo/models/maps/row_reduction.hpp>
 
 namespace horo {
+namespace {
+
+using Neighbours = std::vector<std::vector<Node>>;
+
+// A link that only one end has is the likeliest to join two clusters.
+Neighbours mutual_among(const Neighbours& all) {
+  Neighbours kept = all;
+  for (Node row = 0; row < std::ssize(all); ++row) {
+    std::erase_if(kept[row], [&](Node other) {
+      return other != all[row].front() && std::ranges::count(all[other], row) == 0;
+    });
+  }
+  return kept;
+}
+
+}  // namespace
 
 std::vector<Option> Augmentation::options() {
   return {
       {"neighbours", type::integer(0, 1000), "14",
        "An augmented copy lies between its row and one of this many nearest neighbours."},
+      {"mutual_after", type::integer(0), Option::unset,
+       "After so many epochs, a neighbour other than the nearest counts only if the row is among its "
+       "neighbours too."},
       {"search", type::choice({"auto", "exact", "approximate"}), "auto",
        "The neighbour search. auto is exact up to rows² × columns = 3e11, and approximate beyond."},
       {"noise", type::non_negative(), "0",
@@ -26,6 +47,7 @@ std::vector<Option> Augmentation::options() {
 
 Augmentation::Augmentation(const Options& options, const TableEncoding& encoding)
     : neighbour_count_(options.integer("neighbours")),
+
       search_(options.text("search")),
       noise_(options.number("noise")),
       shift_(options.number("shift")),
@@ -45,11 +67,27 @@ void Augmentation::find_neighbours(const Tensor& rows, std::uint64_t seed, const
   // An exact search of this size takes a few seconds on two cores.
   constexpr double most_exact_work = 3e11;
   if (!neighbours_.empty() || neighbour_count_ == 0) return;
-  const double work = static_cast<double>(rows.rows()) * static_cast<double>(rows.size());
+  const DistinctRows distinct(rows);
+  const Index size = std::ssize(distinct.firsts);
+  const Tensor searched = size == rows.rows() ? rows : gather_rows(rows, distinct.firsts);
+  // More would come from other clusters.
+  const Index count = std::clamp<Index>(size / 5, 1, neighbour_count_);
+  if (count < neighbour_count_)
+    log.note(fmt::format("with {}, each has {} (model.neighbours)", counted(size, "distinct row"),
+                         counted(count, "neighbour")));
+  const double work = static_cast<double>(size) * static_cast<double>(searched.size());
   const bool is_exact = search_ == "auto" ? work <= most_exact_work : search_ == "exact";
   if (!is_exact) log.note("neighbours are found approximately (model.search)");
-  neighbours_ = is_exact ? exact_neighbours(rows, neighbour_count_)
-                         : approximate_neighbours(rows, neighbour_count_, seed);
+  const Neighbours found =
+      is_exact ? exact_neighbours(searched, count) : approximate_neighbours(searched, count, seed);
+  const auto for_all_rows = [&](Neighbours lists) {
+    for (std::vector<Node>& near : lists) {
+      for (Node& other : near) other = static_cast<Node>(distinct.firsts[other]);
+    }
+    return picked(lists, distinct.place_of);
+  };
+  mutual_neighbours_ = for_all_rows(mutual_among(found));
+  neighbours_ = for_all_rows(found);
 }
 
 Tensor Augmentation::copies(std::span<const Index> numbers,

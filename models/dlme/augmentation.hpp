@@ -14,6 +14,10 @@ class Augmentation {
 
   /// Finds each row's neighbours in `rows`, which `copies` then indexes. Later calls do nothing.
   void find_neighbours(const Tensor& rows, std::uint64_t seed, const Log& log);
+  /// From now on, copies lie towards the nearest neighbour and the mutual ones alone.
+  void keep_mutual_neighbours() {
+    if (!mutual_neighbours_.empty()) neighbours_ = std::exchange(mutual_neighbours_, {});
+  }
   bool changes_images() const { return shift_ > 0 || crop_ > 0 || flips_; }
 
   /// One copy of each row in `numbers`. `rows_at` fetches rows by index: the table's own rows if
@@ -25,6 +29,7 @@ class Augmentation {
   Tensor moved_images(const Tensor& rows, Random& random) const;
 
   Index neighbour_count_;
+
   std::string search_;
   double noise_;
   double shift_;
@@ -33,6 +38,7 @@ class Augmentation {
   ImageShape image_;
   Scaler scaler_;
   std::vector<std::vector<Node>> neighbours_;
+  std::vector<std::vector<Node>> mutual_neighbours_;
 };
 
 }  // namespace horo

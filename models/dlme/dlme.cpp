@@ -75,12 +75,6 @@ class Dlme final : public TableModel {
     read_data(source);
     if (data().split.train.size() < 2)
       throw InputError("{}: received 1 row for training, expected at least 2", data().samples.path.string());
-    if (const Index rows = std::ssize(data().split.train), neighbours = options().integer("neighbours");
-        rows < 5 * neighbours) {
-      context().data.log.warn(
-          fmt::format("{} are too few for {} each, which then come from other groups; lower model.neighbours",
-                      counted(rows, "row"), counted(neighbours, "neighbour")));
-    }
     axes_ = axes_to_reduce(data(), data().samples.matrix(), options().integer("pca"), context().data.log);
     build();
     return data();
@@ -112,6 +106,8 @@ class Dlme final : public TableModel {
     const std::vector<Index>& rows = data().split.train;
     const FeatureMatrix features = data().samples.matrix();
     augmentation_->find_neighbours(inputs(), context().data.seed, context().data.log);
+    if (options().has("mutual_after") && epoch.training().epochs_done >= options().integer("mutual_after"))
+      augmentation_->keep_mutual_neighbours();
     const auto inputs_at = [&](std::span<const Index> batch) { return gather_rows(inputs_, batch); };
     const auto images_at = [&](std::span<const Index> batch) { return features.gather(picked(rows, batch)); };
     const std::vector<Index> taken = epoch.training().random.subset(

@@ -24,15 +24,29 @@ class NeighbourMap final : public TableModel {
     const DeviceScope on_cpu(Device::cpu);
     read_data(source);
     const std::vector<Index>& rows = data().split.train;
-    if (std::ssize(rows) < fewest_rows)
-      throw InputError("{}: received {} for training, expected at least {}", data().samples.path.string(),
-                       counted(std::ssize(rows), "row"), fewest_rows);
+    const auto require_enough = [&](Index count) {
+      if (count < fewest_rows)
+        throw InputError("{}: received {} for training, expected at least {}", data().samples.path.string(),
+                         counted(count, "distinct row"), fewest_rows);
+    };
+    require_enough(std::ssize(rows));
     const FeatureMatrix features = compared(data().samples);
     axes_ = axes_to_reduce(data(), features, options().integer("pca"), context().data.log);
     graph_.rows = reduced(features.subset(rows));
-    require_memory_to_train(options().where("dim"), {std::ssize(rows), options().integer("dim")},
-                            context().data.dtype);
     has_given_neighbours_ = source.has("neighbours");
+    fitted_ = rows;
+    point_of_ = indices(std::ssize(rows));
+    if (const DistinctRows distinct(graph_.rows);
+        !has_given_neighbours_ && distinct.firsts.size() < rows.size()) {
+      fitted_ = picked(rows, distinct.firsts);
+      point_of_ = distinct.place_of;
+      graph_.rows = gather_rows(graph_.rows, distinct.firsts);
+      context().data.log.note(
+          fmt::format("equal rows share a point, so there are {}", counted(std::ssize(fitted_), "point")));
+    }
+    require_enough(std::ssize(fitted_));
+    require_memory_to_train(options().where("dim"), {std::ssize(fitted_), options().integer("dim")},
+                            context().data.dtype);
     if (has_given_neighbours_)
       graph_.nearest =
           read_neighbour_file(source, data(), options().integer("neighbours"), context().data.log);
@@ -102,8 +116,10 @@ class NeighbourMap final : public TableModel {
   Embedding embedding() override {
     const DeviceScope on_cpu(Device::cpu);
     const Samples& samples = data().samples;
-    const Tensor points = points_.rows() == samples.rows() ? points_.detach() : place(samples);
-    if (points_.rows() < samples.rows()) scatter_rows(points, data().split.train, points_.detach());
+    const Tensor trained = gather_rows(points_.detach(), point_of_);
+    if (trained.rows() == samples.rows()) return {samples.all_names(), trained};
+    const Tensor points = place(samples);
+    scatter_rows(points, data().split.train, trained);
     return {samples.all_names(), points};
   }
 
@@ -175,7 +191,7 @@ class NeighbourMap final : public TableModel {
 
   std::vector<std::string> training_labels() const {
     const std::vector<std::string>& labels = data().samples.labels;
-    return labels.empty() ? labels : picked(labels, data().split.train);
+    return labels.empty() ? labels : picked(labels, fitted_);
   }
 
   ItemScores scores_of(const Tensor& points, const Log& log) {
@@ -196,10 +212,18 @@ class NeighbourMap final : public TableModel {
     return scores;
   }
 
-  Frame trust() const { return trust_of_rows(scores_, data().split.train, data().samples.all_names()); }
+  Frame trust() const {
+    ItemScores of_rows = scores_;
+    if (const auto kept = of_rows.items.find("neighbours_kept"); kept != of_rows.items.end())
+      kept->second = picked(kept->second, point_of_);
+    return trust_of_rows(of_rows, data().split.train, data().samples.all_names());
+  }
 
   /// Undefined without PCA.
   Tensor axes_;
+  /// The training rows without their repeats, and each training row's place among those.
+  std::vector<Index> fitted_;
+  std::vector<Index> point_of_;
   NeighbourGraph graph_;
   bool has_given_neighbours_ = false;
   Tensor points_;

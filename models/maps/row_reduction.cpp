@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/maps/row_reduction.hpp>
@@ -7,6 +9,18 @@ namespace horo {
 Index rows_to_make_dense(const FeatureMatrix& features, Index wanted) {
   constexpr Index most_elements = 15'000'000;
   return std::clamp<Index>(most_elements / features.width(), std::min<Index>(500, wanted), wanted);
+}
+
+DistinctRows::DistinctRows(const Tensor& rows) {
+  const std::span<const std::byte> bytes = rows.bytes();
+  const std::size_t size = bytes.size() / rows.rows();
+  std::unordered_map<std::string_view, Index> places;
+  for (Index row = 0; row < rows.rows(); ++row) {
+    const auto [found, is_new] =
+        places.try_emplace({reinterpret_cast<const char*>(&bytes[row * size]), size}, std::ssize(firsts));
+    if (is_new) firsts.push_back(row);
+    place_of.push_back(found->second);
+  }
 }
 
 PrincipalAxes principal_axes_of(const FeatureMatrix& features, std::span<const Index> rows, Index count,

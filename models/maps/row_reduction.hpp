@@ -9,6 +9,15 @@ namespace horo {
 /// memory than all of it.
 Index rows_to_make_dense(const FeatureMatrix& features, Index wanted);
 
+/// The rows of a matrix without their repeats, which would fill each other's lists of neighbours.
+struct DistinctRows {
+  explicit DistinctRows(const Tensor& rows);
+
+  /// The first of each set of equal rows, and each row's place among those.
+  std::vector<Index> firsts;
+  std::vector<Index> place_of;
+};
+
 inline constexpr Index most_pca_rows = 10'000;
 
 /// From a seeded sample of these rows. There are fewer axes than rows.

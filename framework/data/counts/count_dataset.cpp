@@ -101,7 +101,7 @@ void register_count_sources(Registry& registry) {
   });
   files.front().help = "Raw counts with a row for each cell: an .h5ad file, a 10x folder, or a table.";
   const std::vector<Option> own{
-      {"batch", type::one_or_several(type::text()), "[]",
+      {"batch", type::one_or_several(type::text()), Option::unset,
        "The column, or columns, of the batches whose effects are to be removed."},
       {"genes", type::integer(2), "2000", "How many of the most variable genes are modelled."},
       {"simulate", type::integer(20, 1'000'000), Option::unset,

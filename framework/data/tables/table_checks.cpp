@@ -238,9 +238,9 @@ void warn_of_repeats(const TableDataset& dataset, const Log& log) {
                     fmt::group_digits(repeats), counted(std::ssize(tested), "test row")));
   } else if (const Index copies = std::ssize(trained) - std::ssize(known);
              copies >= fewest_repeats && 10 * copies >= std::ssize(trained)) {
-    log.warn(fmt::format(
-        "{} of the {} repeat another, and are each other's nearest neighbours; remove the repeats",
-        fmt::group_digits(copies), counted(std::ssize(trained), "row")));
+    log.warn(
+        fmt::format("{} of the {} repeat another, which can make the scores too good; remove the repeats",
+                    fmt::group_digits(copies), counted(std::ssize(trained), "row")));
   }
 }
 
