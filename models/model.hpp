@@ -90,6 +90,10 @@ class Model : public released::ModelMembers<Model> {
   /// Whether it supports data-parallel training. That requires it to take every step through the `Epoch`, and
   /// to draw a loss's random numbers only from the `Pass`.
   virtual bool supports_data_parallel() const { return false; }
+  /// What `train.epochs: auto` means for so many training examples.
+  virtual Index default_epochs(Index examples) const {
+    return std::clamp<Index>(5'000'000 / examples, 8, 100);
+  }
   /// Whether more epochs would change nothing. It must depend only on the saved state.
   virtual bool has_converged() const { return false; }
   /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.

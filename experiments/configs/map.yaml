@@ -7,6 +7,6 @@ data:
   image: [8, 8]
 model: {type: map, dim: 2}
 optimizer: {type: adam, lr: 2.5, beta1: 0.8, beta2: 0.95}
-train: {epochs: 250, schedule: linear}
+train: {epochs: auto, schedule: linear}
 compare:
   tune: {optimizer.lr: [0.4x, 1x], geometry.c: [0.3x, 1x, 4x]}

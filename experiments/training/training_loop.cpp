@@ -14,12 +14,12 @@ namespace {
 
 // A small table gets small batches, so that it has steps enough. A large one gets large batches and few
 // epochs.
-Index setting_for_size(const Options& train, std::string_view key, const Dataset& data) {
+Index setting_for_size(const Options& train, std::string_view key, const BuiltModel& built) {
   if (train.text(key) != "auto") return train.integer(key);
-  const Index rows = data.training_examples();
+  const Index rows = built.dataset->training_examples();
   // A source that does not say its size gets what suits a few thousand rows.
   if (rows == 0) return key == "epochs" ? 100 : 64;
-  if (key == "epochs") return std::clamp<Index>(5'000'000 / rows, 8, 100);
+  if (key == "epochs") return built.model->default_epochs(rows);
   const auto power_of_two = [](Index value) {
     return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(value)));
   };
@@ -36,7 +36,7 @@ TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer
       monitor_(!monitor.empty()           ? monitor
                : settings_.has("monitor") ? settings_.text("monitor")
                                           : built.model->monitored_metric()),
-      last_epoch_(setting_for_size(settings_, "epochs", *built.dataset)) {
+      last_epoch_(setting_for_size(settings_, "epochs", built)) {
   const std::vector<Parameter> trained =
       freeze(built.parameters(), settings_.texts("freeze"), settings_.where("freeze"));
   if (trained.empty() && !settings_.texts("freeze").empty())
@@ -46,7 +46,7 @@ TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer
         settings_.where("freeze"));
   training_.optimizer = registry.make<OptimizerKind>(built.experiment.section("optimizer"), trained);
   training_.schedule = registry.make<ScheduleKind>(settings_.section("schedule"), last_epoch_);
-  training_.batch_size = setting_for_size(settings_, "batch_size", *built.dataset);
+  training_.batch_size = setting_for_size(settings_, "batch_size", built);
   if (settings_.number("average") > 0) average_.emplace(trained, settings_.number("average"));
   training_.random = Random(built.experiment.integer("seed"), "training");
   if (observer_.ranks != nullptr)

@@ -84,6 +84,11 @@ class NeighbourMap final : public TableModel {
     objective_->train(points_, epoch);
   }
 
+  // The layout goes on improving, and a small table's epochs cost little.
+  Index default_epochs(Index examples) const override {
+    return std::clamp<Index>(6'000'000 / examples, 250, 1000);
+  }
+
   Metrics validate() override { return {}; }
   std::string monitored_metric() const override { return "last"; }
   MetricDirections metric_directions() const override { return map_directions(); }

@@ -66,7 +66,7 @@ std::unique_ptr<MapObjective> make_neighbour_objective(const NeighbourGraph& gra
 
 std::vector<Option> neighbour_objective_options() {
   return {
-      {"layout", type::non_negative(), "0.8",
+      {"layout", type::non_negative(), "1",
        "The weight on keeping the distances between all rows. At 0 only neighbours count."},
       {"exaggeration", type::positive(), "1",
        "The factor on the attraction of neighbours. At 2 to 4 clusters are tight and far apart, as in UMAP."},
