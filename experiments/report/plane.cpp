@@ -59,7 +59,7 @@ void fill_disk(Plane& plane) {
   for (const PlanePoint point : plane.points) radii.push_back(std::abs(point));
   std::ranges::sort(radii);
   const double farthest = std::max(radii.back(), 1e-9);
-  if (plane.is_disk && farthest < outer_radius) {
+  if (plane.is_disk && 1.1 * farthest < outer_radius) {
     plane.zoom = outer_radius / farthest;
     plane.caption += fmt::format(" Its middle is enlarged {:.2g} times.", plane.zoom);
   }

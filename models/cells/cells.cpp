@@ -101,7 +101,7 @@ class Cells final : public VaeModel {
   Samples read_new(const Options& source) const override {
     const DeviceScope on_cpu(Device::cpu);
     const Log& log = context().data.log;
-    const std::vector<std::string> given = source.texts("batch");
+    const std::vector<std::string> given = batch_columns_of(source);
     const CountTable table =
         CountTable::read(source, given.empty() ? columns_.batch_columns : given, log, !given.empty());
     if (table.batches.empty() && !columns_.batches.empty())

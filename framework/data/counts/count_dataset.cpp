@@ -53,7 +53,7 @@ std::unique_ptr<Dataset> load_counts(const Options& data, const DataContext& con
   if (data.has("path") == data.has("simulate"))
     throw InputError("{}: received {} of data.path and data.simulate, expected one", data.where(),
                      data.has("path") ? "both" : "neither");
-  std::vector<std::string> batch_columns = data.texts("batch");
+  std::vector<std::string> batch_columns = batch_columns_of(data);
   if (data.has("simulate")) batch_columns = {"batch"};
   CountTable table = data.has("simulate") ? simulate_cells(data.integer("simulate"))
                                           : CountTable::read(data, batch_columns, context.log, true);

@@ -40,6 +40,11 @@ struct CountDataset : TableDataset {
   std::vector<Index> genes_by_variance;
 };
 
+/// Those that data.batch names.
+inline std::vector<std::string> batch_columns_of(const Options& data) {
+  return data.has("batch") ? data.texts("batch") : std::vector<std::string>();
+}
+
 /// Part of `standard_registry`.
 void register_count_sources(Registry& registry);
 

@@ -129,7 +129,7 @@ void TableSchema::RoleChooser::leave_out_annotations() {
     if (columns_[j].role == Role::ignored && (is_named_[j] || file_.is_annotation(j)))
       unused.push_back(schema_.has_header_ ? excerpt(columns_[j].name) : file_.column_title(j));
   }
-  if (!unused.empty()) log_.note("not used: " + listed(unused, 12));
+  if (!unused.empty()) log_.note("not among the features: " + listed(unused, 12));
 }
 
 void TableSchema::RoleChooser::guess_text_by_heading() {
