@@ -64,6 +64,8 @@ class Cells final : public VaeModel {
     return all;
   }
 
+  Frame predict(const Options& source) override { return Model::predict(source); }
+
   std::map<std::string, Frame> result_frames() override { return {{"trust.tsv", trust()}}; }
 
   // Any gene can colour it, and the page has the most variable.

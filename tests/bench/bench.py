@@ -194,14 +194,18 @@ def bench_graph(build: Path, threads: int) -> None:
 
 
 def bench_reduction(build: Path, threads: int) -> None:
-    from reduction import accuracies, by_horo, by_umap
+    from reduction import FOLDER, accuracies, by_horo, by_umap, faithfulness
 
-    results = {"umap-learn": by_umap(threads), "Horo": by_horo(build, threads)}
-    print_header(f"Fashion-MNIST in two dimensions, {threads} threads", ["umap-learn"], "Method", "Linear", "k-means",
-                 "10-NN", "Fit, s", "10,000 new rows, s", "Speed on those ÷ umap-learn's")
+    peer = by_umap(threads)
+    results = {"umap-learn": peer,
+               "`map`": by_horo(build, threads, "map", f"data.path={FOLDER / 'train-images-idx3-ubyte.gz'}"),
+               "`fashion_dlme`": by_horo(build, threads, "fashion_dlme")}
+    print_header(f"Fashion-MNIST in two dimensions, {threads} threads", ["umap-learn"], "Method", "Neighbours kept",
+                 "Distance correlation", "Linear SVM", "k-means", "10-NN", "Fit, s", "10,000 new rows, s")
     for name, result in results.items():
-        print_row(name, *accuracies(result), result.fit_seconds, result.test_seconds,
-                  f"{results['umap-learn'].test_seconds / result.test_seconds:.0f}×")
+        print_row(name, *faithfulness(result), *accuracies(result),
+                  f"{result.fit_seconds:.1f} ({peer.fit_seconds / result.fit_seconds:.1f}×)",
+                  f"{result.test_seconds:.2f} ({peer.test_seconds / result.test_seconds:.1f}×)")
 
 
 def bench_tables(build: Path, threads: int) -> None:

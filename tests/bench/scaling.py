@@ -84,6 +84,8 @@ CASES: list[tuple[str, Writer, int, str, list[str]]] = [
     ("classifier", mixed_table, 100_000, "rows × 50 mixed", ["train.epochs=8"]),
     ("vae", table, 60_000, "rows × 50", ["train.epochs=2"]),
     ("dlme", table, 60_000, "rows × 50", ["train.epochs=1", "model.rows_per_epoch=null"]),
+    ("map", table, 60_000, "rows × 50", ["train.epochs=250"]),
+    ("cells", sparse_counts, 10_000, "rows × 20,000, 5% filled", ["train.epochs=2"]),
     ("classifier", sparse_counts, 10_000, "rows × 20,000, 5% filled", ["train.epochs=1"]),
     ("mixture", points, 60_000, "points", ["train.epochs=10"]),
     ("flow", points, 60_000, "points", ["train.epochs=1"]),

@@ -1,22 +1,14 @@
-"""Drives the viewer of a run's report in headless Chromium. The environment variable HORO names the program."""
+"""Drives the viewer of a run's report, on a hierarchy."""
 
 import math
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from conftest import RADIUS, SIDE, horo
+from playwright.sync_api import expect
 
-# The canvas's side and the disk's radius in viewer.js.
-SIDE, RADIUS = 720, 350
 AWKWARD_NAME = "</script><img src=x onerror=document.title='ran'>"
 CURVATURE = 0.5
-
-
-def horo(*arguments):
-    return subprocess.run([os.environ["HORO"], *arguments], check=True, capture_output=True, text=True).stdout
 
 
 def seen_from(centre, point):
@@ -69,23 +61,10 @@ def run(tmp_path_factory):
     return folder / "run"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
-def report(browser, run):
-    page = browser.new_page(viewport={"width": 1280, "height": 1200}, offline=True)
-    errors, requests = [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: requests.append(request.url))
+def report(page, run):
     page.goto((run / "report.html").as_uri())
-    yield Report(page, run)
-    assert errors == []
-    assert requests == [page.url]
-    page.close()
+    return Report(page, run)
 
 
 def test_hovering_names_a_point(report):

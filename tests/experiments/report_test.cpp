@@ -35,6 +35,46 @@ TEST_CASE("more than two dimensions get a named projection") {
             "PCA in the tangent space at the origin, which keeps 100%");
 }
 
+TEST_CASE("a map is centred on its Fréchet mean, and fills the disk whether it is shallow or deep") {
+  const ManifoldPtr manifold = GENERATE(euclidean(), poincare(1e-4), poincare(1), lorentz(1));
+  const Tensor vectors = random_tensor({200, 2}, -2.5, 2.5);
+  // The points are symmetric about the origin, before the isometry.
+  const Tensor points = manifold->from_tangent(concatenate({vectors, -vectors}, 0));
+  Scatter scatter = scatter_of(manifold->add(manifold->from_tangent(vector_of({0.5, 1})), points));
+  scatter.is_map = true;
+  const Plane plane(scatter);
+  std::vector<double> distances;
+  std::vector<double> drawn;
+  for (const PlanePoint point : plane.points) {
+    distances.push_back(plane.unit * (plane.is_disk ? 2 * std::atanh(std::abs(point)) : std::abs(point)));
+    drawn.push_back(std::abs(plane.seen(point)));
+  }
+  CHECK_CLOSE(manifold->radius(gather_rows(points, plane.rows)), distances, 1e-6);
+  std::ranges::sort(drawn);
+  CHECK(drawn.back() > 0.88);
+  CHECK(drawn.back() < 1);
+  CHECK(drawn[drawn.size() * 3 / 4] < 0.95);
+}
+
+TEST_CASE("horo plot colours by any column, and centres on a root") {
+  const Scratch scratch;
+  completed_run(scratch / "run", {"trajectory", "train.epochs=5"});
+  const auto plot = [&](const std::string& colour, const std::string& file = "map.svg") {
+    return horo_command(
+        {"plot", scratch / "run", "--color", colour, "--center", "cell7", "--out", scratch / file});
+  };
+  for (const auto& [colour, part] : {std::pair{"branch", ">trunk<"},
+                                     {"TIME", ">time<"},
+                                     {"f3", ">f3<"},
+                                     {"neighbours_kept", ">neighbours_kept<"}}) {
+    CHECK_HAS(plot(colour).out, "In the middle is the row 'cell7'");
+    CHECK_HAS(read_file(scratch / "map.svg"), part);
+  }
+  CHECK_HAS(read_file(scratch / "map.svg"), "M320.0 320.0h0");
+  CHECK_HAS(plot("tine").err, "Did you mean 'time'?");
+  CHECK_HAS(plot("time", "map.pdf").err, "expected a name that ends in .svg or .png");
+}
+
 TEST_CASE("an edge is drawn as the arc that meets the boundary at right angles") {
   Scatter scatter = scatter_of(reshape(vector_of({0.5, 0, 0, 0.5}), {2, 2}).on(poincare()));
   scatter.edges = {{0, 1}};

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/metrics/label_scores.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
@@ -160,15 +162,44 @@ TEST_CASE("the best matching is the best of all permutations") {
   }
 }
 
-TEST_CASE("the approximate index finds nearly all exact neighbours") {
-  const Tensor rows = random_tensor({1000, 12}, -1, 1, f32);
-  const auto exact = exact_neighbours(rows, 10);
-  const auto approximate = approximate_neighbours(rows, 10, 0);
-  Index found = 0;
-  for (std::size_t row = 0; row < exact.size(); ++row) {
-    for (const Node neighbour : exact[row]) found += std::ranges::count(approximate[row], neighbour);
+TEST_CASE("copies lie towards distinct rows, and later towards mutual neighbours alone") {
+  // Ten distinct rows, each twice. The row at 3 has those at 1 and 0 for neighbours, and only 1 has it in
+  // turn.
+  const std::vector<double> distinct{0, 1, 3, -2.5, 100, 101, 102, 103, 104, 105};
+  const Tensor rows = as_column(concatenate({vector_of(distinct), vector_of(distinct)}, 0));
+  Augmentation augmentation(
+      Options::check(parse_yaml("{neighbours: 2}", {}), type::section(Augmentation::options()), registry()),
+      {});
+  augmentation.find_neighbours(rows, 0, {});
+  const auto lowest_copy = [&] {
+    return min(augmentation.copies(
+                   std::vector<Index>(500, 12),
+                   [&](std::span<const Index> some) { return gather_rows(rows, some); }, test_random()))
+        .item();
+  };
+  CHECK(lowest_copy() == Approx(0).margin(0.1));
+  augmentation.keep_mutual_neighbours();
+  CHECK(lowest_copy() == Approx(1).margin(0.1));
+}
+
+TEST_CASE("DLME keeps the groups of a dozen rows apart, also if they are repeated", "[learns]") {
+  const int copies = GENERATE(1, 5);
+  const Tensor centres = random_tensor({3, 40}, -3, 3);
+  std::string rows;
+  for (int row = 0; row < 12; ++row)
+    rows +=
+        fmt::format("{},group{}\n",
+                    fmt::join((take(centres, row % 3, 0) + random_tensor({40})).to_vector(), ","), row % 3);
+  std::string table;
+  for (int copy = 0; copy < copies; ++copy) table += rows;
+  const Scratch scratch;
+  completed_run(scratch / "run",
+                {"dlme", "data.path=" + scratch.write("rows.csv", table), "train.epochs=300"});
+  const Tensor points = slice(SavedRun(scratch / "run", registry()).embedding().values, 0, 0, 12);
+  const auto nearest = exact_neighbours(points.on(nullptr), 3);
+  for (int row = 0; row < 12; ++row) {
+    for (const Node other : nearest[row]) CHECK(other % 3 == row % 3);
   }
-  CHECK(found > 9900);
 }
 
 TEST_CASE("copies of images are mirrored and moved in the file's own units") {

@@ -1,0 +1,83 @@
+plugins: []
+seed: 0
+precision: float32
+geometry:
+  type: poincare
+  c: 0.003
+  learn_c: false
+data:
+  type: whole_table
+  path: /tmp/tmp.Y3SAXCBb7N/table.csv
+  label: ~
+  labels: ~
+  names: ~
+  ignore: []
+  categories: []
+  image: []
+  test_path: ~
+  test_labels: ~
+  package: ~
+  format: text
+  array: ~
+  transpose: ~
+  numbers: []
+  dates: []
+  day_first: ~
+  missing: ~
+  validation: 0
+  test: 0
+  neighbours: ~
+  neighbours_array: ~
+  group: ~
+  time: ~
+  folds: ~
+  fold: ~
+  scale: auto
+  radius: 2
+  separator: ~
+  header: ~
+  decimal_comma: ~
+  comments: ~
+model:
+  type: map
+  dim: 2
+  objective: neighbours
+  neighbours: 15
+  metric: euclidean
+  pca: 3
+  start: pca
+  start_scale: 1
+  layout: 1
+  exaggeration: 1
+  early_epochs: 80
+  theta: 1.2
+  sigma: 1
+  gamma: 2
+  landmarks: 500
+optimizer:
+  type: adam
+  lr: 2.5
+  weight_decay: 0
+  clip: 0
+  curvature_lr: ~
+  groups: []
+  beta1: 0.8
+  beta2: 0.95
+  eps: 1e-08
+  amsgrad: false
+  rate_per_axis: false
+train:
+  epochs: 2
+  batch_size: 64
+  average: 0
+  schedule:
+    type: constant
+    warmup: 0
+  patience: 0
+  monitor: ~
+  refit: never
+  checkpoint_seconds: 5
+  weights: ~
+  weight_map: []
+  freeze: []
+baselines: true
