@@ -10,6 +10,12 @@
 namespace horo {
 namespace {
 
+template <class T>
+void prefetch(std::span<T> values) {
+  for (std::size_t byte = 0; byte < values.size_bytes(); byte += 64)
+    __builtin_prefetch(&std::as_bytes(values)[byte]);
+}
+
 // Rows in float32, padded with zeros to whole SIMD vectors.
 struct PaddedRows {
   explicit PaddedRows(const Tensor& given)
@@ -23,6 +29,16 @@ struct PaddedRows {
           const Value difference = kernels::load<Value>(x + k) - kernels::load<Value>(y + k);
           return difference * difference;
         });
+  }
+
+  /// Calls visit(k) for each of `others`, while later ones are fetched. A large table is not in the cache.
+  template <class Row, class Visit>
+  void for_each_fetched(std::span<const Row> others, const Visit& visit) const {
+    constexpr Index ahead = 8;
+    for (Index k = -ahead; k < std::ssize(others); ++k) {
+      if (k + ahead < std::ssize(others)) prefetch(std::span(data + others[k + ahead] * width, width));
+      if (k >= 0) visit(k);
+    }
   }
 
   Index width;
@@ -40,8 +56,10 @@ void split_rows_by_lines(std::span<Index> order, const PaddedRows& rows, Index l
   const Index to = order[Random::bits_at(seed, 1) % count];
   std::vector<std::pair<float, Index>> along(count);
   parallel_for(count, rows_per_task(rows.width), [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i)
-      along[i] = {rows.squared_distance(order[i], from) - rows.squared_distance(order[i], to), order[i]};
+    const std::span<const Index> some = order.subspan(begin, end - begin);
+    rows.for_each_fetched(some, [&](Index k) {
+      along[begin + k] = {rows.squared_distance(some[k], from) - rows.squared_distance(some[k], to), some[k]};
+    });
   });
   std::ranges::nth_element(along, along.begin() + count / 2);
   std::ranges::copy(along | std::views::values, order.begin());
@@ -85,6 +103,7 @@ class NeighbourDescent {
   }
 
   void join(std::span<const Index> leaf) {
+    for (const Index row : leaf) prefetch((*this)[row]);
     for (std::size_t i = 0; i < leaf.size(); ++i) {
       for (const Index other : leaf.first(i)) {
         const float square = rows_.squared_distance(leaf[i], other);
@@ -114,16 +133,24 @@ class NeighbourDescent {
       Index changed = 0;
       // Rows that were tried lately, by their last bits.
       std::vector<Edge> tried(2048, {no_node, no_node});
+      std::vector<Node> candidates;
       for (Index row = begin; row < end; ++row) {
+        for (const Link& next : links_of(std::min(row + 1, end - 1))) {
+          if (next.row != no_node) prefetch(links_of(next.row));
+        }
+        candidates.clear();
         for (const Link& near : links_of(row)) {
           if (near.row == no_node) break;
           for (const Link& far : links_of(near.row)) {
             if (far.row == no_node) break;
             const Edge pair{static_cast<Node>(row), far.row};
             if ((near.is_new || far.is_new) && std::exchange(tried[far.row % 2048], pair) != pair)
-              changed += offer(row, far.row, rows_.squared_distance(row, far.row)) ? 1 : 0;
+              candidates.push_back(far.row);
           }
         }
+        rows_.for_each_fetched<Node>(candidates, [&](Index k) {
+          changed += offer(row, candidates[k], rows_.squared_distance(row, candidates[k])) ? 1 : 0;
+        });
       }
       return static_cast<double>(changed);
     });
@@ -177,7 +204,8 @@ std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index 
 std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index count, std::uint64_t seed,
                                                       Index known) {
   constexpr Index shortest_list = 16;
-  constexpr int most_rounds = 12;
+  // Rows of pure noise would take more rounds the more there are, and for little gain.
+  constexpr int most_rounds = 7;
   constexpr double least_change = 0.01;
   const DeviceScope on_cpu(Device::cpu);
   const Index length = std::min(std::max(count, shortest_list), known - 1);

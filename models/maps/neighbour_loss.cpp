@@ -15,19 +15,23 @@ namespace {
 double attract(std::span<const DiskPoint> points, const Adjacency& graph, std::span<const float> weights,
                std::span<Force<float>> pulls) {
   return parallel_sum(std::ssize(points), 1024, [&](Index begin, Index end) {
+    constexpr Index ahead = 32;
+    const std::span<const Node> targets = graph.targets();
     const Index first = graph.starts()[begin];
     std::vector<float> logs(graph.starts()[end] - first);
     for (Index row = begin; row < end; ++row) {
+      const DiskPoint own = points[row];
       Force<float> pull;
       for (Index k = graph.starts()[row]; k < graph.starts()[row + 1]; ++k) {
-        const Offset<float> offset(points[row].x, points[row].y, points[row].gap, points[graph.targets()[k]]);
+        __builtin_prefetch(&points[targets[std::min(k + ahead, std::ssize(targets) - 1)]]);
+        const Offset<float> offset(own.x, own.y, own.gap, points[targets[k]]);
         pull.add(offset, weights[k] / offset.denominator);
         logs[k - first] = offset.denominator / offset.gaps;
       }
       pulls[row] = pull;
     }
     kernels::log(logs.data(), logs.data(), std::ssize(logs));
-    return std::transform_reduce(logs.begin(), logs.end(), weights.begin() + first, 0.0);
+    return static_cast<double>(kernels::dot(logs.data(), &weights[first], std::ssize(logs)));
   });
 }
 
