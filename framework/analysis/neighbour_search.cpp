@@ -173,6 +173,10 @@ class NeighbourDescent {
     for (Index row = 0; row < size_; ++row) {
       for (Index k = 0; k < outward; ++k) {
         Entry& entry = lists_[row * count_ + k];
+        if (const Node later = lists_[std::min(row + 2, size_ - 1) * count_ + k].row; later != no_node) {
+          __builtin_prefetch(&(*this)[later][outward - 1]);
+          __builtin_prefetch(&links[later * most_links + outward]);
+        }
         links[row * most_links + k] = {entry.row, entry.is_new};
         const bool is_mutual = entry.square <= (*this)[entry.row][outward - 1].square;
         if (is_known_[row] && !is_mutual && filled[entry.row] < most_links)
@@ -205,7 +209,7 @@ std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index 
                                                       Index known) {
   constexpr Index shortest_list = 16;
   // Rows of pure noise would take more rounds the more there are, and for little gain.
-  constexpr int most_rounds = 7;
+  constexpr int most_rounds = 6;
   constexpr double least_change = 0.01;
   const DeviceScope on_cpu(Device::cpu);
   const Index length = std::min(std::max(count, shortest_list), known - 1);

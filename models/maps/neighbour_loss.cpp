@@ -51,11 +51,15 @@ NeighbourLoss::NeighbourLoss(const NeighbourLists& nearest) {
   graph_ = Adjacency::undirected(std::ssize(nearest), edges);
   weights_.resize(graph_.size());
   const float share = 0.5F / static_cast<float>(edges.size());
-  for (const Edge& edge : edges) {
-    for (const auto& [from, to] : {edge, Edge{edge.to, edge.from}})
-      weights_[graph_.starts()[from] + (std::ranges::lower_bound(graph_[from], to) - graph_[from].begin())] +=
-          share;
-  }
+  parallel_for(graph_.nodes(), 1024, [&](Index begin, Index end) {
+    for (Index row = begin; row < end; ++row) {
+      for (Index k = graph_.starts()[row]; k < graph_.starts()[row + 1]; ++k) {
+        const Node other = graph_.targets()[k];
+        weights_[k] = share * static_cast<float>(std::ranges::count(nearest[row], other) +
+                                                 std::ranges::count(nearest[other], row));
+      }
+    }
+  });
 }
 
 bool NeighbourLoss::can_fuse(const Tensor& points) {
