@@ -189,7 +189,7 @@ class Grammar {
     CLI::App* plot = add_work("plot", "Draw a run's points for a paper, and print the caption", cli::plot,
                               "RUN", "A run folder");
     plot->add_option("--color,--colour", arguments.colour,
-                     "A column or a gene to colour by; the labels by default");
+                     "A column, a gene, or pseudotime from --center; the labels by default");
     plot->add_option("--center,--centre", arguments.centre,
                      "What to put in the middle: a row, a label, or COLUMN=VALUE");
     plot->add_option("--out", arguments.out, "The file to write: .svg or .png")->required();

@@ -76,14 +76,14 @@ ExitStatus query(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const std::string& question = arguments.question;
   const std::vector<std::string>& names = arguments.names;
+  if (question == "pseudotime") return pseudotime(call);
   const bool is_about_pair = question == "distance" || question == "is-a" || question == "link";
   if (names.size() != (is_about_pair ? 2U : 1U)) {
     throw InputError("query {}: received {}, expected {}; quote a name that holds spaces", question,
                      counted(std::ssize(names), "name"), is_about_pair ? 2 : 1);
   }
-  const auto is_wanted = wanted_nodes(call);
-  if (question == "pseudotime") return pseudotime(call);
   const Query points = open_source(call);
+  const auto is_wanted = wanted_nodes(call);
   TableWriter table(std::cout);
   if (is_about_pair) {
     const double distance = points.distance(names[0], names[1]);
@@ -109,6 +109,9 @@ ExitStatus query(const Invocation& call) {
 
 ExitStatus export_embedding(const Invocation& call) {
   if (call.arguments.format == "h5ad") return export_anndata(call);
+  if (!call.arguments.overrides.empty())
+    throw InputError("export: received {}, expected no settings, since only h5ad reads the data",
+                     excerpt(call.arguments.overrides.front()));
   const Embedding embedding = load_session(call).embedding();
   write_output(call.arguments, [&](std::ostream& out) {
     if (call.arguments.format == "npy") return write_npy(out, ambient_values(embedding.values));

@@ -8,6 +8,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/formats/matrices/anndata_writer.hpp>
 #include <horo/framework/io/text/table_writer.hpp>
+#include <horo/framework/ops/ops.hpp>
 
 namespace horo::cli {
 namespace {
@@ -17,9 +18,9 @@ SavedRun saved_run(const Invocation& call) {
 }
 
 // The model must outlive it.
-Picture first_scatter(const BuiltModel& built, const Embedding& points, const std::string& run) {
+Picture first_scatter(const BuiltModel& built, const std::string& run) {
   const DeviceScope on_cpu(Device::cpu);
-  for (Picture& picture : built.model->pictures(points)) {
+  for (Picture& picture : built.model->pictures(built.model->embedding())) {
     if (std::holds_alternative<Scatter>(picture.content)) return std::move(picture);
   }
   throw InputError("received {}, whose model draws no points, expected a map or an embedding", run);
@@ -34,38 +35,47 @@ ExitStatus plot(const Invocation& call) {
   const std::string extension = lowercase(Path(arguments.out).extension().string());
   if (extension != ".svg" && extension != ".png")
     throw InputError("--out: received {}, expected a name that ends in .svg or .png", excerpt(arguments.out));
-  const SavedRun run = saved_run(call);
-  const BuiltModel built = run.model_with_data(arguments.overrides);
-  const Picture picture = first_scatter(built, run.embedding(), arguments.subject);
+  const BuiltModel built = saved_run(call).model_with_data(arguments.overrides);
+  const Picture picture = first_scatter(built, arguments.subject);
   const auto& scatter = std::get<Scatter>(picture.content);
   std::optional<Root> centre;
   if (!arguments.centre.empty()) centre = find_root(scatter, arguments.centre, "--center");
   Plane plane(scatter, centre ? &*centre : nullptr);
-  if (!arguments.colour.empty()) {
+  if (arguments.colour == "pseudotime" && centre) {
+    plane.colouring = Colouring::of_column(
+        arguments.colour, centre->distances_to(gather_rows(scatter.points.values, plane.rows)));
+  } else if (!arguments.colour.empty()) {
     const Frame::Column column = find_column(scatter, arguments.colour, plane.rows, "--color");
     plane.colouring = Colouring::of_column(column.name, column.cells);
   }
   const std::string svg = plane_svg(plane, picture.title).html();
   const std::string image = extension == ".png" ? svg_to_png(svg, png_zoom) : svg;
   write_output(arguments, [&](std::ostream& out) { out << image; });
-  std::cout << plane.caption << '\n';
+  std::cout << fmt::format("{} by the model {}. {}\n", counted(scatter.points.values.rows(), "point"),
+                           built.experiment.section("model").text("type"), plane.caption);
   return success;
 }
 
 ExitStatus pseudotime(const Invocation& call) {
-  const std::string& name = call.arguments.names.front();
+  const Arguments& arguments = call.arguments;
+  const std::string& name = arguments.names.front();
+  const std::vector<std::string> overrides(arguments.names.begin() + 1, arguments.names.end());
+  if (!std::ranges::all_of(overrides, [](const std::string& word) { return word.starts_with("data."); }))
+    throw InputError("query pseudotime: received {}, expected 1; quote a name that holds spaces",
+                     counted(std::ssize(arguments.names), "name"));
+  if (arguments.count || !arguments.node_type.empty() || arguments.flat)
+    throw InputError(
+        "query pseudotime: received -k, --type or --flat, expected none, since it lists all rows of a run");
   const SavedRun run = saved_run(call);
   const Embedding points = run.embedding();
   // A row can be found without the data.
   std::optional<BuiltModel> built;
-  if (std::ranges::count(points.names, name) == 0) built = run.model_with_data();
+  if (std::ranges::count(points.names, name) == 0) built = run.model_with_data(overrides);
   const Root root =
-      find_root(built ? std::get<Scatter>(first_scatter(*built, points, call.arguments.subject).content)
-                      : Scatter{points},
+      find_root(built ? std::get<Scatter>(first_scatter(*built, arguments.subject).content) : Scatter{points},
                 name, "query pseudotime");
   call.terminal.log().note("distances from " + root.description);
-  const ManifoldPtr manifold = points.values.manifold() ? points.values.manifold() : euclidean();
-  const Tensor distances = manifold->distance(points.values.on(manifold), root.point.on(manifold));
+  const Tensor distances = root.distances_to(points.values);
   TableWriter table(std::cout);
   for (Index row = 0; row < distances.size(); ++row)
     table.text(points.names[row]).number(distances.at(row)).end_row();
@@ -82,7 +92,13 @@ ExitStatus export_anndata(const Invocation& call) {
         data.has("path") ? data.path("path").string() : "generated data");
   // This checks that the file still has the rows that were trained on.
   run.model_with_data(call.arguments.overrides);
-  const std::string bytes = with_obsm(data.path("path"), "X_horo", ambient_values(run.embedding().values));
+  // Other tools would draw the hyperboloid's time entry as x.
+  const Tensor points = run.embedding().values;
+  const bool is_hyperbolic = points.manifold() && points.manifold()->has(Ability::hyperbolic_coordinates);
+  const std::string bytes = with_embedding(
+      data.path("path"),
+      is_hyperbolic ? points.manifold()->to(Coordinates::ball, points) : ambient_values(points),
+      is_hyperbolic ? points.manifold()->c() : 0);
   write_output(call.arguments, [&](std::ostream& out) { out << bytes; });
   return success;
 }

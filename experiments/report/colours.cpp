@@ -6,6 +6,7 @@
 
 #include <horo/experiments/report/colours.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns/cells.hpp>
 
 namespace horo {
 namespace {
@@ -29,7 +30,12 @@ Colouring::Range range_of(std::vector<double> values) {
   };
   const Index beyond = std::ssize(values) / 100;
   const Colouring::Range most{at_rank(beyond), at_rank(std::ssize(values) - 1 - beyond)};
-  return most.low < most.high ? most : Colouring::Range{std::ranges::min(values), std::ranges::max(values)};
+  const auto [low, high] =
+      most.low < most.high ? most : Colouring::Range{std::ranges::min(values), std::ranges::max(values)};
+  if (low == high) return {low, high};
+  // Values that were scaled and scaled back have 1e-8 in place of 0.
+  const double step = std::pow(10, std::floor(std::log10(high - low)) - 3);
+  return {std::round(low / step) * step + 0.0, std::round(high / step) * step + 0.0};
 }
 
 Colouring on_scale(const std::vector<double>& values) {
@@ -47,7 +53,7 @@ Colouring on_scale(const std::vector<double>& values) {
 std::optional<std::vector<double>> as_numbers(const std::vector<std::string>& labels) {
   std::vector<double> values;
   for (const std::string& label : labels) {
-    const std::optional<double> value = label.empty() ? NAN : parse_number(label);
+    const std::optional<double> value = MissingValues().among_numbers(label) ? NAN : parse_number(label);
     if (!value) return std::nullopt;
     values.push_back(*value);
   }

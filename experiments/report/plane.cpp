@@ -61,7 +61,8 @@ void fill_disk(Plane& plane) {
   const double farthest = std::max(radii.back(), 1e-9);
   if (plane.is_disk && 1.1 * farthest < outer_radius) {
     plane.zoom = outer_radius / farthest;
-    plane.caption += fmt::format(" Its middle is enlarged {:.2g} times.", plane.zoom);
+    plane.caption +=
+        fmt::format(" Its middle is enlarged {:.{}f} times.", plane.zoom, plane.zoom < 10 ? 1 : 0);
   }
   if (const double usual = radii[radii.size() * 9 / 10]; plane.is_disk && usual > outer_radius) {
     plane.radial_factor = std::atanh(usual_radius) / std::atanh(usual);
@@ -120,6 +121,7 @@ Plane::Plane(const Scatter& scatter, const Root* centre) {
     caption += fmt::format(" In the middle is {}.",
                            centre != nullptr ? centre->description : "the points' Fréchet mean");
     if (scatter.is_map) fill_disk(*this);
+    if (scatter.density) caption += " The density's contours are left out.";
   } else if (scatter.density && values.width() > 1) {
     contours = contours_of(*scatter.density, project);
     caption += fmt::format(" Contours enclose 25, 50, 75 and 95% of the {}.",

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include <horo/experiments/report/scatter_columns.hpp>
@@ -9,7 +10,7 @@ namespace horo {
 namespace {
 
 // Exact matches or, without any, those in another letter case.
-std::vector<Index> places_of(const std::string& name, const std::vector<std::string>& names) {
+std::vector<Index> places_named(const std::string& name, const std::vector<std::string>& names) {
   const bool is_exact = std::ranges::count(names, name) > 0;
   std::vector<Index> places = indices(std::ssize(names));
   std::erase_if(places, [&, lowered = lowercase(name)](Index place) {
@@ -18,12 +19,13 @@ std::vector<Index> places_of(const std::string& name, const std::vector<std::str
   return places;
 }
 
-std::vector<std::string> texts_of(const Frame::Cells& cells) {
-  if (const auto* texts = std::get_if<std::vector<std::string>>(&cells)) return *texts;
-  std::vector<std::string> texts;
-  for (const double number : std::get<Tensor>(cells).to_vector())
-    texts.push_back(fmt::format("{:.5g}", number));
-  return texts;
+// The numbers have been scaled and scaled back, so they are not exact.
+std::vector<Index> places_near(double value, const std::vector<double>& numbers) {
+  double reach = 0;
+  for (const double number : numbers) reach = std::fmax(reach, std::abs(number - value));
+  std::vector<Index> places = indices(std::ssize(numbers));
+  std::erase_if(places, [&](Index place) { return !(std::abs(numbers[place] - value) <= 1e-6 * reach); });
+  return places;
 }
 
 std::vector<std::string> distinct(const std::vector<std::string>& texts) {
@@ -37,7 +39,7 @@ Frame::Column find_column(const Scatter& scatter, const std::string& name, std::
                           const std::string& where) {
   std::vector<std::string> names = scatter.attributes.names;
   if (!scatter.labels.empty()) names.emplace_back("label");
-  const std::vector<Index> places = places_of(name, names);
+  const std::vector<Index> places = places_named(name, names);
   if (places.empty())
     throw InputError("{}: received {}, expected {}.{}", where, excerpt(name),
                      names.empty() ? "a run with labels or columns" : "one of: " + listed(names, 8),
@@ -61,9 +63,9 @@ Root find_root(const Scatter& scatter, const std::string& name, const std::strin
     throw InputError("{}: received {}, which names {}, expected one", where, excerpt(name),
                      counted(rows, "row"));
   } else if (rows == 1) {
-    return root_of(places_of(name, all.names), "the row " + excerpt(name));
+    return root_of(places_named(name, all.names), "the row " + excerpt(name));
   }
-  if (const auto rows = places_of(name, scatter.labels); !rows.empty()) return among(rows, "label", name);
+  if (const auto rows = places_named(name, scatter.labels); !rows.empty()) return among(rows, "label", name);
   const std::size_t equals = name.find('=');
   if (equals == std::string::npos)
     throw InputError(
@@ -73,11 +75,23 @@ Root find_root(const Scatter& scatter, const std::string& name, const std::strin
         suggestion(name, scatter.labels.empty() ? all.names : distinct(scatter.labels)));
   const Frame::Column column =
       find_column(scatter, name.substr(0, equals), indices(all.values.rows()), where);
-  const std::vector<std::string> values = texts_of(column.cells);
   const std::string value = name.substr(equals + 1);
-  if (const auto rows = places_of(value, values); !rows.empty()) return among(rows, column.name, value);
+  if (const auto* numbers = std::get_if<Tensor>(&column.cells)) {
+    const std::vector<Index> rows = places_near(parse_number(value).value_or(NAN), numbers->to_vector());
+    if (rows.empty())
+      throw InputError("{}: received {}, expected a number that some row has for {}", where, excerpt(value),
+                       excerpt(column.name));
+    return among(rows, column.name, value);
+  }
+  const auto& values = std::get<std::vector<std::string>>(column.cells);
+  if (const auto rows = places_named(value, values); !rows.empty()) return among(rows, column.name, value);
   throw InputError("{}: received {}, expected a value of {}: {}", where, excerpt(value), excerpt(column.name),
                    listed(distinct(values), 8));
+}
+
+Tensor Root::distances_to(const Tensor& rows) const {
+  const ManifoldPtr manifold = rows.manifold() ? rows.manifold() : euclidean();
+  return manifold->distance(cast(rows.detach(), DType::float64).on(manifold), point.on(manifold));
 }
 
 Tensor centre_of(const Tensor& rows) {

@@ -11,6 +11,7 @@ Frame::Column find_column(const Scatter& scatter, const std::string& name, std::
                           const std::string& where);
 
 struct Root {
+  Tensor distances_to(const Tensor& rows) const;
   /// [1, dim], in float64.
   Tensor point;
   /// Such as "the row 'cell7'".

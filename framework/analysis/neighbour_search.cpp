@@ -23,12 +23,12 @@ struct PaddedRows {
         storage(pad(cast(given.detach().on(nullptr), DType::float32), -1, 0, width - given.width())),
         data(storage.data<const float>()) {}
 
-  float squared_distance(Index a, Index b) const {
-    return kernels::sum_over<float>(
-        width, [x = data + a * width, y = data + b * width]<class Value>(Index k) {
-          const Value difference = kernels::load<Value>(x + k) - kernels::load<Value>(y + k);
-          return difference * difference;
-        });
+  float squared_distance(Index a, Index b) const { return squared_distance(data + a * width, b); }
+  float squared_distance(const float* x, Index b) const {
+    return kernels::sum_over<float>(width, [x, y = data + b * width]<class Value>(Index k) {
+      const Value difference = kernels::load<Value>(x + k) - kernels::load<Value>(y + k);
+      return difference * difference;
+    });
   }
 
   /// Calls visit(k) for each of `others`, while later ones are fetched. A large table is not in the cache.
@@ -80,12 +80,8 @@ class NeighbourDescent {
     bool is_new = true;
   };
 
-  NeighbourDescent(const PaddedRows& rows, std::vector<bool> is_known, Index count)
-      : rows_(rows),
-        is_known_(std::move(is_known)),
-        size_(std::ssize(is_known_)),
-        count_(count),
-        lists_(size_ * count) {}
+  NeighbourDescent(const PaddedRows& rows, Index count)
+      : rows_(rows), size_(rows.storage.rows()), count_(count), lists_(size_ * count) {}
 
   std::span<const Entry> operator[](Index row) const {
     return {&lists_[row * count_], &lists_[row * count_] + count_};
@@ -94,7 +90,7 @@ class NeighbourDescent {
   bool offer(Index row, Index other, float square) {
     Entry* const first = &lists_[row * count_];
     Entry* place = first + count_ - 1;
-    if (square >= place->square || row == other || !is_known_[other] ||
+    if (square >= place->square || row == other ||
         std::any_of(first, place, [&](const Entry& entry) { return entry.row == other; }))
       return false;
     for (; place > first && place[-1].square > square; --place) *place = place[-1];
@@ -113,16 +109,12 @@ class NeighbourDescent {
     }
   }
 
-  // A leaf may hold too few known rows.
-  void fill_up(std::span<const Index> known) {
-    parallel_for(size_, 256, [&](Index begin, Index end) {
-      for (Index row = begin; row < end; ++row) {
-        for (std::size_t k = 0; k < known.size() && (*this)[row].back().row == no_node; ++k) {
-          const Index other = known[(row + k) % known.size()];
-          offer(row, other, std::min(rows_.squared_distance(row, other), std::numeric_limits<float>::max()));
-        }
-      }
-    });
+  // Distances that overflow would leave a list short.
+  void fill_up() {
+    for (Index row = 0; row < size_; ++row) {
+      for (Index k = 1; k < size_ && (*this)[row].back().row == no_node; ++k)
+        offer(row, (row + k) % size_, std::numeric_limits<float>::max());
+    }
   }
 
   /// Returns the share of the entries that changed.
@@ -179,7 +171,7 @@ class NeighbourDescent {
         }
         links[row * most_links + k] = {entry.row, entry.is_new};
         const bool is_mutual = entry.square <= (*this)[entry.row][outward - 1].square;
-        if (is_known_[row] && !is_mutual && filled[entry.row] < most_links)
+        if (!is_mutual && filled[entry.row] < most_links)
           links[entry.row * most_links + filled[entry.row]++] = {static_cast<Node>(row), entry.is_new};
         entry.is_new = false;
       }
@@ -188,11 +180,38 @@ class NeighbourDescent {
   }
 
   const PaddedRows& rows_;
-  std::vector<bool> is_known_;
+
   Index size_;
   Index count_;
   std::vector<Entry> lists_;
 };
+
+// Best-first search along the links of a graph. It keeps the `beam` nearest rows that it has seen.
+std::vector<Node> search_graph(const float* query, std::vector<Node> fresh, const Adjacency& graph,
+                               const PaddedRows& rows, Index beam,
+                               const std::function<bool(Node)>& is_first_visit) {
+  struct Found {
+    float square;
+    Node row;
+    bool is_open = true;
+  };
+  std::vector<Found> best;
+  while (true) {
+    std::erase_if(fresh, std::not_fn(is_first_visit));
+    rows.for_each_fetched<Node>(fresh, [&](Index k) {
+      const float square = rows.squared_distance(query, fresh[k]);
+      best.insert(std::ranges::upper_bound(best, square, {}, &Found::square), {square, fresh[k]});
+      if (std::ssize(best) > beam) best.pop_back();
+    });
+    const auto next = std::ranges::find(best, true, &Found::is_open);
+    if (next == best.end()) break;
+    next->is_open = false;
+    fresh.assign(graph[next->row].begin(), graph[next->row].end());
+  }
+  std::vector<Node> nearest(best.size());
+  std::ranges::transform(best, nearest.begin(), &Found::row);
+  return nearest;
+}
 
 }  // namespace
 
@@ -202,38 +221,26 @@ std::vector<std::vector<Node>> exact_neighbours(const Tensor& rows, Index count)
 }
 
 std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index count, std::uint64_t seed) {
-  return approximate_neighbours(rows, count, seed, rows.rows());
-}
-
-std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index count, std::uint64_t seed,
-                                                      Index known) {
   constexpr Index shortest_list = 16;
   // Rows of pure noise would take more rounds the more there are, and for little gain.
   constexpr int most_rounds = 6;
   constexpr double least_change = 0.01;
   const DeviceScope on_cpu(Device::cpu);
-  const Index length = std::min(std::max(count, shortest_list), known - 1);
+  const Index length = std::min(std::max(count, shortest_list), rows.rows() - 1);
   std::vector<std::vector<Node>> nearest(rows.rows());
   if (length < 1) return nearest;
   // In the order of a first tree, most rows that a row is compared with are already in the cache.
   std::vector<Index> original = indices(rows.rows());
   split_rows_by_lines(original, PaddedRows(rows), shortest_list, seed, [](std::span<const Index>) {});
   const PaddedRows ordered(gather_rows(rows, original));
-  std::vector<bool> is_known;
-  std::vector<Index> known_rows;
-  for (const Index row : original) {
-    if (row < known) known_rows.push_back(std::ssize(is_known));
-    is_known.push_back(row < known);
-  }
-
-  NeighbourDescent lists(ordered, std::move(is_known), length);
+  NeighbourDescent lists(ordered, length);
   const Index trees = rows.width() <= 4 ? 2 : 8;
   for (Index tree = 0; tree < trees; ++tree) {
     std::vector<Index> order = indices(rows.rows());
     split_rows_by_lines(order, ordered, 4 * length, Random::bits_at(seed, 4 + tree),
                         std::bind_front(&NeighbourDescent::join, &lists));
   }
-  lists.fill_up(known_rows);
+  lists.fill_up();
   for (int round = 0; round < most_rounds; ++round) {
     if (lists.improve() < least_change) break;
   }
@@ -242,6 +249,41 @@ std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, Index 
       nearest[original[row]].push_back(static_cast<Node>(original[entry.row]));
   }
   return nearest;
+}
+
+// The graph may have several components, so a search starts from the nearest of a sample.
+std::vector<std::vector<Node>> approximate_neighbours(const Tensor& rows, const Tensor& others, Index count,
+                                                      std::uint64_t seed) {
+  constexpr Index sampled_rows = 1000;
+  constexpr Index links = 16;
+  const DeviceScope on_cpu(Device::cpu);
+  const Adjacency graph =
+      Adjacency::undirected(rows.rows(), edges_to_neighbours(approximate_neighbours(rows, links, seed)));
+  const std::vector<Index> sample = Random(seed, "starts").subset(rows.rows(), std::max(sampled_rows, count));
+  std::vector<std::vector<Node>> nearest =
+      nearest_points(PointSet(gather_rows(rows, sample)), PointSet(others), all_nodes(others.rows()), count,
+                     [](Node, Node) { return true; });
+  const PaddedRows known(rows);
+  const PaddedRows queries(others);
+  parallel_for(others.rows(), 1024, [&](Index begin, Index end) {
+    std::vector<Index> last_visitor(rows.rows(), -1);
+    for (Index query = begin; query < end; ++query) {
+      for (Node& start : nearest[query]) start = static_cast<Node>(sample[start]);
+      nearest[query] =
+          search_graph(queries.data + query * queries.width, nearest[query], graph, known, count + links,
+                       [&](Node row) { return std::exchange(last_visitor[row], query) != query; });
+      nearest[query].resize(std::min(count, std::ssize(nearest[query])));
+    }
+  });
+  return nearest;
+}
+
+std::vector<Edge> edges_to_neighbours(const std::vector<std::vector<Node>>& nearest) {
+  std::vector<Edge> edges;
+  for (Node row = 0; row < std::ssize(nearest); ++row) {
+    for (const Node other : nearest[row]) edges.push_back({row, other});
+  }
+  return edges;
 }
 
 }  // namespace horo

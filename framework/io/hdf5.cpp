@@ -187,15 +187,15 @@ Hdf5Object Hdf5Object::add_group(const std::string& name) const {
   return at(name);
 }
 
-Hdf5Object Hdf5Object::put_matrix(const std::string& name, const std::vector<double>& values,
-                                  Index rows) const {
+Hdf5Object Hdf5Object::put_array(const std::string& name, const std::vector<double>& values,
+                                 const std::vector<Index>& shape) const {
   if (has(name)) require_success(H5Ldelete(*id_, name.c_str(), H5P_DEFAULT), where());
-  const std::array<hsize_t, 2> sizes{static_cast<hsize_t>(rows), values.size() / rows};
-  const Hdf5Id space = owned(H5Screate_simple(2, sizes.data(), nullptr), where());
-  const Hdf5Id matrix = owned(
+  const std::vector<hsize_t> sizes(shape.begin(), shape.end());
+  const Hdf5Id space =
+      owned(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr), where());
+  const Hdf5Id array = owned(
       H5Dcreate2(*id_, name.c_str(), H5T_IEEE_F64LE, *space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT), where());
-  require_success(H5Dwrite(*matrix, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()),
-                  where());
+  require_success(H5Dwrite(*array, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), where());
   return at(name);
 }
 

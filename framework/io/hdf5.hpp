@@ -36,9 +36,10 @@ class Hdf5Object {
   /// Strings, or numbers and booleans as text, with NaN as "".
   std::vector<std::string> texts() const;
 
-  /// Of a copy. A matrix replaces any member of its name.
+  /// Of a copy. An array replaces any member of its name.
   Hdf5Object add_group(const std::string& name) const;
-  Hdf5Object put_matrix(const std::string& name, const std::vector<double>& values, Index rows) const;
+  Hdf5Object put_array(const std::string& name, const std::vector<double>& values,
+                       const std::vector<Index>& shape) const;
   void add_attribute(const std::string& name, const char* text) const;
   std::string file_bytes() const;
 

@@ -73,17 +73,15 @@ class Cells final : public VaeModel {
     if (map_scores_.metrics.empty())
       map_scores_ = scores_of_map(gather_rows(points.values, data().split.train));
     const CountTable& table = counts_->table;
-    const std::vector<Index> order = counts_->genes_by_variance;
-    const FeatureMatrix levels(
-        table.samples.rows(), std::ssize(order),
-        [counts = table.samples.matrix(), order](std::span<const Index> cells) {
-          const Tensor some = counts.gather(cells);
-          return take(log1p(some * (usual_library_size / clamp(as_column(sum(some, 1)), 1, HUGE_VAL))),
-                      Tensor::of_indices(order), 1);
-        });
-    return {map_picture(
-        points, data().samples.labels,
-        attributes_of(data(), trust(), picked(table.genes, order), levels, std::ssize(columns_.genes)))};
+    const std::vector<Index>& order = counts_->genes_by_variance;
+    const auto levels = [&order](const Tensor& counts, std::span<const Index> ranks) {
+      return log1p(take(counts, Tensor::of_indices(picked(order, ranks)), 1) *
+                   (usual_library_size / clamp(as_column(sum(counts, 1)), 1, HUGE_VAL)));
+    };
+    return {map_picture(points, data().samples.labels,
+                        attributes_of(data(), trust(),
+                                      {picked(table.genes, order), table.samples.matrix(), levels,
+                                       std::ssize(columns_.genes)}))};
   }
 
  private:

@@ -47,7 +47,6 @@ std::vector<Option> Augmentation::options() {
 
 Augmentation::Augmentation(const Options& options, const TableEncoding& encoding)
     : neighbour_count_(options.integer("neighbours")),
-
       search_(options.text("search")),
       noise_(options.number("noise")),
       shift_(options.number("shift")),

@@ -29,7 +29,6 @@ class Augmentation {
   Tensor moved_images(const Tensor& rows, Random& random) const;
 
   Index neighbour_count_;
-
   std::string search_;
   double noise_;
   double shift_;

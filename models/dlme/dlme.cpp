@@ -1,4 +1,3 @@
-
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/metrics/neighbour_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
@@ -72,6 +71,9 @@ class Dlme final : public TableModel {
         loss_(DlmeLoss::from(options)) {}
 
   const Dataset& prepare(const Options& source) override {
+    if (source.has("neighbours"))
+      throw InputError("{}: received a file, expected none, since only the model map takes one",
+                       source.where("neighbours"));
     read_data(source);
     if (data().split.train.size() < 2)
       throw InputError("{}: received 1 row for training, expected at least 2", data().samples.path.string());

@@ -5,10 +5,19 @@
 
 namespace horo {
 
-/// The columns of `own`, then the table's annotations, and then those of `features`, which must outlive the
-/// result as `data` must. The first `shown` of those go into the page.
-Attributes attributes_of(const TableDataset& data, Frame own, std::vector<std::string> names,
-                         const FeatureMatrix& features, Index shown);
+/// Numeric columns that are computed from a table's rows.
+struct DerivedColumns {
+  std::vector<std::string> names;
+  FeatureMatrix rows;
+  /// These of the columns, for a batch of those rows.
+  std::function<Tensor(const Tensor& rows, std::span<const Index> columns)> compute;
+  /// How many of the first go into the page.
+  Index shown;
+};
+
+/// The columns of `own`, then the table's annotations, and then the derived ones. The data must outlive the
+/// result.
+Attributes attributes_of(const TableDataset& data, Frame own, DerivedColumns derived);
 
 /// The same with the table's own numeric columns, in the units of its file.
 Attributes attributes_of(const TableDataset& data, Frame own);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/maps/map_objective.hpp>
@@ -37,13 +38,15 @@ Adjacency connected(Adjacency graph, const Tensor& rows) {
   return graph;
 }
 
-SparseMatrix weights_of(const NeighbourGraph& graph, double sigma) {
-  std::vector<Edge> edges;
-  for (Node row = 0; row < std::ssize(graph.nearest); ++row) {
-    for (const Node other : graph.nearest[row]) edges.push_back({row, other});
-  }
+SparseMatrix weights_of(const NeighbourGraph& graph, double sigma, const Log& log) {
   const Index size = graph.rows.rows();
-  edges = connected(Adjacency::undirected(size, std::move(edges)), graph.rows).edges();
+  const Adjacency links = Adjacency::undirected(size, edges_to_neighbours(graph.nearest));
+  if (const Index parts = std::ssize(components(links)); parts > 1)
+    log.warn(
+        fmt::format("the rows form {} separate groups, so distances and pseudotime between those mean "
+                    "little; try more model.neighbours, or the starter map",
+                    parts));
+  const std::vector<Edge> edges = connected(links, graph.rows).edges();
   const std::vector<double> lengths = PointSet(graph.rows).distances(edges);
   const double unit =
       sigma * std::accumulate(lengths.begin(), lengths.end(), 1e-300) / static_cast<double>(lengths.size());
@@ -60,7 +63,8 @@ class ForestObjective final : public MapObjective {
         landmarks_(
             Random(context.data.seed, "landmarks").subset(graph.rows.rows(), options.integer("landmarks"))) {
     const DeviceScope on_cpu(Device::cpu);
-    const Tensor forest = forest_accessibility(weights_of(graph, options.number("sigma")), landmarks_);
+    const Tensor forest =
+        forest_accessibility(weights_of(graph, options.number("sigma"), context.data.log), landmarks_);
     log_targets_ = cast(log_softmax(log(forest)), context.data.dtype);
   }
 

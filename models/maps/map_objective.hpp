@@ -19,7 +19,7 @@ class MapObjective {
   virtual void train(const Tensor& points, Epoch& epoch) = 0;
 };
 
-/// Contrastive: it draws neighbours together among random rows, and near rows among far ones.
+/// t-SNE's loss, plus a term for the correlation of all distances.
 std::unique_ptr<MapObjective> make_neighbour_objective(const NeighbourGraph& graph, const Options& options);
 std::vector<Option> neighbour_objective_options();
 

@@ -50,9 +50,7 @@ NeighbourLists nearest_rows(const Tensor& rows, const Tensor& others, Index coun
   if (others.rows() <= most_exact || is_small_search(rows, others.rows()))
     return nearest_points(PointSet(rows), PointSet(others), all_nodes(others.rows()), count,
                           [](Node, Node) { return true; });
-  NeighbourLists all = approximate_neighbours(concatenate({rows, others}, 0), count, seed, rows.rows());
-  all.erase(all.begin(), all.begin() + rows.rows());
-  return all;
+  return approximate_neighbours(rows, others, count, seed);
 }
 
 MapScorer::MapScorer(Tensor rows, NeighbourLists nearest)

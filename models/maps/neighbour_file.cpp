@@ -13,10 +13,24 @@ namespace {
 // For each row, others with the keys that order them.
 using Ranked = std::vector<std::vector<std::pair<double, Node>>>;
 
-Ranked by_distances(const SparseEntries& entries) {
+double as_distance(double value, Index row, const std::string& where) {
+  if (!(value >= 0)) throw InputError("{}: row {}: received {}, expected a distance", where, row + 1, value);
+  return value;
+}
+
+void require_same_names(const std::vector<std::string>& names, const Samples& samples,
+                        const std::string& where) {
+  if (names.size() != samples.names.size()) return;
+  if (const auto [given, own] = std::ranges::mismatch(names, samples.names); given != names.end())
+    throw InputError("{}: row {}: received {}, expected {}; the rows must be in the order of the table",
+                     where, given - names.begin() + 1, excerpt(*given), excerpt(*own));
+}
+
+Ranked by_distances(const SparseEntries& entries, const std::string& where) {
   Ranked ranked(entries.rows);
   for (Index k = 0; k < entries.values.size(); ++k)
-    ranked[entries.row_of[k]].emplace_back(entries.values[k], entries.column_of[k]);
+    ranked[entries.row_of[k]].emplace_back(as_distance(entries.values[k], entries.row_of[k], where),
+                                           entries.column_of[k]);
   return ranked;
 }
 
@@ -32,7 +46,7 @@ Ranked by_table(const Tensor& table, Index most, const std::string& where) {
       if (!is_square && (value != std::floor(value) || value < 0 || value >= static_cast<double>(rows)))
         throw InputError("{}: row {}: received {}, expected the number of a row, from {} to {}", where,
                          row + 1, value + first, first, static_cast<double>(rows - 1) + first);
-      ranked[row].emplace_back(is_square ? value : static_cast<double>(k),
+      ranked[row].emplace_back(is_square ? as_distance(value, row, where) : static_cast<double>(k),
                                is_square ? k : static_cast<Index>(value));
     }
     std::ranges::sort(ranked[row]);
@@ -55,22 +69,32 @@ std::vector<std::vector<Node>> read_neighbour_file(const Options& data, const Ta
   require_data_file(data, "neighbours");
   FileFormat format;
   if (data.has("neighbours_array")) format.array = data.text("neighbours_array");
+  if (format.array.ends_with("connectivities"))
+    throw InputError("{}: received {}, which holds similarities, expected distances such as obsp/distances",
+                     data.where("neighbours_array"), excerpt(format.array));
   const TableContents contents = read_table_contents(data.path("neighbours"), format);
   Ranked ranked;
+  if (contents.matrix) require_same_names(contents.matrix->row_names, table.samples, where);
   if (contents.matrix && contents.matrix->sparse) {
     const SparseEntries& entries = *contents.matrix->sparse;
     if (entries.rows != entries.columns)
       throw InputError("{}: received a sparse matrix of {} × {}, expected a square one of distances", where,
                        entries.rows, entries.columns);
-    ranked = by_distances(entries);
+    ranked = by_distances(entries, where);
   } else if (contents.matrix) {
     ranked = by_table(contents.matrix->dense.view({contents.matrix->rows(), contents.matrix->columns()}),
                       most, where);
   } else {
     const auto file = TableFile::open_as(data.path("neighbours"), format);
     std::vector<Index> columns = indices(file->width());
-    if (!file->names().empty() && is_name_heading(file->names().front())) columns.erase(columns.begin());
-    ranked = by_table(file->read(columns, {}, std::nullopt).numbers, most, where);
+    std::vector<Index> of_names;
+    if (!file->looks_numeric(0) || (!file->names().empty() && is_name_heading(file->names().front()))) {
+      of_names = {0};
+      columns.erase(columns.begin());
+    }
+    const auto cells = file->read(columns, of_names, std::nullopt);
+    if (!of_names.empty()) require_same_names(cells.texts.front(), table.samples, where);
+    ranked = by_table(cells.numbers, most, where);
   }
   if (std::ssize(ranked) != rows)
     throw InputError("{}: received {}, expected one for each of the table's {}", where,

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/parallel.hpp>
@@ -44,10 +45,7 @@ Tensor spread_of(const Tensor& distances, const Manifold& manifold) {
 }  // namespace
 
 NeighbourLoss::NeighbourLoss(const NeighbourLists& nearest) {
-  std::vector<Edge> edges;
-  for (Node row = 0; row < std::ssize(nearest); ++row) {
-    for (const Node other : nearest[row]) edges.push_back({row, other});
-  }
+  const std::vector<Edge> edges = edges_to_neighbours(nearest);
   graph_ = Adjacency::undirected(std::ssize(nearest), edges);
   weights_.resize(graph_.size());
   const float share = 0.5F / static_cast<float>(edges.size());

@@ -6,6 +6,7 @@
 #include <horo/models/common/table_model.hpp>
 #include <horo/models/maps/attributes.hpp>
 #include <horo/models/maps/map_start.hpp>
+#include <horo/models/maps/map_warnings.hpp>
 #include <horo/models/maps/neighbour_file.hpp>
 #include <horo/models/maps/neighbour_map.hpp>
 #include <horo/models/maps/reduction_scores.hpp>
@@ -45,6 +46,8 @@ class NeighbourMap final : public TableModel {
           fmt::format("equal rows share a point, so there are {}", counted(std::ssize(fitted_), "point")));
     }
     require_enough(std::ssize(fitted_));
+    warn_of_raw_counts(data(), context().data.log);
+    warn_of_outliers(graph_.rows, fitted_, data().samples, context().data.log);
     require_memory_to_train(options().where("dim"), {std::ssize(fitted_), options().integer("dim")},
                             context().data.dtype);
     if (has_given_neighbours_)

@@ -18,6 +18,12 @@ constexpr std::size_t most_scored_classes = 128;
 
 std::vector<Index> some_rows(Index count, Index most) { return Random(0, "scored rows").subset(count, most); }
 
+LabelledPoints with_labels(const LabelledPoints& all) {
+  std::vector<Index> rows = indices(std::ssize(all.labels));
+  std::erase_if(rows, [&](Index row) { return all.labels[row] == no_label; });
+  return rows.size() == all.labels.size() || rows.empty() ? all : all.at(rows);
+}
+
 }  // namespace
 
 ItemScores reduction_scores(const FeatureMatrix& features, const LabelledPoints& embedded,
@@ -31,19 +37,19 @@ ItemScores reduction_scores(const FeatureMatrix& features, const LabelledPoints&
   if (const auto curvature = detail == Detail::all ? local_curvature(rows, points) : std::nullopt)
     metrics["local_curvature"] = *curvature;
 
-  const std::size_t classes =
-      std::set<std::string_view>(embedded.labels.begin(), embedded.labels.end()).size();
+  const LabelledPoints asked = with_labels(embedded);
+  const std::size_t classes = std::set<std::string_view>(asked.labels.begin(), asked.labels.end()).size();
   if (classes > most_scored_classes)
     log.note(fmt::format(
         "there are {} distinct labels, more than {}, so they only colour the picture and are not scored",
         classes, most_scored_classes));
   if (classes < 2 || classes > most_scored_classes) return scores;
-  const LabelledPoints some = embedded.at(some_rows(count, most_classified_rows));
+  const LabelledPoints some = asked.at(some_rows(asked.points.rows(), most_classified_rows));
 
-  metrics["knn_accuracy"] =
-      known != nullptr ? neighbour_accuracy(*known, embedded) : cross_validated(neighbour_accuracy, some);
+  metrics["knn_accuracy"] = known != nullptr ? neighbour_accuracy(with_labels(*known), asked)
+                                             : cross_validated(neighbour_accuracy, some);
   if (detail == Detail::neighbours) return scores;
-  if (!embedded.points.manifold()->has(Ability::fused_kernels)) {
+  if (!asked.points.manifold()->has(Ability::fused_kernels)) {
     log.note("kmeans_accuracy and linear_accuracy are left out, since they need flat or hyperbolic space");
     return scores;
   }
@@ -51,7 +57,7 @@ ItemScores reduction_scores(const FeatureMatrix& features, const LabelledPoints&
   scores.add_mean(
       "linear_accuracy",
       known != nullptr
-          ? linear_hits(known->at(some_rows(known->points.rows(), most_classified_rows)), embedded)
+          ? linear_hits(with_labels(known->at(some_rows(known->points.rows(), most_classified_rows))), asked)
           : cross_validated_linear_hits(some));
   return scores;
 }

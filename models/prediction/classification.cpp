@@ -163,8 +163,12 @@ class Classification final : public Task {
     const auto rows = static_cast<double>(tested.classes.size());
     const auto common = static_cast<double>(std::ranges::count(tested.classes, argmax(sizes_).front()));
     const double standard_error = std::sqrt((rows + 1) / (12 * common * (rows - common)));
-    if (scores.at("test_auc") > 0.5 + 2 * standard_error) return {};
-    return {fmt::format("test_auc is {:.3f}, not clearly above the 0.5 of a guess", scores.at("test_auc"))};
+    if (scores.at("test_auc") <= 0.5 + 2 * standard_error)
+      return {fmt::format("test_auc is {:.3f}, not clearly above the 0.5 of a guess", scores.at("test_auc"))};
+    if (scores.at("test_balanced_accuracy") > 1.001 / static_cast<double>(outputs())) return {};
+    return {
+        "the predictions are no better than always naming the largest class; use the probabilities, or set "
+        "model.class_weights=balanced"};
   }
 
   std::vector<Picture> pictures(const Tensor& logits, const Targets& targets,

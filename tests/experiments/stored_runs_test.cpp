@@ -44,6 +44,9 @@ TEST_CASE("stored runs of every model open whole, and go on training") {
     }
 
     std::vector<std::string> settings = relocated_data(saved.experiment().section("data"));
+    std::vector<std::string> plot{"plot", scratch / "moved", "--out", scratch / "points.svg"};
+    plot.insert(plot.end(), settings.begin(), settings.end());
+    CHECK(horo_command(plot).status == 0);
     const BuiltModel trained = saved.model_with_data(settings);
     CHECK(trained.model->embedding().names == saved.embedding().names);
     CHECK_CLOSE(trained.model->embedding().values, saved.embedding().values, 1e-5);

@@ -82,6 +82,21 @@ TEST_CASE("new cells are matched by the names of their genes") {
   CHECK_HAS(apply(genes).err, "the batch 'later' of 1 cell is new");
 }
 
+TEST_CASE("cells takes labels of several words, and warns of names that are on the wrong axis") {
+  const Scratch scratch;
+  CountTable table = simulate_cells(300);
+  table.genes.front() = "nCount_RNA";
+  table.samples.names.front() = "Actb";
+  std::string labels;
+  for (int cell = 0; cell < 300; ++cell) labels += cell < 299 ? "CD14+ Mono\n" : "Eryth\n";
+  const Outcome outcome =
+      horo_command({"run", "cells", "data.path=" + scratch.write("cells.csv", csv_of(table, indices(20))),
+                    "data.batch=donor", "data.labels=" + scratch.write("types.tsv", labels), "--dry-run"});
+  CHECK(outcome.status == 0);
+  CHECK_HAS(outcome.err, "unless data.ignore lists them: nCount_RNA");
+  CHECK_HAS(outcome.err, "data.transpose=true");
+}
+
 TEST_CASE("normalised counts are refused") {
   const Scratch scratch;
   CountTable table = simulate_cells(30);

@@ -44,6 +44,18 @@ TEST_CASE("the approximate search finds nearly all exact neighbours, and the sam
   with_threads(1, [&] { CHECK(approximate_neighbours(rows, 10, 0) == approximate); });
 }
 
+TEST_CASE("the approximate search finds the neighbours of other rows, also of far ones") {
+  const Tensor rows = grouped_rows(3000);
+  const Tensor others = slice(rows, 0, 0, 400) + random_tensor({400, 10}) + GENERATE(0.0, 4.0);
+  const auto approximate = approximate_neighbours(rows, others, 10, 0);
+  const auto exact = nearest_rows(rows, others, 10, 0);
+  Index found = 0;
+  for (std::size_t row = 0; row < exact.size(); ++row) {
+    for (const Node neighbour : exact[row]) found += std::ranges::count(approximate[row], neighbour);
+  }
+  CHECK(found > 3900);
+}
+
 TEST_CASE("the loss of neighbours is that of t-SNE on three points") {
   // 0 and 1 are each other's neighbour, and 1 is that of 2. The squared distances are 1, 4 and 5.
   const NeighbourLoss loss({{1}, {0}, {1}});
@@ -141,7 +153,42 @@ TEST_CASE("given neighbours or distances take the place of the search") {
     REQUIRE(run_with(table).status == 0);
     CHECK_CLOSE(points_of(scratch / "given"), points_of(scratch / "searched"), 1e-6);
   }
+  CHECK_HAS(run_with(csv_of(-euclidean()->pairwise_distance(rows, rows))).err, "expected a distance");
   CHECK_HAS(run_with("1,2\n0,2\n0,1\n").err, "received 3 rows, expected one for each of the table's 80");
+}
+
+TEST_CASE("maps warn of an outlier and of separate groups") {
+  const Scratch scratch;
+  const Tensor rows = grouped_rows(120);
+  const auto warnings_of = [&](const std::string& starter, const Tensor& table) {
+    return listed(
+        completed_run(Scratch() / "run",
+                      {starter, "data.path=" + scratch.write("rows.csv", csv_of(table)), "train.epochs=50"})
+            .warnings);
+  };
+  CHECK(warnings_of("map", rows).empty());
+  CHECK_HAS(warnings_of("map", concatenate({rows, 1000 * slice(rows, 0, 0, 1)}, 0)),
+            "1 row lies over 20 times as far out");
+  const Tensor blob = random_tensor({40, 10});
+  CHECK_HAS(warnings_of("trajectory", concatenate({blob, blob + 10, blob - 10}, 0)), "3 separate groups");
+}
+
+TEST_CASE("a map's columns keep their zeros and gaps, and rows without a label are not scored") {
+  const Scratch scratch;
+  std::string table = "day,size,kind\n";
+  for (int row = 0; row < 90; ++row)
+    table += fmt::format("{},{},{}\n", row % 3 * 7, row % 9 == 4 ? "" : std::to_string(row),
+                         row % 5 == 0 ? "" : std::string(1, "abc"[row % 3]));
+  const RunResult result = completed_run(
+      scratch / "run",
+      {"map", "data.path=" + scratch.write("rows.csv", table), "data.label=kind", "train.epochs=100"});
+  CHECK(result.metrics.at("knn_accuracy") > 0.85);
+  CHECK_HAS(horo_command({"query", scratch / "run", "pseudotime", "day=0"}).err, "the 30 rows whose day is");
+  for (const auto& [column, part] : {std::pair{"day", "\">0</text>"}, {"size", ">missing<"}}) {
+    REQUIRE(horo_command({"plot", scratch / "run", "--color", column, "--out", scratch / "map.svg"}).status ==
+            0);
+    CHECK_HAS(read_file(scratch / "map.svg"), part);
+  }
 }
 
 TEST_CASE("pseudotime on a Poincaré map follows the true time", "[learns]") {

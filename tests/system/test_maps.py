@@ -44,9 +44,15 @@ def test_the_exported_h5ad_is_the_input_with_the_points(horo, tmp_path, cells, s
         exported = anndata.read_h5ad(tmp_path / f"{run}.h5ad")
         np.testing.assert_allclose(exported.obsm["X_horo"], written(tmp_path, run=run), rtol=1e-6)
         assert (exported.X != cells.X).nnz == 0
+        assert exported.uns["horo_c"] == json.loads((tmp_path / run / "result.json").read_text())["geometry"]["embedding_c"]
         assert exported.obs.equals(cells.obs)
         np.testing.assert_array_equal(exported.obsm["X_other"], cells.obsm["X_other"])
     assert "the input file" in horo("export", "first", "--format", "h5ad", "--out", "cells.h5ad", status=2)
+
+
+def test_a_map_of_raw_counts_points_to_cells(horo, tmp_path, cells):
+    horo("run", "map", "data.path=cells.h5ad", "train.epochs=1", "--out", "run")
+    assert "raw counts" in str(json.loads((tmp_path / "run/result.json").read_text())["warnings"])
 
 
 def test_only_a_run_on_anndata_is_exported_as_it(horo):

@@ -30,17 +30,23 @@ std::vector<Index> number_batches(CountDataset& dataset, const Options& data) {
   return numbers;
 }
 
+std::string digest_of(const CountDataset& dataset) {
+  Digest digest;
+  dataset.samples.matrix().for_each_row(
+      indices(dataset.samples.rows()),
+      [&](const auto& values, Index /*cell*/) { digest.add(std::as_bytes(values)); });
+  return digest.add(dataset.columns.genes).hex();
+}
+
 // Their counts say nothing, but they keep their rows, so that the results line up with the file.
 void leave_out_empty_cells(CountDataset& dataset, const Log& log) {
   std::vector<bool> is_empty(dataset.samples.rows());
   std::vector<std::string> names;
-  Digest digest;
   dataset.samples.matrix().for_each_row(indices(dataset.samples.rows()), [&](const auto& values, Index cell) {
-    digest.add(std::as_bytes(values));
     is_empty[cell] = std::ranges::max(values.first(dataset.columns.genes.size())) == 0;
     if (is_empty[cell]) names.push_back(dataset.samples.name(cell));
   });
-  dataset.digest = digest.add(dataset.columns.genes).hex();
+
   if (names.empty()) return;
   for (std::vector<Index>* part : {&dataset.split.train, &dataset.split.validation, &dataset.split.test})
     std::erase_if(*part, [&](Index cell) { return is_empty[cell]; });
@@ -73,6 +79,7 @@ std::unique_ptr<Dataset> load_counts(const Options& data, const DataContext& con
     throw InputError("{}: received {} that 3 training cells express, expected at least 2",
                      all.samples.path.string(), counted(std::ssize(columns.genes), "gene"));
   dataset->samples = columns.select(all, context.dtype, context.log);
+  dataset->digest = digest_of(*dataset);
   leave_out_empty_cells(*dataset, context.log);
   dataset->split_digest = Digest().add(split.train).add(split.validation).add(split.test).hex();
 

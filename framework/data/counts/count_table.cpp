@@ -5,6 +5,7 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/counts/count_checks.hpp>
 #include <horo/framework/data/counts/count_dataset.hpp>
 #include <horo/framework/data/features/compressed_rows.hpp>
 #include <horo/framework/data/tables/raw_table.hpp>
@@ -17,32 +18,11 @@ namespace {
 // So that a batch is neither a gene nor the labels.
 Options without_columns(const Options& data, const std::vector<std::string>& columns) {
   Config ignored = *data.config().find("ignore");
-  for (const std::string& column : columns) ignored.items.push_back(Config::scalar(column));
+  for (const std::string& column : columns) {
+    if (!data.has("label") || data.texts("label").front() != column)
+      ignored.items.push_back(Config::scalar(column));
+  }
   return data.with("ignore", ignored);
-}
-
-void require_raw_counts(const CountTable& table, const Log& log) {
-  constexpr Index checked_cells = 300;
-  constexpr double most_logarithm = 20;
-  double largest = 0;
-  std::optional<double> fraction;
-  table.samples.matrix().for_each_row(Random(0, "counts").subset(table.samples.rows(), checked_cells),
-                                      [&](const auto& values, Index /*row*/) {
-                                        for (const double value : values) {
-                                          largest = std::max(largest, value);
-                                          if (value < 0 || (!fraction && value != std::floor(value)))
-                                            fraction = value;
-                                        }
-                                      });
-  if (!fraction) return;
-  if (*fraction < 0 || largest < most_logarithm)
-    throw InputError(
-        "{}: received {:g}, as in normalised data, expected raw counts; in an .h5ad file, "
-        "data.array=layers/counts or raw/X may have them",
-        table.samples.path.string(), *fraction);
-  log.warn(
-      fmt::format("{} has fractions such as {:g}; estimated counts are fine, but normalised ones are not",
-                  table.samples.path.string(), *fraction));
 }
 
 std::vector<std::string> batches_in(const CountTable& table, const std::vector<std::string>& columns) {
@@ -51,8 +31,10 @@ std::vector<std::string> batches_in(const CountTable& table, const std::vector<s
     const auto found =
         std::ranges::find(table.annotations, column, [](const auto& each) { return each.first; });
     if (found == table.annotations.end())
-      throw InputError("{}: received over 200 other columns before {}, expected the batches among them",
-                       table.samples.path.string(), excerpt(column));
+      throw InputError(
+          "{}: received over 200 columns that are not genes before {}, expected the batches among the first "
+          "200",
+          table.samples.path.string(), excerpt(column));
     for (Index cell = 0; cell < std::ssize(batches); ++cell) {
       if (found->second[cell].empty())
         throw InputError("{}: cell {}: received no {}, expected a batch for each cell",
@@ -80,11 +62,14 @@ std::vector<Index> places_of(const std::vector<std::string>& wanted, const std::
 }
 
 // As AnnData's var_names_make_unique.
-std::vector<std::string> made_unique(std::vector<std::string> names) {
+std::vector<std::string> made_unique(std::vector<std::string> names, const Log& log) {
   std::unordered_map<std::string, Index> seen;
+  std::vector<std::string> renamed;
   for (std::string& name : names) {
-    if (const Index earlier = seen[name]++; earlier > 0) name += fmt::format("-{}", earlier);
+    if (const Index earlier = seen[name]++; earlier > 0)
+      renamed.push_back(name += fmt::format("-{}", earlier));
   }
+  if (!renamed.empty()) log.note("genes whose names repeat are numbered: " + listed(renamed, 6));
   return names;
 }
 
@@ -121,14 +106,14 @@ CountTable CountTable::read(const Options& data, const std::vector<std::string>&
   auto [schema, raw] = TableSchema::read_training(*file, with_ids_of_labels(of_table, *file), Labels::partial,
                                                   {.log = log, .keeps_annotations = true});
   CountTable table{.samples = std::move(raw.samples),
-                   .genes = made_unique(schema.numeric_names()),
+                   .genes = made_unique(schema.numeric_names(), log),
                    .annotations = std::move(raw.annotations),
                    .format = file->format()};
   if (table.genes.empty())
     throw InputError("{} has no columns of counts, expected one for each gene", file->path().string());
   if (data.has("labels")) table.samples.labels = read_labels(data, "labels", table.samples, log);
   table.batches = batches_in(table, headings);
-  require_raw_counts(table, log);
+  check_counts(table, log);
   return table;
 }
 

@@ -85,8 +85,7 @@ std::optional<std::vector<std::string>> match_by_name(const std::vector<std::vec
                    excerpt(samples.names[*unlabelled]), samples.path.string());
 }
 
-std::unique_ptr<TableFile> open_with_header(const Path& path, bool has_header) {
-  TextFormat format;
+std::unique_ptr<TableFile> open_with_header(const Path& path, bool has_header, TextFormat format = {}) {
   format.header = has_header;
   return TableFile::open(path, format);
 }
@@ -103,17 +102,23 @@ std::optional<Index> column_of_ids(const TableFile& file) {
 // The columns that may identify the rows, and then the labels.
 std::vector<std::vector<std::string>> read_keys_and_labels(const Path& path, const Options* data,
                                                            bool is_released) {
+  const bool is_named = data != nullptr && data->has("label");
   std::unique_ptr<TableFile> file = open_with_header(path, true);
+  // Names of rows do not repeat, so such a line is one label of several words.
+  TextFormat format;
+  if (!is_named && !is_released && file->description().starts_with("space") && file->repeats_values(0)) {
+    format.separator = '\t';
+    file = open_with_header(path, true, format);
+  }
   const std::vector<std::string> headings = file->names();
   const bool has_second_key = !is_released && column_of_ids(*file) == 1;
-  const bool is_named = data != nullptr && data->has("label");
   const Index label = is_named ? file->resolve(data->text("label"), data->where("label"))
                       : has_second_key && is_label_heading(headings[0]) ? 0
                                                                         : file->width() - 1;
   // A blank first cell marks a pandas header. Otherwise the row count decides, later, as it is more reliable
   // than the look of the first row.
   if (!has_second_key && !(is_named && file->find(data->text("label"))))
-    file = open_with_header(path, !headings.empty() && headings.front().empty());
+    file = open_with_header(path, !headings.empty() && headings.front().empty(), format);
   if (!is_named && file->width() > (has_second_key && label != 0 ? 3 : 2)) {
     throw InputError(
         "{} ({}): received {} columns, expected labels, or row names and labels; data.label chooses among "

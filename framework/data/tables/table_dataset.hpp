@@ -8,6 +8,9 @@
 
 namespace horo {
 
+/// What a row without a label has, for a model that does not need one.
+inline constexpr std::string_view no_label = "(no label)";
+
 /// How a table becomes a model's input. It is saved with a run, so that new rows are treated as the old were.
 struct TableEncoding {
   TableSchema schema;

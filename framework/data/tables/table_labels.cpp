@@ -10,6 +10,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/tables/raw_table.hpp>
+#include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/tables/table_labels.hpp>
 #include <horo/framework/ops/ops.hpp>
 
@@ -135,7 +136,7 @@ void name_missing_labels(Samples& samples, const TableSchema& schema) {
   if (!rules.is_strict)
     std::ranges::replace_if(
         samples.labels, [&](const std::string& label) { return rules.missing.among_words(label); },
-        "(no label)");
+        std::string(no_label));
 }
 
 void fit_classes(TableEncoding& encoding, const Samples& samples, std::span<const Index> rows,

@@ -13,7 +13,7 @@ bool is_anndata_file(const Path& path) {
   return root.has("obs") && root.has("var");
 }
 
-std::string with_obsm(const Path& path, const std::string& key, const Tensor& values) {
+std::string with_embedding(const Path& path, const Tensor& values, double c) {
   InputStream in(path);
   const Hdf5Object root(in, Hdf5Object::Access::copy);
   const Hdf5Object obs = root.at("obs");
@@ -25,8 +25,12 @@ std::string with_obsm(const Path& path, const std::string& key, const Tensor& va
     object.add_attribute("encoding-type", type);
     object.add_attribute("encoding-version", version);
   };
-  if (!root.has("obsm")) mark(root.add_group("obsm"), "dict", "0.1.0");
-  mark(root.at("obsm").put_matrix(key, values.to_vector(), values.rows()), "array", "0.2.0");
+  for (const char* group : {"obsm", "uns"}) {
+    if (!root.has(group)) mark(root.add_group(group), "dict", "0.1.0");
+  }
+  mark(root.at("obsm").put_array("X_horo", values.to_vector(), {values.rows(), values.width()}), "array",
+       "0.2.0");
+  mark(root.at("uns").put_array("horo_c", {c}, {}), "numeric-scalar", "0.2.0");
   return root.file_bytes();
 }
 
