@@ -64,15 +64,15 @@ void fill_disk(Plane& plane) {
     plane.caption +=
         fmt::format(" Its middle is enlarged {:.{}f} times.", plane.zoom, plane.zoom < 10 ? 1 : 0);
   }
-  if (const double usual = radii[radii.size() * 9 / 10]; plane.is_disk && usual > outer_radius) {
+  const double usual = std::max(radii[radii.size() * 9 / 10], farthest / 10);
+  if (plane.is_disk && usual > outer_radius) {
     plane.radial_factor = std::atanh(usual_radius) / std::atanh(usual);
     plane.caption += fmt::format(
         " It is a radial view: each point is drawn in its direction, at {:.2g} times its distance from the "
         "centre.",
         plane.radial_factor);
   }
-  const double reach =
-      plane.unit * (plane.is_disk ? 2 * std::atanh(std::min(farthest, 1 - 1e-15)) : farthest);
+  const double reach = plane.unit * (plane.is_disk ? 2 * std::atanh(std::min(usual, 1 - 1e-15)) : usual);
   plane.ring_step = std::pow(10, std::floor(std::log10(reach / 3)));
   const double steps = reach / 3 / plane.ring_step;
   plane.ring_step *= steps >= 5 ? 5 : steps >= 2 ? 2 : 1;

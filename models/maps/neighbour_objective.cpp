@@ -12,13 +12,16 @@ namespace {
 Tensor layout_loss(const Tensor& points, const Tensor& rows, Random& random) {
   const std::vector<Index> anchors = random.subset(rows.rows(), 2048);
   const std::vector<Index> others = random.subset(rows.rows(), 24);
-  const auto centred_distances = [&](const Tensor& all) {
+  const auto distances_in = [&](const Tensor& all) {
     const Tensor distances =
         all.manifold()->pairwise_distance(gather_rows(all, anchors), gather_rows(all, others));
-    return reshape(distances - mean(distances), {distances.size()});
+    return reshape(distances, {distances.size()});
   };
-  const Tensor wanted = centred_distances(rows.on(euclidean()));
-  const Tensor found = centred_distances(points);
+  const auto centred = [](const Tensor& values) { return values - mean(values); };
+  // Without a cap, a few far rows would be driven to the boundary.
+  const Tensor given = distances_in(rows.on(euclidean()));
+  const Tensor wanted = centred(minimum(given, 2.5 * mean(given)));
+  const Tensor found = centred(distances_in(points));
   return 1 - dot(found, wanted) / sqrt(dot(found, found) * dot(wanted, wanted) + 1e-12);
 }
 
