@@ -21,6 +21,8 @@ class ProtectedMemory {
  public:
   ProtectedMemory() {
     if (start_ == MAP_FAILED) throw Error("the test device cannot map its memory");
+    // mprotect takes time for each page in use.
+    madvise(start_, memory_bytes, MADV_HUGEPAGE);
     if (key_ >= 0) pkey_mprotect(start_, memory_bytes, PROT_READ | PROT_WRITE, key_);
   }
 
