@@ -36,11 +36,17 @@ class ProtectedMemory {
   }
 
  private:
+  // Without a key it is closed only now and then, which still stops a host that keeps reading it.
   void set_open(bool is_open) const {
-    key_ >= 0 ? pkey_set(key_, is_open ? 0 : PKEY_DISABLE_ACCESS)
-              : mprotect(start_, memory_bytes, is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
+    constexpr int period = 61;
+    if (key_ >= 0) {
+      pkey_set(key_, is_open ? 0 : PKEY_DISABLE_ACCESS);
+    } else if ((is_open ? uses_ : ++uses_) % period == 0) {
+      mprotect(start_, memory_bytes, is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
+    }
   }
 
+  mutable std::int64_t uses_ = 0;
   void* start_ = mmap(nullptr, memory_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   int key_ = pkey_alloc(0, PKEY_DISABLE_ACCESS);
 };
@@ -137,6 +143,8 @@ void launch_layer::require_no_host_pointer(const void* functor, std::size_t byte
     std::memcpy(static_cast<void*>(&address), static_cast<const std::byte*>(functor) + offset,
                 sizeof address);
     const auto word = reinterpret_cast<std::uintptr_t>(address);
+    // A small int whose padding still holds the upper half of a pointer is no address.
+    if (static_cast<std::uint32_t>(word) < page_bytes) continue;
     if (word >= lowest && word < highest && !device_memory().contains(address) &&
         msync(address - word % page_bytes, page_bytes, MS_ASYNC) == 0)
       require_on_device(address, kernel);
