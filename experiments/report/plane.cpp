@@ -56,6 +56,7 @@ void fill_disk(Plane& plane) {
   constexpr double outer_radius = 0.97;
   constexpr double usual_radius = 0.88;
   std::vector<double> radii;
+  radii.reserve(plane.points.size());
   for (const PlanePoint point : plane.points) radii.push_back(std::abs(point));
   std::ranges::sort(radii);
   const double farthest = std::max(radii.back(), 1e-9);
@@ -109,27 +110,7 @@ Plane::Plane(const Scatter& scatter, const Root* centre) {
   if (scatter.is_map) random.shuffle(kept);
   rows.assign(kept.begin(), kept.end());
 
-  const Tensor values = gather_rows(scatter.points.values, rows);
-  const Projection project(values, centre != nullptr ? centre->point
-                                   : scatter.is_map  ? centre_of(values)
-                                                     : Tensor());
-  is_disk = project.is_disk();
-  unit = project.unit();
-  points = project(values);
-  caption = project.description();
-  if (centre != nullptr || scatter.is_map) {
-    caption += fmt::format(" In the middle is {}.",
-                           centre != nullptr ? centre->description : "the points' Fréchet mean");
-    if (scatter.is_map) fill_disk(*this);
-    if (scatter.density) caption += " The density's contours are left out.";
-  } else if (scatter.density && values.width() > 1) {
-    contours = contours_of(*scatter.density, project);
-    caption += fmt::format(" Contours enclose 25, 50, 75 and 95% of the {}.",
-                           values.width() == 2 ? "density" : "model's projected draws");
-  } else if (is_disk && scatter.may_move) {
-    points = centred_on_barycentre(points);
-    caption += " It is centred on the points' barycentre.";
-  }
+  place_points(scatter, centre);
   writes_names = !scatter.prominence.empty();
 
   std::vector<Node> new_index(all, no_node);
@@ -153,6 +134,30 @@ Plane::Plane(const Scatter& scatter, const Root* centre) {
     caption += fmt::format(" It shows {} of {}.", kept.size(), counted(all, "point"));
   if (edges.size() < scatter.edges.size())
     caption += fmt::format(" It shows {} of {}.", edges.size(), counted(std::ssize(scatter.edges), "edge"));
+}
+
+void Plane::place_points(const Scatter& scatter, const Root* centre) {
+  const Tensor values = gather_rows(scatter.points.values, rows);
+  const Projection project(values, centre != nullptr ? centre->point
+                                   : scatter.is_map  ? centre_of(values)
+                                                     : Tensor());
+  is_disk = project.is_disk();
+  unit = project.unit();
+  points = project(values);
+  caption = project.description();
+  if (centre != nullptr || scatter.is_map) {
+    caption += fmt::format(" In the middle is {}.",
+                           centre != nullptr ? centre->description : "the points' Fréchet mean");
+    if (scatter.is_map) fill_disk(*this);
+    if (scatter.density) caption += " The density's contours are left out.";
+  } else if (scatter.density && values.width() > 1) {
+    contours = contours_of(*scatter.density, project);
+    caption += fmt::format(" Contours enclose 25, 50, 75 and 95% of the {}.",
+                           values.width() == 2 ? "density" : "model's projected draws");
+  } else if (is_disk && scatter.may_move) {
+    points = centred_on_barycentre(points);
+    caption += " It is centred on the points' barycentre.";
+  }
 }
 
 PlanePoint Plane::seen(PlanePoint point) const {

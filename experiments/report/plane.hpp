@@ -45,6 +45,9 @@ struct Plane {
   void add_colourings(const Attributes& attributes);
   /// What the viewer reads.
   Markup json() const;
+
+ private:
+  void place_points(const Scatter& scatter, const Root* centre);
 };
 
 }  // namespace horo

@@ -59,12 +59,11 @@ Root find_root(const Scatter& scatter, const std::string& name, const std::strin
     return root_of(rows, fmt::format("the centre of the {} whose {} is {}", counted(std::ssize(rows), "row"),
                                      column, excerpt(value)));
   };
-  if (const Index rows = std::ranges::count(all.names, name); rows > 1) {
+  const Index named = std::ranges::count(all.names, name);
+  if (named > 1)
     throw InputError("{}: received {}, which names {}, expected one", where, excerpt(name),
-                     counted(rows, "row"));
-  } else if (rows == 1) {
-    return root_of(places_named(name, all.names), "the row " + excerpt(name));
-  }
+                     counted(named, "row"));
+  if (named == 1) return root_of(places_named(name, all.names), "the row " + excerpt(name));
   if (const auto rows = places_named(name, scatter.labels); !rows.empty()) return among(rows, "label", name);
   const std::size_t equals = name.find('=');
   if (equals == std::string::npos)
@@ -95,7 +94,7 @@ Tensor Root::distances_to(const Tensor& rows) const {
 }
 
 Tensor centre_of(const Tensor& rows) {
-  const Tensor exact = cast(rows.detach(), DType::float64).on(rows.manifold());
+  Tensor exact = cast(rows.detach(), DType::float64).on(rows.manifold());
   if (rows.rows() == 1) return exact;
   if (!rows.manifold()) return expand_dims(mean(exact, 0), 0);
   return rows.manifold()->frechet_mean(exact, Tensor::full({1, rows.rows()}, 1, DType::float64));

@@ -120,26 +120,16 @@ class NeighbourDescent {
   /// Returns the share of the entries that changed.
   double improve() {
     const std::vector<Link> links = take_links();
-    const auto links_of = [&](Index row) { return std::span(links).subspan(row * most_links, most_links); };
     const double changes = parallel_sum(size_, 256, [&](Index begin, Index end) {
       Index changed = 0;
-      // Rows that were tried lately, by their last bits.
-      std::vector<Edge> tried(2048, {no_node, no_node});
+      std::array<Edge, 2048> tried{};
+      tried.fill({no_node, no_node});
       std::vector<Node> candidates;
       for (Index row = begin; row < end; ++row) {
-        for (const Link& next : links_of(std::min(row + 1, end - 1))) {
-          if (next.row != no_node) prefetch(links_of(next.row));
+        for (const Link& next : links_of(links, std::min(row + 1, end - 1))) {
+          if (next.row != no_node) prefetch(links_of(links, next.row));
         }
-        candidates.clear();
-        for (const Link& near : links_of(row)) {
-          if (near.row == no_node) break;
-          for (const Link& far : links_of(near.row)) {
-            if (far.row == no_node) break;
-            const Edge pair{static_cast<Node>(row), far.row};
-            if ((near.is_new || far.is_new) && std::exchange(tried[far.row % 2048], pair) != pair)
-              candidates.push_back(far.row);
-          }
-        }
+        find_candidates(links, row, tried, candidates);
         rows_.for_each_fetched<Node>(candidates, [&](Index k) {
           changed += offer(row, candidates[k], rows_.squared_distance(row, candidates[k])) ? 1 : 0;
         });
@@ -156,6 +146,26 @@ class NeighbourDescent {
   };
   static constexpr Index most_outward = 16;
   static constexpr Index most_links = 28;
+
+  static std::span<const Link> links_of(std::span<const Link> links, Index row) {
+    return links.subspan(row * most_links, most_links);
+  }
+
+  // The links of a row's links, of which one is new. `tried` has recent pairs, by the last bits of their
+  // ends.
+  static void find_candidates(std::span<const Link> links, Index row, std::array<Edge, 2048>& tried,
+                              std::vector<Node>& candidates) {
+    candidates.clear();
+    for (const Link& near : links_of(links, row)) {
+      if (near.row == no_node) break;
+      for (const Link& far : links_of(links, near.row)) {
+        if (far.row == no_node) break;
+        const Edge pair{static_cast<Node>(row), far.row};
+        if ((near.is_new || far.is_new) && std::exchange(tried[far.row % tried.size()], pair) != pair)
+          candidates.push_back(far.row);
+      }
+    }
+  }
 
   // For each row: its nearest, and then some of the rows that have it among theirs.
   std::vector<Link> take_links() {

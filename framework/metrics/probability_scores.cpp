@@ -122,7 +122,7 @@ BinaryRanking ClassProbabilities::ranking(Index label) const {
 Reliability ClassProbabilities::reliability() const {
   const std::vector<Index> named =
       ranked_.size() == 1 ? std::vector(labels_.size(), ranked_[0]) : argmax(log_probabilities_);
-  const double* logs = log_probabilities_.data<const double>();
+  const auto* logs = log_probabilities_.data<const double>();
   std::vector<double> probabilities;
   std::vector<bool> hits;
   for (Index row = 0; row < std::ssize(named); ++row) {

@@ -18,6 +18,7 @@ PiecewiseLinear::PiecewiseLinear(const LayerContext& context, const std::vector<
   }
   const auto buffer = [&](const char* name, DType dtype, const auto& of_bin) {
     std::vector<double> values;
+    values.reserve(bins.size());
     for (const Bin& bin : bins) values.push_back(static_cast<double>(std::invoke(of_bin, bin)));
     return add_buffer(name, Tensor({std::ssize(bins)}, values, dtype));
   };

@@ -64,6 +64,7 @@ class Cells final : public VaeModel {
     return all;
   }
 
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call): as for any map, the points alone.
   Frame predict(const Options& source) override { return Model::predict(source); }
 
   std::map<std::string, Frame> result_frames() override { return {{"trust.tsv", trust()}}; }

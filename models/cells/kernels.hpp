@@ -25,8 +25,10 @@ struct CountTerm {
     if (is_small) return;
     const double raised = theta + steps;
     const double growth = std::log1p(y / raised);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): it writes signgam, which nothing reads.
+    const double log_factorial = std::lgamma(y + 1);
     value += (y + raised - 0.5) * growth - y + remainder(y + raised) - remainder(raised) +
-             y * std::log1p(steps / theta) - std::lgamma(y + 1);
+             y * std::log1p(steps / theta) - log_factorial;
     derivative += theta * (growth + y / (2 * raised * (raised + y)) + slope(y + raised) - slope(raised)) - y;
   }
 

@@ -44,7 +44,7 @@ Attributes attributes_of(const TableDataset& data, Frame own) {
   std::vector<TableSchema::FeatureColumn> numeric = data.encoding.schema.feature_columns();
   std::erase_if(numeric,
                 [](const auto& column) { return column.kind != TableSchema::FeatureColumn::Kind::number; });
-  for (const auto& column : numeric) names.push_back(column.name);
+  std::ranges::transform(numeric, std::back_inserter(names), &TableSchema::FeatureColumn::name);
   const auto compute = [&data, numeric](const Tensor& rows, std::span<const Index> columns) {
     const Tensor given = data.encoding.scaler.invert(rows);
     const Tensor values = Tensor::empty({rows.rows(), std::ssize(columns)}, DType::float64);

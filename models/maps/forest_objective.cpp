@@ -51,6 +51,7 @@ SparseMatrix weights_of(const NeighbourGraph& graph, double sigma, const Log& lo
   const double unit =
       sigma * std::accumulate(lengths.begin(), lengths.end(), 1e-300) / static_cast<double>(lengths.size());
   std::vector<SparseMatrix::Entry> entries;
+  entries.reserve(edges.size());
   for (std::size_t k = 0; k < edges.size(); ++k)
     entries.push_back({edges[k].from, edges[k].to, std::exp(-lengths[k] / unit)});
   return {size, size, entries};

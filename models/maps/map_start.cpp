@@ -61,6 +61,7 @@ Tensor place_among(const Tensor& points, const NeighbourLists& nearest, const st
   const Manifold& manifold = *points.manifold();
   const Index count = std::ssize(nearest.front());
   std::vector<double> by_rank;
+  by_rank.reserve(count);
   for (Index rank = 0; rank < count; ++rank) by_rank.push_back(1 / static_cast<double>(1 + rank));
   const Tensor ranks({count}, by_rank, points.dtype());
   Index first = 0;

@@ -56,16 +56,8 @@ Ranked by_table(const Tensor& table, Index most, const std::string& where) {
   return ranked;
 }
 
-}  // namespace
-
-std::vector<std::vector<Node>> read_neighbour_file(const Options& data, const TableDataset& table, Index most,
-                                                   const Log& log) {
+Ranked read_ranked(const Options& data, const Samples& samples, Index most) {
   const std::string where = data.where("neighbours");
-  const Index rows = table.samples.rows();
-  if (std::ssize(table.split.train) < rows)
-    throw InputError(
-        "{}: received neighbours beside held-out rows, expected data.test and data.validation to be 0",
-        where);
   require_data_file(data, "neighbours");
   FileFormat format;
   if (data.has("neighbours_array")) format.array = data.text("neighbours_array");
@@ -74,7 +66,7 @@ std::vector<std::vector<Node>> read_neighbour_file(const Options& data, const Ta
                      data.where("neighbours_array"), excerpt(format.array));
   const TableContents contents = read_table_contents(data.path("neighbours"), format);
   Ranked ranked;
-  if (contents.matrix) require_same_names(contents.matrix->row_names, table.samples, where);
+  if (contents.matrix) require_same_names(contents.matrix->row_names, samples, where);
   if (contents.matrix && contents.matrix->sparse) {
     const SparseEntries& entries = *contents.matrix->sparse;
     if (entries.rows != entries.columns)
@@ -93,9 +85,23 @@ std::vector<std::vector<Node>> read_neighbour_file(const Options& data, const Ta
       columns.erase(columns.begin());
     }
     const auto cells = file->read(columns, of_names, std::nullopt);
-    if (!of_names.empty()) require_same_names(cells.texts.front(), table.samples, where);
+    if (!of_names.empty()) require_same_names(cells.texts.front(), samples, where);
     ranked = by_table(cells.numbers, most, where);
   }
+  return ranked;
+}
+
+}  // namespace
+
+std::vector<std::vector<Node>> read_neighbour_file(const Options& data, const TableDataset& table, Index most,
+                                                   const Log& log) {
+  const std::string where = data.where("neighbours");
+  const Index rows = table.samples.rows();
+  if (std::ssize(table.split.train) < rows)
+    throw InputError(
+        "{}: received neighbours beside held-out rows, expected data.test and data.validation to be 0",
+        where);
+  Ranked ranked = read_ranked(data, table.samples, most);
   if (std::ssize(ranked) != rows)
     throw InputError("{}: received {}, expected one for each of the table's {}", where,
                      counted(std::ssize(ranked), "row"), rows);

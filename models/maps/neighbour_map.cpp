@@ -193,6 +193,7 @@ class NeighbourMap final : public TableModel {
     const std::vector<double> apart =
         (norm(rows - gather_rows(graph_.rows, firsts)) - 1e-5 * norm(rows)).to_vector();
     std::vector<bool> is_copy;
+    is_copy.reserve(apart.size());
     for (const double distance : apart) is_copy.push_back(distance <= 0);
     return place_among(points_.detach(), nearest, is_copy);
   }

@@ -16,6 +16,7 @@ Calibration Calibration::fit(const Tensor& logits, const Tensor& log_prior, std:
       Random(0, "calibration").subset(logits.rows(), most_elements / logits.width() + 500);
   const Tensor scores = cast(gather_rows(logits, rows), DType::float64);
   std::vector<Index> classes;
+  classes.reserve(rows.size());
   for (const Index row : rows) classes.push_back(labels[row]);
   const Tensor truth = one_hot(Tensor::of_indices(classes), scores.width(), DType::float64);
   const auto loss_at = [&](const Calibration& at) {

@@ -33,6 +33,7 @@ double add_bins(const ColumnSample& sample, Index column, Index count, std::vect
     const double high = sample.quantile(column, static_cast<double>(k) / static_cast<double>(count));
     if (high - low <= 1e-4 * deviation) continue;
     std::vector<double> fractions;
+    fractions.reserve(values.size());
     for (const double value : values) fractions.push_back(std::clamp((value - low) / (high - low), 0.0, 1.0));
     bins.push_back({column, low, high, relative_height * deviation, mean_of(fractions)});
     variances += std::pow(bins.back().height * standard_deviation(fractions), 2);
@@ -127,7 +128,7 @@ Tensor ColumnEncoder::forward(const Tensor& x, const Pass& pass) {
 
 Tensor ColumnEncoder::penalty() const {
   constexpr double weight_of_vectors = 5;
-  const Tensor of_factors = sum(abs(dynamic_cast<const ColumnScale&>(layers_->back()).factors()));
+  Tensor of_factors = sum(abs(dynamic_cast<const ColumnScale&>(layers_->back()).factors()));
   if (categories_ == nullptr) return of_factors;
   return of_factors + weight_of_vectors * sum(square(categories_->points().on(nullptr)));
 }

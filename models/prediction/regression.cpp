@@ -56,6 +56,7 @@ class Regression final : public Task {
 
   Frame frame_of(const Tensor& values) const override {
     std::vector<std::string> headings;
+    headings.reserve(outputs());
     for (Index k = 0; k < outputs(); ++k)
       headings.push_back(outputs() == 1 ? "prediction" : "prediction_" + name_of_target(k));
     return Frame().add_matrix(headings, values);
@@ -126,6 +127,7 @@ class Regression final : public Task {
       names.push_back(fmt::format("{}: from {:.6g}", part + 1, lows.back()));
     }
     std::vector<std::string> colours;
+    colours.reserve(values.size());
     for (const double value : values)
       colours.push_back(names[std::ranges::upper_bound(lows, value) - lows.begin() - 1]);
     return {colours,

@@ -91,7 +91,7 @@ class TablePredictor final : public Predictor {
     const Index added = std::accumulate(widths.begin(), widths.end(), Index{0});
     return {samples.rows(), samples.matrix().width() + added,
             [=, this, &samples](std::span<const Index> rows) {
-              const Tensor own = encoding().scaler.without_quantiles(samples.matrix().gather(rows));
+              Tensor own = encoding().scaler.without_quantiles(samples.matrix().gather(rows));
               if (added == 0) return own;
               const Tensor marks = Tensor::zeros({own.rows(), added}, own.dtype());
               for (Index k = 0, first = 0; k < std::ssize(widths); first += widths[k++]) {

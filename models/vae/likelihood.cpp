@@ -116,7 +116,7 @@ Tensor Likelihood::forward(const Tensor& decoded, const Pass& pass) {
 }
 
 Tensor Likelihood::sample(const Tensor& decoded, Random& random) {
-  const Tensor means = forward(decoded, {});
+  Tensor means = forward(decoded, {});
   if (is_bernoulli_) return means;
   const Tensor rows =
       (means + units_ * Tensor::normal(means.shape(), deviation().item(), random, DType::float64))

@@ -39,9 +39,10 @@ class ProtectedMemory {
   // Without a key it is closed only now and then, which still stops a host that keeps reading it.
   void set_open(bool is_open) const {
     constexpr int period = 61;
+    if (!is_open) ++uses_;
     if (key_ >= 0) {
       pkey_set(key_, is_open ? 0 : PKEY_DISABLE_ACCESS);
-    } else if ((is_open ? uses_ : ++uses_) % period == 0) {
+    } else if (uses_ % period == 0) {
       mprotect(start_, memory_bytes, is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
     }
   }

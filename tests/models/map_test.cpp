@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include <fmt/ranges.h>
 
 #include <horo/framework/analysis/neighbour_search.hpp>
@@ -60,7 +62,8 @@ TEST_CASE("the loss of neighbours is that of t-SNE on three points") {
   // 0 and 1 are each other's neighbour, and 1 is that of 2. The squared distances are 1, 4 and 5.
   const NeighbourLoss loss({{1}, {0}, {1}});
   const Tensor points = Tensor({3, 2}, {0, 0, 1, 0, 1, 2}).on(euclidean());
-  const double wanted = 3 * (2 * std::log(2) + std::log(5)) / 3 + std::log(2 * (1.0 / 2 + 1.0 / 5 + 1.0 / 6));
+  const double wanted =
+      3 * (2 * std::numbers::ln2 + std::log(5)) / 3 + std::log(2 * (1.0 / 2 + 1.0 / 5 + 1.0 / 6));
   // The weights of the edges are float32.
   CHECK(loss.plain(points, 3, indices(3)).item() == Approx(wanted).epsilon(1e-7));
 }

@@ -128,6 +128,7 @@ TEST_CASE("calibration undoes a temperature and a shift") {
   const Tensor log_prior = vector_of({1, -1});
   const std::vector<double> truth = softmax(0.4 * logits + 0.5 * log_prior).to_vector();
   std::vector<Index> labels;
+  labels.reserve(logits.rows());
   for (Index row = 0; row < logits.rows(); ++row)
     labels.push_back(test_random().uniform() < truth[2 * row] ? 0 : 1);
   const Calibration found = Calibration::fit(logits, log_prior, labels);

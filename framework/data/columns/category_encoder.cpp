@@ -42,6 +42,7 @@ class CategoryEncoder final : public WordEncoder {
 
   std::vector<double> values_of(const ColumnOfWords& column, const Log& log) const override {
     std::vector<double> values;
+    values.reserve(column.cells.words.size());
     for (const std::string& word : column.cells.words)
       values.push_back(static_cast<double>(value_of(word, column.rules)));
     const auto unknown = std::ranges::find(values, 0);
@@ -124,6 +125,7 @@ std::vector<Category> count_categories(const ColumnOfWords& column, std::span<co
       rows_of[column.rules.missing.among_words(word) ? "" : respelled_if_whole(word)] += counts[code];
   }
   std::vector<Category> spellings;
+  spellings.reserve(rows_of.size());
   for (const auto& [word, count] : rows_of) spellings.push_back({word, count});
   std::ranges::stable_sort(spellings, std::greater{}, &Category::rows);
   std::vector<Category> categories;

@@ -55,6 +55,7 @@ std::vector<Index> places_of(const std::vector<std::string>& wanted, const std::
   for (Index place = 0; place < std::ssize(given); ++place)
     in_any_case.emplace(lowercase(given[place]), place);
   std::vector<Index> places;
+  places.reserve(wanted.size());
   for (const std::string& name : wanted)
     places.push_back(place_of.contains(name) ? place_of.at(name)
                                              : in_any_case.try_emplace(lowercase(name), -1).first->second);

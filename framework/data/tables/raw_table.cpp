@@ -50,6 +50,12 @@ std::vector<std::string> joined_levels(const std::map<Index, ColumnOfWords>& lev
   return paths;
 }
 
+[[noreturn]] void refuse_empty_cell(const std::string& where, bool is_label) {
+  throw InputError(
+      "{}: received an empty cell, expected a {}", where,
+      is_label ? "label" : "name for the row; fill it, or leave the column out with data.ignore");
+}
+
 }  // namespace
 
 ColumnOfWords RawTable::column(Index index, const CellRules& rules) const {
@@ -107,12 +113,8 @@ void TableSchema::take_names_and_labels(RawTable& table, Labels labels) const {
     const auto empty = std::ranges::find(words.cells.words, "");
     const bool needs_all =
         role == Role::row_name || (!rules_ && role == Role::label && labels >= Labels::optional);
-    if (needs_all && empty != words.cells.words.end()) {
-      throw InputError(
-          "{}: received an empty cell, expected a {}", column.where(empty - words.cells.words.begin()),
-          role == Role::label ? "label"
-                              : "name for the row; fill it, or leave the column out with data.ignore");
-    }
+    if (needs_all && empty != words.cells.words.end())
+      refuse_empty_cell(column.where(empty - words.cells.words.begin()), role == Role::label);
     if (role == Role::row_name && samples.names.empty()) samples.names = words.cells.cells();
     if (role == Role::text) samples.texts.push_back(words.cells.cells());
     if (role == Role::label) levels.emplace(columns_[j].level, column);

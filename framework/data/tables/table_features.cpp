@@ -30,7 +30,7 @@ struct EncodedRows {
     const Tensor given = numbers.gather(rows);
     const Tensor wide = cast(given, DType::float64);
     const Tensor features = Tensor::zeros({std::ssize(rows), width}, DType::float64);
-    const double* in = wide.data<const double>();
+    const auto* in = wide.data<const double>();
     auto* out = features.data<double>();
     for (const Index row : rows) {
       double* next = out;

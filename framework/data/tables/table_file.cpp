@@ -60,6 +60,7 @@ class TextTable final : public BuiltInTable {
   TableColumns read_columns(const std::vector<Index>& numeric_columns, const std::vector<Index>& text_columns,
                             const MissingValues* gaps) override {
     std::vector<NumberParser> parsers;
+    parsers.reserve(numeric_columns.size());
     for (const Index column : numeric_columns) parsers.emplace_back(first_cells(column), has_decimal_comma());
     std::vector<WordColumnBuilder> words(text_columns.size());
     // A vector that grows would need twice the memory.
