@@ -4,6 +4,7 @@
 #include <horo/framework/analysis/neighbour_search.hpp>
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/core/random.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/maps/map_scorer.hpp>
 

@@ -1,5 +1,7 @@
 #include <unordered_map>
 
+#include <fmt/format.h>
+
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/maps/row_reduction.hpp>

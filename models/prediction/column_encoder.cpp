@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/features/column_sample.hpp>

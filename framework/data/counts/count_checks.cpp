@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <horo/framework/core/error.hpp>

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include <horo/framework/data/columns/cells.hpp>
 #include <horo/framework/data/counts/count_dataset.hpp>
 #include <horo/framework/data/counts/simulated_cells.hpp>
