@@ -5,16 +5,15 @@
 #include <horo/framework/tensor/launch.hpp>
 #include <horo/models/dlme/augmentation.hpp>
 #include <horo/models/dlme/kernels.hpp>
+#include <horo/models/maps/map_scorer.hpp>
 #include <horo/models/maps/row_reduction.hpp>
 
 namespace horo {
 namespace {
 
-using Neighbours = std::vector<std::vector<Node>>;
-
 // A link that only one end has is the likeliest to join two clusters.
-Neighbours mutual_among(const Neighbours& all) {
-  Neighbours kept = all;
+NeighbourLists mutual_among(const NeighbourLists& all) {
+  NeighbourLists kept = all;
   for (Node row = 0; row < std::ssize(all); ++row) {
     std::erase_if(kept[row], [&](Node other) {
       return other != all[row].front() && std::ranges::count(all[other], row) == 0;
@@ -77,9 +76,9 @@ void Augmentation::find_neighbours(const Tensor& rows, std::uint64_t seed, const
   const double work = static_cast<double>(size) * static_cast<double>(searched.size());
   const bool is_exact = search_ == "auto" ? work <= most_exact_work : search_ == "exact";
   if (!is_exact) log.note("neighbours are found approximately (model.search)");
-  const Neighbours found =
+  const NeighbourLists found =
       is_exact ? exact_neighbours(searched, count) : approximate_neighbours(searched, count, seed);
-  const auto for_all_rows = [&](Neighbours lists) {
+  const auto for_all_rows = [&](NeighbourLists lists) {
     for (std::vector<Node>& near : lists) {
       for (Node& other : near) other = static_cast<Node>(distinct.firsts[other]);
     }

@@ -28,8 +28,7 @@ Tensor orthonormal_columns(const Tensor& matrix) {
 }  // namespace
 
 Tensor principal_start(const NeighbourGraph& graph, Index dim, Random& random) {
-  const Tensor along =
-      linear(graph.rows, principal_axes_of(graph.rows, indices(graph.rows.rows()), dim).axes);
+  const Tensor along = principal_components(graph.rows, dim);
   return jittered(pad(cast(along, DType::float64), 1, 0, dim - along.width()), random);
 }
 

@@ -111,13 +111,11 @@ class NeighbourMap final : public TableModel {
   }
 
   Baselines baselines() override {
-    const Tensor axes =
-        principal_axes_of(graph_.rows, indices(graph_.rows.rows()), options().integer("dim")).axes;
+    const Tensor along = principal_components(graph_.rows, options().integer("dim"));
     return {headline_among(*this, scores_.metrics),
             "row",
             scores_,
-            {{"pca", counted(axes.rows(), "principal component"),
-              scores_of(linear(graph_.rows, axes).on(euclidean()), {})}},
+            {{"pca", counted(along.width(), "principal component"), scores_of(along.on(euclidean()), {})}},
             "The rows may lie near a plane, which principal components show without distortion"};
   }
 

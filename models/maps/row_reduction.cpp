@@ -31,6 +31,10 @@ PrincipalAxes principal_axes_of(const FeatureMatrix& features, std::span<const I
   return principal_axes(sample - mean(sample, 0), std::min({count, sample.rows() - 1, sample.width()}));
 }
 
+Tensor principal_components(const Tensor& rows, Index count) {
+  return linear(rows, principal_axes_of(rows, indices(rows.rows()), count).axes);
+}
+
 Tensor axes_to_reduce(const TableDataset& data, const FeatureMatrix& features, Index count, const Log& log) {
   if (count == 0 || features.width() <= count) return {};
   const PrincipalAxes found =

@@ -24,6 +24,9 @@ inline constexpr Index most_pca_rows = 10'000;
 PrincipalAxes principal_axes_of(const FeatureMatrix& features, std::span<const Index> rows, Index count,
                                 Index most_rows = most_pca_rows);
 
+/// The rows along that many of their own axes.
+Tensor principal_components(const Tensor& rows, Index count);
+
 /// The `count` leading axes of the training rows of `features`, which are those of `data` or stand for them.
 /// It notes the variance that they keep. Undefined if `count` is 0 or the rows are no wider.
 Tensor axes_to_reduce(const TableDataset& data, const FeatureMatrix& features, Index count, const Log& log);
