@@ -4,12 +4,12 @@
 set(horo_api_headers
   experiments/cli/command_line
   experiments/compare/comparison experiments/compare/execution experiments/compare/plan
-  experiments/runs/query experiments/runs/run_folder experiments/runs/run_result
+  experiments/runs/link_query experiments/runs/query experiments/runs/run_folder experiments/runs/run_result
   experiments/session/input experiments/session/run experiments/session/saved_run experiments/session/session
   experiments/settings/experiment experiments/settings/plugin experiments/settings/standard_registry
   experiments/training/built_model experiments/training/observer
 
-  models/baseline models/data_parallel models/epoch models/model models/picture
+  models/baseline models/data_parallel models/epoch models/link_predictor models/model models/picture
   models/common/batches models/common/class_loss models/common/network_model models/common/table_model
   models/pairs/pair_loss
   models/vae/latent models/vae/latent_family models/vae/likelihood

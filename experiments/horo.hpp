@@ -5,6 +5,7 @@
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/execution.hpp>
 #include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/runs/link_query.hpp>
 #include <horo/experiments/runs/query.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/run_result.hpp>
@@ -114,6 +115,7 @@
 #include <horo/models/common/table_model.hpp>
 #include <horo/models/data_parallel.hpp>
 #include <horo/models/epoch.hpp>
+#include <horo/models/link_predictor.hpp>
 #include <horo/models/model.hpp>
 #include <horo/models/pairs/pair_loss.hpp>
 #include <horo/models/picture.hpp>

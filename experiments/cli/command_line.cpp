@@ -158,18 +158,23 @@ class Grammar {
   }
 
   void add_embedding_commands() {
-    CLI::App* query = add_work("query", "Ask an embedding for neighbours, distances or relatives", cli::query,
-                               "SOURCE", "A run folder, or a word2vec file of points in the unit ball");
+    CLI::App* query =
+        add_work("query", "Ask an embedding for neighbours, distances, relatives or likely links", cli::query,
+                 "SOURCE", "A run folder, or a word2vec file of points in the unit ball");
     query
         ->add_option("QUESTION", arguments.question,
-                     "nearest, ancestors, descendants and pseudotime take one name; the others take two")
+                     "distance, is-a, kind-of and link take two names; missing and doubtful one or none; the "
+                     "others one")
         ->required()
-        ->transform(
-            CLI::IsMember({"nearest", "ancestors", "descendants", "distance", "is-a", "link", "pseudotime"},
-                          CLI::ignore_case));
-    query->add_option("NAMES", arguments.names, "Names of points; put -- before one that starts with a dash")
-        ->required();
-    query->add_option("-k", arguments.count, "The most lines to print; by default 10, or all for ancestors")
+        ->transform(CLI::IsMember({"nearest", "ancestors", "descendants", "distance", "is-a", "link",
+                                   "pseudotime", "missing", "parents", "kind-of", "doubtful"},
+                                  CLI::ignore_case));
+    query->add_option("NAMES", arguments.names, "Names of points; put -- before one that starts with a dash");
+    query->add_option("--file", arguments.file,
+                      "In place of NAMES: a file with the names of one question in each row");
+    query
+        ->add_option("-k", arguments.count,
+                     "The most answers to a question; by default 10, 5 for parents, or all for ancestors")
         ->check(CLI::Range(1, 1 << 30));
     query->add_option("--type", arguments.node_type,
                       "For nearest, in a heterogeneous network: only nodes of this type");

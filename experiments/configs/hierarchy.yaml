@@ -2,11 +2,18 @@
 precision: float64
 geometry: {type: poincare, c: 1.0}
 data: {type: hierarchy, path: ../data/mammals.tsv}
-model: {type: graph_embedding, dim: 5, negatives: 23, hard_pool: 16, temperature: 0.3}
-optimizer: {type: sgd, lr: 0.1, curvature_lr: 0.0001}
-train:
-  epochs: 150
-  schedule: {type: exponential, half_life: 30}
+model:
+  type: graph_embedding
+  dim: 5
+  negatives: 23
+  hard_pool: 48
+  hard_limit: 24
+  popular: 0.05
+  balance: 0
+  temperature: 0.25
+  angular_rate: auto
+optimizer: {type: sgd, lr: 0.07, curvature_lr: 0.0001}
+train: {epochs: 100, schedule: linear}
 compare:
   tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 4x, 15x], geometry.c: [0.3x, 1x, 3x]}
   # These scorers have larger gradients.

@@ -44,30 +44,35 @@ Query::Query(Embedding embedding, std::vector<std::string> display_names, Nearne
     throw InputError("query: received {}, expected one for each of {}",
                      counted(std::ssize(display_names_), "display name"),
                      counted(std::ssize(names_), "point"));
-  for (std::size_t i = 0; i < display_names_.size(); ++i)
-    node_of_name_.emplace(names_[i], static_cast<Node>(i));
+  for (Node node = 0; node < std::ssize(names_); ++node) {
+    by_name_.emplace(names_[node], node);
+    if (!display_names_.empty()) by_display_name_.emplace(lowercase(display_names_[node]), node);
+  }
 }
 
 std::string Query::display_name(const std::string& name) const {
-  const auto known = node_of_name_.find(name);
-  return display_names_.empty() ? ""
-                                : display_names_[known != node_of_name_.end() ? known->second : find(name)];
+  const auto known = by_name_.find(name);
+  return display_names_.empty() ? "" : display_names_[known != by_name_.end() ? known->second : find(name)];
+}
+
+std::vector<Index> Query::rows_called(const std::string& name) const {
+  auto [first, end] =
+      by_name_.contains(name) ? by_name_.equal_range(name) : by_display_name_.equal_range(lowercase(name));
+  std::vector<Index> rows;
+  for (; first != end; ++first) rows.push_back(first->second);
+  std::ranges::sort(rows);
+  return rows;
 }
 
 Node Query::find(const std::string& name) const {
-  const Index matches = std::ranges::count(names_, name);
-  if (matches == 1) return static_cast<Node>(std::ranges::find(names_, name) - names_.begin());
-  if (matches > 1)
+  const std::vector<Index> rows = rows_called(name);
+  if (rows.size() == 1) return static_cast<Node>(rows.front());
+  if (by_name_.contains(name))
     throw InputError("query: received {}, which names {}, expected one", excerpt(name),
-                     counted(matches, "row"));
-  std::vector<Index> displayed = indices(std::ssize(display_names_));
-  std::erase_if(displayed, [&, wanted = lowercase(name)](Index node) {
-    return lowercase(display_names_[node]) != wanted;
-  });
-  if (displayed.size() == 1) return static_cast<Node>(displayed.front());
-  if (!displayed.empty())
+                     counted(std::ssize(rows), "row"));
+  if (!rows.empty())
     throw InputError("query: received {}, which several points are called, expected one of their ids: {}",
-                     excerpt(name), listed(picked(names_, displayed), 8));
+                     excerpt(name), listed(picked(names_, rows), 8));
   std::vector<std::string> senses;
   std::ranges::copy_if(
       names_, std::back_inserter(senses),

@@ -36,14 +36,19 @@ class Query {
   /// Up to `count` of the points that have the node among their ancestors, nearest first.
   std::vector<Neighbour> descendants(const std::string& name, Index count) const;
 
- private:
+  bool has(const std::string& name) const { return !rows_called(name).empty(); }
+  /// The row with that name or display name. Throws, with suggestions, if there is not exactly one.
   Node find(const std::string& name) const;
+
+ private:
+  std::vector<Index> rows_called(const std::string& name) const;
   std::vector<Neighbour> seen_from(Node anchor, const std::vector<Node>& nodes) const;
 
   std::vector<std::string> names_;
   std::vector<std::string> display_names_;
-  /// Filled only if there are display names.
-  std::unordered_map<std::string, Node> node_of_name_;
+  std::unordered_multimap<std::string, Node> by_name_;
+  /// In lower case.
+  std::unordered_multimap<std::string, Node> by_display_name_;
   PointSet points_;
 };
 

@@ -338,7 +338,8 @@ std::vector<std::pair<std::string, std::string>> distinguishing_settings(const C
   const std::set<std::pair<std::string, std::string>> as_released{
       {"train.average", "0"},          {"model.calibrate", "false"},      {"model.class_weights", "none"},
       {"model.hierarchy_weight", "1"}, {"model.encode_columns", "never"}, {"model.bins", "16"},
-      {"model.column_penalty", "0"},   {"model.category_dim", "8"}};
+      {"model.column_penalty", "0"},   {"model.category_dim", "8"},       {"model.angular_rate", "0"},
+      {"model.hard_limit", "0"}};
   auto settings = flat_settings(experiment);
   std::erase_if(settings, [&, unset = to_inline_yaml(Config())](const auto& setting) {
     const auto& [key, value] = setting;

@@ -36,6 +36,7 @@
 #include <horo/layers/sequential.hpp>
 #include <horo/models/cells/cells.hpp>
 #include <horo/models/common/class_loss.hpp>
+#include <horo/models/cones/cones.hpp>
 #include <horo/models/density/density_model.hpp>
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/embedding/embedding.hpp>
@@ -45,6 +46,7 @@
 #include <horo/models/pairs/pair_loss.hpp>
 #include <horo/models/prediction/table_predictor.hpp>
 #include <horo/models/prediction/text_classifier.hpp>
+#include <horo/models/taxonomy/taxonomy.hpp>
 #include <horo/models/vae/latent_family.hpp>
 #include <horo/models/vae/vae.hpp>
 #include <horo/optim/adam.hpp>
@@ -62,6 +64,8 @@ void register_models(Registry& registry) {
   register_text_classifier(registry);
   register_embedding(registry);
   register_walk_embedding(registry);
+  register_cones(registry);
+  register_taxonomy(registry);
   register_mixture(registry);
   register_flow(registry);
   register_vae(registry);
@@ -80,6 +84,7 @@ void register_data_sources(Registry& registry) {
   register_graph_sources(registry);
   register_typed_network(registry);
   register_attributed_graph(registry);
+  register_attributed_hierarchy(registry);
 }
 
 void register_layers(Registry& registry) {

@@ -55,6 +55,8 @@ OptionType positive();
 OptionType non_negative();
 /// From 0 up to, but not including, 1.
 OptionType fraction();  // NOLINT(readability-redundant-declaration): compat/names.hpp declares it too
+/// Such a fraction, or the keyword `word`.
+OptionType fraction_or(std::string word);
 OptionType flag();
 OptionType text();
 /// Relative to the file that it is written in.

@@ -43,6 +43,21 @@ std::vector<Node> depths(const Adjacency& parents) {
   return depth;
 }
 
+std::vector<Node> ancestors_of(const Adjacency& parents, Node node) {
+  std::vector<Node> found;
+  for (std::vector<Node> waiting{node}; !waiting.empty();) {
+    const Node below = waiting.back();
+    waiting.pop_back();
+    for (const Node parent : parents[below]) {
+      const auto place = std::ranges::lower_bound(found, parent);
+      if (place != found.end() && *place == parent) continue;
+      found.insert(place, parent);
+      waiting.push_back(parent);
+    }
+  }
+  return found;
+}
+
 std::vector<Node> roots(const Adjacency& parents) {
   const Adjacency children = parents.reversed();
   std::vector<Node> found;

@@ -18,11 +18,17 @@ std::vector<Node> top_down(const Adjacency& parents);
 /// For each node, the length of the longest path up to a root.
 std::vector<Node> depths(const Adjacency& parents);
 
+/// One node's ancestors, in ascending order. Its cost does not grow with the rest of the graph.
+std::vector<Node> ancestors_of(const Adjacency& parents, Node node);
+
 /// The nodes that have children and no parent.
 std::vector<Node> roots(const Adjacency& parents);
 
 /// The nodes that `children` leads to from `root`, in their order, and the edges among them.
 EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node root);
+
+/// They take about 2 GB while they are built.
+inline constexpr Index most_closure_pairs = 100'000'000;
 
 struct Closure {
   Adjacency ancestors;

@@ -7,9 +7,6 @@ namespace horo {
 
 namespace {
 
-// About 2 GB while they are built.
-constexpr Index most_closure_pairs = 100'000'000;
-
 void require_no_cycle(const Adjacency& parents, const NodeNames& names, const std::string& source) {
   std::vector<std::string> cycle;
   for (const Node node : find_cycle(parents)) cycle.push_back(excerpt(names[node]));

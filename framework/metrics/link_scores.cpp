@@ -130,6 +130,10 @@ ItemScores LinkScorer::scores_by(const auto& nearness) const {
 ItemScores LinkScorer::scores(const PointSet& points) const { return scores_by(points); }
 ItemScores LinkScorer::scores(const PairScore& score) const { return scores_by(score); }
 
+ItemScores LinkScorer::ranks(const PairScore& score) const {
+  return non_links_.empty() ? ItemScores() : rank_targets(score, links_, related_, anchors_);
+}
+
 Metrics LinkScorer::operator()(const PointSet& points) const {
   if (non_links_.empty()) return {};
   Metrics metrics = rank_targets(points, links_, related_, anchors_).metrics;
@@ -161,7 +165,9 @@ Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const 
   if (data.test.size() + data.validation.size() == 0) return {};
   const HeldOutLinks held_out(data);
   const LinkScorer on_test = final_scorer(data.test, held_out.known_in_test, context);
-  const LinkScorer on_validation = final_scorer(data.validation, held_out.known_in_validation, context);
+  LinkScorer on_validation = final_scorer(data.validation, held_out.known_in_validation, context);
+  if (!data.validation_non_links.empty())
+    on_validation.set_pairs(data.validation.edges(), data.validation_non_links);
   Metrics metrics = prefixed("test_", on_test(points));
   if (!data.test_non_links.empty())
     metrics["test_auc"] = auc(points.distances(data.test.edges()), points.distances(data.test_non_links));
@@ -177,7 +183,9 @@ Metrics held_out_scores(const PointSet& points, const GraphDataset& data, const 
 NonLinks held_out_non_links(const GraphDataset& data, std::uint64_t seed) {
   if (data.test.size() + data.validation.size() == 0) return {};
   const HeldOutLinks held_out(data);
-  return {LinkScorer(data.validation, held_out.known_in_validation, seed, final_distances).non_links(),
+  return {data.validation_non_links.empty()
+              ? LinkScorer(data.validation, held_out.known_in_validation, seed, final_distances).non_links()
+              : data.validation_non_links,
           data.test_non_links.empty()
               ? LinkScorer(data.test, held_out.known_in_test, seed, final_distances).non_links()
               : data.test_non_links};

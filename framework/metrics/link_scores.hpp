@@ -35,6 +35,8 @@ class LinkScorer {
   /// The same, with the items of `map` and `auc`.
   ItemScores scores(const PointSet& points) const;
   ItemScores scores(const PairScore& score) const;
+  /// Only `mean_rank` and `map`, with the items of `rank_targets`.
+  ItemScores ranks(const PairScore& score) const;
   /// Only `auc`, which is quick; none if there are no links.
   Metrics auc_alone(const PointSet& points) const;
   FermiDirac fit(const PointSet& points) const;
@@ -46,6 +48,7 @@ class LinkScorer {
   void limit_anchors(double most_distances);
 
   const std::vector<Edge>& non_links() const { return non_links_; }
+  const std::vector<Node>& anchors() const { return anchors_; }
   Index ranked_anchors() const { return std::ssize(anchors_); }
   bool samples_anchors() const { return samples_anchors_; }
 

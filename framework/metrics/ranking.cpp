@@ -129,13 +129,16 @@ ItemScores ranking_scores(const std::vector<std::array<double, 2>>& of_anchors, 
   double ranks = 0;
   Index pairs = 0;
   std::vector<double> precisions;
+  std::vector<double> mean_ranks;
   for (std::size_t i = 0; i < anchors.size(); ++i) {
     ranks += of_anchors[i][0];
     precisions.push_back(of_anchors[i][1]);
     pairs += targets.degree(anchors[i]);
+    mean_ranks.push_back(of_anchors[i][0] / static_cast<double>(targets.degree(anchors[i])));
   }
   ItemScores scores{{{"mean_rank", ranks / static_cast<double>(pairs)}}};
   scores.add_mean("map", std::move(precisions));
+  scores.items["anchor_mean_rank"] = std::move(mean_ranks);
   return scores;
 }
 

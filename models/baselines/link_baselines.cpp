@@ -39,6 +39,29 @@ PairScore resource_allocation(const std::shared_ptr<const Adjacency>& graph) {
           }};
 }
 
+PairScore parents_of_siblings(const Adjacency& edges) {
+  const auto parents = std::make_shared<const Adjacency>(edges);
+  const auto children = std::make_shared<const Adjacency>(edges.reversed());
+  const auto for_each_sibling = [=](Node node, const auto& visit) {
+    for (const Node parent : (*parents)[node]) {
+      for (const Node sibling : (*children)[parent])
+        visit(sibling, 1 / static_cast<double>(children->degree(parent)));
+    }
+  };
+  return {[=](Edge pair) {
+            double total = 0;
+            for_each_sibling(pair.from, [&](Node sibling, double share) {
+              total += parents->contains({sibling, pair.to}) ? share : 0;
+            });
+            return total;
+          },
+          [=](Node anchor, std::span<double> scores) {
+            for_each_sibling(anchor, [&](Node sibling, double share) {
+              for (const Node parent : (*parents)[sibling]) scores[parent] += share;
+            });
+          }};
+}
+
 PairScore membership_in(const std::shared_ptr<const Adjacency>& pairs) {
   return {[pairs](Edge pair) { return pairs->contains(pair) ? 1.0 : 0.0; },
           [pairs](Node anchor, std::span<double> scores) {
@@ -55,7 +78,9 @@ std::string advice_for_links(const GraphDataset& data) {
 
 }  // namespace
 
-std::vector<LinkHeuristic> link_heuristics(const Graph& graph, bool holds_pairs_out) {
+std::vector<LinkHeuristic> link_heuristics(const GraphDataset& data) {
+  const Graph& graph = data.graph;
+  const bool holds_pairs_out = !prefix_of_scored_links(data).empty();
   std::vector<LinkHeuristic> found;
   if (!graph.kind.closed) {
     found = {{"degree_product", "the product of the two degrees",
@@ -63,8 +88,11 @@ std::vector<LinkHeuristic> link_heuristics(const Graph& graph, bool holds_pairs_
              {"shared_neighbours", "resource allocation",
               resource_allocation(std::make_shared<Adjacency>(graph.neighbours()))}};
   }
+  if (data.holds_out_edges && holds_pairs_out)
+    found.push_back({"siblings", "the fraction of a node's siblings that have the parent",
+                     parents_of_siblings(graph.parents)});
   // A closure that is larger still would cost more than training on the edges alone.
-  const Index most_pairs = graph.kind.closed ? 100'000'000 : 20'000'000;
+  const Index most_pairs = graph.kind.closed ? most_closure_pairs : 20'000'000;
   const bool ranks_ancestors = graph.kind.closed || (graph.kind.is_hierarchy && holds_pairs_out);
   const std::optional<Closure> closure =
       ranks_ancestors ? transitive_closure(graph.parents, most_pairs) : std::nullopt;
@@ -83,7 +111,7 @@ std::string prefix_of_scored_links(const GraphDataset& data) {
 }
 
 Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
-                         const std::string& measure) {
+                         const std::string& measure, const PointLinks* combined) {
   constexpr double most_ranked_pairs = 2e8;
   const std::string prefix = prefix_of_scored_links(data);
   const bool is_held_out = !prefix.empty();
@@ -93,7 +121,7 @@ Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::
                                       : data.graph.pairs,
                     held_out.known_in_test, seed, final_distances);
   if (!data.test_non_links.empty()) scorer.set_pairs(data.test.edges(), data.test_non_links);
-  scorer.limit_anchors(most_ranked_pairs);
+  scorer.limit_anchors(combined != nullptr ? combined->affordable_distances() : most_ranked_pairs);
 
   Baselines all{prefix + measure,
                 measure == "map" ? "node" : "link",
@@ -103,8 +131,13 @@ Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::
   const std::string sample = scorer.samples_anchors()
                                  ? ", with ranks of a sample of " + counted(scorer.ranked_anchors(), "node")
                                  : "";
-  for (const auto& [name, method, score] : link_heuristics(data.graph, is_held_out))
+  for (const auto& [name, method, score] : link_heuristics(data))
     all.methods.push_back({name, method + sample, prefixed(prefix, scorer.scores(score))});
+  if (combined == nullptr || all.model.items.empty()) return all;
+  all.model.merge(prefixed(prefix, combined->combined_map(scorer)));
+  all.metric = prefix + "combined_map";
+  for (Baseline& method : all.methods)
+    method.scores.add_mean(all.metric, method.scores.items.at(prefix + "map"));
   return all;
 }
 

@@ -2,6 +2,7 @@
 
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/baseline.hpp>
+#include <horo/models/links/point_links.hpp>
 
 namespace horo {
 
@@ -13,14 +14,16 @@ struct LinkHeuristic {
 };
 
 /// The degree product and shared neighbours, unless the graph is a closure. For a closure, or for a hierarchy
-/// that holds pairs out, the number of descendants. For held-out pairs, reachability too.
-std::vector<LinkHeuristic> link_heuristics(const Graph& graph, bool holds_pairs_out);
+/// that holds pairs out, the number of descendants. For held-out pairs, reachability too, and for held-out
+/// edges the parents of siblings.
+std::vector<LinkHeuristic> link_heuristics(const GraphDataset& data);
 
 /// "test_" if there are test links, or else "val_", or else nothing for the links that were trained on.
 std::string prefix_of_scored_links(const GraphDataset& data);
 
-/// The points beside the heuristics on those links, by `measure`, which is map or auc.
+/// The points beside the heuristics on those links, by `measure`, which is map or auc. With `combined`, which
+/// must be calibrated, they are compared by combined_map, and a heuristic's is its map.
 Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
-                         const std::string& measure);
+                         const std::string& measure, const PointLinks* combined = nullptr);
 
 }  // namespace horo

@@ -1,4 +1,5 @@
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/baselines/link_baselines.hpp>
 #include <horo/models/common/graph_picture.hpp>
@@ -9,6 +10,29 @@
 namespace horo {
 
 namespace {
+
+// The anchors with the most nodes ahead of their relatives, under a header.
+TextRows worst_placed(const Graph& graph, std::span<const Node> anchors, const ItemScores& scores) {
+  constexpr Index most = 20;
+  if (scores.items.empty()) return {};
+  const std::vector<double>& ranks = scores.items.at("anchor_mean_rank");
+  std::vector<Index> order = indices(std::ssize(anchors));
+  std::erase_if(order, [&](Index i) { return ranks[i] == 1; });
+  std::ranges::stable_sort(order, std::greater(), [&](Index i) {
+    return (ranks[i] - 1) * static_cast<double>(graph.pairs.degree(anchors[i]));
+  });
+  order.resize(std::min(most, std::ssize(order)));
+  const std::vector<std::string> display_names = graph.names.display_names();
+  TextRows rows{{"node", "mean rank", "pairs"}};
+  if (graph.kind.is_hierarchy) rows[0].emplace_back("parents");
+  for (const Index i : order) {
+    const Node node = anchors[i];
+    rows.push_back({display_names.empty() ? graph.names[node] : display_names[node],
+                    fmt::format("{:.1f}", ranks[i]), std::to_string(graph.pairs.degree(node))});
+    if (graph.kind.is_hierarchy) rows.back().push_back(std::to_string(graph.parents.degree(node)));
+  }
+  return rows;
+}
 
 class GraphEmbedding final : public PointModel {
  public:
@@ -68,14 +92,19 @@ class GraphEmbedding final : public PointModel {
     const PointSet table = scored_points();
     const Adjacency& trained = data().graph.pairs;
     Metrics metrics = shape_scores(PointSet(points()), data(), context().data.seed);
-    metrics.merge(final_scorer(trained, trained, context().data)(table));
+    const LinkScorer on_training = final_scorer(trained, trained, context().data);
+    ItemScores reconstruction = on_training.scores(table);
+    worst_placed_ = worst_placed(data().graph, on_training.anchors(), reconstruction);
+    metrics.merge(reconstruction.metrics);
     if (uncertainty_) metrics.merge(uncertainty_->scores(data().graph));
     metrics.merge(held_out_scores(table, data(), context().data));
+    metrics.merge(combined_test_map(data().test, HeldOutLinks(data()).known_in_test, {}));
     return metrics;
   }
 
   Baselines baselines() override {
-    return link_baselines(scored_points(), data(), context().data.seed, "map");
+    const auto combined = data().test.size() > 0 ? combined_links({}) : nullptr;
+    return link_baselines(scored_points(), data(), context().data.seed, "map", combined.get());
   }
   NonLinks non_links() const override { return held_out_non_links(data(), context().data.seed); }
 
@@ -84,6 +113,11 @@ class GraphEmbedding final : public PointModel {
 
   std::vector<Picture> pictures(const Embedding& points) override {
     std::vector<Picture> all{graph_picture(data(), points)};
+    if (worst_placed_.size() > 1)
+      all.push_back({"worst_placed", "Worst-placed nodes",
+                     "These add most to the mean rank. A node's rank is the mean over its training pairs, "
+                     "and 1 is perfect.",
+                     worst_placed_});
     if (!uncertainty_) return all;
     std::get<Scatter>(all[0].content).radii = uncertainty_->radii(0.5);
     all[0].caption +=
@@ -125,10 +159,33 @@ class GraphEmbedding final : public PointModel {
     const PointSet table = scored_points();
     Metrics metrics = final_scorer(seen, all, context().data)(table);
     metrics.merge(prefixed("test_", final_scorer(unseen, all, context().data)(table)));
+    std::vector<Edge> also_known =
+        held_out && !graph.kind.is_hierarchy ? held_out->edges() : std::vector<Edge>();
+    std::erase_if(also_known, [&](Edge link) { return unseen.contains(link); });
+    metrics.merge(combined_test_map(unseen, all, {graph.nodes(), also_known}));
     return metrics;
   }
 
  private:
+  // Null if there are too few validation links.
+  std::unique_ptr<PointLinks> combined_links(const Adjacency& also_known) const {
+    if (!PointLinks::can_combine(data())) return nullptr;
+    return std::make_unique<PointLinks>(scored_points(), data(), Adjacency(), also_known,
+                                        context().data.seed);
+  }
+
+  Metrics combined_test_map(const Adjacency& links, const Adjacency& related,
+                            const Adjacency& also_known) const {
+    const auto combined = links.size() > 0 ? combined_links(also_known) : nullptr;
+    if (!combined) return {};
+    LinkScorer scorer(links, related, context().data.seed, final_distances);
+    scorer.limit_anchors(combined->affordable_distances());
+    if (scorer.samples_anchors())
+      context().data.log.note("test_combined_map is of a sample of " +
+                              counted(scorer.ranked_anchors(), "node"));
+    return prefixed("test_", combined->combined_map(scorer).metrics);
+  }
+
   void add_uncertainty() {
     if (options().flag("uncertainty")) uncertainty_.emplace(options(), points(), data().graph.pairs.size());
   }
@@ -137,6 +194,7 @@ class GraphEmbedding final : public PointModel {
   Adjacency seen_in_validation_;
   std::optional<LinkScorer> validator_;
   std::optional<Uncertainty> uncertainty_;
+  TextRows worst_placed_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/limits.hpp>
-#include <horo/framework/graph/hierarchy.hpp>
+#include <horo/framework/graph/forest.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/embedding/layout.hpp>
@@ -15,39 +15,6 @@
 namespace horo {
 
 namespace {
-
-// A spanning forest, with each node after its parent. Roots have `no_node` for a parent.
-struct Forest {
-  std::vector<Node> order;
-  std::vector<Node> parent;
-  std::vector<Node> depth;
-};
-
-Forest forest_of_hierarchy(const Adjacency& parents) {
-  Forest forest{top_down(parents), std::vector<Node>(parents.nodes(), no_node), depths(parents)};
-  for (Node node = 0; node < parents.nodes(); ++node) {
-    if (parents.degree(node) > 0)
-      forest.parent[node] =
-          std::ranges::max(parents[node], {}, [&](Node parent) { return forest.depth[parent]; });
-  }
-  std::ranges::stable_sort(forest.order, {}, [&](Node node) { return forest.depth[node]; });
-  return forest;
-}
-
-Forest forest_of_search(Search search) {
-  Forest forest{std::move(search.order), std::move(search.previous), std::move(search.hops)};
-  std::ranges::stable_sort(forest.order, {}, [&](Node node) { return forest.depth[node]; });
-  return forest;
-}
-
-Forest forest_of_network(const Adjacency& neighbours) {
-  Search search(neighbours.nodes());
-  for (const std::vector<Node>& component : components(neighbours)) {
-    const Node hub = std::ranges::max(component, {}, [&](Node node) { return neighbours.degree(node); });
-    search.spread(neighbours, {&hub, 1});
-  }
-  return forest_of_search(std::move(search));
-}
 
 // The step from a parent to a node: its length and, in two dimensions, its angle as a fraction from -1/2 to
 // 1/2 of the parent's fan of directions.
@@ -64,26 +31,15 @@ std::vector<Branch> plan_branches(const Forest& forest, Index dim, double scale,
   const double room = std::max(0.4, 1 / std::max(1.0, static_cast<double>(dim - 1)));
   constexpr double most_base_on_a_path = 8;
   const Index nodes = std::ssize(forest.parent);
-  // The last index stands for the origin, from which the roots branch.
-  const auto parent_index = [&](Node node) {
-    return forest.parent[node] == no_node ? nodes : forest.parent[node];
-  };
-  std::vector<double> size(nodes + 1, 1);
-  size.back() = 0;
-  for (Index i = nodes - 1; i >= 0; --i) size[parent_index(forest.order[i])] += size[forest.order[i]];
-
   const double depth = std::max<double>(1, std::ranges::max(forest.depth));
   const double base = std::min(1.0, most_base_on_a_path / depth);
   scale = std::min(scale, largest_radius / (base * depth + room * std::log(nodes)));
-  std::vector<double> used(nodes + 1);
+  const std::vector<SubtreeShare> shares = subtree_shares(forest);
   std::vector<Branch> branches(nodes);
-  for (const Node node : forest.order) {
-    const Index parent = parent_index(node);
-    const double siblings = size[parent] - (parent == nodes ? 0 : 1);
-    branches[node] = {scale * ((parent == nodes ? 0 : base) + room * std::log(size[parent] / size[node])),
-                      (used[parent] + size[node] / 2) / siblings - 0.5};
-    used[parent] += size[node];
-  }
+  for (Node node = 0; node < nodes; ++node)
+    branches[node] = {
+        scale * ((forest.parent[node] == no_node ? 0 : base) - room * std::log(shares[node].fraction)),
+        shares[node].place};
   return branches;
 }
 
@@ -131,12 +87,6 @@ void grow(const Tensor& points, const Forest& forest, const std::vector<Branch>&
   }
 }
 
-double largest_start_radius(const Manifold& manifold, DType dtype) {
-  // Training needs room to spread the points further.
-  constexpr double fraction_of_max_radius = 0.7;
-  return fraction_of_max_radius * manifold.max_radius(dtype);
-}
-
 // Each node's squared hop counts to a few pivots, as [nodes, pivots]; 0 where there is no path. The pivots
 // lie in the largest component, each as far as possible from the earlier ones.
 Tensor squared_hops_to_pivots(const Adjacency& neighbours) {
@@ -171,6 +121,12 @@ Tensor pivot_scaling(const Adjacency& neighbours, Index dim) {
 }
 
 }  // namespace
+
+double largest_start_radius(const Manifold& manifold, DType dtype) {
+  // Training needs room to spread the points further.
+  constexpr double fraction_of_max_radius = 0.7;
+  return fraction_of_max_radius * manifold.max_radius(dtype);
+}
 
 Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,
                       Random& random) {

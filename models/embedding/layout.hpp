@@ -6,6 +6,9 @@
 
 namespace horo {
 
+/// How far from the origin a point may start.
+double largest_start_radius(const Manifold& manifold, DType dtype);
+
 /// Starting points that follow a spanning forest of the graph: each node lies a step outward from its parent.
 /// The steps are sized from the graph, times `scale`, and shortened as far as is needed to fit the space.
 Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,

@@ -1,5 +1,4 @@
 #include <horo/framework/autodiff/tape.hpp>
-#include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/embedding/layout.hpp>
@@ -33,18 +32,6 @@ void descend_on_tape(const Tensor& points, Node first_free, const PairLoss& loss
 
 }  // namespace
 
-Graph extended(const Graph& graph, const Options& data, const Log& log) {
-  EdgeList list = read_edge_list(data, log, graph.names);
-  GraphKind kind = graph.kind;
-  if (data.has("reverse") && data.flag("reverse")) {
-    for (Edge& edge : list.edges) std::swap(edge.from, edge.to);
-  }
-  kind.reversed = false;
-  std::ranges::copy(kind.is_hierarchy ? graph.parents.edges() : graph.links(),
-                    std::back_inserter(list.edges));
-  return Graph::from(std::move(list), kind, log);
-}
-
 Embedding place_new_nodes(const Graph& graph, const Tensor& placed, const PairTraining& training,
                           const PairSampling& sampling, std::uint64_t seed) {
   // With the old points fixed, the problem is small and well behaved, so these need not be options.
@@ -63,13 +50,15 @@ Embedding place_new_nodes(const Graph& graph, const Tensor& placed, const PairTr
   PointSet set(points, training.nearness());
   Examples examples;
   for (int epoch = 0; epoch < epochs; ++epoch) {
+    const double left = static_cast<double>(epochs - epoch) / epochs;
     const double rate = first_rate * (epochs - epoch) / epochs;
     if (fused_loss == nullptr) set = PointSet(points, training.nearness());
     const Index blocks = source.start_epoch(set, block_size, false, random, nullptr);
     for (Index block = 0; block < blocks; ++block) {
       source.draw(block, random, examples);
       if (fused_loss != nullptr) {
-        FusedTrainer(*set.table(), *fused_loss, points.dtype(), first_new).descend(examples, rate);
+        FusedTrainer(*set.table(), *fused_loss, points.dtype(), first_new)
+            .descend(examples, {rate, training.angular_rate() * left});
       } else {
         descend_on_tape(points, first_new, training.loss(), examples, rate);
       }

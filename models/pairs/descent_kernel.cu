@@ -19,7 +19,7 @@ class DescentWorker {
         anchor_step_(anchor_ + dim_),
         vectors_(anchor_step_ + dim_) {}
 
-  HORO_HOST_DEVICE void step(const Node* example, double rate) {
+  HORO_HOST_DEVICE void step(const Node* example, StepRates rates) {
     const bool uses_products = call_.loss.logits.nearness == Nearness::inner_product;
     // One lane reads the gap, so that all have the same even if another team moves the row.
     const volatile double* row = call_.points[example[0]];
@@ -31,7 +31,7 @@ class DescentWorker {
     team_.for_each(
         count_, [&](Index k) { uses_products ? multiply(k, example[k + 1]) : measure(k, example[k + 1]); });
     totals.loss += call_.loss.kind == DistanceLoss::Kind::softmax ? softmax_loss() : fermi_dirac_loss();
-    uses_products ? move_by_products(example, rate) : move_along_geodesics(example, rate);
+    uses_products ? move_by_products(example, rates.riemannian) : move_along_geodesics(example, rates);
   }
 
   struct Totals {
@@ -115,19 +115,24 @@ class DescentWorker {
 
   HORO_HOST_DEVICE void refuse_move() { totals.has_refused = true; }
 
-  HORO_HOST_DEVICE void move_along_geodesics(const Node* example, double rate) {
+  HORO_HOST_DEVICE void move_along_geodesics(const Node* example, StepRates rates) {
     team_.for_each(count_, [&](Index k) {
-      if (is_active(k)) plan_move(of_[k], rate);
+      if (is_active(k)) plan_move(of_[k], rates.riemannian);
     });
     bool any_is_active = false;
     double inward = 0;
+    pair_step::AnchorTurn anchor_turn;
     for (Index k = 0; k < count_; ++k) {
       if (!is_active(k)) continue;
       any_is_active = true;
       if (of_[k].is_too_long) return refuse_move();
       inward += of_[k].inward;
       team_.for_each(dim_, [&](Index j) { anchor_step_[j] -= of_[k].weight * vector(k)[j]; });
-      shift(example[k + 1], vector(k), of_[k].along_difference, of_[k].along_point);
+      const pair_step::CandidateTurn turn(anchor_gap_, of_[k].gap, -rates.angular * of_[k].probability,
+                                          of_[k].weight);
+      anchor_turn.add(turn, 0);
+      shift(example[k + 1], vector(k), of_[k].along_difference, of_[k].along_point,
+            {turn.along_vector[0], turn.along_point[0]});
     }
     if (!any_is_active) return;
     team_.for_each(dim_,
@@ -137,18 +142,24 @@ class DescentWorker {
     const double outward = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_[j]; });
     if (pair_step::is_too_long(c, squared_step)) return refuse_move();
     const pair_step::Move move(c, anchor_gap_, squared_step, c * outward);
-    shift(example[0], anchor_step_, move.along_step[0], move.along_point[0]);
+    shift(example[0], anchor_step_, move.along_step[0], move.along_point[0],
+          anchor_turn.of_step(anchor_gap_, inward));
   }
 
   // Adds to the row's current value, to keep any update by another team. Overwrites `step`.
-  HORO_HOST_DEVICE void shift(Node node, double* step, double along_step, double along_point) {
+  HORO_HOST_DEVICE void shift(Node node, double* step, double along_step, double along_point,
+                              pair_step::Turn turn = {}) {
     volatile double* row = call_.points[node];
-    team_.for_each(dim_, [&](Index j) {
+
+    const double square = team_.sum(dim_, [&](Index j) {
       const double old = row[j];
-      step[j] = old + (along_step * step[j] + along_point * old);
+      const double value = old + (along_step * step[j] + along_point * old);
+      step[j] = value + (turn.along_vector * step[j] + turn.along_point * old);
+      return value * value;
     });
-    const pair_step::Kept kept(call_.points.c, team_.sum(dim_, [&](Index j) { return step[j] * step[j]; }),
-                               call_.points.smallest_gap);
+    pair_step::Kept kept(call_.points.c, square, call_.points.smallest_gap);
+    if (turn.along_vector != 0)
+      kept.shrink *= std::sqrt(square / team_.sum(dim_, [&](Index j) { return step[j] * step[j]; }));
     totals.clamps += kept.is_clamped ? 1 : 0;
     totals.least_gap = kept.gap < totals.least_gap ? kept.gap : totals.least_gap;
     team_.for_each(dim_ + 1, [&](Index j) {

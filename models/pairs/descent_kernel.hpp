@@ -3,6 +3,7 @@
 #include <horo/framework/geometry/health_report.hpp>
 #include <horo/framework/graph/adjacency.hpp>
 #include <horo/models/pairs/distance_loss.hpp>
+#include <horo/models/pairs/examples.hpp>
 
 // The kernels of the fused trainer, which descent_kernel.cu defines.
 namespace horo::kernels {
@@ -36,7 +37,7 @@ struct DescendPairs {
   DistanceLoss loss;
   const Node* examples;
   const Index* block_starts;
-  const double* rates;
+  const StepRates* rates;
   Index blocks, candidates, workers;
   /// Scratch memory: for each worker, `candidates` of the first and candidates + 2 vectors of the second.
   Candidate* candidate_memory;

@@ -25,6 +25,13 @@ struct Examples {
   }
 };
 
+/// The rates of a step on one example.
+struct StepRates {
+  double riemannian;
+  /// See angular_step.hpp.
+  double angular = 0;
+};
+
 /// The examples of several blocks, where the kernels of a launch can read them.
 struct DrawnBlocks {
   const Node* nodes;

@@ -11,7 +11,7 @@ namespace horo {
 template <int Stride>
 class FusedTrainer::Pass {
  public:
-  Pass(const FusedTrainer& trainer, Index candidates, double rate)
+  Pass(const FusedTrainer& trainer, Index candidates, StepRates rates)
       : trainer_(trainer),
         table_(trainer.table_),
         rows_(table_.row(0)),
@@ -21,18 +21,19 @@ class FusedTrainer::Pass {
         moved_(trainer.moved_),
         c_(table_.c()),
         distance_at_(c_),
-        rate_(rate),
+        rate_(rates.riemannian),
+        angular_rate_(c_ > 0 ? rates.angular : 0),
         smallest_gap_(limits::smallest_gap(trainer.dtype_)),
         candidates_(candidates),
         padded_(round_up(candidates, Lanes::count)),
-        storage_(Tensor::zeros({(padded_ + 4) * stride() + 10 * padded_}, DType::float64)),
+        storage_(Tensor::zeros({(padded_ + 4) * stride() + 11 * padded_}, DType::float64)),
         active_(padded_ + 1) {
     auto* next = storage_.data<double>();
     for (double** row : {&coordinate_mask_, &gap_mask_, &anchor_, &anchor_step_})
       *row = std::exchange(next, next + stride());
     for (double** column :
          {&is_real_, &squares_, &gaps_, &probabilities_, &energy_derivatives_, &inverse_derivatives_,
-          &active_squares_, &active_gaps_, &active_inverse_derivatives_, &active_steps_})
+          &active_squares_, &active_gaps_, &active_inverse_derivatives_, &active_steps_, &active_pulls_})
       *column = std::exchange(next, next + padded_);
     differences_ = next;
     std::fill_n(coordinate_mask_, dim_, 1.0);
@@ -61,8 +62,7 @@ class FusedTrainer::Pass {
     if (uses_products) {
       move_by_products(example);
     } else if (const Index active_count = choose_active(); active_count > 0) {
-      move_candidates(example + 1, active_count);
-      move_anchor(example[0]);
+      move_anchor(example[0], move_candidates(example + 1, active_count));
     }
     return loss;
   }
@@ -203,11 +203,14 @@ class FusedTrainer::Pass {
       active_gaps_[m] = gaps_[k];
       active_inverse_derivatives_[m] = inverse_derivatives_[k];
       active_steps_[m] = -rate_ * probabilities_[k] * energy_derivatives_[k];
+      active_pulls_[m] = -angular_rate_ * probabilities_[k];
     }
     return count;
   }
 
-  void move_candidates(const Node* candidates, Index active_count) {
+  // Leaves the anchor's step in `anchor_step_`, and returns its turn.
+  pair_step::Turn move_candidates(const Node* candidates, Index active_count) {
+    pair_step::AnchorTurn anchor_turn;
     std::fill_n(anchor_step_, stride(), 0.0);
     double anchor_inward = 0;
     for (Index first = 0; first < active_count; first += Lanes::count) {
@@ -215,41 +218,50 @@ class FusedTrainer::Pass {
           c_, anchor_gap_, Lanes::load(active_gaps_ + first), Lanes::load(active_squares_ + first),
           Lanes::load(active_inverse_derivatives_ + first), Lanes::load(active_steps_ + first));
       if (pair_step::is_too_long(c_, move.squared_step)) trainer_.refuse_long_move();
+      const pair_step::CandidateTurn turn(anchor_gap_, Lanes::load(active_gaps_ + first),
+                                          Lanes::load(active_pulls_ + first), move.weight);
       for (int lane = 0; lane < std::min<Index>(Lanes::count, active_count - first); ++lane) {
         const Index k = active_[first + lane];
         double* difference = differences_ + k * stride();
         anchor_inward += move.inward[lane];
+        anchor_turn.add(turn, lane);
         for (Index j = 0; j < stride(); j += Lanes::count)
           kernels::store(anchor_step_ + j, at(anchor_step_ + j) - move.weight[lane] * at(difference + j));
-        shift(candidates[k], difference, move.along_difference[lane], move.along_point[lane]);
+        shift(candidates[k], difference, move.along_difference[lane], move.along_point[lane],
+              {turn.along_vector[lane], turn.along_point[lane]});
       }
     }
     for (Index j = 0; j < stride(); j += Lanes::count)
       kernels::store(anchor_step_ + j, anchor_gap_ * at(anchor_step_ + j) - anchor_inward * at(anchor_ + j));
+    return anchor_turn.of_step(anchor_gap_, anchor_inward);
   }
 
-  void move_anchor(Node anchor) {
+  void move_anchor(Node anchor, pair_step::Turn turn) {
     const auto dot_step = [&](const double* row) {
       return total_of(sum_along_row([&](Index j) { return at(anchor_step_ + j) * at(row + j); }));
     };
     const double squared_step = dot_step(anchor_step_);
     if (pair_step::is_too_long(c_, squared_step)) trainer_.refuse_long_move();
     const pair_step::Move move(c_, anchor_gap_, squared_step, c_ * dot_step(anchor_));
-    shift(anchor, anchor_step_, move.along_step[0], move.along_point[0]);
+    shift(anchor, anchor_step_, move.along_step[0], move.along_point[0], turn);
   }
 
   // Adds to the row's current value, to keep any update by another thread. Overwrites `vector`.
-  void shift(Node node, double* vector, double along_vector, double along_point) {
+  void shift(Node node, double* vector, double along_vector, double along_point, pair_step::Turn turn = {}) {
     if (node < first_free_) return;
     if (moved_ != nullptr) (*moved_)[node].store(true, std::memory_order_relaxed);
     double* row = row_of(node);
+    Vector turned_squares{};
     const double square = total_of(sum_along_row([&](Index j) {
       const Vector old = at(row + j) * at(coordinate_mask_ + j);
       const Vector moved = old + (along_vector * at(vector + j) + along_point * old);
-      kernels::store(vector + j, moved);
+      const Vector turned = moved + (turn.along_vector * at(vector + j) + turn.along_point * old);
+      kernels::store(vector + j, turned);
+      turned_squares += turned * turned;
       return moved * moved;
     }));
-    const pair_step::Kept kept(c_, square, smallest_gap_);
+    pair_step::Kept kept(c_, square, smallest_gap_);
+    if (turn.along_vector != 0) kept.shrink *= std::sqrt(square / total_of(turned_squares));
     clamps_ += kept.is_clamped ? 1 : 0;
     least_gap_ = std::min(least_gap_, kept.gap);
     // The gap is written in the same store as the adjacent coordinates, so that no thread reads a gap of 0.
@@ -267,6 +279,7 @@ class FusedTrainer::Pass {
   const double c_;
   const ball::Distance<double> distance_at_;
   const double rate_;
+  const double angular_rate_;
   const double smallest_gap_;
   const Index candidates_;
   const Index padded_;
@@ -278,7 +291,7 @@ class FusedTrainer::Pass {
   // One entry for each candidate. `inverse_derivatives_` holds 1 / (d distance / d spread).
   double *is_real_, *squares_, *gaps_, *probabilities_, *energy_derivatives_, *inverse_derivatives_;
   // The same for the active candidates, the ones that move. A step is a signed length towards the anchor.
-  double *active_squares_, *active_gaps_, *active_inverse_derivatives_, *active_steps_;
+  double *active_squares_, *active_gaps_, *active_inverse_derivatives_, *active_steps_, *active_pulls_;
   std::vector<std::int32_t> active_;
 
   double least_gap_ = 1;
@@ -290,9 +303,9 @@ void FusedTrainer::refuse_long_move() const {
                        table_.manifold().description());
 }
 
-double FusedTrainer::descend(const Examples& examples, double rate) const {
+double FusedTrainer::descend(const Examples& examples, StepRates rates) const {
   const auto run = [&]<int Stride>() {
-    Pass<Stride> pass(*this, examples.width() - 1, rate);
+    Pass<Stride> pass(*this, examples.width() - 1, rates);
     double loss = 0;
     const Index count = examples.size();
     for (Index i = 0; i < count; ++i) {

@@ -2,15 +2,15 @@
 
 #include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/models/pairs/distance_loss.hpp>
-#include <horo/models/pairs/examples.hpp>
+#include <horo/models/pairs/pair_epoch.hpp>
 
 namespace horo {
 
 using RowMarks = std::vector<std::atomic<bool>>;
 
 /// Riemannian SGD on a DistanceLoss, one example at a time, with the gradient and the exact exp map fused
-/// into one vectorised pass. Several threads may call `descend` at once: they update the table without locks.
-class FusedTrainer {
+/// into one vectorised pass. Threads update the table without locks.
+class FusedTrainer final : public FusedDescent {
  public:
   /// The loss as a DistanceLoss; null if it is user-defined, or if the geometry has no fused kernels.
   static const DistanceLoss* fused_form(const PairLoss& loss, const Manifold& manifold) {
@@ -23,12 +23,9 @@ class FusedTrainer {
                RowMarks* moved = nullptr)
       : table_(table), loss_(loss), dtype_(dtype), first_free_(first_free), moved_(moved) {}
 
-  /// Takes a step for each example, and returns the sum of their losses.
-  double descend(const Examples& examples, double rate) const;
-  /// The same on the GPU, with a rate for each block and every row free. Unless it is lock-free, one warp
-  /// takes the examples in order.
-  double descend(kernels::Launch& on, const DrawnBlocks& blocks, std::span<const double> rates,
-                 bool lock_free) const;
+  double descend(const Examples& examples, StepRates rates) const override;
+  double descend(kernels::Launch& on, const DrawnBlocks& blocks, std::span<const StepRates> rates,
+                 bool lock_free) const override;
 
  private:
   template <int Stride>

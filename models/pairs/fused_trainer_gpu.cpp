@@ -4,19 +4,14 @@
 
 namespace horo {
 
-double FusedTrainer::descend(kernels::Launch& on, const DrawnBlocks& blocks, std::span<const double> rates,
+double FusedTrainer::descend(kernels::Launch& on, const DrawnBlocks& blocks, std::span<const StepRates> rates,
                              bool lock_free) const {
   using kernels::DescendPairs;
-  // With fewer rows for each, workers would mostly overwrite each other's moves.
-  constexpr Index rows_per_worker = 64;
-  constexpr Index most_workers = 4096;
   constexpr Index most_scratch_numbers = Index{1} << 27;
   const Index candidates = blocks.negatives + 1;
   const Index numbers = (candidates + 2) * table_.dim();
   const Index workers =
-      lock_free ? std::clamp<Index>(std::min(table_.size() / rows_per_worker, most_scratch_numbers / numbers),
-                                    1, most_workers)
-                : 1;
+      lock_free ? std::clamp<Index>(most_scratch_numbers / numbers, 1, lock_free_workers(table_.size())) : 1;
 
   std::vector<double> losses(workers);
   std::vector<char> moved(moved_ != nullptr ? table_.size() : 0);

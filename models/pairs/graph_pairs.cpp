@@ -24,6 +24,9 @@ std::vector<Option> PairSampling::options() {
       {"hard", type::fraction(), "0.3",
        "The fraction of the negatives that are hard: unrelated nodes that lie near the node."},
       {"hard_pool", type::integer(1, 1000), "32", "How many hard negatives are tracked for each node."},
+      {"hard_limit", type::integer(0), "0",
+       "A node with more relatives than this gets proportionally fewer hard negatives, since the same few "
+       "would otherwise meet all of its pairs. 0 is no limit."},
       {"popular", type::fraction(), "0.2",
        "The fraction of the negatives that are drawn by their number of relatives. The rest are uniform."},
       {"balance", type::non_negative(), "0.5",
@@ -38,7 +41,8 @@ std::vector<Option> PairSampling::options() {
 PairSampling PairSampling::from(const Options& options) {
   const PairSampling sampling{options.integer("negatives"), options.number("hard"),
                               options.integer("hard_pool"), options.number("popular"),
-                              options.number("two_step"),   options.number("balance")};
+                              options.number("two_step"),   options.number("balance"),
+                              options.integer("hard_limit")};
   if (const double sum = sampling.hard + sampling.popular; sum > 1)
     throw InputError("{}: hard and popular add up to {}, expected at most 1", options.where("popular"), sum);
   return sampling;

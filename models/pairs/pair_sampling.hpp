@@ -16,6 +16,8 @@ struct PairSampling {
   double two_step = 0;
   /// A pair is weighted by (the number of its anchor's relatives)^-balance.
   double balance = 0;
+  /// An anchor with more relatives than this gets proportionally fewer hard negatives; 0 for no limit.
+  Index hard_limit = 0;
 
   static std::vector<Option> options();
   static PairSampling from(const Options& options);

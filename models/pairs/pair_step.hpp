@@ -72,6 +72,48 @@ struct CandidateMove {
   Lanes squared_step, weight, inward, along_difference, along_point;
 };
 
+/// After its Riemannian step, a point y turns about the origin to the direction of y + along_vector·v +
+/// along_point·y, where v is the vector of that step. See angular_step.hpp.
+struct Turn {
+  double along_vector = 0;
+  double along_point = 0;
+};
+
+/// A candidate's turn, with v = x - y, and its terms in the sums that give the anchor's. `pull` is the
+/// angular rate times the candidate's target less its probability, and `weight` is that of CandidateMove.
+struct CandidateTurn {
+  HORO_HOST_DEVICE CandidateTurn(double anchor_gap, const Lanes& gap, const Lanes& pull,
+                                 const Lanes& weight) {
+    const double anchor_norm = std::sqrt(1 - anchor_gap);
+    const Lanes norm = sqrt(1.0 - gap);
+    const Lanes common = pull * anchor_norm * (1.0 - gap);
+    along_vector = common * norm;
+    along_point = common * (norm - anchor_norm);
+    fraction = select(common < 0.0, -common, common) * anchor_norm;
+    stiffness = select(weight < 0.0, -weight, weight) * norm;
+    outward = weight * (anchor_norm - norm);
+  }
+  Lanes along_vector, along_point, fraction, stiffness, outward;
+};
+
+/// The sums of those terms.
+struct AnchorTurn {
+  HORO_HOST_DEVICE void add(const CandidateTurn& turn, int lane) {
+    fraction += turn.fraction[lane];
+    stiffness += turn.stiffness[lane];
+    outward += turn.outward[lane];
+  }
+  /// With v the anchor's step, as CandidateMove gives it.
+  HORO_HOST_DEVICE Turn of_step(double gap, double inward) const {
+    if (!(stiffness > 0)) return {};
+    const double along_step = fraction / stiffness * std::sqrt(1 - gap) / gap;
+    return {along_step, along_step * inward + fraction / stiffness * outward};
+  }
+  double fraction = 0;
+  double stiffness = 0;
+  double outward = 0;
+};
+
 /// The gap of a moved point, and the factor on its coordinates that keeps it inside the boundary.
 struct Kept {
   HORO_HOST_DEVICE Kept(double c, double squared_norm, double smallest_gap)

@@ -33,8 +33,8 @@ struct ExampleSampler {
       const auto wanted = static_cast<Index>(fraction * static_cast<double>(count) + rounding);
       return wanted < count ? wanted : count;
     };
-    const Index hard = burn_in ? 0 : count_of(sampling.hard);
-    const Index weighted = burn_in ? count : count_of(sampling.hard + sampling.popular);
+    const Index hard = burn_in ? 0 : count_of(hard_fraction(anchor));
+    const Index weighted = burn_in ? count : count_of(hard_fraction(anchor) + sampling.popular);
     for (Index k = 0; k < hard; ++k)
       negatives[k] = hard_negatives[anchor * sampling.hard_pool + random.below(sampling.hard_pool)];
     for (Index k = hard; k < weighted; ++k) negatives[k] = static_cast<Node>(popular(random));
@@ -52,6 +52,12 @@ struct ExampleSampler {
     for (Index k = 0; k < count && positive != pair.to; ++k) {
       while (negatives[k] == positive) negatives[k] = related.any_non_neighbour(anchor, random);
     }
+  }
+
+  HORO_HOST_DEVICE double hard_fraction(Node anchor) const {
+    if (sampling.hard_limit == 0 || related.degree(anchor) <= sampling.hard_limit) return sampling.hard;
+    return sampling.hard * static_cast<double>(sampling.hard_limit) /
+           static_cast<double>(related.degree(anchor));
   }
 
   HORO_HOST_DEVICE Node positive_of(Edge pair, Random& random) const {

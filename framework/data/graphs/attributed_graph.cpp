@@ -6,6 +6,7 @@
 #include <horo/framework/data/columns/word_encoder.hpp>
 #include <horo/framework/data/graphs/attributed_graph.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/graphs/node_features.hpp>
 #include <horo/framework/data/graphs/node_rows.hpp>
 #include <horo/framework/data/graphs/node_values.hpp>
 #include <horo/framework/data/readers.hpp>
@@ -49,12 +50,6 @@ GraphFiles generated_tree(Index count) {
   return files;
 }
 
-FileFormat format_of_features(const Options& data) {
-  FileFormat format = FileFormat::from(data.section("feature_format"), "data.feature_format");
-  if (FileFormat::from(data).is_released()) format.name = data.text("format");
-  return format;
-}
-
 GraphFiles read_graph_files(const Options& data, const std::function<Samples(const EdgeList&)>& read_features,
                             const Log& log) {
   for (const char* key : {"path", "features", "labels", "split", "test_path"}) require_data_file(data, key);
@@ -66,30 +61,6 @@ GraphFiles read_graph_files(const Options& data, const std::function<Samples(con
   files.nodes = read_features(files.edges);
   renumber_nodes_by_rows(files.edges, files.nodes, log);
   return files;
-}
-
-Samples read_training_features(const Options& data, const EdgeList& edges, TableSchema& schema,
-                               const Log& log) {
-  const auto file = open_table(data, "features", format_of_features(data));
-  Samples nodes;
-  std::tie(schema, nodes) = TableSchema::infer(*file, data, Labels::partial, log);
-  nodes.make_dense();
-  if (!data.has("names")) refuse_nodes_among_features(nodes, schema, edges);
-  warn_of_columns(nodes, schema, false, log);
-  return nodes;
-}
-
-// Binary columns, such as a bag of words, share a unit; standardising would blow up the rare ones.
-Scaler::Method scaling_of_features(const Options& data, const Tensor& features, const TableSchema& schema) {
-  const std::string& name = data.text("scale");
-  const bool are_binary = dispatch(features.dtype(), [&]<class T>() {
-    return std::ranges::all_of(features.values<T>(), [](T value) { return value == 0 || value == 1; });
-  });
-  if (name == "none" || features.size() == 0) return Scaler::Method::none;
-  if (name == "shared" || (name == "auto" && are_binary)) return Scaler::Method::shared;
-  if (name == "robust" || name == "quantile")
-    return name == "robust" ? Scaler::Method::robust : Scaler::Method::quantile;
-  return name == "auto" && !schema.cell_rules().is_strict ? Scaler::Method::mixed : Scaler::Method::standard;
 }
 
 Split split_in_file(const Path& path, const AttributedGraph& dataset, const Log& log) {
@@ -257,11 +228,8 @@ std::unique_ptr<Dataset> load_attributed_graph(const Options& data, const DataCo
     (context.needs_labels ? hold_out_nodes : hold_out_any_links)(*dataset, data, context);
   });
   // Training sees the features of every node, held out or not.
-  Tensor& features = dataset->features;
-  encoding.scaler = Scaler(features, indices(features.rows()),
-                           scaling_of_features(data, features, encoding.schema), data.number("radius"));
-  encoding.range = range_of_columns(features, indices(features.rows()));
-  features = encoding.scaler.apply(features, context.dtype);
+  scale_features(*dataset, scaling_of_features(data, dataset->features, encoding.schema), data,
+                 context.dtype);
   return dataset;
 }
 
@@ -304,15 +272,13 @@ void register_attributed_graph(Registry& registry) {
   std::vector<Option> scaling = scaling_options();
   scaling.front().help =
       "How features are scaled, as for a table. auto is shared if all are 0 or 1, and by column otherwise.";
-  const std::vector<Option> files{
-      {"tree_nodes", type::integer(10, 100'000'000), Option::unset,
-       "In place of files: a generated tree of this many nodes, with features and labels."},
-      {"features", type::path(), Option::unset,
-       "A table with one row for each node. Without a column of names, the nodes are the rows' numbers."},
-      {"feature_format", type::section(format_options(Contents::table) + TextFormat::options()), "{}",
-       "The format of that table, where it cannot be detected."},
-      {"labels", type::path(), Option::unset, "A file of `node, label` rows. Nodes may be left out."},
-  };
+  const std::vector<Option> files =
+      std::vector<Option>{
+          {"tree_nodes", type::integer(10, 100'000'000), Option::unset,
+           "In place of files: a generated tree of this many nodes, with features and labels."}} +
+      feature_file_options(Option::unset) +
+      std::vector<Option>{
+          {"labels", type::path(), Option::unset, "A file of `node, label` rows. Nodes may be left out."}};
   const std::vector<Option> held_out{
       {"holdout", type::fraction(), "0.1",
        "The fraction of the links, or of the labelled nodes, held out for the final score."},

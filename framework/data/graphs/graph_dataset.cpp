@@ -40,20 +40,15 @@ Adjacency edges_that_stay(const Graph& graph, Index wanted, Random& random, cons
   return {graph.nodes(), edges};
 }
 
-// The training pairs are the closure of the edges that are left.
-void hold_out_direct_edges(GraphDataset& dataset, HeldOutFractions fractions, Random& random,
-                           const Log& log) {
+// Trains on the edges `split.train`, and on the pairs of their closure that are not held out.
+void adopt_split_of_edges(GraphDataset& dataset, LinkSplit split, const Log& log) {
   Graph& graph = dataset.graph;
-  const auto count = [&](double fraction) {
-    return std::llround(fraction * static_cast<double>(graph.parents.size()));
-  };
-  const Adjacency kept =
-      edges_that_stay(graph, count(fractions.test) + count(fractions.validation), random, log);
-  LinkSplit split =
-      split_fractions(graph.parents.edges(), kept, fractions, random, "every node keeps an edge", log);
   graph.parents = {graph.nodes(), split.train};
-  if (graph.kind.closed)
+  if (graph.kind.closed) {
     split.train = transitive_closure(graph.parents, graph.pairs.size()).value().ancestors.edges();
+    const Adjacency held_out = Adjacency(graph.nodes(), split.validation).with({graph.nodes(), split.test});
+    std::erase_if(split.train, [&](Edge pair) { return held_out.contains(pair); });
+  }
   std::vector<Edge> implied = graph.pairs.edges();
   adopt_split(dataset, std::move(split), log);
   std::erase_if(implied, [&](Edge pair) {
@@ -63,10 +58,51 @@ void hold_out_direct_edges(GraphDataset& dataset, HeldOutFractions fractions, Ra
   if (!implied.empty())
     log.note(fmt::format("{} of the closure only through a held-out edge: neither trained on nor scored",
                          counted(std::ssize(implied), "pair")));
+}
+
+void hold_out_direct_edges(GraphDataset& dataset, HeldOutFractions fractions, Random& random,
+                           const Log& log) {
+  const Graph& graph = dataset.graph;
+  const auto count = [&](double fraction) {
+    return std::llround(fraction * static_cast<double>(graph.parents.size()));
+  };
+  const Adjacency kept =
+      edges_that_stay(graph, count(fractions.test) + count(fractions.validation), random, log);
+  adopt_split_of_edges(
+      dataset,
+      split_fractions(graph.parents.edges(), kept, fractions, random, "every node keeps an edge", log), log);
   dataset.holds_out_edges = true;
 }
 
+void hold_out_pairs_of_files(GraphDataset& dataset, const Options& data, const Log& log) {
+  if (data.has("validation"))
+    throw InputError("{}: received a fraction as well as a file of pairs, expected data.validation_path",
+                     data.where("validation"));
+  const Graph& graph = dataset.graph;
+  const auto read = [&](const char* key, std::vector<Edge>& non_links) {
+    require_data_file(data, key);
+    MarkedPairs pairs =
+        data.has(key) ? read_marked_pairs(TextInput::of_setting(data, key), graph, log) : MarkedPairs();
+    non_links = std::move(pairs.non_links);
+    return std::move(pairs.links);
+  };
+  LinkSplit split{graph.parents.edges(), read("validation_path", dataset.validation_non_links),
+                  read("test_path", dataset.test_non_links)};
+  const Adjacency validation(graph.nodes(), split.validation);
+  const Adjacency test(graph.nodes(), split.test);
+  if (const auto both =
+          std::ranges::find_if(split.test, [&](Edge pair) { return validation.contains(pair); });
+      both != split.test.end())
+    throw InputError("{}: received {} under {}, which data.validation_path has too, expected other pairs",
+                     data.where("test_path"), excerpt(graph.names[both->from]),
+                     excerpt(graph.names[both->to]));
+  std::erase_if(split.train, [&](Edge edge) { return validation.contains(edge) || test.contains(edge); });
+  adopt_split_of_edges(dataset, std::move(split), log);
+}
+
 void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
+  if (data.has("validation_path") || data.has("test_path"))
+    return hold_out_pairs_of_files(dataset, data, context.log);
   const Graph& graph = dataset.graph;
   const auto fractions = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
   Random random(context.seed, "split");
@@ -135,6 +171,10 @@ std::vector<Option> hierarchy_options() {
              {"holdout_of", type::choice({"pairs", "edges"}), Option::unset,
               "What holdout takes: pairs that the direct edges imply, as it does if this is not set, or "
               "direct edges of nodes that have another."},
+             {"validation_path", type::path(), Option::unset,
+              "In place of validation: a file of `child, parent` or `child, parent, 1 or 0` rows."},
+             {"test_path", type::path(), Option::unset,
+              "The same in place of holdout. With either file, nothing else is held out."},
              {"graded_pairs", type::path(), Option::unset,
               "A file of `word, word, rating` rows, such as HyperLex, to correlate is-a scores with."},
          } +
@@ -184,16 +224,19 @@ EdgeList read_edge_file(const Options& data, const Log& log) {
   return list;
 }
 
+std::vector<Option> hierarchy_file_options() {
+  return graph_file_options(
+             "An edge list of `child, parent` rows, closed transitively or not, or a hierarchy "
+             "in another format.") +
+         std::vector<Option>{
+             {"reverse", type::flag(), "false", "Whether the rows are `parent, child`."},
+             {"root", type::text(), Option::unset, "Keep only this node and what lies under it."}};
+}
+
 void register_graph_sources(Registry& registry) {
   registry.add<DataKind>(
       "hierarchy", "A tree, forest or DAG, as `child, parent` edges.",
-      graph_file_options("An edge list of `child, parent` rows, closed transitively or not, or a hierarchy "
-                         "in another format.") +
-          std::vector<Option>{
-              {"reverse", type::flag(), "false", "Whether the rows are `parent, child`."},
-              {"root", type::text(), Option::unset, "Keep only this node and what lies under it."}} +
-          hierarchy_options(),
-      [](const Options& data, const DataContext& context) {
+      hierarchy_file_options() + hierarchy_options(), [](const Options& data, const DataContext& context) {
         return make_hierarchy_dataset(read_edge_file(data, context.log), {}, data, context);
       });
   registry.add<DataKind>(

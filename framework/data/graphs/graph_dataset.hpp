@@ -26,6 +26,8 @@ struct GraphDataset : Dataset {
   bool holds_out_edges = false;
   /// The pairs of the closure that need a held-out edge. They are neither trained on, scored nor negatives.
   Adjacency implied = {};
+  /// As `test_non_links`, of the validation file.
+  std::vector<Edge> validation_non_links = {};
 };
 
 /// The unlinked pairs that held-out links are compared with.

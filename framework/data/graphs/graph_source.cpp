@@ -136,7 +136,9 @@ void adopt_split(GraphDataset& dataset, LinkSplit split, const Log& log) {
                          fmt::group_digits(split.test.size())));
   }
   warn_if_few_to_score(std::ssize(split.test), "link", log);
-  dataset.split_digest = Digest().add(split.validation).add(split.test).add(dataset.test_non_links).hex();
+  Digest digest = Digest().add(split.validation).add(split.test).add(dataset.test_non_links);
+  if (!dataset.validation_non_links.empty()) digest.add(dataset.validation_non_links);
+  dataset.split_digest = digest.hex();
   dataset.validation = graph.as_pairs(std::move(split.validation));
   dataset.test = graph.as_pairs(std::move(split.test));
   graph.pairs = graph.as_pairs(std::move(split.train));

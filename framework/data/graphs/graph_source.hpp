@@ -11,6 +11,8 @@ namespace horo {
 
 /// The edges at data.path, with data.display_names and under data.root where the source has those.
 EdgeList read_edge_file(const Options& data, const Log& log);
+/// The options that it reads for a hierarchy.
+std::vector<Option> hierarchy_file_options();
 
 /// Builds the graph and its digest, and logs a summary.
 void build_graph(GraphDataset& dataset, EdgeList list, const GraphKind& kind, const Log& log);
@@ -56,6 +58,7 @@ std::string types_in_name(const Path& file);
 
 void register_graph_sources(Registry& registry);
 void register_attributed_graph(Registry& registry);
+void register_attributed_hierarchy(Registry& registry);
 void register_typed_network(Registry& registry);
 
 }  // namespace horo

@@ -67,7 +67,7 @@ class WalkEmbedding final : public PointModel {
                   {},
                   "Try more train.epochs, a larger model.dim or model.window, or `horo compare`, which tunes "
                   "the model and tries flat space"};
-    for (const auto& [name, method, score] : link_heuristics(graph(), is_held_out))
+    for (const auto& [name, method, score] : link_heuristics(data()))
       all.methods.push_back({name, method + sample, prefixed(prefix, relation_aucs(score, pairs))});
     return all;
   }

@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <horo/experiments/runs/link_query.hpp>
+#include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
+
+namespace horo {
+
+namespace {
+
+// Held-out pairs of a hierarchy are edges unless others imply them. Without a direction they cannot be
+// either.
+Adjacency edges_of_file(const Graph& graph, const Adjacency& held_out) {
+  if (!graph.kind.is_hierarchy) return graph.pairs.with(held_out);
+  if (!graph.kind.directed) return graph.parents;
+  const Adjacency all = graph.parents.with(held_out);
+  std::vector<Edge> edges = all.edges();
+  std::erase_if(edges, [&](Edge edge) {
+    return !graph.parents.contains(edge) && std::ranges::any_of(all[edge.from], [&](Node parent) {
+      return std::ranges::binary_search(ancestors_of(all, parent), edge.to);
+    });
+  });
+  return {graph.nodes(), edges};
+}
+
+double score_of(const LinkAnswer& answer) { return answer.score; }
+
+}  // namespace
+
+LinkQuery::LinkQuery(std::unique_ptr<LinkPredictor> predictor)
+    : predictor_(std::move(predictor)), listed_(edges_of_file(graph(), predictor_->held_out())) {}
+
+bool LinkQuery::is_implied(Edge pair) const {
+  return graph().kind.is_hierarchy && listed_.degree(pair.from) > 0 &&
+         std::ranges::binary_search(ancestors_of(listed_, pair.from), pair.to);
+}
+
+std::vector<LinkAnswer> LinkQuery::about(std::span<const Edge> pairs) const {
+  using enum LinkAnswer::Status;
+  const std::vector<double> scores = predictor_->scores(pairs);
+  std::vector<LinkAnswer> answers(pairs.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const Edge pair = pairs[i];
+    // A guess must not make a cycle.
+    const bool is_possible = !is_implied({pair.to, pair.from});
+    answers[i] = {pair,
+                  listed_.contains(pair)          ? listed
+                  : is_implied(pair)              ? implied
+                  : is_possible && scores[i] >= 0 ? guessed
+                                                  : not_guessed,
+                  scores[i]};
+    if (is_calibrated() && answers[i].status != implied)
+      answers[i].probability = is_possible ? 1 / (1 + std::exp(-scores[i])) : 0;
+  }
+  return answers;
+}
+
+// An undirected link may have been found from both of its ends.
+void LinkQuery::keep_best(std::vector<LinkAnswer>& answers, Index count,
+                          const std::function<double(const LinkAnswer&)>& merit) const {
+  std::ranges::stable_sort(answers, std::greater(), merit);
+  const bool is_directed = graph().kind.directed || graph().kind.is_hierarchy;
+  std::vector<LinkAnswer> kept;
+  std::set<Edge> seen;
+  for (const LinkAnswer& answer : answers) {
+    if (std::ssize(kept) == count) break;
+    const Edge pair = answer.pair;
+    if (seen.insert(is_directed ? pair : std::min(pair, {pair.to, pair.from})).second) kept.push_back(answer);
+  }
+  answers = std::move(kept);
+}
+
+std::vector<LinkAnswer> LinkQuery::missing(std::span<const Node> nodes, Index count) const {
+  const auto lists = predictor_->shortlists(nodes, count, [&](Node node, Node other) {
+    return node != other && !listed_.contains({node, other}) && !is_implied({node, other}) &&
+           !is_implied({other, node});
+  });
+  std::vector<Edge> pairs;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const Node other : lists[i]) pairs.push_back({nodes[i], other});
+  }
+  const std::vector<LinkAnswer> all = about(pairs);
+  std::vector<LinkAnswer> best;
+  auto next = all.begin();
+  for (const std::vector<Node>& list : lists) {
+    std::vector<LinkAnswer> own(next, next + std::ssize(list));
+    next += std::ssize(list);
+    keep_best(own, count, score_of);
+    best.insert(best.end(), own.begin(), own.end());
+  }
+  return best;
+}
+
+std::vector<LinkAnswer> LinkQuery::missing(Index count) const {
+  // In batches, and with few for each node at first, so that memory does not grow as nodes × count.
+  constexpr Index batch = 8192;
+  std::vector<Node> nodes = all_nodes(graph().nodes());
+  std::vector<LinkAnswer> best;
+  for (Index each = std::min<Index>(count, 8); !nodes.empty(); each = std::min(count, 8 * each)) {
+    std::vector<LinkAnswer> last_of_full_lists;
+    for (Index first = 0; first < std::ssize(nodes); first += batch) {
+      const std::vector<LinkAnswer> found =
+          missing(std::span(nodes).subspan(first, std::min(batch, std::ssize(nodes) - first)), each);
+      for (Index i = each - 1; i < std::ssize(found); ++i) {
+        if (found[i].pair.from == found[i - each + 1].pair.from) last_of_full_lists.push_back(found[i]);
+      }
+      best.insert(best.end(), found.begin(), found.end());
+      keep_best(best, count, score_of);
+    }
+    nodes.clear();
+    for (const LinkAnswer& last : last_of_full_lists) {
+      if (each < count && (std::ssize(best) < count || last.score > best.back().score))
+        nodes.push_back(last.pair.from);
+    }
+  }
+  return best;
+}
+
+std::vector<Edge> LinkQuery::listed_from(std::span<const Node> nodes) const {
+  std::vector<Edge> edges;
+  for (const Node node : nodes) {
+    for (const Node other : listed_[node]) edges.push_back({node, other});
+  }
+  return edges;
+}
+
+std::vector<LinkAnswer> LinkQuery::parents(std::span<const Node> nodes, Index count) const {
+  std::vector<LinkAnswer> answers = about(listed_from(nodes));
+  std::ranges::copy(missing(nodes, count), std::back_inserter(answers));
+  std::vector<Index> place(graph().nodes());
+  for (Index i = 0; i < std::ssize(nodes); ++i) place[nodes[i]] = i;
+  std::ranges::stable_sort(answers, {}, [&](const LinkAnswer& answer) {
+    return std::pair(place[answer.pair.from], -answer.score);
+  });
+  return answers;
+}
+
+std::vector<LinkAnswer> LinkQuery::doubtful(std::span<const Node> nodes, Index count) const {
+  std::vector<LinkAnswer> answers = about(listed_from(nodes));
+  std::vector<double> rival_scores(graph().nodes());
+  if (graph().kind.is_hierarchy) {
+    std::vector<Node> rivals(graph().nodes(), no_node);
+    for (const LinkAnswer& rival : missing(nodes, 1)) {
+      rivals[rival.pair.from] = rival.pair.to;
+      rival_scores[rival.pair.from] = rival.score;
+    }
+    for (LinkAnswer& answer : answers) answer.instead = rivals[answer.pair.from];
+    std::erase_if(answers, [&](const LinkAnswer& answer) {
+      return answer.instead == no_node || answer.score >= rival_scores[answer.pair.from];
+    });
+  }
+  keep_best(answers, count,
+            [&](const LinkAnswer& answer) { return rival_scores[answer.pair.from] - answer.score; });
+  return answers;
+}
+
+}  // namespace horo

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include <horo/models/link_predictor.hpp>
+
+namespace horo {
+
+/// What the file and the model say of one pair.
+struct LinkAnswer {
+  /// The file lists the pair, or in a hierarchy a chain of its edges implies it. If neither, the model
+  /// guesses that it holds, or does not.
+  enum class Status : std::uint8_t { listed, implied, guessed, not_guessed };
+
+  Edge pair;
+  Status status;
+  /// As `LinkPredictor::scores`.
+  double score;
+  /// Only if the model is calibrated, and the pair is not implied.
+  std::optional<double> probability = std::nullopt;
+  /// For a doubtful edge of a hierarchy: the parent that the model would give instead.
+  Node instead = no_node;
+};
+
+/// Answers questions about links, from a model's scores and all edges of its file, held out or not.
+class LinkQuery {
+ public:
+  explicit LinkQuery(std::unique_ptr<LinkPredictor> predictor);
+
+  const Graph& graph() const { return predictor_->graph(); }
+  bool is_calibrated() const { return predictor_->is_calibrated(); }
+
+  std::vector<LinkAnswer> about(std::span<const Edge> pairs) const;
+  /// For each node in turn, its `count` likeliest links that the file neither lists nor implies. In a
+  /// hierarchy these are further parents, and never a node's own descendants.
+  std::vector<LinkAnswer> missing(std::span<const Node> nodes, Index count) const;
+  /// The `count` likeliest of those in the whole graph.
+  std::vector<LinkAnswer> missing(Index count) const;
+  /// For each node of a hierarchy in turn, its listed parents and its `count` likeliest others, best first.
+  std::vector<LinkAnswer> parents(std::span<const Node> nodes, Index count) const;
+  /// Of the listed edges that start at these nodes, the `count` that look most wrong. In a network they have
+  /// the lowest scores. In a hierarchy they are furthest below the score of another parent.
+  std::vector<LinkAnswer> doubtful(std::span<const Node> nodes, Index count) const;
+
+ private:
+  bool is_implied(Edge pair) const;
+  std::vector<Edge> listed_from(std::span<const Node> nodes) const;
+  void keep_best(std::vector<LinkAnswer>& answers, Index count,
+                 const std::function<double(const LinkAnswer&)>& merit) const;
+
+  std::unique_ptr<LinkPredictor> predictor_;
+  /// In a hierarchy, each node's parents.
+  Adjacency listed_;
+};
+
+}  // namespace horo

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <horo/models/link_predictor.hpp>
+#include <horo/models/taxonomy/proposal_scores.hpp>
+
+namespace horo {
+
+/// Scores a node's possible parents as if it were new. A score is the log odds of being the one that it would
+/// be filed under.
+class ParentLinks final : public LinkPredictor {
+ public:
+  /// Gives the proposals for some nodes, with their probabilities. Each node's row of `also` is among them.
+  using Propose =
+      std::function<Proposals(std::span<const Index> nodes, const std::vector<std::vector<Node>>& also)>;
+
+  ParentLinks(const Graph& graph, Adjacency held_out, Propose propose)
+      : LinkPredictor(graph, std::move(held_out)), propose_(std::move(propose)) {}
+
+  std::vector<double> scores(std::span<const Edge> pairs) const override;
+  bool is_calibrated() const override { return true; }
+  std::vector<std::vector<Node>> shortlists(std::span<const Node> anchors, Index count,
+                                            const Filter& is_allowed) const override;
+
+ private:
+  Propose propose_;
+};
+
+}  // namespace horo
