@@ -2,4 +2,6 @@
 extends: network
 data: {type: generated_graph, shape: grid}
 # No links are held out, so there are none for two_step to predict.
-model: {dim: 2, two_step: 0}
+model: {dim: 2, two_step: 0, hard_pool: 32, temperature: 0.15, start_scale: 0.15}
+optimizer: {lr: 0.025}
+train: {epochs: 200}

@@ -2,11 +2,20 @@
 precision: float64
 geometry: {type: poincare, c: 1.0}
 data: {type: network, path: ../data/synonyms.tsv}
-model: {type: graph_embedding, dim: 10, negatives: 23, two_step: 0.7, temperature: 0.15, start_scale: 0.15}
-optimizer: {type: sgd, lr: 0.025, curvature_lr: 0.0001}
-train:
-  epochs: 200
-  schedule: {type: exponential, half_life: 40}
+model:
+  type: graph_embedding
+  # With its gap, a point then fills whole SIMD vectors.
+  dim: 31
+  negatives: 23
+  hard_pool: 48
+  hard_limit: 12
+  balance: 0.8
+  two_step: 0.7
+  temperature: 0.3
+  start_scale: 0.05
+optimizer: {type: sgd, lr: 0.05, curvature_lr: 0.0001}
+# The rate falls to 0, and the last epoch then ranks unseen links better than one that a few validation links choose.
+train: {epochs: 100, schedule: linear, monitor: last}
 compare:
   tune: {optimizer.lr: [0.1x, 0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}
   # These scorers have larger gradients.

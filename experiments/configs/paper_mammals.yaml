@@ -5,7 +5,7 @@ model:
   negatives: 50
   hard: 0
   popular: 0
-  balance: 0
+  angular_rate: 0
   temperature: 1
   burn_in: 20
 # Their rate of 0.3 is for the mean of ten pairs; here a rate is for each pair.

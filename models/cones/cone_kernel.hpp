@@ -229,8 +229,6 @@ struct ConeStep {
 
 /// An item is a worker, which takes every `workers`th example.
 struct DescendCones {
-  static constexpr bool is_lock_free = true;
-
   ConeStep step;
   const Node* examples;
   const Index* block_starts;

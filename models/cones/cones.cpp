@@ -51,7 +51,7 @@ class Cones final : public NodeModel {
               options.number("margin")} {}
 
   const Dataset& prepare(const Options& source) override {
-    read_data(source, "a hierarchy or wordnet");
+    read_data(source, "a partial_order, hierarchy or wordnet");
     if (!graph().kind.is_hierarchy || !graph().kind.directed)
       throw InputError("{}: received {}, expected a directed hierarchy for this model", source.where("type"),
                        graph().kind.is_hierarchy ? "data.directed=false" : excerpt(source.text("type")));
@@ -151,6 +151,8 @@ class Cones final : public NodeModel {
   std::unique_ptr<LinkPredictor> link_predictor() const override {
     return std::make_unique<ConeLinks>(graph(), held_out_links().value(), loss_.cone, points(), threshold_);
   }
+
+  std::string file_source() const override { return "partial_order"; }
 
   Metrics evaluate_on(const Options& source) override {
     MarkedPairs pairs = read_marked_pairs(TextInput::of_setting(source, "path", TextFormat::from(source)),

@@ -106,6 +106,15 @@ Tensor fit_logistic(const Tensor& inputs, const Tensor& targets, const Tensor& w
   return coefficients;
 }
 
+// The missing links were among the fit's false pairs, so its scaled odds estimate their share of those: a
+// probability, and not odds. It passes 1 if fewer are missing than was assumed, and so is bent to stay below.
+double log_odds_of_missing(double log_share) {
+  constexpr double sharpness = 4;
+  const double bent = sharpness * std::min(log_share, 100.0);
+  const double log_probability = (std::min(bent, 0.0) - std::log1p(std::exp(-std::abs(bent)))) / sharpness;
+  return log_probability - std::log(-std::expm1(log_probability));
+}
+
 }  // namespace
 
 std::vector<std::vector<Node>> likely_partners(const LinkFeatures& features, std::span<const Node> anchors,
@@ -156,7 +165,8 @@ double CombinedScore::logit(const LinkFeatures::Row& row) const {
 
 std::vector<double> CombinedScore::of(const LinkFeatures& features, std::span<const Edge> pairs) const {
   std::vector<double> logits(pairs.size());
-  describe_all(features, pairs, [&](Index i, const LinkFeatures::Row& row) { logits[i] = logit(row); });
+  describe_all(features, pairs,
+               [&](Index i, const LinkFeatures::Row& row) { logits[i] = log_odds_of_missing(logit(row)); });
   return logits;
 }
 

@@ -20,7 +20,7 @@ class CombinedScore {
   // The features may be those of the same points in a graph with more links.
 
   std::vector<double> of(const LinkFeatures& features, std::span<const Edge> pairs) const;
-  /// For ranking, so it scores only whole anchors. The features must outlive the result.
+  /// For ranking: it has the same order, and scores only whole anchors. The features must outlive the result.
   PairScore as_pair_score(const LinkFeatures& features) const;
 
  private:

@@ -99,7 +99,7 @@ class ParentEvidence::Votes {
         at[1].kernel,
         std::log1p(children),
         children > 0 ? 0.0 : 1.0,
-        std::log1p(of_.leaf_children_[node] - (own > 0 && of_.children_.degree(self_) == 0 ? 1 : 0)),
+        std::log1p(of_.leaf_children_[node] + change_in_leaves(node)),
         of_.crowding_[node],
         product(of_.vectors_, node, of_.parent_means_, node),
         children > 0 ? (product(of_.vectors_, node, of_.child_sums_, node) - own * cosine) / children : 0};
@@ -127,6 +127,17 @@ class ParentEvidence::Votes {
     tallies_[node].at(level).add(vote);
     if (level + 1 == Tally().size()) return;
     for (const Node parent : of_.parents_[node]) cast_vote(parent, vote, level + 1);
+  }
+
+  // How a node's number of leaf children changes without the thing, whose parents may become leaves.
+  double change_in_leaves(Node node) const {
+    if (self_ == no_node) return 0;
+    double change = 0;
+    for (const Node parent : of_.parents_[self_]) {
+      if (parent == node && of_.children_.degree(self_) == 0) --change;
+      if (of_.children_.degree(parent) == 1 && of_.parents_.contains({parent, node})) ++change;
+    }
+    return change;
   }
 
   Tally tally_of(Node node) const {

@@ -311,8 +311,8 @@ TEST_CASE("a verdict says when a difference is too small to matter, and when a p
 
 TEST_CASE("every arm gets as many trials, and flat space spends its share on its scorer or its scale") {
   const auto [starter, setting, of_last_trial] = GENERATE(table<std::string, std::string, std::string>(
-      {{"hierarchy", "seed=0", "optimizer.lr=0.075, model.scorer=inner_product"},
-       {"heterogeneous", "seed=0", "optimizer.lr=0.12, model.scorer=inner_product"},
+      {{"hierarchy", "seed=0", "optimizer.lr=0.0525, model.scorer=inner_product"},
+       {"heterogeneous", "seed=0", "optimizer.lr=0.1, model.scorer=inner_product"},
        {"classifier", "seed=0", "optimizer.lr=0.015, data.radius=5"},
        {"vae", "data.path=" + source_file("experiments/data/digits.csv").string(),
         "optimizer.lr=0.015, data.radius=5"},

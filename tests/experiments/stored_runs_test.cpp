@@ -109,9 +109,9 @@ TEST_CASE("a stored comparison is resumed, takes more seeds, and is reported bes
   CHECK_HAS(resumed.err, "8 runs, of which 8 are done");
   CHECK_HAS(resumed.out, "+0.2315 [-0.1384, +0.6015]");
 
-  const Outcome longer =
-      horo_command({"compare", "hierarchy", "data.path=" + data, "model.dim=2", "train.epochs=2", "--seeds",
-                    "3", "--tune", "model.near=0.1,0.3", "--out", folder});
+  const Outcome longer = horo_command({"compare", source_file("tests/release/configs/hierarchy.yaml"),
+                                       "data.path=" + data, "model.dim=2", "train.epochs=2", "--seeds", "3",
+                                       "--tune", "model.near=0.1,0.3", "--out", folder});
   CHECK(longer.status == 0);
   CHECK_HAS(longer.err, "12 runs, of which 8 are done");
   CHECK(compare_runs({folder + "/arm2-poincare/seed0-try1", folder + "/arm2-poincare/seed2-try1"})

@@ -1,5 +1,6 @@
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
+#include <horo/models/pairs/angular_step.hpp>
 #include <horo/models/pairs/fused_trainer.hpp>
 #include <horo/models/pairs/graph_pairs.hpp>
 
@@ -26,7 +27,7 @@ TEST_CASE("the softmax loss and its gradient match the reference") {
   }
 }
 
-TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
+TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD, and the plain angular step") {
   const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2));
   const DistanceLoss loss = GENERATE(
       DistanceLoss{.logits = {.temperature = 2}}, DistanceLoss{.logits = {.power = 2, .temperature = 4}},
@@ -36,6 +37,7 @@ TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
   if (loss.logits.nearness == Nearness::inner_product && !manifold->is_flat()) return;
   const Index dim = GENERATE(2, 10, 19);
   constexpr double rate = 0.3;
+  const double angular_rate = GENERATE(0.0, 0.4);
   // Near enough to each other that no negative is negligible.
   const Tensor start = manifold->from_tangent(random_tensor({12, dim}) * (1.5 / std::sqrt(dim)));
   const Examples example{9, {4, 0, 1, 2, 3, 5, 6, 7, 8, 9, 10}};
@@ -45,13 +47,46 @@ TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD") {
   Tape tape;
   const Tensor plain_loss = example.loss(loss, plain, 0, 1);
   tape.backward(plain_loss);
+  std::optional<AngularStep> turn;
+  if (!manifold->is_flat()) turn.emplace(plain, loss, example, 0, 1, angular_rate);
   sgd.step();
+  if (turn) turn->take();
 
   const Tensor fused = start.clone();
   const PointTable table(fused);
-  CHECK_CLOSE(Tensor::scalar(FusedTrainer(table, loss, f64).descend(example, rate)), plain_loss, 1e-12);
+  CHECK_CLOSE(Tensor::scalar(FusedTrainer(table, loss, f64).descend(example, {rate, angular_rate})),
+              plain_loss, 1e-12);
   table.write_to(fused);
   CHECK_CLOSE(fused - start, plain - start, 1e-10);
+}
+
+TEST_CASE("an angular step closes a lone pair's angle by its rate, and keeps the radii") {
+  // The negative lies on the anchor's own ray, where it has no gradient in direction and takes all the
+  // probability.
+  constexpr double angle = 0.01;
+  const ManifoldPtr ball = poincare();
+  const Tensor points =
+      ball->from_tangent(Tensor({3, 2}, {20, 0, 20 * std::cos(angle), 20 * std::sin(angle), 20.5, 0}));
+  const PointTable table(points);
+  FusedTrainer(table, {}, f64).descend({1, {0, 1, 2}}, {0, 0.25});
+  CHECK(std::atan2(table.row(1)[1], table.row(1)[0]) == Approx(0.75 * angle).epsilon(1e-4));
+  CHECK(table.radius(0) == Approx(20));
+  CHECK(table.radius(1) == Approx(20));
+}
+
+TEST_CASE("a node with many relatives gets fewer hard negatives") {
+  EdgeList star;
+  for (int leaf = 0; leaf < 40; ++leaf) star.add("hub", std::to_string(leaf));
+  for (int other = 0; other < 5000; ++other) star.add("far", fmt::format("o{}", other));
+  const Graph graph = Graph::from(star, {}, {});
+  const std::vector<Edge> pairs(50, {0, 1});
+  GraphPairs source(graph, pairs, {}, {.negatives = 20, .hard = 0.8, .hard_pool = 1, .hard_limit = 10},
+                    test_random());
+  source.start_epoch(PointSet(random_tensor({graph.nodes(), 2})), 50, false, test_random(), nullptr);
+  Examples examples;
+  source.draw(0, test_random(), examples);
+  // 0.8 × 10 / 40 of the 20.
+  CHECK(std::ranges::count(examples.nodes, examples.nodes[2]) / 50 == 4);
 }
 
 TEST_CASE("negatives of every kind are non-neighbours of their anchor") {
@@ -106,9 +141,15 @@ TEST_CASE("a resumed embedding has the bits of an unbroken one") {
                std::vector<std::string>{"optimizer.type=adam", "optimizer.lr=0.01", "geometry.learn_c=true"});
   const Scratch scratch;
   const auto run = [&](const std::string& folder, const std::string& epochs) {
-    std::vector<std::string> arguments{
-        "run",  "grid",  "data.nodes=64", "data.holdout=0.2", "model.burn_in=5",
-        epochs, "--out", scratch / folder};
+    std::vector<std::string> arguments{"run",
+                                       "grid",
+                                       "data.nodes=64",
+                                       "data.holdout=0.2",
+                                       "model.burn_in=5",
+                                       "train.schedule={type: exponential, half_life: 40}",
+                                       epochs,
+                                       "--out",
+                                       scratch / folder};
     arguments.insert(arguments.end(), settings.begin(), settings.end());
     REQUIRE(horo_command(arguments).status == 0);
   };
@@ -159,6 +200,23 @@ TEST_CASE("flat space, the tape and lock-free threads learn too", "[learns][long
   with_threads(2, [&] {
     CHECK(map_of("grid", {"data.shape=tree", "data.nodes=5000", "model.dim=10", "train.epochs=30"}) > 0.9);
   });
+}
+
+TEST_CASE("angular steps bring a node's second parents near, with the tape too", "[learns]") {
+  const auto rank_with = [](std::vector<std::string> settings) {
+    settings.insert(settings.end(), {"data.path=" + source_file("experiments/data/occupations.tsv").string(),
+                                     "train.epochs=10"});
+    return train_embedding(Scratch(), "hierarchy", settings).metrics.at("mean_rank");
+  };
+  const double without = rank_with({"model.angular_rate=0"});
+  CHECK(rank_with({}) - 1 < (without - 1) / 3);
+  CHECK(rank_with({"model.fused=false"}) - 1 < (without - 1) / 3);
+}
+
+TEST_CASE("the report lists the nodes that are placed worst") {
+  const Scratch scratch;
+  completed_run(scratch / "run", {"hierarchy", "train.epochs=1"});
+  CHECK_HAS(read_file(scratch / "run/report.html"), "Worst-placed nodes");
 }
 
 TEST_CASE("the network starter predicts held-out links", "[learns]") {

@@ -34,3 +34,5 @@ store regressor regressor data.path=table.csv data.label=y model.dim=3 model.lay
 store text_classifier text_classifier data.path=texts.csv model.dim=2 'model.encoder=[gru, transformer]'
 store map map data.path=table.csv model.pca=3
 store cells cells data.path=counts.csv data.batch=batch data.genes=4 model.width=3
+store cones cones data.path=tree.csv model.dim=2 data.holdout=0.2
+store taxonomy taxonomy data.path=tree.csv data.features=table.csv model.dim=2 model.width=2

@@ -165,10 +165,10 @@ std::vector<Option> link_options(const char* holdout, const char* directed) {
   };
 }
 
-std::vector<Option> hierarchy_options() {
+std::vector<Option> hierarchy_options(const char* holdout = "0", const char* holdout_of = Option::unset) {
   return std::vector<Option>{
              {"closure", type::flag(), "true", "Whether to pair each node with all of its ancestors."},
-             {"holdout_of", type::choice({"pairs", "edges"}), Option::unset,
+             {"holdout_of", type::choice({"pairs", "edges"}), holdout_of,
               "What holdout takes: pairs that the direct edges imply, as it does if this is not set, or "
               "direct edges of nodes that have another."},
              {"validation_path", type::path(), Option::unset,
@@ -178,7 +178,7 @@ std::vector<Option> hierarchy_options() {
              {"graded_pairs", type::path(), Option::unset,
               "A file of `word, word, rating` rows, such as HyperLex, to correlate is-a scores with."},
          } +
-         link_options("0", "true");
+         link_options(holdout, "true");
 }
 
 void keep_under_root(EdgeList& list, const Options& data, const Log& log) {
@@ -234,11 +234,14 @@ std::vector<Option> hierarchy_file_options() {
 }
 
 void register_graph_sources(Registry& registry) {
-  registry.add<DataKind>(
-      "hierarchy", "A tree, forest or DAG, as `child, parent` edges.",
-      hierarchy_file_options() + hierarchy_options(), [](const Options& data, const DataContext& context) {
-        return make_hierarchy_dataset(read_edge_file(data, context.log), {}, data, context);
-      });
+  const auto load_hierarchy = [](const Options& data, const DataContext& context) {
+    return make_hierarchy_dataset(read_edge_file(data, context.log), {}, data, context);
+  };
+  registry.add<DataKind>("hierarchy", "A tree, forest or DAG, as `child, parent` edges.",
+                         hierarchy_file_options() + hierarchy_options(), load_hierarchy);
+  registry.add<DataKind>("partial_order",
+                         "The same, but it holds out some direct edges unless told otherwise.",
+                         hierarchy_file_options() + hierarchy_options("0.04", "edges"), load_hierarchy);
   registry.add<DataKind>(
       "network", "Any graph, as an edge list.",
       graph_file_options("An edge list, or a network in another format.") + link_options("0.1", "false"),

@@ -1,0 +1,74 @@
+plugins: []
+seed: 0
+precision: float64
+geometry:
+  type: poincare
+  c: 1
+  learn_c: false
+data:
+  type: partial_order
+  path: /tmp/tmp.x35QTLnRSa/tree.csv
+  format: edges
+  array: ~
+  from: ~
+  to: ~
+  weight: ~
+  link: ~
+  bipartite: ~
+  relation: []
+  levels: []
+  path_separator: ~
+  list_separator: ~
+  separator: ~
+  header: ~
+  decimal_comma: ~
+  comments: ~
+  display_names: ~
+  reverse: false
+  root: ~
+  closure: true
+  holdout_of: edges
+  validation_path: ~
+  test_path: ~
+  graded_pairs: ~
+  directed: true
+  holdout: 0.2
+  validation: ~
+  labels: ~
+model:
+  type: cones
+  dim: 2
+  cone: entailment
+  size: ~
+  start: nested
+  loss: margin
+  margin: 0.1
+  negatives: 7
+  siblings: 0.1
+  filter: true
+  angular_rate: 0.3
+  fused: true
+  lock_free: true
+optimizer:
+  type: sgd
+  lr: 0.05
+  weight_decay: 0
+  clip: 0
+  curvature_lr: ~
+  groups: []
+  momentum: 0
+train:
+  epochs: 2
+  batch_size: 64
+  average: 0
+  schedule:
+    type: constant
+    warmup: 0
+  patience: 0
+  monitor: ~
+  refit: never
+  checkpoint_seconds: 5
+  weights: ~
+  weight_map: []
+  freeze: []
+baselines: true
