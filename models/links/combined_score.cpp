@@ -109,8 +109,8 @@ Tensor fit_logistic(const Tensor& inputs, const Tensor& targets, const Tensor& w
 // The missing links were among the fit's false pairs, so its scaled odds estimate their share of those: a
 // probability, and not odds. It passes 1 if fewer are missing than was assumed, and so is bent to stay below.
 double log_odds_of_missing(double log_share) {
-  constexpr double sharpness = 4;
-  const double bent = sharpness * std::min(log_share, 100.0);
+  constexpr double sharpness = 8;
+  const double bent = sharpness * std::min(log_share, 50.0);
   const double log_probability = (std::min(bent, 0.0) - std::log1p(std::exp(-std::abs(bent)))) / sharpness;
   return log_probability - std::log(-std::expm1(log_probability));
 }

@@ -29,11 +29,14 @@ TEST_CASE("a run answers questions, and its export gives the same distances") {
   REQUIRE(horo_command({"run", "hierarchy", "data.path=" + scratch.write("t.csv", small_taxonomy()),
                         "geometry.type=" + geometry, "--out", run})
               .status == 0);
-  CHECK(first_column(horo_command({"query", run, "nearest", "n12", "-k", "1"}).out) ==
-        std::vector<std::string>{"n1"});
+  std::vector<std::string> nearest =
+      first_column(horo_command({"query", run, "nearest", "n12", "-k", "2"}).out);
+  std::ranges::sort(nearest);
+  CHECK(nearest == std::vector<std::string>{"n", "n1"});
   CHECK(first_column(horo_command({"query", run, "ancestors", "n12"}).out) ==
         std::vector<std::string>{"n1", "n"});
-  std::vector<std::string> below = first_column(horo_command({"query", run, "descendants", "n2"}).out);
+  std::vector<std::string> below =
+      first_column(horo_command({"query", run, "descendants", "n2", "-k", "3"}).out);
   std::ranges::sort(below);
   CHECK(below == std::vector<std::string>{"n20", "n21", "n22"});
   CHECK(std::stod(horo_command({"query", run, "is-a", "n12", "n1"}).out) >

@@ -32,12 +32,12 @@ TEST_CASE("the features of a pair count its short paths, without a link of its o
 TEST_CASE("the combined score beats shared neighbours, and its probabilities count the missing links",
           "[learns]") {
   const Scratch scratch;
-  const RunResult result = completed_run(scratch / "run", {"network"});
+  const RunResult result = completed_run(scratch / "run", {"network", "data.holdout=0.087"});
   CHECK(result.metrics.at("test_combined_map") >
         result.baselines.at("shared_neighbours").at("test_combined_map"));
   CHECK(result.verdict.value().metric == "test_combined_map");
 
-  // The test links are about a tenth of the training links, as the probabilities assume.
+  // Without the test links, the file lacks about a tenth, as the probabilities assume.
   std::string train = "from,to\n";
   std::set<std::pair<std::string, std::string>> missing;
   for (const auto& row : cells_of(read_file(scratch / "run/split.tsv"))) {
@@ -51,7 +51,7 @@ TEST_CASE("the combined score beats shared neighbours, and its probabilities cou
   const LinkQuery links(session.model().model->link_predictor());
   double expected = 0;
   double found = 0;
-  for (const LinkAnswer& answer : links.missing(300)) {
+  for (const LinkAnswer& answer : links.missing(1000)) {
     expected += answer.probability.value();
     found += missing.contains(
                  std::minmax(links.graph().names[answer.pair.from], links.graph().names[answer.pair.to]))
