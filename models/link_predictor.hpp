@@ -23,6 +23,8 @@ class LinkPredictor {
   virtual std::vector<double> scores(std::span<const Edge> pairs) const = 0;
   /// Whether the scores are log odds.
   virtual bool is_calibrated() const = 0;
+  /// Whether the scores of pairs that start at this node can be trusted.
+  virtual bool is_fit_for(Node /*node*/) const { return true; }
 
   using Filter = std::function<bool(Node anchor, Node other)>;
   /// For each anchor, some nodes that pass the filter, among which its `count` best are likely to be.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -41,11 +42,16 @@ void register_schedules(Registry& registry) {
             [](double progress) { return (1 + std::cos(std::numbers::pi * progress)) / 2; });
   add_decay(registry, "linear", "The rate falls along a straight line.",
             [](double progress) { return 1 - progress; });
-  add_schedule(registry, "exponential", "The rate halves smoothly, whatever the length of the run.",
-               {{"half_life", type::positive(), "20", "The epochs in which the rate halves."}},
-               [](const Options& options, Index) -> Schedule {
-                 return [half_life = options.number("half_life")](double done) {
-                   return std::exp2(-done / half_life);
+  add_schedule(registry, "exponential", "The rate halves smoothly.",
+               {{"half_life", type::positive(), "20", "The epochs in which the rate halves."},
+                {"cooldown", type::fraction(), Option::unset,
+                 "The last fraction of train.epochs, over which it also falls to 0 along a straight line."}},
+               [](const Options& options, Index epochs) -> Schedule {
+                 const auto end = static_cast<double>(epochs);
+                 const double cooldown = options.has("cooldown") ? options.number("cooldown") * end : 0;
+                 return [=, half_life = options.number("half_life")](double done) {
+                   return std::exp2(-done / half_life) *
+                          (cooldown > 0 ? std::clamp((end - done) / cooldown, 0.0, 1.0) : 1);
                  };
                });
   add_schedule(registry, "step", "The rate drops at even intervals.",

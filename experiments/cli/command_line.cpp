@@ -162,12 +162,13 @@ class Grammar {
         add_work("query", "Ask an embedding for neighbours, distances, relatives or likely links", cli::query,
                  "SOURCE", "A run folder, or a word2vec file of points in the unit ball");
     query
-        ->add_option("QUESTION", arguments.question,
-                     "distance, is-a, kind-of and link take two names; missing and doubtful one or none; the "
-                     "others one")
+        ->add_option(
+            "QUESTION", arguments.question,
+            "distance, is-a, kind-of, link and linked take two names; missing and doubtful one or none; the "
+            "others one")
         ->required()
         ->transform(CLI::IsMember({"nearest", "ancestors", "descendants", "distance", "is-a", "link",
-                                   "pseudotime", "missing", "parents", "kind-of", "doubtful"},
+                                   "pseudotime", "missing", "parents", "kind-of", "linked", "doubtful"},
                                   CLI::ignore_case));
     query->add_option("NAMES", arguments.names, "Names of points; put -- before one that starts with a dash");
     query->add_option("--file", arguments.file,

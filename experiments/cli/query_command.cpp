@@ -16,10 +16,10 @@ namespace horo::cli {
 namespace {
 
 bool is_about_pair(const std::string& question) {
-  return is_one_of(question, {"distance", "is-a", "link", "kind-of"});
+  return is_one_of(question, {"distance", "is-a", "link", "kind-of", "linked"});
 }
 bool is_about_links(const std::string& question) {
-  return is_one_of(question, {"missing", "parents", "kind-of", "doubtful"});
+  return is_one_of(question, {"missing", "parents", "kind-of", "linked", "doubtful"});
 }
 
 void require_names_to_suit(const Arguments& arguments) {
@@ -136,20 +136,30 @@ std::vector<LinkAnswer> answers_about_links(const Invocation& call, const LinkQu
   const Arguments& arguments = call.arguments;
   const std::string& question = arguments.question;
   const Index count = arguments.count.value_or(question == "parents" ? 5 : 10);
-  if (arguments.names.empty() && arguments.file.empty())
-    return question == "missing" ? links.missing(count)
-                                 : links.doubtful(all_nodes(links.graph().nodes()), count);
+  const std::vector<Node> fit = links.fit_nodes();
+  const Log& log = call.terminal.log();
+  if (arguments.names.empty() && arguments.file.empty()) {
+    if (std::ssize(fit) < links.graph().nodes())
+      log.note(fmt::format("this model judges only the {}", counted(std::ssize(fit), "leaf", "leaves")));
+    return question == "missing" ? links.missing(count) : links.doubtful(fit, count);
+  }
   std::vector<Node> nodes;
   std::vector<Edge> pairs;
   std::vector<bool> is_asked(links.graph().nodes());
-  for (const std::vector<std::string>& row : asked_names(call, points, question == "kind-of" ? 2 : 1)) {
+  std::vector<std::string> unfit;
+  for (const std::vector<std::string>& row : asked_names(call, points, is_about_pair(question) ? 2 : 1)) {
     const Edge pair = pairs.emplace_back(Edge{points.find(row.front()), points.find(row.back())});
-    if (question == "kind-of" && pair.from == pair.to)
-      throw InputError("query kind-of: received {} twice, expected two different nodes", excerpt(row[0]));
-    if (!is_asked[pair.from]) nodes.push_back(pair.from);
+    if (is_about_pair(question) && pair.from == pair.to)
+      throw InputError("query {}: received {} and {}, which are one node, expected two", question,
+                       excerpt(row[0]), excerpt(row[1]));
+    if (is_asked[pair.from]) continue;
+    nodes.push_back(pair.from);
     is_asked[pair.from] = true;
+    if (!std::ranges::binary_search(fit, pair.from)) unfit.push_back(excerpt(row[0]));
   }
-  if (question == "kind-of") return links.about(pairs);
+  if (!unfit.empty())
+    log.warn("this model has learned from leaves, so its scores say little about " + listed(unfit, 5));
+  if (is_about_pair(question)) return links.about(pairs);
   if (question == "parents") return links.parents(nodes, count);
   return question == "missing" ? links.missing(nodes, count) : links.doubtful(nodes, count);
 }
@@ -164,6 +174,7 @@ void print_answers(const std::vector<LinkAnswer>& answers, const LinkQuery& link
   TableWriter table(std::cout);
   for (const std::string& role : roles) table.text(role);
   table.text("status").text("score");
+  if (offers_parents) table.text("score_instead");
   if (links.is_calibrated()) table.text("probability");
   for (std::size_t k = 0; k < roles.size() && !display_names.empty(); ++k) table.text(roles[k] + "_name");
   table.end_row();
@@ -171,6 +182,7 @@ void print_answers(const std::vector<LinkAnswer>& answers, const LinkQuery& link
     const std::array nodes{answer.pair.from, answer.pair.to, answer.instead};
     for (std::size_t k = 0; k < roles.size(); ++k) table.text(names[nodes.at(k)]);
     table.text(statuses.at(static_cast<std::size_t>(answer.status))).number(answer.score);
+    if (offers_parents) table.number(answer.score_instead);
     if (links.is_calibrated()) answer.probability ? table.number(*answer.probability) : table.text("");
     for (std::size_t k = 0; k < roles.size() && !display_names.empty(); ++k)
       table.text(display_names[nodes.at(k)]);
@@ -192,7 +204,7 @@ void ask_about_links(const Invocation& call, const Query& points) {
   const LinkQuery links(std::move(predictor));
   const bool is_hierarchy = links.graph().kind.is_hierarchy;
   if (!is_hierarchy && is_one_of(question, {"parents", "kind-of"}))
-    throw refuse("a hierarchy; `missing` gives a network's likely links");
+    throw refuse("a hierarchy; a network has `missing` and `linked`");
   const std::vector<LinkAnswer> answers = answers_about_links(call, links, points);
   if (answers.empty())
     call.terminal.log().note(question == "doubtful" ? "no edge looks wrong" : "no link can be added");
@@ -211,6 +223,9 @@ ExitStatus query(const Invocation& call) {
     ask_about_links(call, points);
   } else if (is_about_pair(arguments.question)) {
     print_numbers(arguments, points, asked_names(call, points, 2));
+    if (arguments.question != "distance" && std::filesystem::is_directory(arguments.subject))
+      call.terminal.log().note(fmt::format("this is from the points alone; `{}` also uses the edges",
+                                           arguments.question == "link" ? "linked" : "kind-of"));
   } else {
     print_neighbours(arguments, points, asked_names(call, points, 1), is_wanted);
   }

@@ -13,7 +13,9 @@ model:
   temperature: 0.25
   angular_rate: auto
 optimizer: {type: sgd, lr: 0.07, curvature_lr: 0.0001}
-train: {epochs: 100, schedule: linear}
+train:
+  epochs: 100
+  schedule: {type: exponential, half_life: 100, cooldown: 0.7}
 compare:
   tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 4x, 15x], geometry.c: [0.3x, 1x, 3x]}
   # These scorers have larger gradients.

@@ -14,8 +14,11 @@ model:
   temperature: 0.3
   start_scale: 0.05
 optimizer: {type: sgd, lr: 0.05, curvature_lr: 0.0001}
-# The rate falls to 0, and the last epoch then ranks unseen links better than one that a few validation links choose.
-train: {epochs: 100, schedule: linear, monitor: last}
+train:
+  epochs: 100
+  schedule: {type: exponential, half_life: 100, cooldown: 0.7}
+  # After the cooldown, the last epoch ranks unseen links better than one that a few validation links choose.
+  monitor: last
 compare:
   tune: {optimizer.lr: [0.1x, 0.3x, 1x, 3x], geometry.c: [0.1x, 1x, 4x]}
   # These scorers have larger gradients.

@@ -134,7 +134,7 @@ Colouring Colouring::of(const std::vector<std::string>& labels, Index points) {
   for (const std::string& label : labels)
     colouring.entries.push_back(static_cast<std::uint8_t>(std::ranges::find(shown, label) - shown.begin()));
   if (std::ranges::max(colouring.entries) == std::ssize(shown))
-    colouring.legend.push_back({counts.size() > shown.size() ? "other" : "missing", other_colour});
+    colouring.legend.push_back({counts.size() > shown.size() ? "other" : "none", other_colour});
   return colouring;
 }
 

@@ -4,37 +4,38 @@
 
 #include <horo/experiments/runs/link_query.hpp>
 #include <horo/framework/analysis/distance_scan.hpp>
+#include <horo/framework/core/error.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
 
 namespace {
 
-// Held-out pairs of a hierarchy are edges unless others imply them. Without a direction they cannot be
-// either.
-Adjacency edges_of_file(const Graph& graph, const Adjacency& held_out) {
-  if (!graph.kind.is_hierarchy) return graph.pairs.with(held_out);
-  if (!graph.kind.directed) return graph.parents;
-  const Adjacency all = graph.parents.with(held_out);
-  std::vector<Edge> edges = all.edges();
-  std::erase_if(edges, [&](Edge edge) {
-    return !graph.parents.contains(edge) && std::ranges::any_of(all[edge.from], [&](Node parent) {
-      return std::ranges::binary_search(ancestors_of(all, parent), edge.to);
-    });
-  });
-  return {graph.nodes(), edges};
-}
-
 double score_of(const LinkAnswer& answer) { return answer.score; }
 
 }  // namespace
 
 LinkQuery::LinkQuery(std::unique_ptr<LinkPredictor> predictor)
-    : predictor_(std::move(predictor)), listed_(edges_of_file(graph(), predictor_->held_out())) {}
+    : predictor_(std::move(predictor)), implied_(graph().nodes(), {}) {
+  const Adjacency& held_out = predictor_->held_out();
+  if (!graph().kind.is_hierarchy) {
+    listed_ = graph().pairs.with(held_out);
+    return;
+  }
+  const bool is_directed = graph().kind.directed;
+  const std::optional<Closure> closure =
+      transitive_closure(is_directed ? graph().parents.with(held_out) : graph().parents, most_closure_pairs);
+  if (!closure)
+    throw InputError("query: received a hierarchy whose edges imply more than {} pairs, which is the limit",
+                     fmt::group_digits(most_closure_pairs));
+  listed_ = graph().parents.with(closure->parents);
+  implied_ = closure->ancestors.with(held_out);
+}
 
-bool LinkQuery::is_implied(Edge pair) const {
-  return graph().kind.is_hierarchy && listed_.degree(pair.from) > 0 &&
-         std::ranges::binary_search(ancestors_of(listed_, pair.from), pair.to);
+std::vector<Node> LinkQuery::fit_nodes() const {
+  std::vector<Node> nodes = all_nodes(graph().nodes());
+  std::erase_if(nodes, [&](Node node) { return !predictor_->is_fit_for(node); });
+  return nodes;
 }
 
 std::vector<LinkAnswer> LinkQuery::about(std::span<const Edge> pairs) const {
@@ -44,15 +45,15 @@ std::vector<LinkAnswer> LinkQuery::about(std::span<const Edge> pairs) const {
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const Edge pair = pairs[i];
     // A guess must not make a cycle.
-    const bool is_possible = !is_implied({pair.to, pair.from});
+    const bool is_possible = !implied_.contains({pair.to, pair.from});
     answers[i] = {pair,
                   listed_.contains(pair)          ? listed
-                  : is_implied(pair)              ? implied
+                  : implied_.contains(pair)       ? implied
                   : is_possible && scores[i] >= 0 ? guessed
                                                   : not_guessed,
                   scores[i]};
-    if (is_calibrated() && answers[i].status != implied)
-      answers[i].probability = is_possible ? 1 / (1 + std::exp(-scores[i])) : 0;
+    if (is_calibrated() && is_possible && answers[i].status != implied)
+      answers[i].probability = 1 / (1 + std::exp(-scores[i]));
   }
   return answers;
 }
@@ -61,21 +62,22 @@ std::vector<LinkAnswer> LinkQuery::about(std::span<const Edge> pairs) const {
 void LinkQuery::keep_best(std::vector<LinkAnswer>& answers, Index count,
                           const std::function<double(const LinkAnswer&)>& merit) const {
   std::ranges::stable_sort(answers, std::greater(), merit);
-  const bool is_directed = graph().kind.directed || graph().kind.is_hierarchy;
+
   std::vector<LinkAnswer> kept;
   std::set<Edge> seen;
   for (const LinkAnswer& answer : answers) {
     if (std::ssize(kept) == count) break;
     const Edge pair = answer.pair;
-    if (seen.insert(is_directed ? pair : std::min(pair, {pair.to, pair.from})).second) kept.push_back(answer);
+    if (seen.insert(graph().kind.directed ? pair : std::min(pair, {pair.to, pair.from})).second)
+      kept.push_back(answer);
   }
   answers = std::move(kept);
 }
 
 std::vector<LinkAnswer> LinkQuery::missing(std::span<const Node> nodes, Index count) const {
   const auto lists = predictor_->shortlists(nodes, count, [&](Node node, Node other) {
-    return node != other && !listed_.contains({node, other}) && !is_implied({node, other}) &&
-           !is_implied({other, node});
+    return node != other && !listed_.contains({node, other}) && !implied_.contains({node, other}) &&
+           !implied_.contains({other, node});
   });
   std::vector<Edge> pairs;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -96,7 +98,7 @@ std::vector<LinkAnswer> LinkQuery::missing(std::span<const Node> nodes, Index co
 std::vector<LinkAnswer> LinkQuery::missing(Index count) const {
   // In batches, and with few for each node at first, so that memory does not grow as nodes × count.
   constexpr Index batch = 8192;
-  std::vector<Node> nodes = all_nodes(graph().nodes());
+  std::vector<Node> nodes = fit_nodes();
   std::vector<LinkAnswer> best;
   for (Index each = std::min<Index>(count, 8); !nodes.empty(); each = std::min(count, 8 * each)) {
     std::vector<LinkAnswer> last_of_full_lists;
@@ -139,20 +141,16 @@ std::vector<LinkAnswer> LinkQuery::parents(std::span<const Node> nodes, Index co
 
 std::vector<LinkAnswer> LinkQuery::doubtful(std::span<const Node> nodes, Index count) const {
   std::vector<LinkAnswer> answers = about(listed_from(nodes));
-  std::vector<double> rival_scores(graph().nodes());
   if (graph().kind.is_hierarchy) {
-    std::vector<Node> rivals(graph().nodes(), no_node);
-    for (const LinkAnswer& rival : missing(nodes, 1)) {
-      rivals[rival.pair.from] = rival.pair.to;
-      rival_scores[rival.pair.from] = rival.score;
-    }
-    for (LinkAnswer& answer : answers) answer.instead = rivals[answer.pair.from];
-    std::erase_if(answers, [&](const LinkAnswer& answer) {
-      return answer.instead == no_node || answer.score >= rival_scores[answer.pair.from];
+    std::vector<std::pair<Node, double>> rivals(graph().nodes(), {no_node, 0});
+    for (const LinkAnswer& rival : missing(nodes, 1)) rivals[rival.pair.from] = {rival.pair.to, rival.score};
+    for (LinkAnswer& answer : answers)
+      std::tie(answer.instead, answer.score_instead) = rivals[answer.pair.from];
+    std::erase_if(answers, [](const LinkAnswer& answer) {
+      return answer.instead == no_node || answer.score >= answer.score_instead;
     });
   }
-  keep_best(answers, count,
-            [&](const LinkAnswer& answer) { return rival_scores[answer.pair.from] - answer.score; });
+  keep_best(answers, count, [](const LinkAnswer& answer) { return answer.score_instead - answer.score; });
   return answers;
 }
 

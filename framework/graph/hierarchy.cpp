@@ -1,3 +1,5 @@
+#include <horo/framework/core/error.hpp>
+#include <horo/framework/core/text.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
@@ -35,6 +37,16 @@ std::vector<Node> find_cycle(const Adjacency& parents) {
   return path;
 }
 
+void require_no_cycle(const Adjacency& parents, const NodeNames& names, const std::string& source) {
+  std::vector<std::string> cycle;
+  for (const Node node : find_cycle(parents)) cycle.push_back(excerpt(names[node]));
+  if (cycle.empty()) return;
+  throw InputError(
+      "{}: received the cycle {}, expected a hierarchy, where nothing is its own ancestor; the network "
+      "experiment takes any graph",
+      source, listed(cycle, 12, " → "));
+}
+
 std::vector<Node> depths(const Adjacency& parents) {
   std::vector<Node> depth(parents.nodes());
   for (const Node node : top_down(parents)) {
@@ -65,6 +77,11 @@ std::vector<Node> roots(const Adjacency& parents) {
     if (parents.degree(node) == 0 && children.degree(node) > 0) found.push_back(node);
   }
   return found;
+}
+
+std::vector<Index> leaves_of(const Adjacency& parents) {
+  const std::vector<Node> found = roots(parents.reversed());
+  return {found.begin(), found.end()};
 }
 
 EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node root) {

@@ -12,6 +12,9 @@ namespace horo {
 /// The nodes of some cycle, with the first again at the end; empty if there is none.
 std::vector<Node> find_cycle(const Adjacency& parents);
 
+/// Throws, naming `source` and the nodes, if there is one.
+void require_no_cycle(const Adjacency& parents, const NodeNames& names, const std::string& source);
+
 /// The nodes, each after all of its parents. Those on or below a cycle are left out.
 std::vector<Node> top_down(const Adjacency& parents);
 
@@ -23,6 +26,9 @@ std::vector<Node> ancestors_of(const Adjacency& parents, Node node);
 
 /// The nodes that have children and no parent.
 std::vector<Node> roots(const Adjacency& parents);
+
+/// The nodes that have a parent and no children, in ascending order.
+std::vector<Index> leaves_of(const Adjacency& parents);
 
 /// The nodes that `children` leads to from `root`, in their order, and the edges among them.
 EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node root);

@@ -5,20 +5,6 @@
 
 namespace horo {
 
-namespace {
-
-void require_no_cycle(const Adjacency& parents, const NodeNames& names, const std::string& source) {
-  std::vector<std::string> cycle;
-  for (const Node node : find_cycle(parents)) cycle.push_back(excerpt(names[node]));
-  if (cycle.empty()) return;
-  throw InputError(
-      "{}: received the cycle {}, expected a hierarchy, where nothing is its own ancestor; the network "
-      "experiment takes any graph",
-      source, listed(cycle, 12, " → "));
-}
-
-}  // namespace
-
 Tensor edges_as_tensor(const Adjacency& adjacency) {
   const Tensor table = Tensor::empty({adjacency.size(), 2}, DType::float64);
   auto* cell = table.data<double>();

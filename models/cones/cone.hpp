@@ -15,8 +15,7 @@ struct Cone {
     /// In the ball, about the ray from the origin (Ganea, Bécigneul and Hofmann 2018). The size is K.
     entailment,
     /// In the half-space, the shadow of a ball at the point, from a light at infinity (Yu et al. 2024). The
-    /// size is the
-    /// ball's radius.
+    /// size is the radius.
     umbral,
     /// The shadow of the point, from a light that fills the plane at the height `size`.
     penumbral

@@ -38,7 +38,7 @@ std::vector<double> ConeLinks::scores(std::span<const Edge> pairs) const {
 std::vector<std::vector<Node>> ConeLinks::shortlists(std::span<const Node> anchors, Index count,
                                                      const Filter& is_allowed) const {
   const DeviceScope on_cpu(Device::cpu);
-  const Adjacency children = graph().parents.reversed();
+  const Adjacency children = graph().parents.with(held_out()).reversed();
   std::vector<Index> inner = indices(graph().nodes());
   std::erase_if(inner, [&](Index node) { return children.degree(node) == 0; });
   const Tensor apexes = gather_rows(coordinates_, inner);

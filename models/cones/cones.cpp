@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <horo/framework/analysis/statistics.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
@@ -41,6 +42,12 @@ Adjacency closure_of(const Adjacency& edges, const Options& options) {
         "{}: received a hierarchy whose edges imply more than {} pairs, which is the limit for cones",
         options.where("type"), fmt::group_digits(most_closure_pairs));
   return std::move(closure->ancestors);
+}
+
+// Otherwise the best F1 is that of accepting nearly everything.
+bool is_informative(double auc, Index true_pairs) {
+  const double standard_error = std::sqrt(1 / (12 * static_cast<double>(true_pairs)));
+  return auc > std::min(0.95, 0.5 + std::max(0.1, 2.5 * standard_error));
 }
 
 class Cones final : public NodeModel {
@@ -100,7 +107,8 @@ class Cones final : public NodeModel {
   Metrics validate() override {
     if (validation_.links.empty()) return {};
     const auto [of_true, of_false] = energies(validation_);
-    threshold_ = best_threshold(of_true, of_false);
+    threshold_ =
+        is_informative(auc(of_true, of_false), std::ssize(of_true)) ? best_threshold(of_true, of_false) : 0;
     return prefixed("val_", threshold_scores(of_true, of_false, threshold_).metrics);
   }
   std::string monitored_metric() const override { return "val_f1"; }
@@ -144,6 +152,18 @@ class Cones final : public NodeModel {
     }
     return all;
   }
+  std::vector<std::string> warnings_about(const Metrics& scores) const override {
+    if (validation_.links.empty() && data().holds_out_edges)
+      return {
+          "without validation pairs the threshold is 0, which few unseen edges pass; data.validation_path "
+          "gives some"};
+    if (validation_.links.empty() || is_informative(scores.at("val_auc"), std::ssize(validation_.links)))
+      return {};
+    return {
+        fmt::format("val_auc is {:.3f}, so the cones do not predict the held-out pairs, and the threshold "
+                    "stays 0; for a tree, set data.holdout=0",
+                    scores.at("val_auc"))};
+  }
   NonLinks non_links() const override { return {validation_.non_links, test_.non_links}; }
 
   std::vector<Picture> pictures(const Embedding& points) override { return {graph_picture(data(), points)}; }
@@ -162,6 +182,8 @@ class Cones final : public NodeModel {
         seen > 0)
       context().data.log.warn(fmt::format("the run was trained on {} of the {}", fmt::group_digits(seen),
                                           counted(std::ssize(pairs.links), "true pair")));
+    require_no_cycle(graph().parents.with(held_out_links().value()).with({graph().nodes(), pairs.links}),
+                     graph().names, source.text("path") + ", with the run's edges");
     Random random(context().data.seed, "evaluation");
     if (pairs.non_links.empty())
       pairs.non_links = false_pairs_beside(held_out_links().value().with({graph().nodes(), pairs.links}))

@@ -108,7 +108,7 @@ void PairEpoch::train_fused(const FusedDescent& descent, bool lock_free, RowMerg
   }
 }
 
-void PairEpoch::train_on_tape(const BatchLoss& batch_loss, const AngularStep& angular_step) const {
+void PairEpoch::train_on_tape(const BatchLoss& batch_loss, const StepWrapper& with_angular_step) const {
   Training& training = epoch.training();
   const Index blocks = source.start_epoch(points, round_up(examples_per_block, training.batch_size), burns_in,
                                           training.random, training.parallel());
@@ -128,8 +128,11 @@ void PairEpoch::train_on_tape(const BatchLoss& batch_loss, const AngularStep& an
         epoch.take_reported_step(end - begin, Epoch::Loss::sum, shard_loss, factor,
                                  done / static_cast<double>(blocks));
       };
-      angular_step&& angular_rate > 0 ? angular_step(examples, begin, end, angular_rate * factor, step)
-                                      : step();
+      if (with_angular_step && angular_rate > 0) {
+        with_angular_step(examples, begin, end, angular_rate * factor, step);
+      } else {
+        step();
+      }
     }
   }
 }

@@ -45,9 +45,9 @@ struct PairEpoch {
   /// The summed loss of examples begin ... end - 1.
   using BatchLoss = std::function<Tensor(const Examples& examples, Index begin, Index end, Random& random)>;
   /// Runs `step`, which is the optimizer's on those examples, and adds their angular step at this rate.
-  using AngularStep = std::function<void(const Examples& examples, Index begin, Index end, double rate,
+  using StepWrapper = std::function<void(const Examples& examples, Index begin, Index end, double rate,
                                          const std::function<void()>& step)>;
-  void train_on_tape(const BatchLoss& batch_loss, const AngularStep& angular_step = nullptr) const;
+  void train_on_tape(const BatchLoss& batch_loss, const StepWrapper& with_angular_step = nullptr) const;
 };
 
 }  // namespace horo

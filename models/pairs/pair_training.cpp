@@ -71,7 +71,7 @@ void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch)
         lock_free_, merger ? &*merger : nullptr, merge_every_);
     return set.table()->write_to(points);
   }
-  const PairEpoch::AngularStep turn = [&](const Examples& examples, Index begin, Index end, double rate,
+  const PairEpoch::StepWrapper turn = [&](const Examples& examples, Index begin, Index end, double rate,
                                           const std::function<void()>& step) {
     const AngularStep planned(points, *fused_loss, examples, begin, end, rate);
     step();

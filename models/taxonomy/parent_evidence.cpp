@@ -14,7 +14,7 @@ namespace {
 
 constexpr Index voters = 48;
 
-// Row i of the result is the sum of `weight(i)` times the rows of its targets.
+// Row i of the result is the sum of the rows of node i's targets, times weight(i).
 Tensor sums_over(const Adjacency& edges, const Tensor& rows, const std::function<double(Node)>& weight) {
   std::vector<SparseMatrix::Entry> entries;
   entries.reserve(edges.size());
@@ -51,6 +51,8 @@ class ParentEvidence::Votes {
   }
 
   std::vector<Node> candidates(std::vector<Node> required) const {
+    std::ranges::sort(required);
+    required.erase(std::unique(required.begin(), required.end()), required.end());
     std::vector<ScoredNode> all;
     for (const auto& [node, at] : tallies_) {
       if (std::ranges::count(required, node) == 0)

@@ -6,6 +6,11 @@
 
 namespace horo {
 
+ParentLinks::ParentLinks(const Graph& graph, Adjacency held_out, Propose propose)
+    : LinkPredictor(graph, std::move(held_out)),
+      propose_(std::move(propose)),
+      children_(graph.parents.with(this->held_out()).reversed()) {}
+
 std::vector<double> ParentLinks::scores(std::span<const Edge> pairs) const {
   // The other slots keep the best rivals, against which the probabilities are taken.
   constexpr Index most_together = ParentEvidence::slots / 4;

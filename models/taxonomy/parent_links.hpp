@@ -13,16 +13,18 @@ class ParentLinks final : public LinkPredictor {
   using Propose =
       std::function<Proposals(std::span<const Index> nodes, const std::vector<std::vector<Node>>& also)>;
 
-  ParentLinks(const Graph& graph, Adjacency held_out, Propose propose)
-      : LinkPredictor(graph, std::move(held_out)), propose_(std::move(propose)) {}
+  ParentLinks(const Graph& graph, Adjacency held_out, Propose propose);
 
   std::vector<double> scores(std::span<const Edge> pairs) const override;
   bool is_calibrated() const override { return true; }
+  /// It has learned from leaves alone.
+  bool is_fit_for(Node node) const override { return children_.degree(node) == 0; }
   std::vector<std::vector<Node>> shortlists(std::span<const Node> anchors, Index count,
                                             const Filter& is_allowed) const override;
 
  private:
   Propose propose_;
+  Adjacency children_;
 };
 
 }  // namespace horo

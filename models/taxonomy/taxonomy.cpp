@@ -3,6 +3,7 @@
 
 #include <horo/framework/analysis/distance_scan.hpp>
 #include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/common/batches.hpp>
 #include <horo/models/common/graph_picture.hpp>
@@ -78,11 +79,7 @@ class Taxonomy final : public NetworkModel {
     build();
     const ParentEvidence& evidence =
         training_evidence_.emplace(vectors_, graph().parents, data_->labelled.train);
-    const Adjacency children = graph().parents.reversed();
-    leaves_ = data_->labelled.train;
-    std::erase_if(leaves_,
-                  [&](Index node) { return children.degree(node) > 0 || graph().parents.degree(node) == 0; });
-    leaves_ = Random(context().data.seed, "leaves").subset_of(leaves_, most_leaves);
+    leaves_ = Random(context().data.seed, "leaves").subset_of(leaves_of(graph().parents), most_leaves);
     of_leaves_ = evidence.for_vectors(vectors_of(leaves_), leaves_);
     of_validation_ = evidence.for_vectors(vectors_of(data_->labelled.validation));
     ranker_->fit_scaling(of_leaves_);
@@ -177,7 +174,9 @@ class Taxonomy final : public NetworkModel {
     GraphDataset whole;
     whole.graph = graph();
     whole.graph.parents = graph().parents.with(held_out_);
-    return {graph_picture(whole, points)};
+    Picture picture = graph_picture(whole, points);
+    std::get<Scatter>(picture.content).is_map = true;
+    return {picture};
   }
 
   std::unique_ptr<LinkPredictor> link_predictor() const override {

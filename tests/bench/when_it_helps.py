@@ -1,9 +1,9 @@
 """Compares flat space, the ball and the plain methods on many data sets, and writes the table of their page.
 
-    python3 tests/bench/when_it_helps.py build/release/horo DATA OUT
+    python3 tests/bench/when_it_helps.py build/release/horo DATA OUT [STARTER ...]
 
 DATA holds the sets that do not ship with Horo, at the paths below. OUT takes the comparisons, and a second call goes
-on from them.
+on from them. With starters, only their rows are made again.
 """
 
 import json
@@ -34,15 +34,20 @@ def cases(data: Path) -> list[Case]:
     cora = (features("cora", "features.csv.gz"),)
     segmentation = data / "segmentation/segmentation.csv.gz"
     return [
+        Case("mammals, d = 2", "hierarchy", SHIPPED / "mammals.tsv", ("model.dim=2",)),
         Case("mammals, d = 5", "hierarchy", SHIPPED / "mammals.tsv"),
         Case("moss phylogeny, d = 2", "hierarchy", data / "phylo_tree/edges.tsv", ("model.dim=2",)),
         Case("moss phylogeny, d = 5", "hierarchy", data / "phylo_tree/edges.tsv"),
         Case("MeSH diseases, d = 5", "hierarchy", data / "mesh_diseases/edges.tsv", ("train.epochs=60",)),
         Case("MeSH diseases, second parents, d = 5", "hierarchy", data / "mesh_diseases/edges.tsv",
              ("data.holdout=0.1", "data.holdout_of=edges", "train.epochs=60")),
-        Case("synonyms, d = 10", "network", SHIPPED / "synonyms.tsv"),
-        Case("GrQc, d = 10", "network", data / "ca_grqc/edges.tsv", ("train.patience=30",)),
-        Case("power grid, d = 10", "network", data / "metric_graphs/power.tsv.gz", ("train.patience=30",)),
+        Case("occupations, second parents", "cones", SHIPPED / "occupations.tsv"),
+        Case("MeSH diseases, second parents", "cones", data / "mesh_diseases/edges.tsv", ("train.epochs=40",)),
+        Case("mammals, new leaves", "taxonomy", SHIPPED / "mammals.tsv"),
+        Case("MeSH diseases, new leaves", "taxonomy", data / "mesh_diseases/edges.tsv", (features("mesh_diseases", "vectors.csv"),)),
+        Case("synonyms", "network", SHIPPED / "synonyms.tsv"),
+        Case("GrQc", "network", data / "ca_grqc/edges.tsv", ("train.epochs=40",)),
+        Case("power grid", "network", data / "metric_graphs/power.tsv.gz", ("train.epochs=40",)),
         Case("topics, d = 10", "heterogeneous", SHIPPED / "topics.tsv", ("train.epochs=20",)),
         Case("disease tree", "graph", data / "disease_lp/edges.tsv", (features("disease_lp"),)),
         Case("airports", "route_graph", data / "airport/edges.tsv", (features("airport"),)),
@@ -65,7 +70,8 @@ def output_of(*command: str | Path) -> str:
 def hyperbolicity(horo: Path, case: Case) -> str:
     if case.starter == "text_classifier":
         return ""
-    kind = {"hierarchy": "hierarchy", "classifier": "table", "vae": "table", "dlme": "table"}.get(case.starter, "network")
+    kinds = dict.fromkeys(["hierarchy", "cones", "taxonomy"], "hierarchy") | dict.fromkeys(["classifier", "vae", "dlme"], "table")
+    kind = kinds.get(case.starter, "network")
     found = re.search(r"2δ / diameter +([\d.]+)", output_of(horo, "inspect", case.file, f"data.type={kind}"))
     assert found, f"horo inspect gave no δ for {case.file}"
     return found[1]
@@ -93,9 +99,13 @@ def row_of(horo: Path, case: Case, out: Path) -> list[str]:
 
 
 def main() -> None:
-    horo, data, out = (Path(argument).resolve() for argument in sys.argv[1:])
+    horo, data, out = (Path(argument).resolve() for argument in sys.argv[1:4])
+    starters = sys.argv[4:]
     lines = ["| " + " | ".join(HEADER) + " |", "|---" * len(HEADER) + "|"]
     for case in cases(data):
+        if starters and case.starter not in starters:
+            lines += re.findall(rf"(?m)^\| {re.escape(case.name)} \|[^|]*\| `{case.starter}` .*", PAGE.read_text())
+            continue
         lines.append("| " + " | ".join(row_of(horo, case, out)) + " |")
         print(lines[-1], flush=True)
     PAGE.write_text(re.sub(r"(?m)(^\|.*\n)+", lambda _: "\n".join(lines) + "\n", PAGE.read_text(), count=1))

@@ -88,6 +88,8 @@ TEST_CASE("questions come from a file too, and a mistyped name is found with its
   CHECK((kinds[1][2] == "listed" && kinds[2][2] == "implied" && kinds[3][2] == "not guessed"));
   CHECK(ask("nearest", "name\ncat, wild\n").out ==
         "cat, wild\t" + horo_command({"query", run, "nearest", "cat, wild", "-k", "1"}).out);
+  for (const char* text : {",Parent,Child\n0,dog,puppy\n", "Product,Category\npuppy,dog\n"})
+    CHECK_HAS(ask("kind-of", text).out, "puppy\tdog\tlisted");
   CHECK_HAS(ask("parents", "puppy\n").out, "puppy\tdog\tlisted");
   const std::string error = ask("parents", "dog\npupy\n").err;
   CHECK_HAS(error, "names.txt:2: ");

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <horo/framework/analysis/distance_scan.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/metrics/threshold_scores.hpp>
@@ -165,8 +167,21 @@ TEST_CASE("pairs from files are held out of the closure, and scored beside reach
                           "--dry-run"})
                 .err,
             "which data.validation_path has too");
+  CHECK_HAS(horo_command(
+                {"run", "cones", edges, "data.test_path=" + scratch.write("cycle.csv", "a,d\n"), "--dry-run"})
+                .err,
+            "received the cycle");
   CHECK_HAS(horo_command({"run", "cones", "data.directed=false", "--dry-run"}).err,
             "expected a directed hierarchy");
+}
+
+TEST_CASE("cones guess nothing new where the held-out edges cannot be predicted") {
+  const RunResult result =
+      Session("cones",
+              {"data.path=" + source_file("experiments/data/mammals.tsv").string(), "train.epochs=3"})
+          .fit();
+  CHECK(result.metrics.at("threshold") == 0);
+  CHECK_HAS(fmt::format("{}", fmt::join(result.warnings, " ")), "for a tree, set data.holdout=0");
 }
 
 TEST_CASE("a new leaf is placed in the cones of its ancestors") {

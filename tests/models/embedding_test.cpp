@@ -141,15 +141,9 @@ TEST_CASE("a resumed embedding has the bits of an unbroken one") {
                std::vector<std::string>{"optimizer.type=adam", "optimizer.lr=0.01", "geometry.learn_c=true"});
   const Scratch scratch;
   const auto run = [&](const std::string& folder, const std::string& epochs) {
-    std::vector<std::string> arguments{"run",
-                                       "grid",
-                                       "data.nodes=64",
-                                       "data.holdout=0.2",
-                                       "model.burn_in=5",
-                                       "train.schedule={type: exponential, half_life: 40}",
-                                       epochs,
-                                       "--out",
-                                       scratch / folder};
+    std::vector<std::string> arguments{
+        "run",  "grid",  "data.nodes=64", "data.holdout=0.2", "model.burn_in=5",
+        epochs, "--out", scratch / folder};
     arguments.insert(arguments.end(), settings.begin(), settings.end());
     REQUIRE(horo_command(arguments).status == 0);
   };

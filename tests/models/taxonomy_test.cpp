@@ -72,7 +72,8 @@ TEST_CASE("new things get their parents, and a misfiled one is found") {
   CHECK(result.metrics.at("test_hits_at_1") > 0.9);
 
   const std::string things = scratch.write("new.csv", catalogue.new_things);
-  const Frame proposed = Session::load(run).predict(Path(things));
+  const Session loaded = Session::load(run);
+  const Frame proposed = loaded.predict(Path(things));
   std::string parents = "name,parent\n";
   for (Index group = 0; group < 12; ++group) {
     CHECK(proposed.texts("parent1")[group] == fmt::format("g{}", group));
@@ -84,6 +85,11 @@ TEST_CASE("new things get their parents, and a misfiled one is found") {
                 .out,
             "\"test_hits_at_1\": 0.5");
   CHECK_HAS(horo_command({"query", run, "doubtful", "-k", "1"}).out, "g3m7\tg9\tg3\tlisted");
+  const LinkQuery links(loaded.model().model->link_predictor());
+  const Edge pair{links.graph().names.find("g1m1"), links.graph().names.find("g2")};
+  CHECK(links.about(std::vector{pair, pair}).at(1).score ==
+        Approx(links.about(std::vector{pair}).at(0).score));
+  CHECK(links.fit_nodes().size() == 240);
   CHECK_HAS(horo_command({"run", "taxonomy", edges, "--dry-run"}).err, "expected data.features=FILE too");
 }
 

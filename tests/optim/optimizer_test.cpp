@@ -151,6 +151,7 @@ TEST_CASE("schedules") {
   CHECK_CLOSE(factor("{type: linear, floor: 0.2}", 6), Tensor::scalar(0.6), 1e-15);
   CHECK_CLOSE(factor("{type: linear, epochs: 2, floor: 0.2}", 6), Tensor::scalar(0.2), 1e-15);
   CHECK(factor("{type: exponential, half_life: 3}", 6).item() == 0.25);
+  CHECK(factor("{type: exponential, half_life: 3, cooldown: 0.5}", 9).item() == 0.125 / 2);
   CHECK(factor("{type: step, every: 4}", 7.9).item() == 0.5);
   CHECK(factor("{type: constant, warmup: 2}", 0.5).item() == 0.25);
 }

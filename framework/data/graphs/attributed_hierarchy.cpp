@@ -8,6 +8,7 @@
 #include <horo/framework/data/graphs/node_features.hpp>
 #include <horo/framework/data/graphs/node_rows.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/io/text/columns.hpp>
 #include <horo/framework/ops/ops.hpp>
 
@@ -21,13 +22,21 @@ bool have_one_length(const Tensor& rows) {
   return max(lengths).item() < 1.01 * min(lengths).item();
 }
 
+// A few are usual in a DAG, and many mean a closure.
+void warn_of_implied_edges(const Adjacency& parents, const Log& log) {
+  const std::optional<Closure> closure = transitive_closure(parents, most_closure_pairs / 10);
+  if (const Index implied = closure ? parents.size() - closure->parents.size() : 0;
+      20 * implied > parents.size())
+    log.warn(
+        fmt::format("{} of the {} follow from others, and still count as parents; list direct parents alone",
+                    fmt::group_digits(implied), counted(parents.size(), "edge")));
+}
+
 // `labelled` gets the nodes that have an edge, and the held-out leaves lose theirs.
 void hold_out_leaves(AttributedGraph& dataset, const Options& data, const DataContext& context) {
   Graph& graph = dataset.graph;
   const Adjacency children = graph.parents.reversed();
-  std::vector<Index> leaves = indices(graph.nodes());
-  std::erase_if(leaves,
-                [&](Index node) { return children.degree(node) > 0 || graph.parents.degree(node) == 0; });
+  const std::vector<Index> leaves = leaves_of(graph.parents);
   const auto fractions = HeldOutFractions::from(data, data.number("holdout"), data.number("holdout") / 2);
   Random random(context.seed, "split");
   const Split rows =
@@ -57,9 +66,8 @@ std::unique_ptr<Dataset> load_attributed_hierarchy(const Options& data, const Da
   EdgeList edges = read_edge_file(data, context.log);
   if (!data.has("features"))
     throw InputError(
-        "{}: received a hierarchy alone, expected data.features=FILE too: a table with a row for each node, "
-        "such as "
-        "a sentence embedding of its name",
+        "{}: received a hierarchy alone, expected data.features=FILE too: a table with a row for each "
+        "node, such as a sentence embedding of its name",
         data.where("path"));
   require_data_file(data, "features");
   auto dataset = std::make_unique<AttributedGraph>();
@@ -67,6 +75,7 @@ std::unique_ptr<Dataset> load_attributed_hierarchy(const Options& data, const Da
   renumber_nodes_by_rows(edges, nodes, context.log);
   build_graph(*dataset, std::move(edges),
               {.is_hierarchy = true, .directed = true, .reversed = data.flag("reverse")}, context.log);
+  warn_of_implied_edges(dataset->graph.parents, context.log);
   dataset->features = nodes.features;
   dataset->digest = Digest().add(std::vector{dataset->digest}).add(dataset->features.bytes()).hex();
   hold_out_leaves(*dataset, data, context);

@@ -96,8 +96,21 @@ void hold_out_pairs_of_files(GraphDataset& dataset, const Options& data, const L
     throw InputError("{}: received {} under {}, which data.validation_path has too, expected other pairs",
                      data.where("test_path"), excerpt(graph.names[both->from]),
                      excerpt(graph.names[both->to]));
-  std::erase_if(split.train, [&](Edge edge) { return validation.contains(edge) || test.contains(edge); });
+  const Adjacency held_out = validation.with(test);
+  require_no_cycle(graph.parents.with(held_out), graph.names,
+                   "the edges with the true pairs of data.validation_path and data.test_path");
+  std::erase_if(split.train, [&](Edge edge) { return held_out.contains(edge); });
   adopt_split_of_edges(dataset, std::move(split), log);
+
+  const std::optional<Closure> closure = transitive_closure(graph.parents, most_closure_pairs);
+  const auto implied_among = [&](const std::vector<Edge>& pairs) {
+    return std::ranges::count_if(pairs,
+                                 [&](Edge pair) { return closure && closure->ancestors.contains(pair); });
+  };
+  dataset.holds_out_edges = 2 * implied_among(held_out.edges()) < held_out.size();
+  if (const Index wrong = implied_among(dataset.validation_non_links) + implied_among(dataset.test_non_links);
+      wrong > 0)
+    log.warn(fmt::format("the training edges imply {} that the files mark 0", counted(wrong, "pair")));
 }
 
 void hold_out_links(GraphDataset& dataset, const Options& data, const DataContext& context) {
