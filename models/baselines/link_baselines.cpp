@@ -111,7 +111,7 @@ std::string prefix_of_scored_links(const GraphDataset& data) {
 }
 
 Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
-                         const std::string& measure, const PointLinks* combined) {
+                         const std::string& measure, const std::optional<CombinedRanks>& combined) {
   constexpr double most_ranked_pairs = 2e8;
   const std::string prefix = prefix_of_scored_links(data);
   const bool is_held_out = !prefix.empty();
@@ -121,7 +121,7 @@ Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::
                                       : data.graph.pairs,
                     held_out.known_in_test, seed, final_distances);
   if (!data.test_non_links.empty()) scorer.set_pairs(data.test.edges(), data.test_non_links);
-  scorer.limit_anchors(combined != nullptr ? combined->affordable_distances() : most_ranked_pairs);
+  scorer.limit_anchors(combined ? combined->most_distances : most_ranked_pairs);
 
   Baselines all{prefix + measure,
                 measure == "map" ? "node" : "link",
@@ -133,8 +133,8 @@ Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::
                                  : "";
   for (const auto& [name, method, score] : link_heuristics(data))
     all.methods.push_back({name, method + sample, prefixed(prefix, scorer.scores(score))});
-  if (combined == nullptr || all.model.items.empty()) return all;
-  all.model.merge(prefixed(prefix, combined->combined_map(scorer)));
+  if (!combined || all.model.items.empty()) return all;
+  all.model.merge(prefixed(prefix, combined->scores));
   all.metric = prefix + "combined_map";
   for (Baseline& method : all.methods)
     method.scores.add_mean(all.metric, method.scores.items.at(prefix + "map"));

@@ -2,7 +2,6 @@
 
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/baseline.hpp>
-#include <horo/models/links/point_links.hpp>
 
 namespace horo {
 
@@ -21,9 +20,16 @@ std::vector<LinkHeuristic> link_heuristics(const GraphDataset& data);
 /// "test_" if there are test links, or else "val_", or else nothing for the links that were trained on.
 std::string prefix_of_scored_links(const GraphDataset& data);
 
-/// The points beside the heuristics on those links, by `measure`, which is map or auc. With `combined`, which
-/// must be calibrated, they are compared by combined_map, and a heuristic's is its map.
+/// `combined_map` of the test links, with its items, and the limit that its LinkScorer's anchors had.
+struct CombinedRanks {
+  ItemScores scores;
+  double most_distances;
+};
+
+/// The points beside the heuristics on those links, by `measure`, which is map or auc. With `combined` they
+/// are compared by combined_map, and a heuristic's is its map.
 Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::uint64_t seed,
-                         const std::string& measure, const PointLinks* combined = nullptr);
+                         const std::string& measure,
+                         const std::optional<CombinedRanks>& combined = std::nullopt);
 
 }  // namespace horo

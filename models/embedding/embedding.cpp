@@ -6,6 +6,7 @@
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/embedding/point_model.hpp>
 #include <horo/models/embedding/uncertainty.hpp>
+#include <horo/models/links/point_links.hpp>
 
 namespace horo {
 
@@ -98,13 +99,13 @@ class GraphEmbedding final : public PointModel {
     metrics.merge(reconstruction.metrics);
     if (uncertainty_) metrics.merge(uncertainty_->scores(data().graph));
     metrics.merge(held_out_scores(table, data(), context().data));
-    metrics.merge(combined_test_map(data().test, HeldOutLinks(data()).known_in_test, {}));
+    combined_ = combined_ranks(data().test, HeldOutLinks(data()).known_in_test, {});
+    if (combined_) metrics.merge(prefixed("test_", combined_->scores.metrics));
     return metrics;
   }
 
   Baselines baselines() override {
-    const auto combined = data().test.size() > 0 ? combined_links({}) : nullptr;
-    return link_baselines(scored_points(), data(), context().data.seed, "map", combined.get());
+    return link_baselines(scored_points(), data(), context().data.seed, "map", combined_);
   }
   NonLinks non_links() const override { return held_out_non_links(data(), context().data.seed); }
 
@@ -162,28 +163,22 @@ class GraphEmbedding final : public PointModel {
     std::vector<Edge> also_known =
         held_out && !graph.kind.is_hierarchy ? held_out->edges() : std::vector<Edge>();
     std::erase_if(also_known, [&](Edge link) { return unseen.contains(link); });
-    metrics.merge(combined_test_map(unseen, all, {graph.nodes(), also_known}));
+    if (const auto combined = combined_ranks(unseen, all, {graph.nodes(), also_known}))
+      metrics.merge(prefixed("test_", combined->scores.metrics));
     return metrics;
   }
 
  private:
-  // Null if there are too few validation links.
-  std::unique_ptr<PointLinks> combined_links(const Adjacency& also_known) const {
-    if (!PointLinks::can_combine(data())) return nullptr;
-    return std::make_unique<PointLinks>(scored_points(), data(), Adjacency(), also_known,
-                                        context().data.seed);
-  }
-
-  Metrics combined_test_map(const Adjacency& links, const Adjacency& related,
-                            const Adjacency& also_known) const {
-    const auto combined = links.size() > 0 ? combined_links(also_known) : nullptr;
-    if (!combined) return {};
+  std::optional<CombinedRanks> combined_ranks(const Adjacency& links, const Adjacency& related,
+                                              const Adjacency& also_known) const {
+    if (links.size() == 0 || !PointLinks::can_combine(data())) return std::nullopt;
+    const PointLinks predictor(scored_points(), data(), {}, also_known, context().data.seed);
     LinkScorer scorer(links, related, context().data.seed, final_distances);
-    scorer.limit_anchors(combined->affordable_distances());
+    scorer.limit_anchors(predictor.affordable_distances());
     if (scorer.samples_anchors())
       context().data.log.note("test_combined_map is of a sample of " +
                               counted(scorer.ranked_anchors(), "node"));
-    return prefixed("test_", combined->combined_map(scorer).metrics);
+    return CombinedRanks{predictor.combined_map(scorer), predictor.affordable_distances()};
   }
 
   void add_uncertainty() {
@@ -194,7 +189,9 @@ class GraphEmbedding final : public PointModel {
   Adjacency seen_in_validation_;
   std::optional<LinkScorer> validator_;
   std::optional<Uncertainty> uncertainty_;
+  /// These two are from `evaluate`.
   TextRows worst_placed_;
+  std::optional<CombinedRanks> combined_;
 };
 
 }  // namespace

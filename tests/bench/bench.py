@@ -137,12 +137,12 @@ def bench_embeddings(build: Path, threads: int) -> None:
         return len(pairs) / (time.perf_counter() - start)
 
     shipped = ["rate", "wordnet_nouns", "model.negatives=10", "train.epochs=20"]
-    uniform = [*shipped, "model.hard=0", "model.popular=0", "model.balance=0"]
+    uniform = [*shipped, "model.hard=0", "model.popular=0", "model.angular_rate=0"]
     rates = medians_in_turn({
         "gensim, which uses one thread": gensim_rate,
         "Horo, with uniform negatives": partial(horo_figure, build, threads, *uniform),
         "the same on one thread": partial(horo_figure, build, 1, *uniform),
-        "Horo, with the shipped hard negatives": partial(horo_figure, build, threads, *shipped),
+        "Horo, with the shipped hard negatives and angular steps": partial(horo_figure, build, threads, *shipped),
     })
     print_header(f"WordNet nouns, d = 10, 10 negatives, {threads} threads", ["gensim"], "Trainer", "Pairs a second",
                  "÷ gensim")

@@ -68,6 +68,11 @@ def graph_with_features(folder: Path, nodes: int) -> list[str]:
     return [*network(folder, nodes), f"data.features={folder / 'features.npy'}"]
 
 
+def tree_with_features(folder: Path, nodes: int) -> list[str]:
+    np.save(folder / "features.npy", np.random.default_rng(0).normal(size=(nodes, 128)).astype(np.float32))
+    return [*tree(folder, nodes), f"data.features={folder / 'features.npy'}"]
+
+
 def sparse_counts(folder: Path, rows: int) -> list[str]:
     """One entry in every 20 columns, as SciPy saves a CSR matrix."""
     random = np.random.default_rng(0)
@@ -90,7 +95,9 @@ CASES: list[tuple[str, Writer, int, str, list[str]]] = [
     ("mixture", points, 60_000, "points", ["train.epochs=10"]),
     ("flow", points, 60_000, "points", ["train.epochs=1"]),
     ("hierarchy", tree, 100_000, "nodes", ["train.epochs=2"]),
-    ("network", network, 100_000, "nodes", ["train.epochs=2"]),
+    ("cones", tree, 100_000, "nodes", ["train.epochs=2"]),
+    ("taxonomy", tree_with_features, 10_000, "nodes × 128", ["train.epochs=2"]),
+    ("network", network, 30_000, "nodes", ["train.epochs=2"]),
     ("heterogeneous", typed_network, 100_000, "nodes", ["train.epochs=1"]),
     ("graph", graph_with_features, 100_000, "nodes", ["train.epochs=5"]),
 ]
