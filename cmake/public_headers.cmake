@@ -9,7 +9,7 @@ set(horo_api_headers
   experiments/settings/experiment experiments/settings/plugin experiments/settings/standard_registry
   experiments/training/built_model experiments/training/observer
 
-  models/baseline models/data_parallel models/epoch models/link_predictor models/model models/picture
+  models/baseline models/data_parallel models/epoch models/fitted_link_model models/model models/picture
   models/common/batches models/common/class_loss models/common/network_model models/common/table_model
   models/pairs/pair_loss
   models/vae/latent models/vae/latent_family models/vae/likelihood

@@ -115,7 +115,7 @@
 #include <horo/models/common/table_model.hpp>
 #include <horo/models/data_parallel.hpp>
 #include <horo/models/epoch.hpp>
-#include <horo/models/link_predictor.hpp>
+#include <horo/models/fitted_link_model.hpp>
 #include <horo/models/model.hpp>
 #include <horo/models/pairs/pair_loss.hpp>
 #include <horo/models/picture.hpp>

@@ -10,7 +10,7 @@
 #include <horo/framework/metrics/metrics.hpp>
 #include <horo/models/baseline.hpp>
 #include <horo/models/epoch.hpp>
-#include <horo/models/link_predictor.hpp>
+#include <horo/models/fitted_link_model.hpp>
 #include <horo/models/picture.hpp>
 
 namespace horo {
@@ -131,7 +131,7 @@ class Model : public released::ModelMembers<Model> {
   virtual std::map<std::string, Frame> result_frames() { return {}; }
 
   /// For queries about the links of the model's own graph; null if it has no scores for them.
-  virtual std::unique_ptr<LinkPredictor> link_predictor() const { return nullptr; }
+  virtual std::unique_ptr<FittedLinkModel> link_predictor() const { return nullptr; }
 
   // These work on new data, which `data` gives as a file or in memory. By default they throw Unsupported.
 

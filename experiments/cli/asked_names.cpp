@@ -20,19 +20,37 @@ TextFormat format_of(const Path& path, const std::string& bytes, const Query& po
   return format;
 }
 
-// The columns that the header calls child and parent, or the like. Otherwise the first, after any row index.
-std::vector<Index> columns_of_names(const RecordReader& reader, bool has_header, const Query& points,
+// A header holds no name, and rows before it are a title. A lone unknown word may be a
+// mistyped name, so it must be a usual heading.
+const Record* header_of(const RecordReader& reader, const Query& points, Index width) {
+  const std::vector<Record>& rows = reader.sample();
+  const auto first_question = std::ranges::find_if(rows, [&](const Record& row) {
+    return std::ranges::any_of(row.cells, [&](const std::string& cell) { return points.has(cell); });
+  });
+  const auto heading = std::find_if(rows.begin(), first_question, [](const Record& row) {
+    return std::ranges::any_of(row.cells, is_node_heading);
+  });
+  if (heading != first_question) return &*heading;
+  return width > 1 && first_question == rows.begin() + 1 && rows.size() > 1 ? rows.data() : nullptr;
+}
+
+// The columns that the header calls child and parent, or the like. Otherwise the first that hold names.
+std::vector<Index> columns_of_names(const RecordReader& reader, const Record* header, const Query& points,
                                     Index width) {
-  const std::vector<std::string>& headings = reader.sample().front().cells;
+  const std::vector<std::string> headings = header != nullptr ? header->cells : std::vector<std::string>();
   const auto start = std::ranges::find_if(headings, is_start_heading);
   const auto end = std::ranges::find_if(headings, is_end_heading);
-  if (has_header && width == 2 && start != headings.end() && end != headings.end())
+  if (width == 2 && start != headings.end() && end != headings.end())
     return {start - headings.begin(), end - headings.begin()};
-  const bool has_index =
-      reader.width() > width &&
-      (has_header ? headings[0].empty() : !points.has(headings[0]) && reader.looks_numeric(0));
-  std::vector<Index> columns = indices(width);
-  for (Index& column : columns) column += has_index ? 1 : 0;
+  std::vector<Index> columns = indices(reader.width());
+  std::erase_if(columns, [&](Index column) {
+    const bool is_row_index = column == 0 && header != nullptr && headings[0].empty();
+    return is_row_index || std::ranges::none_of(reader.sample(), [&](const Record& row) {
+             return points.has(row.cells[column]);
+           });
+  });
+  if (std::ssize(columns) < width) return indices(width);
+  columns.resize(width);
   return columns;
 }
 
@@ -42,25 +60,22 @@ TextRows names_in_file(const Path& path, const Query& points, Index width, const
   if (reader.width() < width)
     throw InputError("{} ({}): received one column, expected two names in each row", path.string(),
                      reader.description());
-  // A lone unknown word may be a mistyped name, so it must be a usual heading.
-  const std::vector<std::string>& first = reader.sample().front().cells;
-  const bool has_header =
-      std::ranges::none_of(first, [&](const std::string& cell) { return points.has(cell); }) &&
-      (std::ranges::any_of(first, is_node_heading) || (width > 1 && reader.sample().size() > 1));
-  const std::vector<Index> columns = columns_of_names(reader, has_header, points, width);
-  log.note(fmt::format("{}: {}, {}", path.filename().string(), reader.description(),
-                       has_header ? "with the header " + listed(first, 4) : "no header"));
+  const Record* header = header_of(reader, points, width);
+  const Index header_line = header != nullptr ? header->line : 0;
+  const std::vector<Index> columns = columns_of_names(reader, header, points, width);
+  log.note(
+      fmt::format("{}: {}, {}", path.filename().string(), reader.description(),
+                  header != nullptr ? fmt::format("with a header on line {}", header_line) : "no header"));
   std::ranges::for_each(reader.warnings(), log.warn);
 
-  Record record;
-  if (has_header) reader.next(record);
   TextRows rows;
-  while (reader.next(record)) {
+  for (Record record; reader.next(record);) {
+    if (record.line <= header_line) continue;
     try {
       for (const std::string& name : rows.emplace_back(picked(record.cells, columns))) points.find(name);
     } catch (const InputError& error) {
       throw InputError("{}:{}: {}{}", path.string(), record.line, error.what(),
-                       has_header || rows.size() > 1 ? "" : " If it is a header, call it name.");
+                       header_line > 0 || rows.size() > 1 ? "" : " If it is a header, call it name.");
     }
   }
   if (rows.empty()) throw InputError("{} has only a header, expected names", path.string());

@@ -199,7 +199,7 @@ void ask_about_links(const Invocation& call, const Query& points) {
   const char* graph_starters = "hierarchy, network, heterogeneous, cones or taxonomy";
   if (!std::filesystem::is_directory(arguments.subject)) throw refuse(graph_starters);
   const Session session = load_session(call);
-  std::unique_ptr<LinkPredictor> predictor = session.model().model->link_predictor();
+  std::unique_ptr<FittedLinkModel> predictor = session.model().model->link_predictor();
   if (!predictor) throw refuse(graph_starters);
   const LinkQuery links(std::move(predictor));
   const bool is_hierarchy = links.graph().kind.is_hierarchy;

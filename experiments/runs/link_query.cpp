@@ -15,7 +15,7 @@ double score_of(const LinkAnswer& answer) { return answer.score; }
 
 }  // namespace
 
-LinkQuery::LinkQuery(std::unique_ptr<LinkPredictor> predictor)
+LinkQuery::LinkQuery(std::unique_ptr<FittedLinkModel> predictor)
     : predictor_(std::move(predictor)), implied_(graph().nodes(), {}) {
   const Adjacency& held_out = predictor_->held_out();
   if (!graph().kind.is_hierarchy) {

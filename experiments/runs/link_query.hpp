@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include <horo/models/link_predictor.hpp>
+#include <horo/models/fitted_link_model.hpp>
 
 namespace horo {
 
@@ -14,7 +14,7 @@ struct LinkAnswer {
 
   Edge pair;
   Status status;
-  /// As `LinkPredictor::scores`.
+  /// As `FittedLinkModel::scores`.
   double score;
   /// Only if the model is calibrated, and neither the pair nor its reverse is implied.
   std::optional<double> probability = std::nullopt;
@@ -26,7 +26,7 @@ struct LinkAnswer {
 /// Answers questions about links, from a model's scores and all edges of its file, held out or not.
 class LinkQuery {
  public:
-  explicit LinkQuery(std::unique_ptr<LinkPredictor> predictor);
+  explicit LinkQuery(std::unique_ptr<FittedLinkModel> predictor);
 
   const Graph& graph() const { return predictor_->graph(); }
   bool is_calibrated() const { return predictor_->is_calibrated(); }
@@ -50,7 +50,7 @@ class LinkQuery {
   void keep_best(std::vector<LinkAnswer>& answers, Index count,
                  const std::function<double(const LinkAnswer&)>& merit) const;
 
-  std::unique_ptr<LinkPredictor> predictor_;
+  std::unique_ptr<FittedLinkModel> predictor_;
   /// In a hierarchy, each node's parents.
   Adjacency listed_;
   /// In a hierarchy, its ancestors. Held-out pairs without a direction are there both ways.

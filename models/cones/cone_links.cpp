@@ -24,7 +24,7 @@ std::vector<double> energies_of(const Cone& cone, const Tensor& coordinates, std
 
 ConeLinks::ConeLinks(const Graph& graph, Adjacency held_out, const Cone& cone, const Tensor& points,
                      double threshold)
-    : LinkPredictor(graph, std::move(held_out)),
+    : FittedLinkModel(graph, std::move(held_out)),
       cone_(cone),
       coordinates_(to_cone_coordinates(cone, points.detach()).to(Device::cpu)),
       threshold_(threshold) {}

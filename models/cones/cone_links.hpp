@@ -1,7 +1,7 @@
 #pragma once
 
 #include <horo/models/cones/cone_loss.hpp>
-#include <horo/models/link_predictor.hpp>
+#include <horo/models/fitted_link_model.hpp>
 
 namespace horo {
 
@@ -9,7 +9,7 @@ namespace horo {
 std::vector<double> energies_of(const Cone& cone, const Tensor& coordinates, std::span<const Edge> pairs);
 
 /// A pair's score is how far its energy is below the threshold.
-class ConeLinks final : public LinkPredictor {
+class ConeLinks final : public FittedLinkModel {
  public:
   ConeLinks(const Graph& graph, Adjacency held_out, const Cone& cone, const Tensor& points, double threshold);
 

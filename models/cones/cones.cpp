@@ -166,9 +166,13 @@ class Cones final : public NodeModel {
   }
   NonLinks non_links() const override { return {validation_.non_links, test_.non_links}; }
 
-  std::vector<Picture> pictures(const Embedding& points) override { return {graph_picture(data(), points)}; }
+  std::vector<Picture> pictures(const Embedding& points) override {
+    Picture picture = graph_picture(data(), points);
+    std::get<Scatter>(picture.content).may_move = false;  // the cones depend on where the origin is
+    return {picture};
+  }
 
-  std::unique_ptr<LinkPredictor> link_predictor() const override {
+  std::unique_ptr<FittedLinkModel> link_predictor() const override {
     return std::make_unique<ConeLinks>(graph(), held_out_links().value(), loss_.cone, points(), threshold_);
   }
 

@@ -52,7 +52,7 @@ Embedding PointModel::transform(const Options& source) {
   return place_new_nodes(with_new_nodes(source), points(), trainer_, placing_, context().data.seed);
 }
 
-std::unique_ptr<LinkPredictor> PointModel::link_predictor() const {
+std::unique_ptr<FittedLinkModel> PointModel::link_predictor() const {
   const Adjacency held_out = held_out_links().value_or(Adjacency(data().graph.nodes(), {}));
   return std::make_unique<PointLinks>(scored_points(), data(), held_out,
                                       data().graph.kind.is_hierarchy ? Adjacency() : held_out,

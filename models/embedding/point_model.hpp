@@ -16,7 +16,7 @@ class PointModel : public NodeModel {
   std::vector<std::string> warnings_about(const Metrics& scores) const override;
   /// Places the new nodes, and returns only their points.
   Embedding transform(const Options& source) override;
-  std::unique_ptr<LinkPredictor> link_predictor() const override;
+  std::unique_ptr<FittedLinkModel> link_predictor() const override;
 
  protected:
   /// `placing` sets how negatives are sampled when new nodes are placed.

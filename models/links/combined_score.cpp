@@ -118,7 +118,7 @@ double log_odds_of_missing(double log_share) {
 }  // namespace
 
 std::vector<std::vector<Node>> likely_partners(const LinkFeatures& features, std::span<const Node> anchors,
-                                               Index count, const LinkPredictor::Filter& is_allowed) {
+                                               Index count, const FittedLinkModel::Filter& is_allowed) {
   std::vector<std::vector<Node>> lists =
       nearest_points(features.points(), features.points(), anchors, count, is_allowed);
   parallel_for(std::ssize(anchors), anchors_per_paths, [&](Index begin, Index end) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <horo/framework/metrics/ranking.hpp>
-#include <horo/models/link_predictor.hpp>
+#include <horo/models/fitted_link_model.hpp>
 #include <horo/models/links/link_features.hpp>
 
 namespace horo {
@@ -32,6 +32,6 @@ class CombinedScore {
 
 /// For each anchor, its `count` nearest and its `count` best connected among the allowed nodes.
 std::vector<std::vector<Node>> likely_partners(const LinkFeatures& features, std::span<const Node> anchors,
-                                               Index count, const LinkPredictor::Filter& is_allowed);
+                                               Index count, const FittedLinkModel::Filter& is_allowed);
 
 }  // namespace horo

@@ -32,7 +32,7 @@ bool PointLinks::can_combine(const GraphDataset& data) {
 
 PointLinks::PointLinks(PointSet points, const GraphDataset& data, Adjacency held_out,
                        const Adjacency& also_known, std::uint64_t seed)
-    : LinkPredictor(data.graph, std::move(held_out)), points_(std::move(points)) {
+    : FittedLinkModel(data.graph, std::move(held_out)), points_(std::move(points)) {
   if (!can_combine(data)) return;
   const Graph& graph = data.graph;
   const Adjacency links = graph.kind.is_hierarchy ? graph.as_pairs(graph.parents.edges()) : graph.pairs;

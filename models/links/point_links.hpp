@@ -7,7 +7,7 @@ namespace horo {
 
 /// The links that the points of a graph predict: by the CombinedScore if the graph has validation links to
 /// fit it on, and otherwise by how a distance compares with that of the node's furthest relative.
-class PointLinks final : public LinkPredictor {
+class PointLinks final : public FittedLinkModel {
  public:
   /// The paths of the features may also take the links `also_known`. `data` must outlive this object.
   PointLinks(PointSet points, const GraphDataset& data, Adjacency held_out, const Adjacency& also_known,

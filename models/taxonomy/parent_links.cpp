@@ -7,7 +7,7 @@
 namespace horo {
 
 ParentLinks::ParentLinks(const Graph& graph, Adjacency held_out, Propose propose)
-    : LinkPredictor(graph, std::move(held_out)),
+    : FittedLinkModel(graph, std::move(held_out)),
       propose_(std::move(propose)),
       children_(graph.parents.with(this->held_out()).reversed()) {}
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <horo/models/link_predictor.hpp>
+#include <horo/models/fitted_link_model.hpp>
 #include <horo/models/taxonomy/proposal_scores.hpp>
 
 namespace horo {
 
 /// Scores a node's possible parents as if it were new. A score is the log odds of being the one that it would
 /// be filed under.
-class ParentLinks final : public LinkPredictor {
+class ParentLinks final : public FittedLinkModel {
  public:
   /// Gives the proposals for some nodes, with their probabilities. Each node's row of `also` is among them.
   using Propose =

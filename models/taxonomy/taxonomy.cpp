@@ -179,7 +179,7 @@ class Taxonomy final : public NetworkModel {
     return {picture};
   }
 
-  std::unique_ptr<LinkPredictor> link_predictor() const override {
+  std::unique_ptr<FittedLinkModel> link_predictor() const override {
     return std::make_unique<ParentLinks>(
         graph(), held_out_,
         [this, evidence = all_evidence()](std::span<const Index> nodes,

@@ -4,10 +4,10 @@ namespace horo::testing {
 namespace {
 
 // It scores a pair by a table, and shortlists every node.
-class TablePredictor final : public LinkPredictor {
+class TablePredictor final : public FittedLinkModel {
  public:
   TablePredictor(const Graph& graph, std::vector<Edge> held_out, Tensor table)
-      : LinkPredictor(graph, graph.as_pairs(std::move(held_out))), table_(std::move(table)) {}
+      : FittedLinkModel(graph, graph.as_pairs(std::move(held_out))), table_(std::move(table)) {}
 
   std::vector<double> scores(std::span<const Edge> pairs) const override {
     std::vector<double> all(pairs.size());
@@ -90,7 +90,7 @@ TEST_CASE("questions come from a file too, and a mistyped name is found with its
         "cat, wild\t" + horo_command({"query", run, "nearest", "cat, wild", "-k", "1"}).out);
   for (const char* text : {",Parent,Child\n0,dog,puppy\n", "Product,Category\npuppy,dog\n"})
     CHECK_HAS(ask("kind-of", text).out, "puppy\tdog\tlisted");
-  CHECK_HAS(ask("parents", "puppy\n").out, "puppy\tdog\tlisted");
+  CHECK_HAS(ask("parents", "My list\n\nName\npuppy\n").out, "puppy\tdog\tlisted");
   const std::string error = ask("parents", "dog\npupy\n").err;
   CHECK_HAS(error, "names.txt:2: ");
   CHECK_HAS(error, "Did you mean 'puppy'?");

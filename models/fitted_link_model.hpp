@@ -9,11 +9,11 @@ namespace horo {
 
 /// What a trained model believes about pairs of its graph's nodes. In a hierarchy a pair is a node and a
 /// possible parent. It refers to its model, which must outlive it.
-class LinkPredictor {
+class FittedLinkModel {
  public:
   /// `held_out` has the pairs of the user's file that `graph` lacks.
-  LinkPredictor(const Graph& graph, Adjacency held_out) : graph_(graph), held_out_(std::move(held_out)) {}
-  virtual ~LinkPredictor() = default;
+  FittedLinkModel(const Graph& graph, Adjacency held_out) : graph_(graph), held_out_(std::move(held_out)) {}
+  virtual ~FittedLinkModel() = default;
 
   const Graph& graph() const { return graph_; }
   const Adjacency& held_out() const { return held_out_; }
