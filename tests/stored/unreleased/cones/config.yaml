@@ -7,7 +7,7 @@ geometry:
   learn_c: false
 data:
   type: partial_order
-  path: /tmp/tmp.x35QTLnRSa/tree.csv
+  path: /tmp/tmp.geIwoGwRKG/tree.csv
   format: edges
   array: ~
   from: ~
