@@ -49,7 +49,7 @@ std::optional<std::string> normalised(const Config& value, const OptionType& typ
     case OptionType::Kind::integer:
       return std::ranges::count(type.choices, word) > 0 ? word : as_whole_number(value.text, type);
     case OptionType::Kind::number:
-      if (std::ranges::count(type.choices, word) > 0) return word;
+      if (std::ranges::count(type.choices, word) > 0) return lowercase(value.text);
       if (const auto number = parse_number(value.text);
           number && *number >= type.low && *number <= type.high) {
         return fmt::format("{}", *number);

@@ -79,8 +79,8 @@ class FusedTrainer::Pass {
   Index stride() const { return Stride > 0 ? Stride : table_.stride(); }
   double* row_of(Node node) const { return rows_ + node * stride(); }
   static Vector at(const double* from) { return kernels::load<Vector>(from); }
-  static double total_of(const Vector& lanes) {
-    return kernels::sum_over<double>(0, []<class V>(Index) { return V{}; }, 0, lanes);
+  static double total_of(const Vector& terms) {
+    return kernels::sum_over<double>(0, []<class V>(Index) { return V{}; }, 0, terms);
   }
 
   template <class Term>

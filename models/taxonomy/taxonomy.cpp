@@ -197,7 +197,7 @@ class Taxonomy final : public NetworkModel {
     constexpr std::size_t shown = 5;
     const Samples things = read(source, Labels::ignored);
     const Proposals proposals = propose(all_evidence(), things.features);
-    const auto column = [&](std::size_t k, const auto& cell, auto missing) {
+    const auto column = [&](std::size_t k, const auto& cell, const auto& missing) {
       std::vector cells(proposals.size(), missing);
       for (std::size_t i = 0; i < cells.size(); ++i)
         cells[i] = k < proposals[i].size() ? cell(proposals[i][k]) : missing;
