@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <horo/framework/analysis/statistics.hpp>
+#include <horo/framework/core/index.hpp>
 #include <horo/framework/metrics/threshold_scores.hpp>
 
 namespace horo {

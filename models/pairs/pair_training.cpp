@@ -65,7 +65,8 @@ void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch)
   if (fused_ && fused_loss != nullptr && epoch.training().optimizer->is_plain_descent() &&
       !manifold.learns_curvature()) {
     std::optional<RowMerger> merger;
-    if (DataParallel* parallel = epoch.training().parallel()) merger.emplace(*set.table(), *parallel);
+    if (DataParallel* parallel = epoch.training().parallel())
+      merger.emplace(*set.table(), *parallel, angular_rate_ > 0);
     pairs.train_fused(
         FusedTrainer(*set.table(), *fused_loss, points.dtype(), 0, merger ? &merger->moved() : nullptr),
         lock_free_, merger ? &*merger : nullptr, merge_every_);

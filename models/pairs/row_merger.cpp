@@ -1,12 +1,24 @@
-#include <horo/framework/ops/shape.hpp>
+#include <horo/framework/ops/ops.hpp>
 #include <horo/models/pairs/row_merger.hpp>
 
 namespace horo {
 
-RowMerger::RowMerger(const PointTable& table, DataParallel& parallel)
+namespace {
+
+Tensor polar_mean(const Manifold& ball, const Tensor& x, const Tensor& y, const Tensor& weights_of_y) {
+  const Tensor of_x = ball.to_tangent(x) * as_column(1 - weights_of_y);
+  const Tensor of_y = ball.to_tangent(y) * as_column(weights_of_y);
+  const Tensor radii = norm(of_x, Axis::keep) + norm(of_y, Axis::keep);
+  return ball.from_tangent((of_x + of_y) * radii / (norm(of_x + of_y, Axis::keep) + 1e-300));
+}
+
+}  // namespace
+
+RowMerger::RowMerger(const PointTable& table, DataParallel& parallel, bool takes_angular_steps)
     : table_(table),
       parallel_(parallel),
       ball_(table.c() > 0 ? poincare(table.c()) : euclidean()),
+      averages_radii_(takes_angular_steps && table.c() > 0),
       moved_(table.size()),
       joined_(table.size()) {}
 
@@ -42,8 +54,11 @@ void RowMerger::join(const SparseRows& received) {
     }
   }
   const std::vector<Index> rows = picked(received.rows, contested);
-  const Tensor means = ball_->geodesic(table_.coordinates(rows), gather_rows(received.values, contested),
-                                       Tensor({std::ssize(weights)}, weights));
+  const Tensor so_far = table_.coordinates(rows);
+  const Tensor added = gather_rows(received.values, contested);
+  const Tensor shares({std::ssize(weights)}, weights);
+  const Tensor means =
+      averages_radii_ ? polar_mean(*ball_, so_far, added, shares) : ball_->geodesic(so_far, added, shares);
   positions = means.data<double>();
   for (Index i = 0; i < std::ssize(rows); ++i) table_.set(rows[i], positions + i * dim);
 }

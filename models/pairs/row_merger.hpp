@@ -8,7 +8,10 @@ namespace horo {
 /// Merges the point tables of processes that train on different pairs.
 class RowMerger {
  public:
-  RowMerger(const PointTable& table, DataParallel& parallel);
+  /// Angular steps part a row's positions by angles whose geodesic midpoint lies far inward. If the parts
+  /// take them,
+  /// directions and radii are averaged separately.
+  RowMerger(const PointTable& table, DataParallel& parallel, bool takes_angular_steps);
 
   RowMarks& moved() { return moved_; }
   /// Sets each row to the geodesic midpoint of the positions that the parts have moved it to, and clears the
@@ -24,6 +27,7 @@ class RowMerger {
   DataParallel& parallel_;
   /// The space of the table's coordinates.
   ManifoldPtr ball_;
+  bool averages_radii_;
   RowMarks moved_;
   /// For each row, how many parts' positions have been averaged so far. Zero between merges.
   std::vector<std::int32_t> joined_;
