@@ -38,7 +38,7 @@ set(horo_api_headers
   framework/distributions/mixture framework/distributions/moebius framework/distributions/normal
   framework/geometry/ability framework/geometry/geometry_kind framework/geometry/health
   framework/geometry/isometry framework/geometry/manifold
-  framework/geometry/manifold_axioms
+  framework/geometry/manifold_axioms framework/geometry/geometries framework/distributions/spherical_cauchy
   framework/geometry/hyperbolic/bergman_ball framework/geometry/hyperbolic/trigonometry
   framework/graph/adjacency framework/graph/edge_list framework/graph/named_graph framework/graph/node_names
   framework/graph/node_types

@@ -1,7 +1,9 @@
 #pragma once
 
-// The layers that horo.hpp leaves out. A program that says `using namespace horo` may have a LayerNorm, a Gru
-// or an Attention of its own.
+// The layers, geometries and distributions that horo.hpp leaves out. A program that says `using namespace
+// horo` may have a LayerNorm, a Gru or an Attention of its own.
+#include <horo/framework/distributions/spherical_cauchy.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/layers/euclidean/columns.hpp>
 #include <horo/layers/manifold/busemann.hpp>
 #include <horo/layers/manifold/hyperbolic_convolution.hpp>

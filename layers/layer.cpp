@@ -75,7 +75,7 @@ Tensor Layer::add_parameter(std::string name, const Tensor& start) {
 void Layer::add_curvature(std::string name, const ManifoldPtr& manifold) {
   claim(name);
   (manifold->learns_curvature() ? parameters_ : buffers_)
-      .push_back({std::move(name), manifold->curvature(), manifold});
+      .push_back({std::move(name), manifold->c_of_any_sign(), manifold});
 }
 
 Tensor Layer::add_buffer(std::string name, const Tensor& start) {

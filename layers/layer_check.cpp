@@ -5,7 +5,10 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometries.hpp>
+#include <horo/framework/geometry/geometry_check.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
+#include <horo/framework/geometry/layer_scope.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/layer_check.hpp>
 
@@ -93,6 +96,7 @@ class LayerTrial {
 
   std::unique_ptr<Layer> build(DType dtype, std::uint64_t seed) {
     random_ = Random(seed, "layer check");
+    const LayerScope scope;
     return make_({.input = input_,
                   .manifold = manifold_,
                   .dtype = dtype,
@@ -113,6 +117,7 @@ class LayerTrial {
   // Points go in and come out as tangent vectors, in which a step is the same length everywhere.
   Tensor output_of(Layer& layer, const Tensor& rows, bool is_training) const {
     Random same_draws(0);
+    const LayerScope scope;
     const Tensor output =
         layer.forward(input_.from_vectors(rows), {.random = is_training ? &same_draws : nullptr,
                                                   .neighbours = &graph_,
@@ -154,8 +159,10 @@ class LayerTrial {
   std::string gradients(const Tensor& rows, bool allows_kinks) {
     std::vector<Parameter> named = layer_->parameters();
     if (!layer_->takes_item_numbers()) named.push_back({"the input", rows});
-    if (manifold_->learns_curvature())
-      named.push_back({"the curvature; use curvature(), not c()", manifold_->curvature()});
+    for (const Parameter& curvature : curvatures_of(manifold_)) {
+      if (curvature.value.tracked())
+        named.push_back({"the curvature; use curvature(), not c()", curvature.value});
+    }
     std::vector<Tensor> inputs;
     inputs.reserve(named.size());
     for (const Parameter& input : named) inputs.push_back(input.value);
@@ -201,6 +208,8 @@ void run_trial(LayerTrial& trial, const std::string& setting, LayerCheck& result
     try {
       finding.detail = (trial.*check)();
     } catch (const std::exception& error) {
+      // A layer may meet the geometry only when it first runs.
+      if (dynamic_cast<const MissingAbility*>(&error) != nullptr && check == &LayerTrial::outputs) throw;
       finding.passed = false;
       finding.detail = error.what();
     }
@@ -208,26 +217,19 @@ void run_trial(LayerTrial& trial, const std::string& setting, LayerCheck& result
   }
 }
 
-// With a learned c where the geometry has one. A layer that forgets c would pass at c = 1.
-ManifoldPtr manifold_to_check(const Registry& registry, const std::string& name) {
-  Options options = registry.parse<GeometryKind>(name);
-  if (options.has("c") && options.has("learn_c"))
-    options = registry.parse<GeometryKind>(fmt::format("{{type: {}, c: 0.7, learn_c: true}}", name));
-  return registry.make<GeometryKind>(options);
-}
-
 LayerCheck check_in_each_geometry(const LayerMaker& make, const Registry& given, Index input_dim) {
   const Registry registry = with_default_geometries(given);
   LayerCheck result;
   std::string refusals;
   for (const std::string& geometry : registry.names(GeometryKind::name)) {
+    if (geometry == searched_geometry) continue;
     const std::size_t findings_before = result.findings.size();
     refusals.clear();
     for (const std::string_view kind : {"vectors", "points", "images"}) {
       // To most layers, images are just vectors.
       if (kind == "images" && result.findings.size() > findings_before) break;
       try {
-        LayerTrial trial(make, manifold_to_check(registry, geometry), kind, input_dim);
+        LayerTrial trial(make, geometry_to_check(registry, Config::scalar(geometry)), kind, input_dim);
         run_trial(trial, fmt::format("{}, {}", geometry, kind), result);
       } catch (const InputError& refusal) {
         refusals += fmt::format("{}on {}, {}", refusals.empty() ? "" : "; ", kind, refusal.what());

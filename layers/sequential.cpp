@@ -1,5 +1,6 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/layer_scope.hpp>
 #include <horo/layers/sequential.hpp>
 
 namespace horo {
@@ -14,9 +15,16 @@ void require_declared(const Tensor& y, Index rows, const Space& declared) {
                      declared.description());
 }
 
+std::string with_name(const std::string& where, const std::exception& error) {
+  return std::string_view(error.what()).starts_with(where + ": ")
+             ? error.what()
+             : fmt::format("{}: {}", where, error.what());
+}
+
 // A layer may be user code, so any error from it is prefixed with its name.
 template <class Forward>
 Tensor with_layer_name(const std::string& where, const Forward& forward) try {
+  const LayerScope scope;
   return forward();
 } catch (const std::bad_alloc&) {
   throw;
@@ -24,9 +32,10 @@ Tensor with_layer_name(const std::string& where, const Forward& forward) try {
   throw;
 } catch (const NumericalError& error) {
   throw NumericalError("{}: {}", where, error.what());
+} catch (const MissingAbility& refusal) {
+  throw MissingAbility("{}", with_name(where, refusal));
 } catch (const std::exception& error) {
-  if (std::string_view(error.what()).starts_with(where + ": ")) throw;
-  throw InputError("{}: {}", where, error.what());
+  throw InputError("{}", with_name(where, error));
 }
 
 }  // namespace
@@ -38,7 +47,12 @@ Sequential::Sequential(const LayerContext& context, const std::vector<Options>& 
 
 Sequential& Sequential::add(const Options& layer) {
   const LayerContext context = next_context(fmt::format("{} ({})", layer.where(), layer.text("type")));
-  return append(context.registry->make<LayerKind>(layer, context), context.where);
+  try {
+    const LayerScope scope;
+    return append(context.registry->make<LayerKind>(layer, context), context.where);
+  } catch (const MissingAbility& refusal) {
+    throw MissingAbility("{}", with_name(context.where, refusal));
+  }
 }
 
 LayerContext Sequential::next_context(std::string where) const {

@@ -89,4 +89,12 @@ std::string headline_among(const Model& model, const Metrics& metrics) {
   return "";
 }
 
+std::string selection_metric(const std::string& metric, const Metrics& metrics, const Model& model) {
+  if (!metric.starts_with("test_") && !metric.starts_with("cv_")) return metric;
+  for (const std::string& name : {"val" + metric.substr(metric.find('_')), model.monitored_metric()}) {
+    if (metrics.contains(name)) return name;
+  }
+  return "";
+}
+
 }  // namespace horo

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <concepts>
 #include <iosfwd>
+#include <typeinfo>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/data/dataset.hpp>
@@ -26,6 +28,9 @@ struct ModelContext {
   const Registry* registry = nullptr;
   ManifoldPtr manifold;
   DataContext data;
+  /// If it is set, models that differ only in their geometry share it, and all but the first copy the data
+  /// from there.
+  std::shared_ptr<std::unique_ptr<Dataset>> first_read = nullptr;
 
   /// The same, for a model that trains on labels.
   ModelContext needing_labels() const {
@@ -59,10 +64,17 @@ struct ModelContext {
   template <class Kind>
   std::unique_ptr<Kind> read(const Options& source, std::string_view expected) const {
     const DeviceScope on_cpu(Device::cpu);
+    if constexpr (std::copy_constructible<Kind>) {
+      if (first_read && *first_read) return std::make_unique<Kind>(dynamic_cast<const Kind&>(**first_read));
+    }
     std::unique_ptr<Dataset> dataset = registry->make<DataKind>(source, data);
     if (dynamic_cast<Kind*>(dataset.get()) == nullptr) {
       throw InputError("{}: received '{}', expected {} for this model", source.where("type"),
                        source.text("type"), expected);
+    }
+    if constexpr (std::copy_constructible<Kind>) {
+      if (const Dataset& own = *dataset; first_read && typeid(own) == typeid(Kind))
+        *first_read = std::make_unique<Kind>(static_cast<const Kind&>(own));
     }
     return std::unique_ptr<Kind>(static_cast<Kind*>(dataset.release()));
   }
@@ -115,6 +127,8 @@ class Model : public released::ModelMembers<Model> {
   virtual std::vector<std::string> headline_metrics() const = 0;
   /// With data: the learned representation of each input.
   virtual Embedding embedding() = 0;
+  /// A distance between those points, times this, is one in the unit of the input.
+  virtual double distance_scale() const { return 1; }
   /// With data: a name for people for each row of that, if its names are ids; otherwise empty.
   virtual std::vector<std::string> display_names() const { return {}; }
   /// With data: what the report shows, given `embedding()`. A comparison shows the one named "embedding".
@@ -155,6 +169,10 @@ class Model : public released::ModelMembers<Model> {
 
 /// The first of the model's headline metrics that is in `metrics`; empty if none is.
 std::string headline_among(const Model& model, const Metrics& metrics);
+
+/// The score that chooses among runs when `metric` is the one to report: its counterpart on validation data
+/// if it is a test score, or else the monitored one. Empty if `metrics` has neither.
+std::string selection_metric(const std::string& metric, const Metrics& metrics, const Model& model);
 
 /// The registry kind of `model.type`.
 struct ModelKind {

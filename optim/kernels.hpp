@@ -51,7 +51,7 @@ struct AdamOnElements {
   }
 };
 
-/// An item is a point, which has one second moment.
+/// An item is a point, or its part in one factor, which has one second moment.
 template <class T>
 struct AdamOnPoints {
   AdamRule<T> rule;
@@ -84,22 +84,23 @@ struct SgdOnElements {
   }
 };
 
-/// Adds a step to ln c, within its range, and gives the factor that keeps √c·x of its points. It has one
-/// item.
+/// Adds a step to ln |c| or to c, within its range, and gives the factor that keeps √|c|·x of its points. It
+/// has one item.
 struct MoveCurvature {
   double* c;
   double* factor;
   const double* step;
   HealthReport* report;
+  bool may_change_sign;
 
   HORO_HOST_DEVICE void operator()(Index /*item*/) const {
-    constexpr double low = limits::smallest_learned_curvature;
     constexpr double high = limits::largest_learned_curvature;
-    const double wanted = *c * std::exp(*step);
+    const double low = may_change_sign ? -high : limits::smallest_learned_curvature;
+    const double wanted = may_change_sign ? *c + *step : std::fabs(*c) * std::exp(*step);
     const double moved = wanted < low ? low : wanted > high ? high : wanted;
     if (moved != wanted) report->curvature_hit_bound = true;
-    *factor = std::sqrt(*c / moved);
-    *c = moved;
+    *factor = may_change_sign ? 1 : std::sqrt(std::fabs(*c) / moved);
+    *c = may_change_sign || *c > 0 ? moved : -moved;
   }
 };
 

@@ -1,15 +1,18 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <ranges>
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/geometry/limits.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/fused.hpp>
+#include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/tensor/in_place.hpp>
 #include <horo/framework/tensor/launch.hpp>
@@ -36,6 +39,47 @@ void require_short_step(const Tensor& step, const Manifold& manifold, const std:
     throw NumericalError("{} would move by {:.3g}, across the whole of {}; lower optimizer.lr", name, length,
                          manifold.description());
   }
+}
+
+// The columns of `points` that lie in `space`.
+std::vector<Manifold::Factor> factors_in(const Manifold& space, const Tensor& points) {
+  if (!points.manifold()) return {};
+  std::vector<Manifold::Factor> factors = points.manifold()->factors(points.width());
+  std::erase_if(factors, [&](const Manifold::Factor& factor) { return factor.space.get() != &space; });
+  return factors;
+}
+
+// Points follow their curvature, so that they stay inside the space: a curvature that keeps its sign rescales
+// them to keep √|c|·x, and one that may change it keeps their distances from the origin. Their gradients
+// therefore add this to that of ln |c|, or of c.
+Tensor gradient_through_points(const Manifold& space, const Tensor& points, const Tensor& gradient) {
+  Tensor total = Tensor::scalar(0);
+  for (const Manifold::Factor& factor : factors_in(space, points)) {
+    const Tensor x = factor.vectors_of(points).detach();
+    if (!space.has(Ability::signed_curvature)) {
+      total = total - fused::total_product(factor.vectors_of(gradient), x) / 2;
+      continue;
+    }
+    const Tensor tangents = space.to_tangent(x);
+    {
+      Tape tape;
+      tape.backward(sum(space.from_tangent(tangents) * factor.vectors_of(gradient)));
+    }
+    total = total + space.c_of_any_sign().grad();
+    space.c_of_any_sign().clear_grad();
+  }
+  return total;
+}
+
+// `points`, with `change` applied to the columns that lie in `space`.
+Tensor with_factor_changed(const Manifold& space, const Tensor& points,
+                           const std::function<Tensor(const Tensor&)>& change) {
+  std::vector<Tensor> parts;
+  for (const Manifold::Factor& factor : points.manifold()->factors(points.width())) {
+    const Tensor own = factor.vectors_of(points);
+    parts.push_back(factor.space.get() == &space ? change(own).on(nullptr) : own);
+  }
+  return parts.size() == 1 ? parts.front() : concatenate(parts, -1);
 }
 
 ParameterGroup group_from(const Options& options) {
@@ -80,7 +124,8 @@ std::vector<Option> OptimizerSettings::options(const std::string& default_lr) {
       {"clip", type::non_negative(), "0",
        "The greatest Riemannian norm of all gradients together; 0 for no limit."},
       {"curvature_lr", type::positive(), Option::unset,
-       "The learning rate of ln c, if c is learned; lr if not set."},
+       "The learning rate of a learned curvature, in its logarithm or, in the stereographic model, in k; lr "
+       "if not set."},
       {"groups", type::list(group), "[]",
        "Other settings for some parameters. The first group that matches applies."},
   };
@@ -105,14 +150,15 @@ Optimizer::Optimizer(std::vector<Parameter> parameters, const OptimizerSettings&
   std::ranges::stable_partition(parameters,
                                 [](const Parameter& parameter) { return !parameter.curvature_of; });
   for (Parameter& parameter : parameters) {
-    if (parameter.curvature_of)
+    if (parameter.curvature_of && !parameter.curvature_of->has(Ability::stereographic_coordinates))
       parameter.curvature_of->require(Ability::hyperbolic_coordinates, "a learned curvature");
     Slot& slot = slots_.emplace_back(Slot{std::move(parameter), {}});
     const Tensor& value = slot.parameter.value;
     for (const Moment& moment : moments_) {
       const bool per_point = is_curved(value) && !moment.is_direction;
-      slot.moments.push_back(
-          Tensor::zeros(per_point ? value.shape().with(-1, 1) : value.shape(), value.dtype()));
+      slot.moments.push_back(Tensor::zeros(
+          per_point ? value.shape().with(-1, std::ssize(value.manifold()->factor_spaces())) : value.shape(),
+          value.dtype()));
     }
     if (!value.manifold()) continue;
     for (const auto& stored : value.manifold()->stored_points()) {
@@ -159,31 +205,34 @@ Optimizer::Pending Optimizer::take_gradient(Slot& slot) {
   return pending;
 }
 
-// A curvature is updated in ln c, which keeps it positive. Its points are rescaled to keep √c·x fixed, so
-// that they stay inside the space; their gradients therefore contribute to that of ln c.
-void Optimizer::set_log_curvature_gradients(std::vector<Pending>& all) const {
+// A curvature is updated in ln |c|, which keeps its sign, unless it may pass through 0.
+void Optimizer::set_curvature_gradients(std::vector<Pending>& all) const {
+  std::vector<Tensor> untrained;
   for (Pending& curvature : all) {
     const ManifoldPtr& manifold = curvature.slot->parameter.curvature_of;
     if (!manifold) continue;
-    Tensor gradient = manifold->curvature() * curvature.gradient;
+    Tensor gradient = manifold->has(Ability::signed_curvature)
+                          ? curvature.gradient.clone()
+                          : manifold->c_of_any_sign() * curvature.gradient;
     for (const Pending& other : all) {
-      if (other.position.manifold() == manifold)
-        gradient = gradient - fused::total_product(other.gradient, other.position) / 2;
+      if (other.position.manifold())
+        gradient = gradient + gradient_through_points(*manifold, other.position, other.gradient);
     }
     // The points of its own have given up their gradients by now, so these are frozen or another optimizer's.
     for (const auto& stored : manifold->stored_points()) {
       if (!stored->value.has_grad()) continue;
       if (stored->value.has_sparse_grad()) {
         const SparseRows sparse = stored->value.sparse_grad();
-        gradient =
-            gradient - fused::total_product(sparse.values, gather_rows(stored->value, sparse.rows)) / 2;
+        gradient = gradient +
+                   gradient_through_points(*manifold, gather_rows(stored->value, sparse.rows), sparse.values);
       } else {
-        gradient = gradient - fused::total_product(stored->value.grad(), stored->value) / 2;
+        gradient = gradient + gradient_through_points(*manifold, stored->value, stored->value.grad());
       }
-      if (stored->optimizer.expired()) stored->value.clear_grad();
+      if (stored->optimizer.expired()) untrained.push_back(stored->value);
     }
     curvature.gradient = gradient;
   }
+  for (const Tensor& points : untrained) points.clear_grad();
 }
 
 void Optimizer::step(double rate_factor) {
@@ -193,7 +242,7 @@ void Optimizer::step(double rate_factor) {
   for (Slot& slot : slots_) {
     if (slot.parameter.value.has_grad()) all.push_back(take_gradient(slot));
   }
-  set_log_curvature_gradients(all);
+  set_curvature_gradients(all);
 
   for (Pending& pending : all) {
     if (is_curved(pending.position))
@@ -262,7 +311,7 @@ void Optimizer::move_points(const Slot& slot, Update update) const {
   const bool decays = slot.weight_decay > 0;
   const Tensor start = decays ? manifold.to_tangent(points) : Tensor::zeros(points.shape(), points.dtype());
   update.position = decays ? start.clone() : start;
-  descend(update);
+  manifold.is_product() ? descend_by_factors(manifold, update) : descend(update);
   const Tensor step = decays ? update.position - start : start;
 
   require_short_step(step, manifold, slot.parameter.name);
@@ -274,28 +323,62 @@ void Optimizer::move_points(const Slot& slot, Update update) const {
   points.assign(moved);
 }
 
+// A rule divides a row evenly among its squared lengths, so factors of different dimensions take it one by
+// one.
+void Optimizer::descend_by_factors(const Manifold& manifold, const Update& update) const {
+  const std::vector<Manifold::Factor> factors = manifold.factors(update.position.width());
+  const auto is_like_first = [&](const Manifold::Factor& factor) {
+    return factor.dim == factors.front().dim;
+  };
+  if (std::ranges::all_of(moments_, &Moment::is_direction) || std::ranges::all_of(factors, is_like_first))
+    return descend(update);
+  std::vector<Tensor> positions;
+  std::vector<std::vector<Tensor>> moments(moments_.size());
+  for (const Manifold::Factor& factor : factors) {
+    const Index index = std::ssize(positions);
+    Update own = update;
+    own.position = positions.emplace_back(factor.vectors_of(update.position));
+    own.gradient = factor.vectors_of(update.gradient);
+    for (std::size_t k = 0; k < moments_.size(); ++k)
+      own.moments[k] =
+          moments[k].emplace_back(moments_[k].is_direction ? factor.vectors_of(update.moments[k])
+                                                           : slice(update.moments[k], -1, index, index + 1));
+    descend(own);
+  }
+  update.position.assign(concatenate(positions, -1));
+  for (std::size_t k = 0; k < moments_.size(); ++k) update.moments[k].assign(concatenate(moments[k], -1));
+}
+
 void Optimizer::move_curvature(const Manifold& manifold, Update update) const {
+  std::vector<Tensor> followers;
+  for (const Slot& slot : slots_) {
+    if (!factors_in(manifold, slot.parameter.value).empty()) followers.push_back(slot.parameter.value);
+  }
+  for (const auto& stored : manifold.stored_points()) {
+    if (!trains(stored->value)) followers.push_back(stored->value);
+  }
+  const auto change_all = [&](const std::function<Tensor(const Tensor&)>& change) {
+    for (const Tensor& points : followers) points.assign(with_factor_changed(manifold, points, change));
+  };
+  const bool is_signed = manifold.has(Ability::signed_curvature);
+  if (is_signed) change_all([&](const Tensor& x) { return manifold.to_tangent(x); });
+
   update.position = Tensor::scalar(0);
   descend(update);
   const Tensor factor = Tensor::scalar(1);
   {
-    kernels::Launch on(kernels::device_for(update.position, manifold.curvature()));
-    on.each(1, kernels::MoveCurvature{on.update<double>(manifold.curvature()), on.write<double>(factor),
+    const Tensor& c = manifold.c_of_any_sign();
+    kernels::Launch on(kernels::device_for(update.position, c));
+    on.each(1, kernels::MoveCurvature{on.update<double>(c), on.write<double>(factor),
                                       on.read<double>(update.position),
-                                      open_health_report(manifold, on.device(), "step")});
-    manifold.curvature().mark_changed();
+                                      open_health_report(manifold, on.device(), "step"), is_signed});
+    c.mark_changed();
     on.finish();
   }
   // Rescaling rounds, and for a point at the boundary those errors could add up until it is outside.
-  const auto rescale = [&](const Tensor& points) {
-    points.assign(manifold.project(points * cast(factor, points.dtype())));
-  };
-  for (const Slot& slot : slots_) {
-    if (slot.parameter.value.manifold().get() == &manifold) rescale(slot.parameter.value);
-  }
-  for (const auto& stored : manifold.stored_points()) {
-    if (!trains(stored->value)) rescale(stored->value);
-  }
+  change_all([&](const Tensor& x) {
+    return is_signed ? manifold.from_tangent(x) : manifold.project(x * cast(factor, x.dtype()));
+  });
 }
 
 Archive Optimizer::save() const {
@@ -320,7 +403,8 @@ void Optimizer::load(const Archive& archive) {
 }
 
 std::vector<Parameter> with_curvature(std::vector<Parameter> parameters, const ManifoldPtr& manifold) {
-  if (manifold->learns_curvature()) parameters.push_back({"curvature", manifold->curvature(), manifold});
+  std::ranges::copy_if(curvatures_of(manifold), std::back_inserter(parameters),
+                       [](const Parameter& curvature) { return curvature.value.tracked(); });
   return parameters;
 }
 

@@ -28,7 +28,7 @@ struct OptimizerSettings {
   bool decoupled_decay = false;
   /// If above 0, all gradients are scaled together so that their Riemannian norm is at most this.
   double clip = 0;
-  /// The rate of a learned ln c; `lr` if it is 0.
+  /// The rate of a learned ln |c|, or of a c that may change its sign; `lr` if it is 0.
   double curvature_lr = 0;
   std::vector<ParameterGroup> groups = {};
 
@@ -60,7 +60,7 @@ class Optimizer {
 
  protected:
   /// A moment is either a direction, which is transported with its point, or a squared length, which is one
-  /// number for each point of a curved space and one for each element elsewhere.
+  /// number for each point of a curved space and each of its factors, and one for each element elsewhere.
   struct Moment {
     std::string name;
     bool is_direction;
@@ -98,11 +98,12 @@ class Optimizer {
   void assign_groups();
   static Pending take_gradient(Slot& slot);
   bool trains(const Tensor& value) const;
-  void set_log_curvature_gradients(std::vector<Pending>& all) const;
+  void set_curvature_gradients(std::vector<Pending>& all) const;
   /// Returns the factor that the gradients still need.
   double check_and_clip(std::vector<Pending>& all) const;
   void move(Pending& pending, double rate_factor, double gradient_scale) const;
   void move_points(const Slot& slot, Update update) const;
+  void descend_by_factors(const Manifold& manifold, const Update& update) const;
   void move_curvature(const Manifold& manifold, Update update) const;
 
   std::vector<Slot> slots_;
@@ -112,7 +113,7 @@ class Optimizer {
   std::shared_ptr<const void> lifetime_ = std::make_shared<char>();
 };
 
-/// `parameters`, and the curvature of `manifold` if it is learned.
+/// `parameters`, and the curvature of `manifold`, or of each of its factors, if it is learned.
 std::vector<Parameter> with_curvature(std::vector<Parameter> parameters, const ManifoldPtr& manifold);
 
 /// The registry's kind for what `optimizer.type` names.

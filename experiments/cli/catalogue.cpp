@@ -130,11 +130,12 @@ std::string dry_run_text(const BuiltModel& built) {
   TextRows rows{{"parameter", "shape", "space", "steps"}};
   for (const Parameter& parameter : built.parameters()) {
     const ManifoldPtr& manifold = parameter.value.manifold();
-    const char* plain = parameter.curvature_of ? "positive numbers" : "plain numbers";
+    const bool keeps_sign = parameter.curvature_of && !parameter.curvature_of->has(Ability::signed_curvature);
+    const char* plain = keeps_sign ? "numbers of one sign" : "plain numbers";
     rows.push_back({parameter.name, to_string(parameter.value.shape()),
                     manifold ? fmt::format("{}: {}", manifold->name(), manifold->description()) : plain,
                     parameter.value.frozen()           ? "frozen"
-                    : parameter.curvature_of           ? "in ln c"
+                    : keeps_sign                       ? "in ln |c|"
                     : manifold && !manifold->is_flat() ? "Riemannian"
                                                        : "plain"});
   }

@@ -186,9 +186,9 @@ class Grammar {
     export_run
         ->add_option("--format", arguments.format,
                      "word2vec is text that gensim loads; npy has the rows of embedding.tsv; h5ad is the "
-                     "run's input with them in obsm")
+                     "run's input with them in obsm; distances is an npy of those between all rows")
         ->required()
-        ->transform(CLI::IsMember({"word2vec", "npy", "h5ad"}, CLI::ignore_case));
+        ->transform(CLI::IsMember({"word2vec", "npy", "h5ad", "distances"}, CLI::ignore_case));
     export_run->add_option("--out", arguments.out, "The file to write")->required();
     add_overrides(export_run, "for h5ad: data.path=FILE, if the input has moved");
 
@@ -220,6 +220,11 @@ class Grammar {
     add_overrides(check, "the layer's options, such as dim=8");
     check->add_option("--input-dim", arguments.count, "The dimension of its input; 5 by default")
         ->check(CLI::Range(1, 1024));
+
+    CLI::App* laws = add_work("check-geometry", "Check a geometry's axioms and derivatives",
+                              cli::check_geometry, "NAME", "A name from `horo list geometries`");
+    add_overrides(laws, "the geometry's options, such as k=2");
+    laws->add_option("--dim", arguments.count, "The dimension; 5 by default")->check(CLI::Range(1, 64));
   }
 
   CLI::App app_{"Deep learning in which geometry is a setting.", "horo"};

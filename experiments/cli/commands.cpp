@@ -7,12 +7,14 @@
 #include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/verdict.hpp>
+#include <horo/experiments/session/geometry_search.hpp>
 #include <horo/experiments/session/run.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/settings/plugin.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/readers.hpp>
+#include <horo/framework/geometry/geometry_check.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/layers/layer_check.hpp>
 
@@ -36,8 +38,10 @@ std::string summary(const FinishedRun& run) {
     plain = fmt::format("Plain methods, by {}:\n{}{}\n", metric_title(verdict->metric), aligned(rows, "  "),
                         verdict->text);
   }
-  return fmt::format("{}\n{}{}Results are in {}; open {}\n", result.description(), aligned(scores, "  "),
-                     plain, run.folder.string(), RunFolder{run.folder}.report().string());
+  return fmt::format("{}{}\n{}{}Results are in {}; open {}\n",
+                     result.search ? result.search->text + "\n" : "", result.description(),
+                     aligned(scores, "  "), plain, run.folder.string(),
+                     RunFolder{run.folder}.report().string());
 }
 
 ExitStatus report_outcome(const FinishedRun& run, const Invocation& call) {
@@ -112,7 +116,10 @@ ExitStatus run(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Options experiment = check_experiment(read_experiment_and_plugins(call), call.registry);
   if (arguments.dry_run) {
-    Session session(experiment, call.registry, {.log = call.terminal.log()});
+    if (experiment.text("geometry") == searched_geometry)
+      call.terminal.log().note("a dry run does not choose a geometry, and shows the ball");
+    Session session(with_geometry_assumed(experiment, call.registry), call.registry,
+                    {.log = call.terminal.log()});
     session.prepare_fit();
     std::cout << dry_run_text(session.model());
     return success;
@@ -189,6 +196,26 @@ ExitStatus check_layer(const Invocation& call) {
                                ? ""
                                : ", and refuses to run in " + listed(result.refused_geometries));
   return result.passed() ? success : run_failed;
+}
+
+ExitStatus check_geometry(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  Config settings = command_line_value(arguments.subject);
+  if (settings.kind == Config::Kind::scalar) settings = Config::typed(settings);
+  apply_overrides(settings, arguments.overrides);
+  const ManifoldPtr manifold = geometry_to_check(call.registry, settings);
+  bool passed = true;
+  TextRows rows;
+  for (const auto& [check, faults] :
+       horo::check_geometry(*manifold, arguments.count.value_or(usual_input_dim))) {
+    if (faults.empty()) rows.push_back({"ok", check, ""});
+    for (const std::string& fault : faults) rows.push_back({"FAILED", check, fault});
+    passed = passed && faults.empty();
+  }
+  std::cout << aligned(rows)
+            << fmt::format("{} {}, as {}.\n", manifold->name(), passed ? "passes" : "fails",
+                           manifold->description());
+  return passed ? success : run_failed;
 }
 
 }  // namespace horo::cli

@@ -77,5 +77,6 @@ ExitStatus inspect(const Invocation& call);
 ExitStatus list(const Invocation& call);
 ExitStatus describe(const Invocation& call);
 ExitStatus check_layer(const Invocation& call);
+ExitStatus check_geometry(const Invocation& call);
 
 }  // namespace horo::cli

@@ -75,7 +75,8 @@ ExitStatus pseudotime(const Invocation& call) {
       find_root(built ? std::get<Scatter>(first_scatter(*built, arguments.subject).content) : Scatter{points},
                 name, "query pseudotime");
   call.terminal.log().note("distances from " + root.description);
-  const Tensor distances = root.distances_to(points.values);
+  const Tensor distances = RunResult::read(RunFolder{arguments.subject}.result()).distance_scale *
+                           root.distances_to(points.values);
   TableWriter table(std::cout);
   for (Index row = 0; row < distances.size(); ++row)
     table.text(points.names[row]).number(distances.at(row)).end_row();

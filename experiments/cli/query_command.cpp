@@ -82,6 +82,11 @@ std::function<bool(Node)> wanted_nodes(const Invocation& call) {
   };
 }
 
+// What turns a distance between points into one of the input.
+double distance_scale_of(const Path& run) {
+  return is_directory(run) ? RunResult::read(RunFolder{run}.result()).distance_scale : 1;
+}
+
 FermiDirac link_model_of(const Path& run) {
   const Metrics metrics = is_directory(run) ? RunResult::read(RunFolder{run}.result()).metrics : Metrics();
   if (!metrics.contains("fermi_dirac_r")) {
@@ -102,9 +107,10 @@ TableWriter& start_line(TableWriter& table, const Arguments& arguments,
 void print_numbers(const Arguments& arguments, const Query& points, const TextRows& pairs) {
   const std::string& question = arguments.question;
   const FermiDirac link_model = question == "link" ? link_model_of(arguments.subject) : FermiDirac();
+  const double scale = distance_scale_of(arguments.subject);
   TableWriter table(std::cout);
   for (const std::vector<std::string>& pair : pairs) {
-    const double distance = points.distance(pair[0], pair[1]);
+    const double distance = scale * points.distance(pair[0], pair[1]);
     start_line(table, arguments, pair)
         .number(question == "is-a"   ? points.is_a(pair[0], pair[1])
                 : question == "link" ? link_model.probability(distance)
@@ -117,6 +123,7 @@ void print_neighbours(const Arguments& arguments, const Query& points, const Tex
                       const std::function<bool(Node)>& is_wanted) {
   const std::string& question = arguments.question;
   const Index count = arguments.count.value_or(10);
+  const double scale = distance_scale_of(arguments.subject);
   TableWriter table(std::cout);
   for (const std::vector<std::string>& row : rows) {
     std::vector<Neighbour> answer = question == "nearest"       ? points.nearest(row[0], count, is_wanted)
@@ -124,7 +131,7 @@ void print_neighbours(const Arguments& arguments, const Query& points, const Tex
                                                                 : points.ancestors(row[0]);
     if (arguments.count && std::ssize(answer) > count) answer.resize(count);
     for (const auto& [name, distance] : answer) {
-      start_line(table, arguments, row).text(name).number(distance);
+      start_line(table, arguments, row).text(name).number(scale * distance);
       if (const std::string shown = points.display_name(name); !shown.empty()) table.text(shown);
       table.end_row();
     }

@@ -12,7 +12,7 @@ inline constexpr std::string_view flat_geometry = "euclidean";
 
 /// Whether this is one of the settings that flat space ignores.
 inline bool is_curvature_key(std::string_view key) {
-  return key == "geometry.c" || key == "geometry.learn_c";
+  return key == "geometry.c" || key == "geometry.k" || key == "geometry.learn_c";
 }
 
 /// One run of an arm, for one seed and one point of the search.
@@ -32,7 +32,8 @@ struct Arm {
 
   std::string name() const { return varied.empty() ? "all runs" : settings_text(varied); }
   const std::string& geometry() const { return runs.front().result.geometry; }
-  bool is_flat() const { return geometry() == flat_geometry; }
+  /// An arm that chooses its geometry is not, whatever it chose.
+  bool is_flat() const { return geometry() == flat_geometry && !runs.front().result.search; }
   std::vector<const ComparedRun*> chosen() const;
   /// Of the chosen runs that have it.
   std::vector<double> scores(const std::string& metric) const;

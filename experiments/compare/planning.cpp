@@ -4,11 +4,13 @@
 
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/plan.hpp>
+#include <horo/experiments/session/geometry_search.hpp>
 #include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/session.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometry_kind.hpp>
 
 namespace horo {
 
@@ -137,9 +139,31 @@ Config with_multiple_resolved(const Config& value, const std::string& key, const
   return Config::scalar(fmt::format("{:.12g}", *factor * *own), value.origin);
 }
 
+// A multiple of geometry.c is one of a sphere's k too, and of the curvature of each curved factor of a
+// product.
+Choice with_own_curvature_keys(const Choice& choice, const Options& arm) {
+  const Options geometry = arm.section("geometry");
+  Choice own;
+  for (const auto& [key, value] : choice) {
+    if (key != "geometry.c" || !value.text.ends_with('x') || geometry.has("c")) {
+      own.emplace_back(key, value);
+    } else if (geometry.has("k")) {
+      own.emplace_back("geometry.k", value);
+    } else if (geometry.has("factors")) {
+      for (Index i = 0; const Options& factor : geometry.sections("factors")) {
+        if (factor.text("type") != flat_geometry && (factor.has("c") || factor.has("k")))
+          own.emplace_back(fmt::format("geometry.factors.{}.{}", i, factor.has("c") ? "c" : "k"), value);
+        ++i;
+      }
+    }
+  }
+  return own;
+}
+
 Config merged(Config config, const Choice& choice) {
   for (const auto& [key, value] : choice) {
-    config.merge_at(key, value);
+    // A whole geometry, such as a product with its factors, may stand for a type.
+    config.merge_at(key == "geometry.type" && value.kind == Config::Kind::map ? "geometry" : key, value);
     upgrade_released_keys(config);
   }
   return config;
@@ -185,10 +209,17 @@ class Planner {
     SearchedArm next{{}, {}, search};
     next.config = with(base_, varied, next.arm.varied);
     const Options own = check_experiment(next.config, registry_);
+    // The search may name the keys of factors that only the default gives.
+    if (const Config* factors =
+            own.section("geometry").has("factors") ? own.config().find("geometry")->find("factors") : nullptr;
+        factors != nullptr && next.config.find("geometry")->find("factors") == nullptr)
+      next.config.merge_at(
+          "geometry.factors",
+          parse_yaml(registry_.find(GeometryKind::name, "product")->options.front().fallback, {}));
     for (Choice& tuned : next.search) {
+      tuned = with_own_curvature_keys(tuned, own);
       for (auto& [key, value] : tuned) {
-        if (!is_curvature_key(key) || own.section("geometry").has("c"))
-          value = with_multiple_resolved(value, key, own);
+        if (!is_curvature_key(key) || setting_of(own, key)) value = with_multiple_resolved(value, key, own);
       }
       add_trial(next, tuned, false);
     }
@@ -262,7 +293,8 @@ class Planner {
       const std::string typed = value.kind == Config::Kind::scalar ? value.text : to_inline_yaml(value);
       const std::string standard = setting_of(checked, key).value_or(typed);
       // A path is shorter as it was typed.
-      shown.emplace_back(key, standard.starts_with('/') ? typed : standard);
+      shown.emplace_back(key,
+                         standard.starts_with('/') || value.kind == Config::Kind::map ? typed : standard);
     }
     return result;
   }
@@ -272,8 +304,13 @@ class Planner {
     Choice rest = without_curvature(choice);
     if (rest.size() == choice.size()) return;
     const Options checked = check_experiment(merged(config, rest), registry_);
-    if (!checked.section("geometry").has("c") || geometry_of(checked.config(), registry_)->is_flat())
-      choice = std::move(rest);
+    const Options geometry = checked.section("geometry");
+    const bool is_flat =
+        geometry.text("type") != searched_geometry && geometry_of(checked.config(), registry_)->is_flat();
+    std::erase_if(choice, [&](const auto& part) {
+      return is_curvature_key(part.first) &&
+             (is_flat || !geometry.has(part.first.substr(part.first.find('.') + 1)));
+    });
   }
 
   Config base_;
@@ -283,11 +320,7 @@ class Planner {
 
 std::string selection_metric_for(const std::string& metric, const Metrics& scores, const Model& model,
                                  bool searches) {
-  if (!metric.starts_with("test_") && !metric.starts_with("cv_")) return metric;
-  for (const std::string& name : {"val" + metric.substr(metric.find('_')), model.monitored_metric()}) {
-    if (scores.contains(name)) return name;
-  }
-  if (!searches) return "";
+  if (std::string name = selection_metric(metric, scores, model); !name.empty() || !searches) return name;
   throw InputError(
       "compare: received a search but no validation data, expected some, since settings are never chosen by "
       "{}; hold some out, or give --no-tune",
@@ -333,9 +366,13 @@ void choose_metrics(Plan& plan, const std::vector<Metrics>& of_arms, const Model
       selection_metric_for(plan.metric, scores, model, plan.runs() > std::ssize(plan.arms) * plan.seeds);
 }
 
+Options assumed(const Trial& trial, const Registry& registry) {
+  return with_geometry_assumed(experiment_from_yaml(trial.experiment, registry), registry);
+}
+
 // Reads the trial's data and checks all of its settings, without training.
 Session prepared(const Trial& trial, const Registry& registry, const Log& log = {}) {
-  Session session(experiment_from_yaml(trial.experiment, registry), registry, {.log = log});
+  Session session(assumed(trial, registry), registry, {.log = log});
   session.prepare_fit();
   return session;
 }
@@ -382,9 +419,9 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   Config vary = request.vary.empty() ? own_grid(compare.section("vary").config(), fixed_keys)
                                      : grid_from_arguments(request.vary, "--vary");
   if (vary.keys.empty()) {
-    const ManifoldPtr own = geometry_of(check_experiment(base, registry).config(), registry);
+    const std::string own = check_experiment(base, registry).text("geometry");
     vary.set("geometry.type", command_line_value(fmt::format("[{}, {}]", flat_geometry,
-                                                             own->is_flat() ? "poincare" : own->name())));
+                                                             own == flat_geometry ? "poincare" : own)));
   }
   fixed_keys.insert(fixed_keys.end(), vary.keys.begin(), vary.keys.end());
   const Config tune = request.tune.empty() && !request.skips_search
@@ -420,8 +457,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   std::optional<Session> first;
   std::vector<Metrics> scores;
   for (PlannedArm& arm : plan.arms) {
-    for (const Trial& trial : arm.trials)
-      BuiltModel(experiment_from_yaml(trial.experiment, registry), registry, {});
+    for (const Trial& trial : arm.trials) BuiltModel(assumed(trial, registry), registry, {});
     Session session = prepared(arm.trials.front(), registry, {once(log.note), once(log.warn)});
     arm.data_digest = session.result().data_digest;
     plan.first_seed = session.experiment().integer("seed");

@@ -8,6 +8,13 @@
 namespace horo {
 namespace {
 
+// In negative curvature the stereographic model is the ball.
+ManifoldPtr drawn_as(const ManifoldPtr& manifold) {
+  const bool is_ball = manifold && manifold->has(Ability::stereographic_coordinates) &&
+                       manifold->c() >= limits::smallest_curvature;
+  return is_ball ? poincare(manifold->c()) : manifold;
+}
+
 Tensor tensor_of(const std::vector<PlanePoint>& points) {
   return {{std::ssize(points), 2}, coordinates_of(points)};
 }
@@ -21,9 +28,9 @@ std::vector<PlanePoint> plane_points_of(const Tensor& rows) {
 }  // namespace
 
 Projection::Projection(const Tensor& rows, Tensor centre)
-    : manifold_(rows.manifold()),
+    : manifold_(drawn_as(rows.manifold())),
       is_disk_(manifold_ && manifold_->has(Ability::hyperbolic_coordinates)),
-      centre_(std::move(centre)) {
+      centre_(centre.defined() ? std::move(centre).on(manifold_) : Tensor()) {
   const Tensor vectors = as_vectors(rows);
   const Index dim = vectors.width();
   const char* base = centre_.defined() ? "centre" : "origin";

@@ -36,6 +36,36 @@ TextRows score_rows(const Metrics& metrics) {
   return rows;
 }
 
+// Points of a product are also drawn in each factor by itself.
+void add_picture(Page& page, const Picture& picture) {
+  page.picture(picture);
+  const auto* scatter = std::get_if<Scatter>(&picture.content);
+  const ManifoldPtr manifold =
+      scatter != nullptr && !scatter->is_small ? scatter->points.values.manifold() : nullptr;
+  if (!manifold || !manifold->is_product()) return;
+  for (Index number = 1; const Manifold::Factor& factor : manifold->factors(scatter->points.values.width())) {
+    Scatter own = *scatter;
+    own.points.values = factor.points_of(own.points.values);
+    own.density.reset();
+    own.radii.clear();
+    page.picture({fmt::format("{}_factor{}", picture.name, number),
+                  fmt::format("{}: factor {}", picture.title, number),
+                  fmt::format("The points' parts in {}.", factor.space->description()), std::move(own)});
+    ++number;
+  }
+}
+
+void add_search(Page& page, const RunResult::GeometrySearch& search) {
+  page.heading("Choice of geometry");
+  page.paragraph(
+      search.text +
+      " The weaker half was dropped after each round, so only scores after as many epochs can be compared.");
+  TextRows rows{{"geometry", search.metric, "epochs"}};
+  for (const auto& [signature, score, epochs] : search.candidates)
+    rows.push_back({signature, score_text(score), std::to_string(epochs)});
+  page.table(rows);
+}
+
 void add_curves(Page& page, const History& history) {
   if (history.epochs.empty()) return;
   page.heading("Curves");
@@ -50,7 +80,12 @@ void add_curves(Page& page, const History& history) {
     const Series series = history.series(name, "");
     const bool is_constant = std::ranges::min(series.y) == std::ranges::max(series.y);
     if (name == "loss" || name == "val_loss" || (is_constant && !name.starts_with("val_"))) continue;
-    add(name, name == "lr" ? "Learning rate" : name == "c" ? "Curvature" : name, {series});
+    add(name,
+        name == "lr"             ? "Learning rate"
+        : name == "c"            ? "Curvature"
+        : name.starts_with("c.") ? "Curvature of geometry.factors" + name.substr(1)
+                                 : name,
+        {series});
   }
 }
 
@@ -60,9 +95,12 @@ void add_health(Page& page, const RunResult& result, const Options& experiment) 
   TextRows rows{{"check", "finding"},
                 {"points clamped at the boundary", std::to_string(result.clamped_points)},
                 {"largest distance from the origin", fmt::format("{:.3g}", result.largest_radius)}};
-  if (result.c > 0) {
-    const bool is_learned = experiment.section("geometry").flag("learn_c");
-    rows.push_back({"c", fmt::format("{:.4g}, {}", result.c, is_learned ? "learned" : "fixed")});
+  const Options geometry = experiment.section("geometry");
+  if (result.c != 0) {
+    const bool is_learned = geometry.has("learn_c") && geometry.flag("learn_c");
+    rows.push_back(
+        {geometry.has("k") ? "k" : "c", fmt::format("{:.4g}, {}", geometry.has("k") ? -result.c : result.c,
+                                                    is_learned ? "learned" : "fixed")});
   }
   rows.push_back({"repeatable to the bit", result.lock_free ? "no: threads trained without locks" : "yes"});
   page.table(rows);
@@ -88,7 +126,8 @@ Page run_page(const std::string& name, const Options& experiment, const RunResul
   if (result.verdict) page.paragraph(result.verdict->text);
   for (const std::string& warning : result.warnings) page.paragraph("Warning: " + warning, "alert");
   if (!result.metrics.empty()) page.table(score_rows(result.metrics));
-  for (const Picture& picture : pictures) page.picture(picture);
+  for (const Picture& picture : pictures) add_picture(page, picture);
+  if (result.search) add_search(page, *result.search);
   if (!result.baselines.empty()) {
     page.heading("Plain methods");
     page.table(baseline_rows(result));

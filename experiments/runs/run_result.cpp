@@ -56,11 +56,29 @@ void for_each_field_of_verdict(Fields& verdict, const Visit& visit) {
   visit("/verdict/text", verdict.text);
 }
 
+template <class Fields, class Visit>
+void for_each_field_of_search(Fields& search, const Visit& visit) {
+  visit("/geometry/search/metric", search.metric);
+  visit("/geometry/search/margin", search.margin);
+  visit("/geometry/search/text", search.text);
+}
+
+// What follows the name of the geometry.
+std::string curvature_text(const RunResult& result) {
+  std::vector<std::string> parts;
+  for (const RunResult::Factor& factor : result.factors) {
+    parts.push_back(fmt::format("{} {}", factor.type, factor.dim));
+    if (factor.curvature != 0) parts.back() += fmt::format(", k = {:.4g}", factor.curvature);
+  }
+  if (!parts.empty()) return fmt::format(" ({})", fmt::join(parts, "; "));
+  if (result.c < 0 || result.geometry == "stereographic") return fmt::format(" (k = {:.4g})", 0 - result.c);
+  return result.c > 0 ? fmt::format(" (c = {:.4g})", result.c) : "";
+}
+
 }  // namespace
 
 std::string RunResult::description() const {
-  return fmt::format("{}, {}{}: {}{} in {}", model, geometry, c > 0 ? fmt::format(" (c = {:.4g})", c) : "",
-                     counted(epochs, "epoch"),
+  return fmt::format("{}, {}{}: {}{} in {}", model, geometry, curvature_text(*this), counted(epochs, "epoch"),
                      best_epoch < epochs ? fmt::format(" (best: {})", best_epoch) : "",
                      duration_text(total_seconds));
 }
@@ -73,13 +91,17 @@ std::string RunResult::workers() const {
 std::vector<std::string> RunResult::health_warnings(const std::string& precision) const {
   std::vector<std::string> found;
   if (clamped_points > 0) {
-    found.push_back(
-        fmt::format("points were clamped at the boundary {}; a smaller geometry.c{} gives them more room",
-                    counted(clamped_points, "time"), precision == "float32" ? " or precision=float64" : ""));
+    found.push_back(fmt::format(
+        "points were clamped at the boundary {}; a {}{} gives them more room",
+        counted(clamped_points, "time"),
+        geometry == "product" || geometry == "stereographic" ? "curvature nearer to 0" : "smaller geometry.c",
+        precision == "float32" ? " or precision=float64" : ""));
   }
   if (c_hit_bound) {
-    found.push_back(fmt::format("the learned c reached an end of its range, {} to {}",
-                                limits::smallest_learned_curvature, limits::largest_learned_curvature));
+    found.push_back(fmt::format(
+        "the learned c reached an end of its range, {} to {}",
+        geometry == "stereographic" ? -limits::largest_learned_curvature : limits::smallest_learned_curvature,
+        limits::largest_learned_curvature));
   }
   return found;
 }
@@ -91,6 +113,18 @@ std::string RunResult::to_json() const {
     json[Json::json_pointer(pointer)] = value;
   };
   for_each_field(*this, write);
+  for (const Factor& factor : factors)
+    json["geometry"]["factors"].push_back({{"type", factor.type},
+                                           {"dim", factor.dim},
+                                           {"curvature", factor.curvature},
+                                           {"columns", factor.columns}});
+  if (distance_scale != 1) json["geometry"]["distance_scale"] = distance_scale;
+  if (search) {
+    for_each_field_of_search(*search, write);
+    for (const auto& [signature, score, trained] : search->candidates)
+      json["geometry"]["search"]["candidates"].push_back(
+          {{"signature", signature}, {"score", score}, {"epochs", trained}});
+  }
   json["device"] = device;
   if (!gpu.empty()) json["gpu"] = gpu;
   json["baselines"] = baselines;
@@ -119,6 +153,16 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
       json.at(Json::json_pointer(pointer)).get_to(value);
     };
     for_each_field(result, read);
+    const Json& geometry = json.at("geometry");
+    for (const Json& factor : geometry.value("factors", Json::array()))
+      result.factors.push_back(
+          {factor.at("type"), factor.at("dim"), factor.at("curvature"), factor.at("columns")});
+    result.distance_scale = geometry.value("distance_scale", 1.0);
+    if (geometry.contains("search")) {
+      for_each_field_of_search(result.search.emplace(), read);
+      for (const Json& tried : geometry.at("search").at("candidates"))
+        result.search->candidates.push_back({tried.at("signature"), tried.at("score"), tried.at("epochs")});
+    }
     result.device = json.value("device", result.device);
     result.gpu = json.value("gpu", result.gpu);
     result.baselines = json.value("baselines", result.baselines);

@@ -71,6 +71,37 @@ struct RunResult {
   std::string device = "cpu";
   std::string gpu = {};
 
+  /// A factor of the product that the embedding lies in, with its columns in embedding.tsv.
+  struct Factor {
+    std::string type;
+    Index dim = 0;
+    /// k, which is -c; 0 for a geometry without a constant curvature.
+    double curvature = 0;
+    std::vector<std::string> columns = {};
+  };
+  std::vector<Factor> factors = {};
+
+  /// What geometry.type=auto tried, best first, and the sentence that says what it chose.
+  struct GeometrySearch {
+    struct Candidate {
+      /// Such as "poincare 5 × sphere 5".
+      std::string signature;
+      /// Its score when it was last judged, and the epochs that it had then.
+      double score = 0;
+      Index epochs = 0;
+    };
+    std::string metric;
+    std::vector<Candidate> candidates = {};
+    /// How much better the first scored than the second, after as many epochs. It is below 0 for a simpler
+    /// geometry that was nearly as good.
+    double margin = 0;
+    std::string text = {};
+  };
+  std::optional<GeometrySearch> search = std::nullopt;
+
+  /// A distance between points of the embedding, times this, is one in the unit of the input.
+  double distance_scale = 1;
+
   /// "classifier, poincare (c = 1): 60 epochs (best: 30) in 0.8 s".
   std::string description() const;
   /// "2 threads", or "4 ranks of 2 threads", or "NVIDIA H100 and 2 threads".

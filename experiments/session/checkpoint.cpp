@@ -104,6 +104,11 @@ Embedding read_run_embedding(const RunFolder& folder, const Archive& checkpoint,
   // Training or a layer may have changed the curvature.
   if (manifold && manifold->has(Ability::constant_curvature) && manifold->c() != result.embedding_c)
     manifold = manifold->with_c(result.embedding_c);
+  const std::vector<ManifoldPtr> spaces = manifold ? manifold->factor_spaces() : std::vector<ManifoldPtr>();
+  for (std::size_t i = 0; i < std::min(spaces.size(), result.factors.size()); ++i) {
+    if (spaces[i]->has(Ability::constant_curvature))
+      spaces[i]->curvature().assign(Tensor::scalar(0 - result.factors[i].curvature));
+  }
   Embedding embedding = read_embedding(folder.embedding(), manifold);
   // Release 0.1.0 stored no digests.
   if (!ends_with_line_end(folder.embedding()) ||

@@ -2,6 +2,7 @@
 #include <horo/experiments/runs/manifest.hpp>
 #include <horo/experiments/runs/verdict.hpp>
 #include <horo/experiments/session/checkpoint.hpp>
+#include <horo/experiments/session/geometry_search.hpp>
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/session_state.hpp>
@@ -12,6 +13,7 @@
 #include <horo/framework/core/stopwatch.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/device/steps.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 
 namespace horo {
 namespace {
@@ -40,6 +42,18 @@ RunResult result_at_start(const BuiltModel& built, const Registry& registry, con
 
 double c_or_zero(const Manifold& manifold) {
   return manifold.has(Ability::constant_curvature) ? manifold.c() : 0;
+}
+
+std::vector<RunResult::Factor> factors_of(const Manifold& manifold, Index dim) {
+  if (!manifold.is_product()) return {};
+  std::vector<RunResult::Factor> all;
+  for (Index first = 1; const Manifold::Factor& factor : manifold.factors(dim)) {
+    const Index width = ambient_width(*factor.space, factor.dim);
+    all.push_back({std::string(factor.space->name()), factor.dim, 0 - c_or_zero(*factor.space),
+                   numbered_names("x", first, width)});
+    first += width;
+  }
+  return all;
 }
 
 void add_baselines(RunResult& result, const Baselines& baselines, const Log& log) {
@@ -80,8 +94,11 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
   if (!from) apply_input(fresh, input, registry);
   const auto new_messages = std::make_shared<Messages>();
   const Log log = recording_log(new_messages);
-  auto new_built = std::make_unique<BuiltModel>(
-      from ? continued(input, *from) : check_experiment(std::move(fresh), registry), registry, log);
+  SearchedExperiment searched =
+      with_geometry_chosen(from ? continued(input, *from) : check_experiment(std::move(fresh), registry),
+                           registry, {.log = log, .stop = observer.stop});
+  auto new_built =
+      std::make_unique<BuiltModel>(std::move(searched.experiment), registry, log, searched.first_read);
   for (const Path& file : input_files(new_built->experiment.config())) {
     if (exists(file.parent_path() / Manifest::file_name) && Manifest(file.parent_path()).has_changed(file))
       log.warn(fmt::format("{} is not as its run wrote it, and may be cut off or damaged", file.string()));
@@ -95,6 +112,7 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
     new_loop->restore(*from);
     require_epochs_not_done(new_built->experiment.section("train"), *new_loop);
   }
+  if (searched.checkpoint && observer.ranks == nullptr) new_loop->restore(*searched.checkpoint);
   if (observer.ranks != nullptr) start_from_leader(*new_loop, *new_built, *observer.ranks);
 
   if (from) {
@@ -114,7 +132,8 @@ void Session::State::prepare(const Input& input, const std::optional<Archive>& f
   result = result_at_start(*built, registry, observer.ranks);
   messages = new_messages;
   result.input = messages->notes;
-  result.train_seconds = earlier.train_seconds;
+  result.search = from ? earlier.search : searched.search;
+  result.train_seconds = earlier.train_seconds + (observer.ranks == nullptr ? searched.train_seconds : 0);
   result.total_seconds = earlier.total_seconds + watch.seconds();
   update_result();
 }
@@ -166,6 +185,8 @@ Embedding Session::State::score() {
   if (const ManifoldPtr& manifold = points.values.manifold()) {
     result.embeds_points = true;
     result.embedding_c = c_or_zero(*manifold);
+    result.factors = factors_of(*manifold, points.values.width());
+    result.distance_scale = built->model->distance_scale();
     result.largest_radius = largest_magnitude(manifold->radius(points.values));
   }
   frames = built->model->result_frames();

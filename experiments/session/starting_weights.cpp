@@ -4,6 +4,7 @@
 #include <horo/experiments/session/starting_weights.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/weights.hpp>
 
@@ -32,8 +33,8 @@ class EarlierRun {
         manifold_(built.manifold),
         log_(log),
         their_manifold_(geometry_of(settings_in(checkpoint, "train.weights"), registry)) {
-    if (checkpoint.has("model.curvature"))
-      their_manifold_ = their_manifold_->with_c(checkpoint.tensor("model.curvature").item());
+    for (const Parameter& curvature : curvatures_of(their_manifold_))
+      checkpoint.load("model." + curvature.name, curvature.value);
     if (!same_space(*their_manifold_, *manifold_)) {
       log.note(fmt::format(
           "train.weights: they were trained in {}, and their points keep their direction and radius in {}",
@@ -130,7 +131,7 @@ void load_starting_weights(const BuiltModel& built, const Registry& registry, co
     Archive state = built.model->save_state();
     const Archive sampling = state.under("sampling.");
     const auto is_no_weight = [](const std::string& name) {
-      return name == "curvature" || name.starts_with("sampling.");
+      return name == "curvature" || name.starts_with("curvature.") || name.starts_with("sampling.");
     };
     Archive source = run ? file.under("model.") : file;
     source.erase_if(is_no_weight);

@@ -4,10 +4,12 @@
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/run_result.hpp>
 #include <horo/experiments/settings/experiment.hpp>
+#include <horo/experiments/settings/product_dims.hpp>
 #include <horo/experiments/settings/shared_files.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/readers.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 #include <horo/models/model.hpp>
@@ -275,6 +277,7 @@ Options check_experiment(Config experiment, const Registry& registry) {
   for (const Path& plugin : registry.plugins)
     checked.find("plugins")->items.push_back(Config::scalar(plugin.string()));
   checked.erase("compare");
+  settle_product_dims(checked);
   return Options::check(checked, type::section(run_options()), known);
 }
 
@@ -297,8 +300,10 @@ ManifoldPtr geometry_of(const Config& experiment, const Registry& registry) {
   if (const Config* given = experiment.find("geometry")) alone.set("geometry", *given).erase("learn_c");
   const Registry known = with_default_geometries(registry);
   try {
-    return known.make<GeometryKind>(
-        Options::check(alone, type::section({geometry_option()}), known).section("geometry"));
+    ManifoldPtr manifold = make_geometry(
+        Options::check(alone, type::section({geometry_option()}), known).section("geometry"), known);
+    for (const Parameter& curvature : curvatures_of(manifold)) curvature.value.track(false);
+    return manifold;
   } catch (const InputError& error) {
     throw InputError("{}{}", error.what(), plugin_advice(experiment, registry));
   }

@@ -2,6 +2,7 @@
 #include <horo/experiments/settings/standard_registry.hpp>
 #include <horo/framework/data/counts/count_dataset.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/graphs/metric_dataset.hpp>
 #include <horo/framework/data/synthetic/generated_tables.hpp>
 #include <horo/framework/data/tables/point_dataset.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
@@ -38,6 +39,7 @@
 #include <horo/models/common/class_loss.hpp>
 #include <horo/models/cones/cones.hpp>
 #include <horo/models/density/density_model.hpp>
+#include <horo/models/distances/distances.hpp>
 #include <horo/models/dlme/dlme.hpp>
 #include <horo/models/embedding/embedding.hpp>
 #include <horo/models/embedding/walks/walk_embedding.hpp>
@@ -65,6 +67,7 @@ void register_models(Registry& registry) {
   register_embedding(registry);
   register_walk_embedding(registry);
   register_cones(registry);
+  register_distances(registry);
   register_taxonomy(registry);
   register_mixture(registry);
   register_flow(registry);
@@ -83,6 +86,7 @@ void register_data_sources(Registry& registry) {
   register_text_sources(registry);
   register_graph_sources(registry);
   register_typed_network(registry);
+  register_metric_source(registry);
   register_attributed_graph(registry);
   register_attributed_hierarchy(registry);
 }

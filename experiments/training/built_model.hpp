@@ -7,6 +7,9 @@ namespace horo {
 /// An experiment's geometry and model, built from its checked settings. The registry must outlive it.
 struct BuiltModel {
   BuiltModel(Options checked_experiment, const Registry& registry, const Log& log);
+  /// With `ModelContext::first_read`.
+  BuiltModel(Options checked_experiment, const Registry& registry, const Log& log,
+             std::shared_ptr<std::unique_ptr<Dataset>> first_read);
 
   /// Reads the data, and builds the model to fit it. The format that was found becomes data.format.
   void prepare();

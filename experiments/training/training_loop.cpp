@@ -8,6 +8,7 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/device/reports.hpp>
 #include <horo/framework/device/steps.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 
 namespace horo {
 namespace {
@@ -139,7 +140,8 @@ double TrainingLoop::train_model() {
 void TrainingLoop::run_epoch() {
   Metrics row{{"lr", training_.optimizer->settings().lr *
                          training_.schedule(static_cast<double>(training_.epochs_done))}};
-  if (built_.manifold->has(Ability::constant_curvature)) row["c"] = built_.manifold->c();
+  for (const Parameter& curvature : curvatures_of(built_.manifold))
+    row["c" + curvature.name.substr(std::string_view("curvature").size())] = curvature.value.item();
   try {
     row["loss"] = train_model();
     // The average is validated and kept, and training goes on from the weights themselves.

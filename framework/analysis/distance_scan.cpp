@@ -5,8 +5,22 @@
 #include <horo/framework/backend/cpu/pairwise.hpp>
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/geometry/hyperbolic/signed_maths.hpp>
 
 namespace horo {
+namespace {
+
+// The spreads, times the anchor's gap.
+void measure_tile(const PointTable& table, Index anchor, const double* coordinates, double* keys) {
+  constexpr Index tile_size = DistanceScan::tile_size;
+  const double* inverse_gaps = coordinates + table.dim() * tile_size;
+  kernels::pairwise_squares(table.row(anchor), coordinates, keys, 1, tile_size, table.dim());
+  kernels::for_each_vector<double>(tile_size, [=]<class Value>(Index i) {
+    kernels::store(keys + i, kernels::load<Value>(keys + i) * kernels::load<Value>(inverse_gaps + i));
+  });
+}
+
+}  // namespace
 
 std::vector<Node> all_nodes(Index count) {
   std::vector<Node> nodes(count);
@@ -17,19 +31,22 @@ std::vector<Node> all_nodes(Index count) {
 DistanceScan::DistanceScan(const PointSet& set) : DistanceScan(set, all_nodes(set.size())) {}
 
 DistanceScan::DistanceScan(const PointSet& set, std::span<const Node> points) : size_(std::ssize(points)) {
-  const PointTable* table = set.table();
-  if (table == nullptr) {
+  if (set.tables().empty()) {
     for (Index first = 0; first < size_; first += tile_size)
       plain_tiles_.push_back(set.rows(points.subspan(first, std::min(tile_size, size_ - first))));
     return;
   }
-  const Index dim = table->dim();
-  packed_ = Tensor::zeros({tiles(), dim + 1, tile_size}, DType::float64);
+  Index rows = 0;
+  for (const PointTable& table : set.tables()) rows += table.dim() + 1;
+  packed_ = Tensor::zeros({tiles(), rows, tile_size}, DType::float64);
   auto* values = packed_.data<double>();
   for (Index i = 0; i < size_; ++i) {
-    double* column = &values[i / tile_size * tile_size * (dim + 1) + i % tile_size];
-    for (Index k = 0; k < dim; ++k) column[k * tile_size] = table->row(points[i])[k];
-    column[dim * tile_size] = 1 / table->gap(points[i]);
+    double* column = &values[i / tile_size * tile_size * rows + i % tile_size];
+    for (const PointTable& table : set.tables()) {
+      for (Index k = 0; k < table.dim(); ++k) column[k * tile_size] = table.row(points[i])[k];
+      column[table.dim() * tile_size] = 1 / table.gap(points[i]);
+      column += (table.dim() + 1) * tile_size;
+    }
   }
   packed_values_ = values;
 }
@@ -44,13 +61,16 @@ void DistanceScan::measure(const PointSet& anchors, Index anchor, Index tile, do
       });
     }
   } else if (table != nullptr) {
-    const Index dim = table->dim();
-    const double* coordinates = &packed_values_[tile * tile_size * (dim + 1)];
-    const double* inverse_gaps = coordinates + dim * tile_size;
-    kernels::pairwise_squares(table->row(anchor), coordinates, keys, 1, tile_size, dim);
-    kernels::for_each_vector<double>(tile_size, [=]<class Value>(Index i) {
-      kernels::store(keys + i, kernels::load<Value>(keys + i) * kernels::load<Value>(inverse_gaps + i));
-    });
+    measure_tile(*table, anchor, &packed_values_[tile * tile_size * (table->dim() + 1)], keys);
+  } else if (!anchors.tables().empty()) {
+    alignas(64) std::array<double, tile_size> own;
+    const double* packed = &packed_values_[tile * tile_size * packed_.shape()[1]];
+    std::fill_n(keys, tile_size, 0.0);
+    for (const PointTable& factor : anchors.tables()) {
+      measure_tile(factor, anchor, packed, own.data());
+      any_sign::add_squared_distances(factor.c(), own.data(), 1 / factor.gap(anchor), keys, tile_size);
+      packed += (factor.dim() + 1) * tile_size;
+    }
   } else {
     const Tensor point = anchors.rows(std::array{static_cast<Node>(anchor)});
     std::ranges::copy(point.manifold()->distance(point, plain_tiles_[tile]).to_vector(), keys);

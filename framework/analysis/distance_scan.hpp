@@ -26,7 +26,8 @@ class DistanceScan {
 
  private:
   Index size_;
-  /// With fused kernels, [tiles, dim + 1, tile_size]: the ball coordinates, then the inverse gaps.
+  /// With fused kernels, [tiles, rows, tile_size]: for each factor the ball coordinates, then the inverse
+  /// gaps.
   Tensor packed_;
   const double* packed_values_ = nullptr;
   /// Without them, the points of each tile.

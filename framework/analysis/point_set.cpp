@@ -5,13 +5,32 @@
 #include <horo/framework/backend/cpu/vector_math.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
+#include <horo/framework/geometry/hyperbolic/signed_maths.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
+namespace {
+
+template <class Length>
+double root_of_squares(std::span<const PointTable> tables, const Length& length_in) {
+  if (tables.size() == 1) return length_in(tables.front());
+  double total = 0;
+  for (const PointTable& table : tables) total += std::pow(length_in(table), 2);
+  return std::sqrt(total);
+}
+
+}  // namespace
+
+bool PointSet::has_tables_for(const Manifold& manifold) {
+  return std::ranges::all_of(manifold.factor_spaces(),
+                             [](const ManifoldPtr& space) { return PointTable::holds(*space); });
+}
 
 PointSet::PointSet(const Tensor& points, Nearness nearness) : nearness_(nearness) {
-  if (!points.manifold() || points.manifold()->has(Ability::fused_kernels)) {
-    table_.emplace(points);
+  if (const ManifoldPtr manifold = points.manifold() ? points.manifold() : euclidean();
+      has_tables_for(*manifold)) {
+    for (const Manifold::Factor& factor : manifold->factors(points.width()))
+      tables_.emplace_back(factor.points_of(points.detach()));
     return;
   }
   if (!std::isfinite(largest_magnitude(points)))
@@ -26,20 +45,33 @@ Tensor PointSet::rows(std::span<const Node> points) const {
 
 Tensor PointSet::row(Index point) const { return gather_rows(points_, {&point, 1}); }
 
+void PointSet::write_to(const Tensor& points, Index first) const {
+  if (table() != nullptr) return table()->write_to(points, first);
+  std::vector<Tensor> parts;
+  for (const Manifold::Factor& factor : points.manifold()->factors(points.width())) {
+    const PointTable& own = tables_[parts.size()];
+    own.write_to(parts.emplace_back(factor.vectors_of(points.detach())), first);
+  }
+  const Tensor joined = concatenate(parts, -1);
+  std::ranges::copy(joined.bytes(), points.bytes().begin());
+}
+
 double PointSet::distance(Index a, Index b) const {
   if (nearness_ == Nearness::inner_product)
-    return -PointTable::flat_product_factor * kernels::dot(table_->row(a), table_->row(b), table_->dim());
-  return table_ ? table_->distance(a, b) : points_.manifold()->distance(row(a), row(b)).item();
+    return -PointTable::flat_product_factor * kernels::dot(table()->row(a), table()->row(b), table()->dim());
+  if (tables_.empty()) return points_.manifold()->distance(row(a), row(b)).item();
+  return root_of_squares(tables_, [&](const PointTable& table) { return table.distance(a, b); });
 }
 
 double PointSet::radius(Index point) const {
-  return table_ ? table_->radius(point) : points_.manifold()->radius(row(point)).item();
+  if (tables_.empty()) return points_.manifold()->radius(row(point)).item();
+  return root_of_squares(tables_, [&](const PointTable& table) { return table.radius(point); });
 }
 
 std::vector<double> PointSet::distances(std::span<const Edge> pairs) const {
   std::vector<double> all(pairs.size());
   parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
-    if (table_) {
+    if (!tables_.empty()) {
       for (Index i = begin; i < end; ++i) all[i] = distance(pairs[i].from, pairs[i].to);
       return;
     }
@@ -55,20 +87,33 @@ std::vector<double> PointSet::distances(std::span<const Edge> pairs) const {
 }
 
 void PointSet::distance_keys(Node anchor, std::span<const Node> points, std::vector<double>& keys) const {
-  if (!table_) {
+  if (tables_.empty()) {
     keys = points_.manifold()->distance(row(anchor), rows(points)).to_vector();
     return;
   }
-  const PointTable& table = *table_;
-  keys.resize(points.size());
-  for (const Node point : points) {
-    __builtin_prefetch(table.row(point));
-    __builtin_prefetch(table.row(point) + table.dim());
+  const auto measure_in = [&](const PointTable& table, double* own) {
+    for (const Node point : points) {
+      __builtin_prefetch(table.row(point));
+      __builtin_prefetch(table.row(point) + table.dim());
+    }
+    for (std::size_t i = 0; i < points.size(); ++i)
+      own[i] = nearness_ == Nearness::inner_product
+                   ? distance(anchor, points[i])
+                   : table.squared_offset(anchor, points[i]) / table.gap(points[i]);
+  };
+  if (table() != nullptr) {
+    keys.resize(points.size());
+    return measure_in(*table(), keys.data());
   }
-  for (std::size_t i = 0; i < points.size(); ++i)
-    keys[i] = nearness_ == Nearness::inner_product
-                  ? distance(anchor, points[i])
-                  : table.squared_offset(anchor, points[i]) / table.gap(points[i]);
+  // The second half is room for one factor's keys.
+  const Index padded = round_up(std::ssize(points), Lanes::count);
+  keys.assign(2 * padded, 0);
+  for (const PointTable& table : tables_) {
+    measure_in(table, keys.data() + padded);
+    any_sign::add_squared_distances(table.c(), keys.data() + padded, 1 / table.gap(anchor), keys.data(),
+                                    padded);
+  }
+  keys.resize(points.size());
 }
 
 }  // namespace horo

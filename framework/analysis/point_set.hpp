@@ -22,10 +22,16 @@ class PointSet {
 
   Nearness nearness() const { return nearness_; }
 
-  Index size() const { return table_ ? table_->size() : points_.rows(); }
-  /// The form that the fused kernels use; null if the geometry has none.
-  const PointTable* table() const { return table_ ? &*table_ : nullptr; }
-  /// Some of the points, as rows. Only for a set without a table.
+  Index size() const { return tables_.empty() ? points_.rows() : tables_.front().size(); }
+  /// The form that the fused kernels use: a table for each factor, or none if some factor has no such
+  /// kernels.
+  std::span<const PointTable> tables() const { return tables_; }
+  /// Null unless there is just one.
+  const PointTable* table() const { return tables_.size() == 1 ? tables_.data() : nullptr; }
+  static bool has_tables_for(const Manifold& manifold);
+  /// Writes the rows of the tables from `first` on back into the points that they were made from.
+  void write_to(const Tensor& points, Index first = 0) const;
+  /// Some of the points, as rows. Only for a set without tables.
   Tensor rows(std::span<const Node> points) const;
 
   double distance(Index a, Index b) const;
@@ -33,15 +39,15 @@ class PointSet {
   /// The distance from the origin.
   double radius(Index point) const;
   /// The depth that is-a scores use: the norm in the unit ball for hyperbolic points, otherwise the radius.
-  double norm(Index point) const { return table_ ? table_->norm(point) : radius(point); }
+  double norm(Index point) const { return table() != nullptr ? table()->norm(point) : radius(point); }
   /// Fills `keys` with a sort key for each of `points`, which increases with its distance from `anchor`.
   void distance_keys(Node anchor, std::span<const Node> points, std::vector<double>& keys) const;
 
  private:
   Tensor row(Index point) const;
 
-  std::optional<PointTable> table_;
-  /// Undefined if there is a table.
+  std::vector<PointTable> tables_;
+  /// Undefined if there are tables.
   Tensor points_;
   Nearness nearness_;
 };

@@ -48,6 +48,8 @@ struct VectorMath {
   HORO_HOST_DEVICE static T expm1(T x) { return std::expm1(x); }
   HORO_HOST_DEVICE static T log(T x) { return std::log(x); }
   HORO_HOST_DEVICE static T log1p(T x) { return std::log1p(x); }
+  HORO_HOST_DEVICE static T atan(T x) { return std::atan(x); }
+  HORO_HOST_DEVICE static T tan(T x) { return std::tan(x); }
 };
 
 }  // namespace horo::kernels::inline HORO_SIMD_NAMESPACE

@@ -23,6 +23,7 @@ struct OptionType {
   double high = std::numeric_limits<double>::max();
   std::vector<std::string> choices;
   std::string component_kind;
+  /// The keys of a section, or those that a component takes beside its own.
   std::vector<Option> options;
   /// For a component: the type of a map that names none. If empty, such a map is refused.
   std::string default_type = {};

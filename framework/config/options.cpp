@@ -144,7 +144,9 @@ class OptionChecker {
     }
     name->text = entry->name;
     Config checked = check_map(
-        map, std::vector<Option>{{"type", type::text(), Option::required, ""}} + entry->options, key_path);
+        map,
+        std::vector<Option>{{"type", type::text(), Option::required, ""}} + type.options + entry->options,
+        key_path);
     checked.text = entry->name;  // so that Options::text gives a component's name
     return checked;
   }

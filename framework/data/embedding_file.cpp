@@ -153,10 +153,15 @@ std::vector<std::string> coordinate_names(Index dim, Index ambient_width) {
   return numbered_names("x", ambient_width > dim ? 0 : 1, ambient_width);
 }
 
+std::vector<std::string> coordinate_names(const Manifold* manifold, Index dim, Index ambient_width) {
+  return coordinate_names(manifold != nullptr && manifold->is_product() ? ambient_width : dim, ambient_width);
+}
+
 Frame frame_of(const Embedding& embedding) {
   const Tensor values = ambient_values(embedding.values);
   Frame frame{.row_names = embedding.names};
-  frame.add_matrix(coordinate_names(embedding.values.width(), values.width()), values);
+  frame.add_matrix(
+      coordinate_names(embedding.values.manifold().get(), embedding.values.width(), values.width()), values);
   return frame;
 }
 

@@ -22,6 +22,8 @@ Tensor ambient_values(const Tensor& values);
 
 /// Their column names: x1 ... xd, or x0 ... xd if there is an extra ambient coordinate.
 std::vector<std::string> coordinate_names(Index dim, Index ambient_width);
+/// The same for points of a manifold, which may be null. A product numbers all of its coordinates from 1.
+std::vector<std::string> coordinate_names(const Manifold* manifold, Index dim, Index ambient_width);
 /// The ambient coordinates as a frame, with the names as its row names.
 Frame frame_of(const Embedding& embedding);
 /// Writes that frame.

@@ -22,8 +22,9 @@ Tensor Distribution::log_density_in(Coordinates coordinates, const Tensor& x) co
 Tensor Distribution::log_volume_in(Coordinates coordinates, const Tensor& x) const {
   if (manifold().is_flat()) return Tensor::zeros(x.shape().without(-1), x.dtype());
   manifold().require(Ability::hyperbolic_coordinates, "a density on coordinates");
-  if (coordinates == Coordinates::klein)
-    throw InputError("density: received Klein coordinates, expected those of the ball or the hyperboloid");
+  if (coordinates != Coordinates::ball && coordinates != Coordinates::hyperboloid)
+    throw InputError("density: received {} coordinates, expected those of the ball or the hyperboloid",
+                     coordinates == Coordinates::klein ? "Klein" : "half-space");
   const Tensor c = cast(manifold().curvature(), x.dtype());
   const Tensor values = manifold().to(coordinates, x);
   if (coordinates == Coordinates::ball)
@@ -48,6 +49,12 @@ Tensor kl_divergence(const Distribution& p, const Distribution& q) {
 }
 
 Tensor log_expansion(const Manifold& manifold, const Tensor& vectors) {
+  if (manifold.is_product()) {
+    Tensor total = Tensor::scalar(0, vectors.dtype());
+    for (const Manifold::Factor& factor : manifold.factors(vectors.width()))
+      total = total + log_expansion(*factor.space, factor.vectors_of(vectors));
+    return total;
+  }
   if (!manifold.has(Ability::fused_kernels)) return manifold.log_expansion(vectors);
   return row_op("log_expansion", formulas::LogExpansion{static_cast<double>(vectors.width() - 1)}, {vectors},
                 {manifold.curvature()});

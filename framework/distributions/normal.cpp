@@ -37,6 +37,26 @@ Tensor mean_log_sinh_ratio(const Tensor& variances) {
   return -dot(expm1(log_transform), Tensor({nodes}, weights));
 }
 
+// On a sphere, the vectors that are whole turns longer or shorter than `offsets` lead to the same points.
+// This is ln of the sum of their densities over that of `offsets`, whose squared length in deviations is
+// `squares`. Three turns each way leave out less than 1e-8 for deviations up to the sphere's diameter, in up
+// to 10 dimensions.
+Tensor log_wrapping(const Manifold& space, const Tensor& offsets, const Tensor& squares) {
+  constexpr Index most_turns = 3;
+  constexpr double least_length = 1e-12;
+  const Tensor turn =
+      2 * std::numbers::pi / sqrt(clamp(-space.c_of_any_sign(), limits::smallest_curvature, INFINITY));
+  const Tensor length = as_column(norm(cast(offsets, DType::float64))) + least_length;
+  const Tensor turns = cast(Tensor::arange(2 * most_turns + 1), DType::float64) - most_turns -
+                       floor((length / turn).detach() + 0.5);
+  const Tensor stretch = square(1 + turn * turns / length);
+  // At the centre itself the other vectors have no direction. This leaves them out.
+  const Tensor spread = as_column(cast(squares, DType::float64)) + 1e6 * least_length * least_length;
+  const auto across = static_cast<double>(offsets.width() - 1);
+  return cast(logsumexp(0.5 * (across * log(stretch + least_length) - spread * (stretch - 1)), -1),
+              offsets.dtype());
+}
+
 }  // namespace
 
 Normal::Normal(Tensor centre, Tensor deviation)
@@ -61,6 +81,12 @@ Tensor Normal::along_each_axis() const {
 }
 
 Tensor Normal::isotropic_deviation(std::string_view op) const {
+  for (const ManifoldPtr& space : manifold().factor_spaces()) {
+    if (space->has(Ability::stereographic_coordinates) && space->c_of_any_sign().item() < 0)
+      throw InputError(
+          "{}: received a normal on {}, around which its draws wrap; expected flat or hyperbolic space", op,
+          space->description());
+  }
   if (deviation_.width() == 1) return cast(sum(deviation_, -1), DType::float64);
   throw InputError("{}: received a normal with a deviation for each axis, expected one for all, as [..., 1]",
                    op);
@@ -85,8 +111,14 @@ Normal Normal::pushed_by(const Isometry& isometry) const {
 Tensor Normal::log_density_at(const Tensor& offsets) const {
   const Tensor standard = along_axes(offsets) / deviation_;
   const double constant = 0.5 * static_cast<double>(dim()) * std::log(2 * std::numbers::pi);
-  return -0.5 * dot(standard, standard) - (sum(log(along_each_axis()), -1) + constant) -
-         log_expansion(manifold(), offsets);
+  Tensor result = -0.5 * dot(standard, standard) - (sum(log(along_each_axis()), -1) + constant) -
+                  log_expansion(manifold(), offsets);
+  for (const Manifold::Factor& factor : manifold().factors(dim())) {
+    if (!factor.space->has(Ability::stereographic_coordinates)) continue;
+    const Tensor own = factor.vectors_of(standard);
+    result = result + log_wrapping(*factor.space, factor.vectors_of(offsets), dot(own, own));
+  }
+  return result;
 }
 
 Tensor Normal::sample_offsets(const Shape& shape, Random& random) const {

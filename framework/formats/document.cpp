@@ -113,7 +113,8 @@ void add_nodes_and_edges(GraphFile& file, const std::vector<const Document*>& no
       return node;
     };
     const auto weight = std::ranges::find_if(edges[i]->items, [&](const Document& member) {
-      return request.is_weight(member.key) || (member.key == "value" && !request.data.has("weight"));
+      return request.is_weight(member.key) ||
+             (member.key == "value" && !request.data.has(request.weight_key()));
     });
     if (weight != edges[i]->items.end() && file.notes.empty())
       file.notes.push_back("weighted by " + excerpt(weight->key));

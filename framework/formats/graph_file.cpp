@@ -12,17 +12,20 @@ bool marks_no_parent(std::string_view cell) {
 }
 
 bool GraphRequest::leaves_out_weights() const {
-  return data.has("weight") && lowercase(data.text("weight")) == "none";
+  return data.has(weight_key()) && lowercase(data.text(weight_key())) == "none";
 }
 
 bool GraphRequest::is_weight(std::string_view name) const {
-  if (data.has("weight")) return !leaves_out_weights() && lowercase(name) == lowercase(data.text("weight"));
+  if (data.has(weight_key()))
+    return !leaves_out_weights() && lowercase(name) == lowercase(data.text(weight_key()));
+  if (wants_lengths())
+    return is_one_of(name, {"length", "len", "distance", "dist", "branch_length", "cost", "weight"});
   return is_one_of(name, {"weight", "weights", "w", "count", "strength"});
 }
 
 void GraphFile::add_weighted(Edge edge, double weight, const GraphRequest& request,
                              const std::function<std::string()>& where) {
-  if (weight == 0) {
+  if (weight == 0 && !request.wants_lengths()) {
     ++left_out["edges of weight 0"];
     return;
   }
@@ -30,9 +33,9 @@ void GraphFile::add_weighted(Edge edge, double weight, const GraphRequest& reque
   if (request.leaves_out_weights()) return;
   if (!(weight > 0) || std::isinf(weight)) {
     throw InputError(
-        "{}: received the weight {}, expected a finite one above 0; data.weight=none keeps the edges without "
-        "their weights",
-        where(), std::isnan(weight) ? "that is no number" : fmt::to_string(weight));
+        "{0}: received the {2} {1}, expected a finite one above 0; data.{2}=none keeps the edges without "
+        "their {2}s",
+        where(), std::isnan(weight) ? "that is no number" : fmt::to_string(weight), request.weight_key());
   }
   list.weights.push_back(weight);
 }

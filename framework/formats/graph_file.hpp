@@ -24,7 +24,11 @@ struct GraphRequest {
 
   /// Whether the data source wants a hierarchy.
   bool wants_hierarchy() const { return data.config().find("closure") != nullptr; }
-  /// Whether data.weight is none.
+  /// Whether the number beside an edge is its length. It is read as a weight is, and data.length names its
+  /// column.
+  bool wants_lengths() const { return data.config().find("length") != nullptr; }
+  const char* weight_key() const { return wants_lengths() ? "length" : "weight"; }
+  /// Whether that setting is none.
   bool leaves_out_weights() const;
   /// Whether an attribute of this name holds the weights.
   bool is_weight(std::string_view name) const;

@@ -25,6 +25,12 @@ enum class Ability : std::uint8_t {
   /// The fused loops on ball coordinates apply: the space is flat, or has `hyperbolic_coordinates`. Without
   /// this, ranking and training use the general ops, and mixtures and flows are refused.
   fused_kernels,
+  /// Rows are the ball's coordinates for a c of either sign, as in `sphere` and `stereographic`. Their
+  /// curvature can
+  /// be learned, and embeddings train and rank with fused loops.
+  stereographic_coordinates,
+  /// A learned c may pass through 0, and so moves by steps in c and not in ln c.
+  signed_curvature,
 };
 
 }  // namespace horo

@@ -1,4 +1,6 @@
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/euclidean_formulas.hpp>
+#include <horo/framework/geometry/fused_factor.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
@@ -11,7 +13,7 @@ namespace horo {
 namespace {
 
 // Flat space, with no cap on norms. Its maps at the origin only change a tensor's manifold mark.
-class Euclidean final : public Manifold {
+class Euclidean final : public Manifold, public FusedFactor {
  public:
   Euclidean() : Manifold(0.0) {}
 
@@ -78,7 +80,30 @@ class Euclidean final : public Manifold {
   Tensor to_spatial(const Tensor& x) const override { return to_tangent(x); }
   Tensor from_spatial(const Tensor& s) const override { return from_tangent(s); }
 
+  RowPart part(Op op, std::string_view /*name*/, std::initializer_list<Tensor> /*rows*/) const override {
+    using formulas::SumOfRows;
+    switch (op) {
+      case Op::from_tangent:
+      case Op::to_tangent:
+        return part_of<SumOfRows<Row::x>>();
+      case Op::add:
+      case Op::add_to_tangent:
+        return part_of<SumOfRows<Row::x, Row::y>>();
+      case Op::gyration:
+        return part_of<SumOfRows<Row::z>>();
+      case Op::squared_distance:
+        return part_of<formulas::SquaredOffset>();
+      default:
+        return part_of<SumOfRows<Row::y>>();
+    }
+  }
+
  private:
+  template <class Formula>
+  RowPart part_of() const {
+    return {std::make_shared<CompiledRowFormula<Formula>>(Formula{}), curvature()};
+  }
+
   Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
     return marked(cast(matmul(weights, cast(x, DType::float64)), x.dtype()));
   }

@@ -63,9 +63,20 @@ class FrechetHessian {
 }  // namespace
 
 // Two Newton steps from the mean give it its first and second derivatives, without a graph of the iteration.
-// In other geometries the midpoint is the Fréchet mean already.
+// In a geometry with the generic midpoint, that is the Fréchet mean already.
 Tensor Manifold::frechet_mean(const Tensor& points, const Tensor& weights) const {
   constexpr double tolerance = 1e-6;
+  if (is_product()) {
+    std::vector<Tensor> means;
+    for (const Factor& factor : factors(points.width()))
+      means.push_back(factor.space->frechet_mean(factor.points_of(points), weights).on(nullptr));
+    return marked(concatenate(means, -1));
+  }
+  if (has(Ability::stereographic_coordinates)) {
+    midpoint(points.detach(), weights.detach());  // only to check the arguments
+    const Tensor wide = cast(weights, DType::float64);
+    return karcher_mean(points, wide / sum(wide, -1, Axis::keep));
+  }
   if (!has(Ability::hyperbolic_coordinates)) return midpoint(points, weights);
   if (points.rank() == 2 && weights.rank() > 0 && weights.rank() != 2) {
     return reshape(frechet_mean(points, reshape(weights, {weights.rows(), weights.width()})),

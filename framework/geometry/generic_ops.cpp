@@ -1,4 +1,5 @@
 // The generic ops of Manifold, which are built on a geometry's base ops.
+#include <functional>
 #include <utility>
 
 #include <horo/framework/autodiff/tape.hpp>
@@ -7,6 +8,20 @@
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
+namespace {
+
+// The means of a batch.
+Tensor one_by_one(const Tensor& points, const Tensor& weights,
+                  const std::function<Tensor(const Tensor&, const Tensor&)>& mean) {
+  if (points.rank() == 2) return mean(points, weights);
+  std::vector<Tensor> members = unstack(points);
+  const std::vector<Tensor> their_weights = unstack(weights);
+  for (std::size_t i = 0; i < members.size(); ++i)
+    members[i] = one_by_one(members[i], their_weights[i], mean);
+  return stack(members);
+}
+
+}  // namespace
 
 Tensor Manifold::origin_for(const Tensor& like) const {
   return marked(Tensor::zeros({like.width()}, like.dtype()));
@@ -14,7 +29,9 @@ Tensor Manifold::origin_for(const Tensor& like) const {
 
 // Hyperbolic ops clamp their results at the boundary, so adding the origin projects.
 Tensor Manifold::project(const Tensor& x) const {
-  return has(Ability::hyperbolic_coordinates) ? add(origin_for(x), x) : marked(x);
+  return has(Ability::hyperbolic_coordinates) || has(Ability::stereographic_coordinates)
+             ? add(origin_for(x), x)
+             : marked(x);
 }
 
 Tensor Manifold::from_tangent(const Tensor& v) const { return exp0(v); }
@@ -64,17 +81,17 @@ Tensor Manifold::ambient(const Tensor& x) const { return points("ambient", x).on
 Tensor Manifold::from_ambient(const Tensor& values) const { return marked(values); }
 
 Tensor Manifold::weighted_midpoints(const Tensor& points, const Tensor& weights) const {
-  if (points.rank() == 2) return weighted_midpoint(points, weights);
-  std::vector<Tensor> members = unstack(points);
-  const std::vector<Tensor> their_weights = unstack(weights);
-  for (std::size_t i = 0; i < members.size(); ++i)
-    members[i] = Manifold::weighted_midpoints(members[i], their_weights[i]);
-  return stack(members);
+  return one_by_one(points, weights, std::bind_front(&Manifold::weighted_midpoint, this));
+}
+
+Tensor Manifold::weighted_midpoint(const Tensor& points, const Tensor& weights) const {
+  return karcher_mean(points, weights);
 }
 
 // Karcher's iteration, from the heaviest point. Gradients flow through its steps. In negative curvature a
 // full step overshoots distant points, so a centre's step size is halved whenever its next step points back.
-Tensor Manifold::weighted_midpoint(const Tensor& points, const Tensor& weights) const {
+Tensor Manifold::karcher_mean(const Tensor& points, const Tensor& weights) const {
+  if (points.rank() > 2) return one_by_one(points, weights, std::bind_front(&Manifold::karcher_mean, this));
   constexpr int most_steps = 1000;
   constexpr double shortest_move = 1e-12;
   constexpr double tolerance = 1e-6;

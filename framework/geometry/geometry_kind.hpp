@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/geometry/manifold.hpp>
@@ -13,7 +14,14 @@ struct GeometryKind {
   using Factory = std::function<ManifoldPtr(const Options&)>;
 };
 
-/// Flat space, the ball and the hyperboloid. Part of `standard_registry`.
+/// The geometry.type that asks a run to choose among the others. It is no geometry itself.
+inline constexpr std::string_view searched_geometry = "auto";
+
+/// The geometry that checked options name. Unlike `Registry::make`, it finds a product's factors in the same
+/// registry.
+ManifoldPtr make_geometry(const Options& options, const Registry& registry);
+
+/// The built-in geometries. Part of `standard_registry`.
 void register_geometries(Registry& registry);
 /// Adds those if the registry has no geometry at all. Release 0.1.0 needed none to be registered.
 Registry with_default_geometries(Registry registry);

@@ -29,8 +29,8 @@ struct HealthReport {
 
 /// For messages.
 constexpr std::string_view title_of(Coordinates coordinates) {
-  return std::array{"the Poincaré ball", "the hyperboloid",
-                    "the Klein ball"}[static_cast<std::size_t>(coordinates)];
+  return std::array{"the Poincaré ball", "the hyperboloid", "the Klein ball",
+                    "the upper half-space"}[static_cast<std::size_t>(coordinates)];
 }
 
 [[noreturn]] void refuse_outside_point(std::string_view op, Coordinates coordinates, double squared_norm,

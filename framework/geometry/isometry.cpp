@@ -9,6 +9,9 @@ namespace horo {
 
 Isometry::Isometry(Tensor shift, Tensor rotation) : shift_(std::move(shift)), rotation_(std::move(rotation)) {
   manifold_of("an isometry's shift", shift_).require(Ability::gyro_operations, "isometry");
+  if (shift_.manifold()->is_product())
+    throw InputError(
+        "isometry: received a point of a product, expected one of a factor, since a rotation would mix them");
   if (shift_.rank() != 1 || rotation_.shape() != Shape{shift_.width(), shift_.width()}) {
     throw InputError("isometry: received a shift {} and a rotation {}, expected [d] and [d, d]",
                      to_string(shift_.shape()), to_string(rotation_.shape()));

@@ -38,6 +38,14 @@ inline constexpr double series_below = 1e-2;
 /// Below this, 1 - c|k|² of Klein coordinates is rounding error. That is at √c·radius = 16.8.
 inline constexpr double smallest_klein_gap = 1e-14;
 
+/// In positive curvature the gap grows without bound towards the pole, which is the point opposite the
+/// origin. A result with a larger gap moves back to this one, by less than 1e-11 of the sphere's radius, so
+/// that its square fits float32.
+inline constexpr double largest_gap = 1e24;
+
+/// Where cos² of an angle is found as 1 - sin², less than this is rounding error, and has no gradient.
+constexpr double least_squared_cosine(DType dtype) { return dtype == DType::float32 ? 2e-7 : 1e-15; }
+
 /// Outside this range, squared coordinates leave the range of float32.
 inline constexpr double smallest_curvature = 1e-12;
 inline constexpr double largest_curvature = 1e12;

@@ -5,10 +5,12 @@
 #include <limits>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/geometry/layer_scope.hpp>
 #include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/products.hpp>
+#include <horo/framework/ops/shape.hpp>
 #include <horo/framework/tensor/in_place.hpp>
 
 namespace horo {
@@ -26,8 +28,9 @@ std::vector<Ability> abilities_at(double c) {
 
 const char* words_for(Ability ability) {
   constexpr std::array words{
-      "a constant curvature",   "plain vectors for points", "gyro-operations", "hyperplanes",
-      "hyperbolic coordinates", "Lorentz coordinates",      "distributions",   "fused kernels"};
+      "a constant curvature",      "plain vectors for points", "gyro-operations", "hyperplanes",
+      "hyperbolic coordinates",    "Lorentz coordinates",      "distributions",   "fused kernels",
+      "stereographic coordinates", "a signed curvature"};
   return words.at(static_cast<std::size_t>(ability));
 }
 
@@ -37,14 +40,55 @@ Manifold::Manifold(const std::vector<Ability>& abilities, double c) : curvature_
   for (const Ability ability : abilities) abilities_ |= 1U << static_cast<unsigned>(ability);
 }
 
-Manifold::Manifold(double c) : Manifold(abilities_at(c), c) { has_symmetric_frame_ = true; }
+Manifold::Manifold(double c) : Manifold(c, abilities_at(c)) {}
+
+Manifold::Manifold(double c, const std::vector<Ability>& abilities) : Manifold(abilities, c) {
+  has_symmetric_frame_ = true;
+}
+
+Manifold::Manifold(const std::vector<ManifoldPtr>& factors, std::in_place_t /*tag*/)
+    : Manifold({Ability::gyro_operations, Ability::hyperplanes, Ability::distributions}) {
+  has_symmetric_frame_ = true;
+  factor_spaces_ = factors;
+  for (const ManifoldPtr& factor : factors) {
+    abilities_ &= factor->abilities_;
+    has_symmetric_frame_ = has_symmetric_frame_ && factor->has_symmetric_frame_;
+    factor->health_ = health_;
+  }
+}
+
+Tensor Manifold::Factor::vectors_of(const Tensor& rows) const {
+  return (dim == rows.width() ? rows : slice(rows, -1, first, first + dim)).on(nullptr);
+}
+
+std::vector<ManifoldPtr> Manifold::factor_spaces() const {
+  return is_product() ? factor_spaces_ : std::vector{shared_from_this()};
+}
+
+std::vector<Manifold::Factor> Manifold::factors(Index dim) const { return {{shared_from_this(), 0, dim}}; }
+
+bool Manifold::has_learned_factor() const {
+  return std::ranges::any_of(factor_spaces_, &Manifold::learns_curvature);
+}
+
+void Manifold::refuse_in_layer_unless_hyperbolic() const {
+  if (!LayerScope::is_open() ||
+      (!(has(Ability::signed_curvature) && learns_curvature()) && curvature_.item() > 0))
+    return;
+  throw MissingAbility(
+      "received {}, expected a curvature -c below 0, which a layer that reads c() or curvature() may assume; "
+      "one that "
+      "holds for either sign reads c_of_any_sign()",
+      description());
+}
 
 void Manifold::refuse(Ability ability, std::string_view user) const {
   if (has(ability))
     throw Error("{}: the geometry '{}' declares {}, expected it to define this op", user, name(),
                 words_for(ability));
-  throw InputError("{}: received the geometry '{}', expected one with {}{}", user, name(), words_for(ability),
-                   ability == Ability::vector_space ? "" : ", such as poincare or lorentz");
+  throw MissingAbility("{}: received the geometry '{}', expected one with {}{}", user, name(),
+                       words_for(ability),
+                       ability == Ability::vector_space ? "" : ", such as poincare or lorentz");
 }
 
 double Manifold::max_radius(DType dtype) const {
@@ -57,6 +101,10 @@ std::shared_ptr<StoredPoints> Manifold::store(const Tensor& points) const {
   std::erase_if(stored_points_, std::mem_fn(&std::weak_ptr<StoredPoints>::expired));
   auto stored = std::make_shared<StoredPoints>(StoredPoints{points});
   stored_points_.push_back(stored);
+  for (const ManifoldPtr& factor : factor_spaces_) {
+    std::erase_if(factor->stored_points_, std::mem_fn(&std::weak_ptr<StoredPoints>::expired));
+    factor->stored_points_.push_back(stored);
+  }
   return stored;
 }
 
@@ -191,7 +239,8 @@ void Manifold::require_hyperplanes(const Tensor& offsets, const Tensor& normals)
 bool same_space(const Manifold& a, const Manifold& b) {
   if (&a == &b) return true;
   if (a.name() != b.name()) return false;
-  return a.has(Ability::constant_curvature) ? a.c() == b.c() : a.description() == b.description();
+  return a.has(Ability::constant_curvature) ? a.c_of_any_sign().item() == b.c_of_any_sign().item()
+                                            : a.description() == b.description();
 }
 
 const Manifold& manifold_of(std::string_view what, const Tensor& points) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <horo/framework/geometry/ability.hpp>
@@ -11,8 +12,9 @@
 
 namespace horo {
 
-/// Coordinate systems of hyperbolic space. Hyperboloid coordinates have d + 1 entries, time first.
-enum class Coordinates : std::uint8_t { ball, hyperboloid, klein };
+/// Coordinate systems of hyperbolic space. Hyperboloid coordinates have d + 1 entries, time first. In the
+/// upper half-space the height comes last, and the origin is at height 1.
+enum class Coordinates : std::uint8_t { ball, hyperboloid, klein, half_space };
 
 /// Whether the curvature is a constant or a parameter.
 enum class Curvature : std::uint8_t { fixed, learned };
@@ -73,6 +75,23 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// The greatest distance from the origin at which a point can be stored; infinite if there is none.
   virtual double max_radius(DType dtype) const;
 
+  // Factors. A geometry that is no product is its own single factor.
+
+  /// A factor, with the columns that it takes of a row.
+  struct Factor {
+    ManifoldPtr space;
+    Index first;
+    Index dim;
+
+    /// Its columns of some vectors, and of some points.
+    Tensor vectors_of(const Tensor& rows) const;
+    Tensor points_of(const Tensor& rows) const { return vectors_of(rows).on(space); }
+  };
+  bool is_product() const { return !factor_spaces_.empty(); }
+  std::vector<ManifoldPtr> factor_spaces() const;
+  /// For rows of `dim` numbers.
+  virtual std::vector<Factor> factors(Index dim) const;
+
   // Ops with a generic version. A geometry overrides them for speed or accuracy.
 
   /// The exponential and logarithmic maps at the origin, in orthonormal coordinates: from_tangent(v) lies at
@@ -127,14 +146,20 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
 
   // Ops that need an ability.
 
-  /// c as a float64 scalar. It is tracked if it is learned, and 0 in flat space.
+  /// c as a float64 scalar. It is tracked if it is learned, 0 in flat space, and -k on a sphere. Layers that
+  /// read it may assume c > 0, so inside a layer it is refused on the sphere and wherever else that may fail.
   const Tensor& curvature() const {
+    if (has(Ability::stereographic_coordinates)) refuse_in_layer_unless_hyperbolic();
+    return c_of_any_sign();
+  }
+  double c() const { return curvature().item(); }
+  /// The same, for code that holds for either sign.
+  const Tensor& c_of_any_sign() const {
     require(Ability::constant_curvature, "the curvature c");
     return curvature_;
   }
-  double c() const { return curvature().item(); }
-  /// False in a geometry without a constant curvature.
-  bool learns_curvature() const { return curvature_.tracked(); }
+  /// Whether its own curvature is learned, or that of a factor.
+  bool learns_curvature() const { return curvature_.tracked() || (is_product() && has_learned_factor()); }
   /// If c is learned, has optimizers rescale these points with it for as long as the result is kept. A layer
   /// does this for its own.
   std::shared_ptr<StoredPoints> store(const Tensor& points) const;
@@ -166,6 +191,10 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// Flat space at c = 0 or hyperbolic space above, with every ability that such a space has. Its
   /// from_frame must be a symmetric matrix, as it is on the ball and the hyperboloid.
   explicit Manifold(double c);
+  /// Such a geometry with other abilities.
+  Manifold(double c, const std::vector<Ability>& abilities);
+  /// A product, with the abilities that all of its factors have and that carry over. They share its `health`.
+  explicit Manifold(const std::vector<ManifoldPtr>& factors, std::in_place_t /*tag*/);
 
   /// For weights that sum to 1, in float64. The generic version iterates to the Fréchet mean.
   virtual Tensor weighted_midpoint(const Tensor& points, const Tensor& weights) const;
@@ -183,12 +212,17 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
 
  private:
   [[noreturn]] void refuse(Ability ability, std::string_view user) const;
+  void refuse_in_layer_unless_hyperbolic() const;
+  bool has_learned_factor() const;
+  /// The generic midpoint, for one set of points or a batch.
+  Tensor karcher_mean(const Tensor& points, const Tensor& weights) const;
   /// The origin, as one row with the width and type of `like`.
   Tensor origin_for(const Tensor& like) const;
 
   unsigned abilities_ = 0;
   bool has_symmetric_frame_ = false;
   Tensor curvature_ = Tensor::scalar(0);
+  std::vector<ManifoldPtr> factor_spaces_;
   mutable std::vector<std::weak_ptr<StoredPoints>> stored_points_;
   mutable std::shared_ptr<Health> health_ = std::make_shared<Health>();
 };
@@ -202,7 +236,8 @@ const Manifold& manifold_of(std::string_view what, const Tensor& points);
 ManifoldPtr euclidean();
 ManifoldPtr poincare(double c = 1, Curvature curvature = Curvature::fixed);
 ManifoldPtr lorentz(double c = 1, Curvature curvature = Curvature::fixed);
-/// One of those by its name. Flat space ignores the other two arguments.
+/// One of those by its name. geometries.hpp has the others.
+/// Flat space ignores the other two arguments.
 ManifoldPtr make_manifold(std::string_view name, double c = 1, Curvature curvature = Curvature::fixed);
 
 }  // namespace horo

@@ -2,6 +2,7 @@
 
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/random.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/geometry/manifold_axioms.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
@@ -17,7 +18,7 @@ Tensor gradient_of_squared_distance(const Manifold& manifold, const Tensor& x, c
   const Tensor leaf = x.clone().track();
   Tape tape;
   tape.backward(sum(manifold.squared_distance(leaf, y)));
-  if (manifold.learns_curvature()) manifold.curvature().clear_grad();
+  for (const Parameter& curvature : curvatures_of(manifold.shared_from_this())) curvature.value.clear_grad();
   return leaf.grad();
 }
 

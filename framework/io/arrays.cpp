@@ -205,16 +205,19 @@ std::vector<std::string> read_text_array(InputStream& in, const ArrayHeader& hea
   return texts;
 }
 
-void write_npy(std::ostream& out, const Tensor& array) {
+void write_npy_header(std::ostream& out, const Shape& shape, DType dtype) {
   constexpr Index alignment = 64;
   constexpr Index preamble = npy_magic.size() + 4;
-  std::string header =
-      fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}{}), }}", size_of(array.dtype()),
-                  fmt::join(array.shape(), ", "), array.rank() == 1 ? "," : "");
+  std::string header = fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   size_of(dtype), fmt::join(shape, ", "), shape.rank() == 1 ? "," : "");
   header.resize(round_up(preamble + std::ssize(header) + 1, alignment) - preamble - 1, ' ');
   header += '\n';
   out << npy_magic << '\1' << '\0' << static_cast<char>(header.size() % 256)
       << static_cast<char>(header.size() / 256) << header;
+}
+
+void write_npy(std::ostream& out, const Tensor& array) {
+  write_npy_header(out, array.shape(), array.dtype());
   out.write(reinterpret_cast<const char*>(array.bytes().data()), std::ssize(array.bytes()));
 }
 

@@ -32,5 +32,7 @@ void read_array_in_blocks(InputStream& in, const ArrayHeader& header,
 std::vector<std::string> read_text_array(InputStream& in, const ArrayHeader& header);
 
 void write_npy(std::ostream& out, const Tensor& array);
+/// For an array whose bytes follow in parts.
+void write_npy_header(std::ostream& out, const Shape& shape, DType dtype);
 
 }  // namespace horo

@@ -19,7 +19,8 @@ struct RowArguments {
   const void* formula;
   void* result;
   const void* result_grad;
-  Index width;
+  /// The columns that the formula takes, and the step from one row to the next.
+  Index width, stride;
   /// Set inside a step, where the host cannot shorten vectors whose squares overflow.
   Refusal* overflows;
   /// x, y and z, and then the scalars.

@@ -13,7 +13,10 @@ struct RowCall {
   int vectors = 0;
   /// Of the rows, without their width.
   Shape shape;
+  /// The formula takes `width` columns from `first_column` on, of rows that have `stride`.
   Index width = 0;
+  Index first_column = 0;
+  Index stride = 0;
   /// [dots, rows], which the CPU keeps when a backward pass may follow.
   Tensor dots;
 
@@ -21,15 +24,21 @@ struct RowCall {
   Shape shape_of(int argument) const {
     return argument < vectors ? arguments[argument].shape().without(-1) : arguments[argument].shape();
   }
-  Shape result_shape() const { return layout().terms.size > 0 ? shape.appended(width) : shape; }
+  Shape result_shape() const { return layout().terms.size > 0 ? shape.appended(stride) : shape; }
+  /// Where its columns begin in the result.
+  Index first_of_result() const { return layout().terms.size > 0 ? first_column : 0; }
 };
 
-/// The backward passes give a gradient for each tracked argument, which is still to be summed to its shape.
-Tensor forward_on_cpu(RowCall& call, bool is_recorded);
-std::vector<Tensor> backward_on_cpu(const RowCall& call, const Tensor& grad);
+/// The passes write the call's own columns. The backward ones fill each defined tensor of `grads`, which is
+/// still to be summed to its argument's shape, and has the shape that `grad_shape_on_cpu` gives or else that
+/// of the call.
+void forward_on_cpu(RowCall& call, const Tensor& result, bool is_recorded);
+void backward_on_cpu(const RowCall& call, const Tensor& grad, const std::vector<Tensor>& grads);
+/// Without the width.
+Shape grad_shape_on_cpu(const RowCall& call, int argument);
 
 bool has_gpu_kernels(const RowFormula& formula);
-Tensor forward_on_gpu(const RowCall& call);
-std::vector<Tensor> backward_on_gpu(const RowCall& call, const Tensor& grad);
+void forward_on_gpu(const RowCall& call, const Tensor& result);
+void backward_on_gpu(const RowCall& call, const Tensor& grad, const std::vector<Tensor>& grads);
 
 }  // namespace horo

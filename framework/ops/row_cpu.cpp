@@ -59,10 +59,10 @@ template <class T>
 class RowWorker {
  public:
   RowWorker(const RowCall& call, std::span<const Source> sources)
-      : call_(call), sources_(sources), layout_(call.layout()), width_(call.width) {
+      : call_(call), sources_(sources), layout_(call.layout()), width_(call.width), stride_(call.stride) {
     const auto has_walk = [](const Source& source) { return source.walk != nullptr; };
     if (mixes() || std::ranges::any_of(sources.first(call.vectors), has_walk))
-      scratch_ = Tensor::empty({scratch_blocks, std::min(rows_per_block(width_), call.shape.size()), width_},
+      scratch_ = Tensor::empty({scratch_blocks, std::min(rows_per_block(stride_), call.shape.size()), width_},
                                dtype_of<T>);
   }
 
@@ -78,7 +78,7 @@ class RowWorker {
     if (layout_.terms.size == 0) return store(out_[0], result + first);
     Terms terms;
     for (int k = 0; k < layout_.terms.size; ++k) terms.add(out_[k], rows_of(layout_.terms[k]));
-    combine(terms, result + first * width_);
+    combine(terms, result + offset_of(first), stride_);
   }
 
   // Writes each defined tensor of `grads` with one row for each row of the call or, if the argument
@@ -97,10 +97,10 @@ class RowWorker {
       if (is_shared(call_, i)) {
         const Terms terms = vector_grad(static_cast<Row>(i));
         kernels::total_of_rows<T>({terms.items.data(), terms.size},
-                                  grads[i].data<T>() + first / rows_per_block(width_) * width_, rows_,
+                                  grads[i].data<T>() + offset_of(first / rows_per_block(stride_)), rows_,
                                   width_);
       } else if (i < call_.vectors) {
-        combine(vector_grad(static_cast<Row>(i)), grads[i].data<T>() + first * width_);
+        combine(vector_grad(static_cast<Row>(i)), grads[i].data<T>() + offset_of(first), stride_);
       } else {
         const Column& column = in_grad_[layout_.dots.size + i - call_.vectors];
         dispatch(grads[i].dtype(), [&]<class S>() { store(column, grads[i].data<S>() + first); });
@@ -121,6 +121,7 @@ class RowWorker {
 
   bool mixes() const { return call_.formula->mix != RowFormula::Mix::none; }
   const Rows& rows_of(Row row) const { return vectors_[slot(row)]; }
+  Index offset_of(Index row) const { return row * stride_ + call_.first_column; }
   double* saved_dots(int k) const { return call_.dots.data<double>() + k * call_.dots.width() + first_; }
   T* scratch(Index block) const { return scratch_.data<T>() + block * (scratch_.size() / scratch_blocks); }
 
@@ -140,8 +141,8 @@ class RowWorker {
     pad(column);
   }
 
-  void combine(const Terms& terms, T* to) const {
-    kernels::combine_rows<T>({terms.items.data(), terms.size}, to, rows_, width_);
+  void combine(const Terms& terms, T* to, Index stride) const {
+    kernels::combine_rows<T>({terms.items.data(), terms.size}, to, rows_, width_, stride);
   }
 
   void load(Index first, int rows) {
@@ -160,13 +161,13 @@ class RowWorker {
     const Source& source = sources_[i];
     const auto* data = static_cast<const T*>(source.data);
     if (!source.walk) {
-      vectors_[i] = {data + first_ * source.step * width_, source.step * width_};
+      vectors_[i] = {data + offset_of(first_ * source.step), source.step * stride_};
       return;
     }
     T* copy = scratch(i);
     source.follow(first_, rows_, [&](Index position, Index length, Index row, Index step) {
       for (Index r = 0; r < length; ++r)
-        std::copy_n(data + (row + r * step) * width_, width_, copy + (position + r) * width_);
+        std::copy_n(data + offset_of(row + r * step), width_, copy + (position + r) * width_);
     });
     vectors_[i] = {copy, width_};
   }
@@ -204,7 +205,7 @@ class RowWorker {
     if (call_.formula->mix == RowFormula::Mix::varying) {
       kernels::combine_rows_exactly(terms.items[0], terms.items[1], rows, rows_, width_);
     } else {
-      combine(terms, rows);
+      combine(terms, rows, width_);
     }
     vectors_[slot(Row::w)] = {rows, width_};
   }
@@ -214,7 +215,7 @@ class RowWorker {
       std::copy_n(grad + first_, rows_, out_grad_[0].data());
       pad(out_grad_[0]);
     } else {
-      result_grad_ = {grad + first_ * width_, width_};
+      result_grad_ = {grad + offset_of(first_), stride_};
       for (int k = 0; k < layout_.terms.size; ++k)
         dots(result_grad_, rows_of(layout_.terms[k]), out_grad_[k]);
     }
@@ -226,7 +227,7 @@ class RowWorker {
 
   void backward_mix() {
     T* rows = scratch(scratch_blocks - 1);
-    combine(vector_grad(Row::w), rows);
+    combine(vector_grad(Row::w), rows, width_);
     mix_grad_ = {rows, width_};
     if (call_.formula->mix == RowFormula::Mix::varying) {
       for (const int i : {0, 1}) dots(mix_grad_, vectors_[i], out_grad_[i]);
@@ -263,6 +264,7 @@ class RowWorker {
   const RowLayout& layout_;
   Tensor scratch_;
   Index width_;
+  Index stride_;
   Index first_ = 0;
   int rows_ = 0;
 };
@@ -270,7 +272,7 @@ class RowWorker {
 template <class T, class Work>
 void for_each_block(const RowCall& call, const Work& work) {
   constexpr Index formula_cost = 32;  // in elements of a row
-  const Index block = rows_per_block(call.width);
+  const Index block = rows_per_block(call.stride);
   std::vector<Source> sources;
   sources.reserve(call.arguments.size());
   for (int i = 0; i < std::ssize(call.arguments); ++i) sources.emplace_back(call, i);
@@ -284,30 +286,26 @@ void for_each_block(const RowCall& call, const Work& work) {
 
 }  // namespace
 
-Tensor forward_on_cpu(RowCall& call, bool is_recorded) {
+void forward_on_cpu(RowCall& call, const Tensor& result, bool is_recorded) {
   if (is_recorded) call.dots = Tensor::empty({call.layout().dots.size, call.shape.size()}, DType::float64);
-  Tensor result = Tensor::empty(call.result_shape(), call.arguments.front().dtype());
+
   dispatch(result.dtype(), [&]<class T>() {
     for_each_block<T>(
         call, [&](auto& worker, Index first, int rows) { worker.forward(first, rows, result.data<T>()); });
   });
-  return result;
 }
 
-std::vector<Tensor> backward_on_cpu(const RowCall& call, const Tensor& grad) {
-  std::vector<Tensor> grads(call.arguments.size());
-  for (int i = 0; i < std::ssize(grads); ++i) {
-    if (!call.arguments[i].tracked()) continue;
-    const Shape rows =
-        is_shared(call, i) ? Shape{divide_up(call.shape.size(), rows_per_block(call.width))} : call.shape;
-    grads[i] = Tensor::empty(i < call.vectors ? rows.appended(call.width) : rows, call.arguments[i].dtype());
-  }
+Shape grad_shape_on_cpu(const RowCall& call, int argument) {
+  return is_shared(call, argument) ? Shape{divide_up(call.shape.size(), rows_per_block(call.stride))}
+                                   : call.shape;
+}
+
+void backward_on_cpu(const RowCall& call, const Tensor& grad, const std::vector<Tensor>& grads) {
   dispatch(grad.dtype(), [&]<class T>() {
     for_each_block<T>(call, [&](auto& worker, Index first, int rows) {
       worker.backward(first, rows, grad.data<const T>(), grads);
     });
   });
-  return grads;
 }
 
 }  // namespace horo

@@ -1,8 +1,13 @@
+#include <utility>
+
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/reduction.hpp>
 #include <horo/framework/ops/row_call.hpp>
 #include <horo/framework/ops/row_composed.hpp>
+#include <horo/framework/ops/row_parts.hpp>
+#include <horo/framework/ops/shape.hpp>
 #include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
@@ -23,7 +28,7 @@ void check_and_measure(std::string_view op, RowCall& call) {
       throw InputError("{}: received shapes {} and {}, expected rows of one width", op,
                        to_string(first.shape()), to_string(vector.shape()));
     }
-    call.width = vector.width();
+    call.width = call.stride = vector.width();
   }
   for (int i = 0; i < std::ssize(call.arguments); ++i) {
     if (!is_floating(call.arguments[i].dtype())) refuse_dtype(op, call.arguments[i].dtype());
@@ -49,10 +54,8 @@ auto without_warnings(const Work& work) {
   return work();
 }
 
-}  // namespace
-
-Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> formula,
-                         std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars) {
+RowCall call_of(std::string_view op, std::shared_ptr<const RowFormula> formula,
+                std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars) {
   RowCall call;
   call.formula = std::move(formula);
   call.arguments.reserve(vectors.size() + scalars.size());
@@ -60,22 +63,94 @@ Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> 
   call.arguments.insert(call.arguments.end(), scalars);
   call.vectors = static_cast<int>(vectors.size());
   check_and_measure(op, call);
+  return call;
+}
 
+Tensor empty_result(const RowCall& call, Device device) {
+  return Tensor::empty(call.result_shape(), call.arguments.front().dtype(), device);
+}
+
+void run_forward(RowCall& call, const Tensor& result, Device device, bool is_recorded) {
+  device != Device::cpu ? forward_on_gpu(call, result)
+                        : without_warnings([&] { forward_on_cpu(call, result, is_recorded); });
+}
+
+// The calls share their vectors, and each has its own scalars.
+void run_backward(std::span<const RowCall> calls, const Tensor& grad, Device device) {
+  std::vector<Tensor> grads(calls.front().arguments.size());
+  for (const RowCall& call : calls) {
+    for (int i = &call == calls.data() ? 0 : call.vectors; i < std::ssize(grads); ++i) {
+      const Shape rows = device == Device::cpu ? grad_shape_on_cpu(call, i) : call.shape;
+      grads[i] = call.arguments[i].tracked()
+                     ? Tensor::empty(i < call.vectors ? rows.appended(call.stride) : rows,
+                                     call.arguments[i].dtype(), device)
+                     : Tensor();
+    }
+    device != Device::cpu ? backward_on_gpu(call, grad, grads)
+                          : without_warnings([&] { backward_on_cpu(call, grad, grads); });
+    for (int i = &call == &calls.back() ? 0 : call.vectors; i < std::ssize(grads); ++i) {
+      if (grads[i].defined()) call.arguments[i].add_grad(sum_to(grads[i], call.arguments[i].shape()));
+    }
+  }
+}
+
+Tensor composed_parts(const std::string& op, const std::vector<RowCall>& calls) {
+  std::vector<Tensor> results;
+  results.reserve(calls.size());
+  for (const RowCall& call : calls) {
+    std::vector<Tensor> arguments = call.arguments;
+    for (Tensor& vector : std::span(arguments).first(call.vectors))
+      vector = slice(vector, -1, call.first_column, call.first_column + call.width);
+    results.push_back(composed_row_op(op, call.formula, arguments, call.shape));
+  }
+  return calls.front().layout().terms.size > 0 ? concatenate(results, -1) : sum(stack(results), 0);
+}
+
+}  // namespace
+
+Tensor apply_row_formula(std::string_view op, std::shared_ptr<const RowFormula> formula,
+                         std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars) {
+  RowCall call = call_of(op, std::move(formula), vectors, scalars);
   const bool recording = Tape::current() != nullptr && Tape::is_needed_for(call.arguments);
-  const bool on_gpu = runs_on_gpu(op, call);
-  Tensor result =
-      on_gpu ? forward_on_gpu(call) : without_warnings([&] { return forward_on_cpu(call, recording); });
+  const Device device = runs_on_gpu(op, call) ? Device::cuda : Device::cpu;
+  Tensor result = empty_result(call, device);
+  run_forward(call, result, device, recording);
   if (!recording) return result;
   const std::vector<Tensor> inputs = call.arguments;
-  auto backward = [kept = std::move(call), name = std::string(op), on_gpu](const Tensor& grad) {
+  auto backward = [kept = std::move(call), name = std::string(op), device](const Tensor& grad) {
     if (Tape::current() != nullptr)
       return backward_through([&] { return composed_row_op(name, kept.formula, kept.arguments, kept.shape); },
                               grad);
-    const std::vector<Tensor> grads =
-        on_gpu ? backward_on_gpu(kept, grad) : without_warnings([&] { return backward_on_cpu(kept, grad); });
-    for (std::size_t i = 0; i < grads.size(); ++i) {
-      if (grads[i].defined()) kept.arguments[i].add_grad(sum_to(grads[i], kept.arguments[i].shape()));
-    }
+    run_backward({&kept, 1}, grad, device);
+  };
+  return record(result, inputs, differentiable(std::move(backward)), op);
+}
+
+Tensor apply_row_parts(std::string_view op, std::span<const RowPart> parts,
+                       std::initializer_list<Tensor> vectors) {
+  std::vector<RowCall> calls;
+  calls.reserve(parts.size());
+  std::vector<Tensor> inputs(vectors);
+  Device device = Device::cpu;
+  for (Index first = 0; const RowPart& part : parts) {
+    RowCall& call = calls.emplace_back(call_of(op, part.formula, vectors, {part.scalar}));
+    call.width = part.width;
+    call.first_column = std::exchange(first, first + part.width);
+    inputs.push_back(part.scalar);
+    if (runs_on_gpu(op, call)) device = Device::cuda;
+  }
+  const bool recording = Tape::current() != nullptr && Tape::is_needed_for(inputs);
+  Tensor result = empty_result(calls.front(), device);
+  for (RowCall& call : calls) {
+    const bool is_added = call.layout().terms.size == 0 && call.first_column > 0;
+    const Tensor own = is_added ? empty_result(call, device) : result;
+    run_forward(call, own, device, recording);
+    if (is_added) result = result + own;
+  }
+  if (!recording) return result;
+  auto backward = [kept = std::move(calls), name = std::string(op), device](const Tensor& grad) {
+    if (Tape::current() != nullptr) return backward_through([&] { return composed_parts(name, kept); }, grad);
+    run_backward(kept, grad, device);
   };
   return record(result, inputs, differentiable(std::move(backward)), op);
 }

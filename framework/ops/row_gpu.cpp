@@ -8,12 +8,13 @@ namespace {
 using kernels::Launch;
 using kernels::RowArguments;
 
-const void* address_to_read(Launch& on, const Tensor& x) {
-  return dispatch(x.dtype(), [&]<class T>() -> const void* { return on.read<T>(x); });
+const void* address_to_read(Launch& on, const Tensor& x, Index offset) {
+  return dispatch(x.dtype(), [&]<class T>() -> const void* { return on.read<T>(x) + offset; });
 }
 
-void* address_to_write(Launch& on, const Tensor& x) {
-  return x.defined() ? dispatch(x.dtype(), [&]<class T>() -> void* { return on.write<T>(x); }) : nullptr;
+void* address_to_write(Launch& on, const Tensor& x, Index offset) {
+  return x.defined() ? dispatch(x.dtype(), [&]<class T>() -> void* { return on.write<T>(x) + offset; })
+                     : nullptr;
 }
 
 // The backward pass has `grads`, and the forward pass none.
@@ -21,11 +22,14 @@ void launch_rows(Launch& on, const RowCall& call, RowArguments given, const std:
   const RowFormula::Kernels code = *call.formula->device_kernels();
   given.formula = on.read(code.formula);
   given.width = call.width;
+  given.stride = call.stride;
   for (int i = 0; i < std::ssize(call.arguments); ++i) {
     const Tensor& argument = call.arguments[i];
+    const Index offset = i < call.vectors ? call.first_column : 0;
     given.arguments.at(i < call.vectors ? i : RowArguments::first_scalar + i - call.vectors) = {
-        address_to_read(on, argument), grads.empty() ? nullptr : address_to_write(on, grads[i]),
-        argument.dtype() == DType::float32, kernels::broadcast_layout(call.shape, call.shape_of(i))};
+        address_to_read(on, argument, offset),
+        grads.empty() ? nullptr : address_to_write(on, grads[i], offset), argument.dtype() == DType::float32,
+        kernels::broadcast_layout(call.shape, call.shape_of(i))};
   }
   const auto& of_dtype = call.arguments.front().dtype() == DType::float32 ? code.float32 : code.float64;
   on.push(*on.find(*(grads.empty() ? of_dtype.forward : of_dtype.backward)),
@@ -39,28 +43,19 @@ bool has_gpu_kernels(const RowFormula& formula) {
   return code && Launch(Device::cuda).find(*code->float32.forward) != nullptr;
 }
 
-Tensor forward_on_gpu(const RowCall& call) {
+void forward_on_gpu(const RowCall& call, const Tensor& result) {
   Launch on(Device::cuda);
-  Tensor result = on.empty(call.result_shape(), call.arguments.front().dtype());
   RowArguments given{};
-  given.result = address_to_write(on, result);
+  given.result = address_to_write(on, result, call.first_of_result());
   given.overflows = kernels::is_in_step() ? kernels::step_failures() : nullptr;
   launch_rows(on, call, given, {});
-  return result;
 }
 
-std::vector<Tensor> backward_on_gpu(const RowCall& call, const Tensor& grad) {
+void backward_on_gpu(const RowCall& call, const Tensor& grad, const std::vector<Tensor>& grads) {
   Launch on(Device::cuda);
-  std::vector<Tensor> grads(call.arguments.size());
-  for (int i = 0; i < std::ssize(grads); ++i) {
-    if (call.arguments[i].tracked())
-      grads[i] = on.empty(i < call.vectors ? call.shape.appended(call.width) : call.shape,
-                          call.arguments[i].dtype());
-  }
   RowArguments given{};
-  given.result_grad = address_to_read(on, grad);
+  given.result_grad = address_to_read(on, grad, call.first_of_result());
   launch_rows(on, call, given, grads);
-  return grads;
 }
 
 }  // namespace horo

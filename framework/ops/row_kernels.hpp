@@ -47,7 +47,7 @@ class FusedRow {
       : call_(call), formula_(*static_cast<const Formula*>(call.formula)), team_(team), row_(row) {
     unrolled<vectors>([&](auto i) {
       const RowArguments::Argument& vector = call.arguments[i];
-      vectors_[i] = static_cast<const T*>(vector.values) + vector.rows.offsets_of(row)[0] * call.width;
+      vectors_[i] = static_cast<const T*>(vector.values) + vector.rows.offsets_of(row)[0] * call.stride;
     });
     unrolled<inputs - dots>([&](auto i) {
       const RowArguments::Argument& scalar = call.arguments[RowArguments::first_scalar + i];
@@ -68,7 +68,7 @@ class FusedRow {
     std::array<T, outputs> scales{};
     unrolled<outputs>([&](auto k) { scales[k] = static_cast<T>(Lanes(results[k])[0]); });
     const Index width = terms > 0 ? call_.width : 1;
-    T* out = static_cast<T*>(call_.result) + row_ * width;
+    T* out = static_cast<T*>(call_.result) + row_ * (terms > 0 ? call_.stride : 1);
     team_.for_each(width, [&](Index j) {
       T total = scales[0];
       if constexpr (terms > 0) {
@@ -81,7 +81,7 @@ class FusedRow {
   }
 
   HORO_HOST_DEVICE void backward() {
-    grad_ = static_cast<const T*>(call_.result_grad) + row_ * (terms > 0 ? call_.width : 1);
+    grad_ = static_cast<const T*>(call_.result_grad) + row_ * (terms > 0 ? call_.stride : 1);
     std::array<T, outputs> out_grad{};
     if constexpr (terms > 0) {
       out_grad = team_.template sums<T, outputs>(call_.width, [&](Index j, auto& totals) {
@@ -180,7 +180,7 @@ class FusedRow {
     team_.for_each(vectors > 0 ? call_.width : 0, [&](Index j) {
       const Elements grads = grads_at(j, elements_at(j));
       unrolled<vectors>([&](auto i) {
-        if (T* out = static_cast<T*>(call_.arguments[i].grad)) out[row_ * call_.width + j] = grads[i];
+        if (T* out = static_cast<T*>(call_.arguments[i].grad)) out[row_ * call_.stride + j] = grads[i];
       });
     });
     team_.once([&] {

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include <horo/framework/geometry/directions.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/layers/manifold/busemann.hpp>
 
@@ -9,25 +10,6 @@ namespace {
 // In the unit ball, and in float64, where the boundary of float32 loses no digits.
 Tensor in_ball_of_radius_one(const Manifold& manifold, const Tensor& x) {
   return sqrt(manifold.curvature()) * manifold.to(Coordinates::ball, cast(x, DType::float64));
-}
-
-// Exactly even on a circle. Otherwise each direction moves away from those nearest to it, by shrinking steps.
-Tensor spread_directions(Index count, Index dim, Random& random) {
-  constexpr int steps = 100;
-  constexpr double sharpness = 10;
-  if (dim == 2) {
-    const Tensor angles =
-        cast(Tensor::arange(count), DType::float64) * (2 * std::numbers::pi / static_cast<double>(count));
-    return stack({cos(angles), sin(angles)}, 1);
-  }
-  Tensor directions = Tensor::normal({count, dim}, 1, random, DType::float64);
-  for (int left = steps; left > 0 && count > 1; --left) {
-    directions = directions / norm(directions, Axis::keep);
-    const Tensor nearness =
-        where(Tensor::identity(count, DType::boolean), -HUGE_VAL, sharpness * linear(directions, directions));
-    directions = directions - 0.5 * left / steps * matmul(softmax(nearness), directions);
-  }
-  return directions / norm(directions, Axis::keep);
 }
 
 }  // namespace

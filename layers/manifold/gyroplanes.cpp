@@ -3,9 +3,15 @@
 #include <horo/layers/manifold/gyroplanes.hpp>
 
 namespace horo {
+namespace {
+
+// A normal of length zero has no direction, and gives zero.
+constexpr double least_normal_length = 1e-15;
+
+}  // namespace
 
 Gyroplanes::Gyroplanes(const LayerContext& context, Index planes) : Layer(context) {
-  takes_points(Ability::lorentz_coordinates);
+  if (!takes_points().has(Ability::lorentz_coordinates)) takes_points(Ability::hyperplanes);
   gives({planes});
   normals_ = add_parameter("normals", starting_weights(planes, context));
   distances_ = add_parameter("distances", starting_bias(planes, context));
@@ -15,6 +21,10 @@ Gyroplanes::Gyroplanes(const LayerContext& context, Index planes) : Layer(contex
 Tensor Gyroplanes::forward(const Tensor& x, const Pass& pass) {
   if (x.rank() != 2) return forward_as_rows(x, pass);
   const Manifold& manifold = *input().manifold;
+  if (!manifold.has(Ability::lorentz_coordinates)) {
+    const Tensor directions = normals_ / (norm(normals_, Axis::keep) + least_normal_length);
+    return manifold.hyperplane_logits(x, manifold.from_tangent(directions * as_column(distances_)), normals_);
+  }
   const Tensor c = cast(manifold.curvature(), x.dtype());
   const Tensor spatial = manifold.to_spatial(x);
   const Tensor lifted = concatenate({spatial, sqrt(1 + c * dot(spatial, spatial, Axis::keep))}, 1);
@@ -23,9 +33,7 @@ Tensor Gyroplanes::forward(const Tensor& x, const Pass& pass) {
 
 Tensor Gyroplanes::from_products(const std::function<Tensor(const Tensor&)>& product) const {
   const Manifold& manifold = *input().manifold;
-  // A normal of length zero has no direction, and gives zero.
-  constexpr double least_length = 1e-15;
-  const Tensor lengths = norm(normals_, Axis::keep) + least_length;
+  const Tensor lengths = norm(normals_, Axis::keep) + least_normal_length;
   const Tensor r = as_column(distances_);
   const Tensor planes =
       concatenate({normals_ * curved_cosh(r, manifold), -lengths * curved_sinh(r, manifold)}, 1);
@@ -36,6 +44,7 @@ Tensor Gyroplanes::from_products(const std::function<Tensor(const Tensor&)>& pro
 
 FullyConnected::FullyConnected(const LayerContext& context, Index dim)
     : Layer(context), planes_(&add_child("planes", std::make_unique<Gyroplanes>(context, dim))) {
+  takes_points(Ability::lorentz_coordinates);
   gives({dim, input().manifold});
 }
 

@@ -10,6 +10,7 @@ namespace horo {
 HyperbolicConvolution::HyperbolicConvolution(const LayerContext& context, Index channels, Window window)
     : Layer(context), window_(window) {
   const Index joined = window.size * window.size * takes_images().channels;
+  context.manifold->require(Ability::lorentz_coordinates, context.where);
   gives(Space::of(convolved_shape(context, channels, window)));
   planes_ = &add_child("planes",
                        std::make_unique<Gyroplanes>(context.taking({joined, context.manifold}), channels));

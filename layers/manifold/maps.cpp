@@ -34,13 +34,14 @@ void register_maps(Registry& registry) {
   registry.add<LayerKind>(
       "change_curvature",
       "Moves to another curvature, keeping each point's direction and radius. Points to points.",
-      {{"c", type::positive(), Option::unset, "The c from here on; that of its input if not set."},
+      {{"c", type::number(), Option::unset,
+        "The c from here on, which on a sphere is -k; that of its input if not set."},
        {"learn_c", type::flag(), "true", "Whether training changes it."}},
       [](const Options& options, const LayerContext& context) {
         const Manifold& before = context.input.manifold ? *context.input.manifold : *context.manifold;
         before.require(Ability::constant_curvature, context.where);
         return std::make_unique<ChangeCurvature>(
-            context, options.has("c") ? options.number("c") : before.c(),
+            context, options.has("c") ? options.number("c") : before.c_of_any_sign().item(),
             options.flag("learn_c") ? Curvature::learned : Curvature::fixed);
       });
 }

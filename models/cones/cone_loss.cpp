@@ -1,4 +1,4 @@
-#include <horo/framework/geometry/hyperbolic/point_table.hpp>
+
 #include <horo/framework/ops/ops.hpp>
 #include <horo/framework/ops/row_op.hpp>
 #include <horo/models/cones/cone_loss.hpp>
@@ -9,7 +9,6 @@ namespace {
 
 Tensor all_but_last(const Tensor& rows) { return slice(rows, -1, 0, rows.width() - 1); }
 Tensor last_of(const Tensor& rows) { return slice(rows, -1, rows.width() - 1, rows.width()); }
-Tensor squared_lengths(const Tensor& rows) { return dot(rows, rows, Axis::keep); }
 
 }  // namespace
 
@@ -17,22 +16,14 @@ Tensor to_cone_coordinates(const Cone& cone, const Tensor& points) {
   const Tensor exact = cast(points, DType::float64);
   if (cone.kind == Cone::Kind::order) return exact.on(nullptr);
   const Manifold& manifold = manifold_of("a cone", points);
-  Tensor x = to_ball_form(manifold, exact).on(nullptr) * sqrt(manifold.curvature());
-  if (!cone.is_shadow()) return x;
-  const Tensor sideways = all_but_last(x);
-  return concatenate({2 * sideways, 1 - squared_lengths(x)}, -1) /
-         (squared_lengths(sideways) + square(last_of(x) - 1));
+  if (cone.is_shadow()) return manifold.to(Coordinates::half_space, exact);
+  return manifold.to(Coordinates::ball, exact) * sqrt(manifold.curvature());
 }
 
 Tensor from_cone_coordinates(const Cone& cone, const Manifold& manifold, const Tensor& coordinates) {
   if (cone.kind == Cone::Kind::order) return manifold.from_tangent(coordinates);
-  Tensor x = coordinates;
-  if (cone.is_shadow()) {
-    const Tensor sideways = all_but_last(x);
-    x = concatenate({2 * sideways, squared_lengths(x) - 1}, -1) /
-        (squared_lengths(sideways) + square(last_of(x) + 1));
-  }
-  return from_ball_form(manifold, x / sqrt(manifold.curvature()));
+  if (cone.is_shadow()) return manifold.from(Coordinates::half_space, coordinates);
+  return manifold.from(Coordinates::ball, coordinates / sqrt(manifold.curvature()));
 }
 
 Tensor cone_energy(const Cone& cone, const Tensor& children, const Tensor& parents) {

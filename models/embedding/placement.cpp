@@ -57,14 +57,14 @@ Embedding place_new_nodes(const Graph& graph, const Tensor& placed, const PairTr
     for (Index block = 0; block < blocks; ++block) {
       source.draw(block, random, examples);
       if (fused_loss != nullptr) {
-        FusedTrainer(*set.table(), *fused_loss, points.dtype(), first_new)
+        FusedTrainer(set, *fused_loss, points.dtype(), first_new)
             .descend(examples, {rate, training.angular_rate() * left});
       } else {
         descend_on_tape(points, first_new, training.loss(), examples, rate);
       }
     }
   }
-  if (fused_loss != nullptr) set.table()->write_to(points, first_new);
+  if (fused_loss != nullptr) set.write_to(points, first_new);
 
   const std::vector<std::string>& names = graph.names.all();
   return {{names.begin() + first_new, names.end()}, slice(points, 0, first_new, graph.nodes())};

@@ -10,28 +10,30 @@ class DescentWorker {
 
  public:
   HORO_HOST_DEVICE DescentWorker(const DescendPairs& call, Index index, const Team& team)
-      : call_(call),
-        team_(team),
-        dim_(call.points.dim),
-        count_(call.candidates),
-        of_(call.candidate_memory + index * count_),
-        anchor_(call.vector_memory + index * (count_ + 2) * dim_),
-        anchor_step_(anchor_ + dim_),
-        vectors_(anchor_step_ + dim_) {}
+      : call_(call), team_(team), count_(call.candidates), first_slot_(index * call.factor_count) {}
 
   HORO_HOST_DEVICE void step(const Node* example, StepRates rates) {
     const bool uses_products = call_.loss.logits.nearness == Nearness::inner_product;
-    // One lane reads the gap, so that all have the same even if another team moves the row.
-    const volatile double* row = call_.points[example[0]];
-    anchor_gap_ = team_.sum(1, [&](Index) -> double { return row[dim_]; });
-    team_.for_each(dim_, [&](Index j) {
-      anchor_[j] = row[j];
-      anchor_step_[j] = 0;
-    });
-    team_.for_each(
-        count_, [&](Index k) { uses_products ? multiply(k, example[k + 1]) : measure(k, example[k + 1]); });
+    for (Index factor = 0; factor < call_.factor_count; ++factor) {
+      turn_to(factor);
+      // One lane reads the gap, so that all have the same even if another team moves the row.
+      const volatile double* row = points_[example[0]];
+      team_.for_each(dim_ + 1, [&](Index j) {
+        anchor_[j] = row[j];
+        if (j < dim_) anchor_step_[j] = 0;
+      });
+      team_.for_each(
+          count_, [&](Index k) { uses_products ? multiply(k, example[k + 1]) : measure(k, example[k + 1]); });
+    }
+    if (!uses_products) team_.for_each(count_, [&](Index k) { find_logit(k); });
     totals.loss += call_.loss.kind == DistanceLoss::Kind::softmax ? softmax_loss() : fermi_dirac_loss();
-    uses_products ? move_by_products(example, rates.riemannian) : move_along_geodesics(example, rates);
+    if (uses_products) return move_by_products(example, rates.riemannian);
+    const Candidate* with_probabilities = of_;
+    for (Index factor = 0; factor < call_.factor_count && !totals.has_refused; ++factor) {
+      turn_to(factor);
+      team_.for_each(count_, [&](Index k) { of_[k].probability = with_probabilities[k].probability; });
+      move_along_geodesics(example, rates);
+    }
   }
 
   struct Totals {
@@ -42,6 +44,21 @@ class DescentWorker {
   } totals;
 
  private:
+  HORO_HOST_DEVICE Candidate* candidates_in(Index factor) const {
+    return call_.candidate_memory + (first_slot_ + factor) * count_;
+  }
+
+  // The members then stand for this factor.
+  HORO_HOST_DEVICE void turn_to(Index factor) {
+    points_ = call_.factors[factor];
+    dim_ = points_.dim;
+    of_ = candidates_in(factor);
+    anchor_ = call_.vector_memory + (first_slot_ + factor) * call_.vector_numbers;
+    anchor_step_ = anchor_ + dim_ + 1;
+    vectors_ = anchor_step_ + dim_;
+  }
+
+  HORO_HOST_DEVICE double anchor_gap() const { return anchor_[dim_]; }
   HORO_HOST_DEVICE double* vector(Index k) const { return vectors_ + k * dim_; }
   HORO_HOST_DEVICE bool is_active(Index k) const {
     return std::fabs(of_[k].probability) > pair_step::negligible_probability;
@@ -49,22 +66,33 @@ class DescentWorker {
 
   // Its vector is anchor - candidate.
   HORO_HOST_DEVICE void measure(Index k, Node node) const {
-    const volatile double* row = call_.points[node];
+    const volatile double* row = points_[node];
     double square = 0;
     for (Index j = 0; j < dim_; ++j) {
       const double difference = vector(k)[j] = anchor_[j] - row[j];
       square += difference * difference;
     }
     const double gap = row[dim_];
-    const auto distance = ball::Distance<double>(call_.points.c)(square / (gap * anchor_gap_));
-    const pair_step::Energy energy(call_.loss.logits, distance.value);
-    of_[k] = {square, gap,  distance.inverse_derivative, energy.derivative[0], energy.negated[0], 0, 0, 0,
-              0,      false};
+    const auto distance = any_sign::Distance(points_.c)(square / (gap * anchor_gap()));
+    of_[k] = {square, gap, distance.value, distance.inverse_derivative, 0, 0, 0, 0, 0, 0, false};
+  }
+
+  HORO_HOST_DEVICE void find_logit(Index k) const {
+    double squares = 0;
+    for (Index factor = 0; factor < call_.factor_count; ++factor)
+      squares += candidates_in(factor)[k].distance * candidates_in(factor)[k].distance;
+    const double distance = std::sqrt(squares);
+    const pair_step::Energy energy(call_.loss.logits, distance);
+    of_[k].probability = energy.negated[0];
+    for (Index factor = 0; factor < call_.factor_count; ++factor) {
+      Candidate& own = candidates_in(factor)[k];
+      own.energy_derivative = (energy.derivative * pair_step::share_of_factor(own.distance, distance))[0];
+    }
   }
 
   // Its vector is the candidate itself.
   HORO_HOST_DEVICE void multiply(Index k, Node node) const {
-    const volatile double* row = call_.points[node];
+    const volatile double* row = points_[node];
     double product = 0;
     for (Index j = 0; j < dim_; ++j) product += anchor_[j] * (vector(k)[j] = row[j]);
     of_[k].probability = product * PointTable::flat_product_factor / call_.loss.logits.temperature;
@@ -103,10 +131,9 @@ class DescentWorker {
   }
 
   HORO_HOST_DEVICE void plan_move(Candidate& own, double rate) const {
-    const pair_step::CandidateMove move(call_.points.c, anchor_gap_, own.gap, own.square,
-                                        own.inverse_derivative,
+    const pair_step::CandidateMove move(points_.c, anchor_gap(), own.gap, own.square, own.inverse_derivative,
                                         -rate * own.probability * own.energy_derivative);
-    own.is_too_long = pair_step::is_too_long(call_.points.c, move.squared_step);
+    own.is_too_long = pair_step::is_too_long(points_.c, move.squared_step);
     own.weight = move.weight[0];
     own.inward = move.inward[0];
     own.along_difference = move.along_difference[0];
@@ -128,28 +155,30 @@ class DescentWorker {
       if (of_[k].is_too_long) return refuse_move();
       inward += of_[k].inward;
       team_.for_each(dim_, [&](Index j) { anchor_step_[j] -= of_[k].weight * vector(k)[j]; });
-      const pair_step::CandidateTurn turn(anchor_gap_, of_[k].gap, -rates.angular * of_[k].probability,
-                                          of_[k].weight);
+      const pair_step::CandidateTurn turn =
+          rates.angular == 0 ? pair_step::CandidateTurn()
+                             : pair_step::CandidateTurn(anchor_gap(), of_[k].gap,
+                                                        -rates.angular * of_[k].probability, of_[k].weight);
       anchor_turn.add(turn, 0);
       shift(example[k + 1], vector(k), of_[k].along_difference, of_[k].along_point,
             {turn.along_vector[0], turn.along_point[0]});
     }
     if (!any_is_active) return;
     team_.for_each(dim_,
-                   [&](Index j) { anchor_step_[j] = anchor_gap_ * anchor_step_[j] - inward * anchor_[j]; });
-    const double c = call_.points.c;
+                   [&](Index j) { anchor_step_[j] = anchor_gap() * anchor_step_[j] - inward * anchor_[j]; });
+    const double c = points_.c;
     const double squared_step = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_step_[j]; });
     const double outward = team_.sum(dim_, [&](Index j) { return anchor_step_[j] * anchor_[j]; });
     if (pair_step::is_too_long(c, squared_step)) return refuse_move();
-    const pair_step::Move move(c, anchor_gap_, squared_step, c * outward);
+    const pair_step::Move move(c, anchor_gap(), squared_step, c * outward);
     shift(example[0], anchor_step_, move.along_step[0], move.along_point[0],
-          anchor_turn.of_step(anchor_gap_, inward));
+          anchor_turn.of_step(anchor_gap(), inward));
   }
 
   // Adds to the row's current value, to keep any update by another team. Overwrites `step`.
   HORO_HOST_DEVICE void shift(Node node, double* step, double along_step, double along_point,
                               pair_step::Turn turn = {}) {
-    volatile double* row = call_.points[node];
+    volatile double* row = points_[node];
 
     const double square = team_.sum(dim_, [&](Index j) {
       const double old = row[j];
@@ -157,7 +186,7 @@ class DescentWorker {
       step[j] = value + (turn.along_vector * step[j] + turn.along_point * old);
       return value * value;
     });
-    pair_step::Kept kept(call_.points.c, square, call_.points.smallest_gap);
+    pair_step::Kept kept(points_.c, square, points_.smallest_gap);
     if (turn.along_vector != 0)
       kept.shrink *= std::sqrt(square / team_.sum(dim_, [&](Index j) { return step[j] * step[j]; }));
     totals.clamps += kept.is_clamped ? 1 : 0;
@@ -170,12 +199,13 @@ class DescentWorker {
 
   const DescendPairs& call_;
   const Team& team_;
-  Index dim_, count_;
-  Candidate* of_;
-  double* anchor_;
-  double* anchor_step_;
-  double* vectors_;
-  double anchor_gap_ = 1;
+  Index count_, first_slot_;
+  SharedPoints points_{};
+  Index dim_ = 0;
+  Candidate* of_ = nullptr;
+  double* anchor_ = nullptr;
+  double* anchor_step_ = nullptr;
+  double* vectors_ = nullptr;
 };
 
 template <class Team>
@@ -193,7 +223,7 @@ HORO_HOST_DEVICE void DescendPairs::operator()(Index index, const Team& team) co
       return;
     }
     losses[index] = worker.totals.loss;
-    health->note_gap(worker.totals.least_gap, points.c);
+    if (factor_count == 1) health->note_gap(worker.totals.least_gap, factors->c);
     atomic_add(health->clamped_points, worker.totals.clamps);
   });
 }

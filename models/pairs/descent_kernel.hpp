@@ -24,22 +24,25 @@ struct DescendPairs {
   /// Its items race, so the test device runs them by turns.
   static constexpr bool is_lock_free = true;
 
-  /// What a worker knows of a candidate.
+  /// What a worker knows of a candidate, in one factor.
   struct Candidate {
-    double square, gap, inverse_derivative, energy_derivative;
+    double square, gap, distance, inverse_derivative, energy_derivative;
     /// At first its logit, and in the end its probability less its target.
     double probability;
     double weight, inward, along_difference, along_point;
     bool is_too_long;
   };
 
-  SharedPoints points;
+  const SharedPoints* factors;
+  Index factor_count;
   DistanceLoss loss;
   const Node* examples;
   const Index* block_starts;
   const StepRates* rates;
   Index blocks, candidates, workers;
-  /// Scratch memory: for each worker, `candidates` of the first and candidates + 2 vectors of the second.
+  /// Scratch memory: for each worker and factor, `candidates` of the first and `vector_numbers` of the
+  /// second, which hold candidates + 2 vectors and a gap.
+  Index vector_numbers;
   Candidate* candidate_memory;
   double* vector_memory;
   double* losses;

@@ -1,45 +1,43 @@
 #include <utility>
 
 #include <horo/framework/core/error.hpp>
+#include <horo/models/pairs/candidate_loss.hpp>
 #include <horo/models/pairs/fused_trainer.hpp>
 #include <horo/models/pairs/pair_step.hpp>
 
 namespace horo {
 
-// One thread's work on a sequence of examples. `Stride` is the table's row stride, or 0 if that is known only
-// at run time. The candidates of an example are its positive and its negatives.
+// One thread's work on a sequence of examples, in one factor. `Stride` is the table's row stride, or 0 if
+// that is known only at run time.
 template <int Stride>
-class FusedTrainer::Pass {
+class FusedTrainer::FactorPass {
  public:
-  Pass(const FusedTrainer& trainer, Index candidates, StepRates rates)
+  FactorPass(const FusedTrainer& trainer, const PointTable& table, const CandidateLoss& loss, StepRates rates)
       : trainer_(trainer),
-        table_(trainer.table_),
+        table_(table),
         rows_(table_.row(0)),
         dim_(table_.dim()),
-        loss_(trainer.loss_),
+        temperature_(trainer.loss_.logits.temperature),
         first_free_(trainer.first_free_),
         moved_(trainer.moved_),
         c_(table_.c()),
         distance_at_(c_),
         rate_(rates.riemannian),
-        angular_rate_(c_ > 0 ? rates.angular : 0),
+        angular_rate_(trainer.turns() ? rates.angular : 0),
         smallest_gap_(limits::smallest_gap(trainer.dtype_)),
-        candidates_(candidates),
-        padded_(round_up(candidates, Lanes::count)),
-        storage_(Tensor::zeros({(padded_ + 4) * stride() + 11 * padded_}, DType::float64)),
-        active_(padded_ + 1) {
+        candidates_(loss.candidates()),
+        padded_(loss.padded()),
+        storage_(Tensor::zeros({(padded_ + 4) * stride() + 9 * padded_}, DType::float64)) {
     auto* next = storage_.data<double>();
     for (double** row : {&coordinate_mask_, &gap_mask_, &anchor_, &anchor_step_})
       *row = std::exchange(next, next + stride());
-    for (double** column :
-         {&is_real_, &squares_, &gaps_, &probabilities_, &energy_derivatives_, &inverse_derivatives_,
-          &active_squares_, &active_gaps_, &active_inverse_derivatives_, &active_steps_, &active_pulls_})
+    for (double** column : {&squares_, &gaps_, &shares_, &inverse_derivatives_, &active_squares_,
+                            &active_gaps_, &active_inverse_derivatives_, &active_steps_, &active_pulls_})
       *column = std::exchange(next, next + padded_);
     differences_ = next;
     std::fill_n(coordinate_mask_, dim_, 1.0);
     gap_mask_[dim_] = 1;
-    std::fill_n(is_real_, candidates, 1.0);
-    for (double* column : {active_squares_, active_gaps_, active_inverse_derivatives_})
+    for (double* column : {shares_, active_squares_, active_gaps_, active_inverse_derivatives_})
       std::fill_n(column, padded_, 1.0);
   }
 
@@ -49,22 +47,39 @@ class FusedTrainer::Pass {
     }
   }
 
-  [[gnu::flatten]] double step(const Node* example) {
-    const bool uses_products = loss_.logits.nearness == Nearness::inner_product;
+  // In a space of one factor.
+  [[gnu::flatten]] double step(const Node* example, CandidateLoss& loss) {
+    const bool uses_products = trainer_.loss_.logits.nearness == Nearness::inner_product;
     if (uses_products) {
-      find_logits_of_products(example);
+      find_logits_of_products(example, loss);
     } else {
       measure(example);
-      find_logits();
+      for (Index k = 0; k < padded_; k += Lanes::count) loss.set_distances(k, distances(k));
     }
-    const double loss = loss_.kind == DistanceLoss::Kind::softmax ? softmax_loss() : fermi_dirac_loss();
-    probabilities_[0] -= 1;
-    if (uses_products) {
-      move_by_products(example);
-    } else if (const Index active_count = choose_active(); active_count > 0) {
-      move_anchor(example[0], move_candidates(example + 1, active_count));
+    const double value = loss.evaluate();
+    uses_products ? move_by_products(example, loss) : move_along_geodesics(example, loss);
+    return value;
+  }
+
+  [[gnu::flatten]] static double step_in_product(std::span<FactorPass> factors, const Node* example,
+                                                 CandidateLoss& loss) {
+    for (FactorPass& factor : factors) factor.measure(example);
+    for (Index k = 0; k < loss.padded(); k += Lanes::count) {
+      Lanes squares = 0.0;
+      for (FactorPass& factor : factors) {
+        const Lanes own = factor.distances(k);
+        own.store(factor.shares_ + k);
+        squares = squares + own * own;
+      }
+      const Lanes whole = sqrt(squares);
+      loss.set_distances(k, whole);
+      const Lanes inverse = pair_step::share_of_factor(1.0, whole);
+      for (FactorPass& factor : factors)
+        (Lanes::load(factor.shares_ + k) * inverse).store(factor.shares_ + k);
     }
-    return loss;
+    const double value = loss.evaluate();
+    for (FactorPass& factor : factors) factor.move_along_geodesics(example, loss);
+    return value;
   }
 
   void report_health() const {
@@ -79,10 +94,6 @@ class FusedTrainer::Pass {
   Index stride() const { return Stride > 0 ? Stride : table_.stride(); }
   double* row_of(Node node) const { return rows_ + node * stride(); }
   static Vector at(const double* from) { return kernels::load<Vector>(from); }
-  static double total_of(const Vector& terms) {
-    return kernels::sum_over<double>(0, []<class V>(Index) { return V{}; }, 0, terms);
-  }
-
   template <class Term>
   Vector sum_along_row(const Term& term) const {
     Vector total = term(0);
@@ -109,42 +120,33 @@ class FusedTrainer::Pass {
     }
   }
 
-  Lanes spread(Index first) const {
-    return Lanes::load(squares_ + first) / (Lanes::load(gaps_ + first) * anchor_gap_);
+  // Of a vector of candidates, once they are measured.
+  Lanes distances(Index first) {
+    const auto measured =
+        distance_at_((Lanes::load(squares_ + first) / (Lanes::load(gaps_ + first) * anchor_gap_)).lanes);
+    kernels::store(inverse_derivatives_ + first, measured.inverse_derivative);
+    return measured.value;
   }
 
-  // Puts the negated energies (distance^power / temperature) in `probabilities_`, and the energies'
-  // derivatives with respect to the distances in `energy_derivatives_`.
-  void find_logits() {
-    for (Index k = 0; k < padded_; k += Lanes::count) {
-      const auto measured = distance_at_(spread(k).lanes);
-      kernels::store(inverse_derivatives_ + k, measured.inverse_derivative);
-      const pair_step::Energy energy(loss_.logits, measured.value);
-      energy.negated.store(probabilities_ + k);
-      energy.derivative.store(energy_derivatives_ + k);
-    }
-  }
-
-  // The same for the inner product. `differences_` then holds the candidates themselves.
-  void find_logits_of_products(const Node* example) {
+  // `differences_` then holds the candidates themselves.
+  void find_logits_of_products(const Node* example, CandidateLoss& loss) {
     for (Index j = 0; j < stride(); j += Lanes::count)
       kernels::store(anchor_ + j, at(row_of(example[0]) + j) * at(coordinate_mask_ + j));
     for (Index k = 0; k < padded_; ++k) {
       const double* row = row_of(example[std::min(k + 1, candidates_)]);
-      probabilities_[k] =
-          total_of(sum_along_row([&](Index j) {
-            kernels::store(differences_ + k * stride() + j, at(row + j) * at(coordinate_mask_ + j));
-            return at(anchor_ + j) * at(row + j);
-          })) *
-          PointTable::flat_product_factor / loss_.logits.temperature;
+      loss.set_logit(k, total_of(sum_along_row([&](Index j) {
+                          kernels::store(differences_ + k * stride() + j,
+                                         at(row + j) * at(coordinate_mask_ + j));
+                          return at(anchor_ + j) * at(row + j);
+                        })) *
+                            PointTable::flat_product_factor / temperature_);
     }
   }
 
-  void move_by_products(const Node* example) {
+  void move_by_products(const Node* example, const CandidateLoss& loss) {
     std::fill_n(anchor_step_, stride(), 0.0);
-    for (Index k = 0; k < candidates_; ++k) {
-      if (std::abs(probabilities_[k]) <= pair_step::negligible_probability) continue;
-      const double length = -rate_ * probabilities_[k] / loss_.logits.temperature;
+    for (const Index k : loss.active()) {
+      const double length = -rate_ * loss.error(k) / temperature_;
       double* candidate = differences_ + k * stride();
       for (Index j = 0; j < stride(); j += Lanes::count) {
         kernels::store(anchor_step_ + j, at(anchor_step_ + j) + length * at(candidate + j));
@@ -155,61 +157,22 @@ class FusedTrainer::Pass {
     shift(example[0], anchor_step_, 1, 0);
   }
 
-  // Both losses return their value, and leave each candidate's probability in `probabilities_`.
-  double softmax_loss() {
-    // The padding repeats the last candidate, so it cannot change the maximum.
-    Lanes peaks = Lanes::load(probabilities_);
-    for (Index k = Lanes::count; k < padded_; k += Lanes::count)
-      peaks = select(Lanes::load(probabilities_ + k) > peaks, Lanes::load(probabilities_ + k), peaks);
-    double peak = peaks[0];
-    for (int lane = 1; lane < Lanes::count; ++lane) peak = std::max(peak, peaks[lane]);
-    const double of_positive = probabilities_[0] - peak;
-    // Lower exponents give values that are effectively zero, and would produce denormals.
-    constexpr double lowest_exponent = -600;
-    for (Index k = 0; k < padded_; k += Lanes::count) {
-      const Lanes exponent = Lanes::load(probabilities_ + k) - peak;
-      select(exponent < lowest_exponent, lowest_exponent, exponent).store(probabilities_ + k);
-    }
-    kernels::exp(probabilities_, probabilities_, padded_);
-    Vector totals{};
-    for (Index k = 0; k < padded_; k += Lanes::count) totals += at(probabilities_ + k) * at(is_real_ + k);
-    const double total = total_of(totals);
-    for (Index k = 0; k < padded_; k += Lanes::count)
-      kernels::store(probabilities_ + k, at(probabilities_ + k) * (1 / total));
-    return std::log(total) - of_positive;
-  }
-
-  double fermi_dirac_loss() {
-    const double offset = loss_.logits.radius / loss_.logits.temperature;
-    const double of_positive = offset + probabilities_[0];
-    Vector totals{};
-    for (Index k = 0; k < padded_; k += Lanes::count) {
-      const pair_step::Logistic edge(offset + Lanes::load(probabilities_ + k));
-      totals += edge.softplus.lanes * at(is_real_ + k);
-      edge.probability.store(probabilities_ + k);
-    }
-    return total_of(totals) - of_positive;
-  }
-
-  Index choose_active() {
-    Index count = 0;
-    for (Index k = 0; k < candidates_; ++k) {
-      active_[count] = static_cast<std::int32_t>(k);
-      count += std::abs(probabilities_[k]) > pair_step::negligible_probability ? 1 : 0;
-    }
-    for (Index m = 0; m < count; ++m) {
-      const Index k = active_[m];
+  void move_along_geodesics(const Node* example, const CandidateLoss& loss) {
+    const std::span<const std::int32_t> active = loss.active();
+    for (std::size_t m = 0; m < active.size(); ++m) {
+      const Index k = active[m];
       active_squares_[m] = squares_[k];
       active_gaps_[m] = gaps_[k];
       active_inverse_derivatives_[m] = inverse_derivatives_[k];
-      active_steps_[m] = -rate_ * probabilities_[k] * energy_derivatives_[k];
-      active_pulls_[m] = -angular_rate_ * probabilities_[k];
+      active_steps_[m] = -rate_ * loss.error(k) * loss.energy_derivative(k) * shares_[k];
+      active_pulls_[m] = -angular_rate_ * loss.error(k);
     }
-    return count;
+    if (!active.empty()) move_anchor(example[0], move_candidates(example + 1, active));
   }
 
   // Leaves the anchor's step in `anchor_step_`, and returns its turn.
-  pair_step::Turn move_candidates(const Node* candidates, Index active_count) {
+  pair_step::Turn move_candidates(const Node* candidates, std::span<const std::int32_t> active) {
+    const Index active_count = std::ssize(active);
     pair_step::AnchorTurn anchor_turn;
     std::fill_n(anchor_step_, stride(), 0.0);
     double anchor_inward = 0;
@@ -218,10 +181,12 @@ class FusedTrainer::Pass {
           c_, anchor_gap_, Lanes::load(active_gaps_ + first), Lanes::load(active_squares_ + first),
           Lanes::load(active_inverse_derivatives_ + first), Lanes::load(active_steps_ + first));
       if (pair_step::is_too_long(c_, move.squared_step)) trainer_.refuse_long_move();
-      const pair_step::CandidateTurn turn(anchor_gap_, Lanes::load(active_gaps_ + first),
-                                          Lanes::load(active_pulls_ + first), move.weight);
+      const pair_step::CandidateTurn turn =
+          angular_rate_ == 0 ? pair_step::CandidateTurn()
+                             : pair_step::CandidateTurn(anchor_gap_, Lanes::load(active_gaps_ + first),
+                                                        Lanes::load(active_pulls_ + first), move.weight);
       for (int lane = 0; lane < std::min<Index>(Lanes::count, active_count - first); ++lane) {
-        const Index k = active_[first + lane];
+        const Index k = active[first + lane];
         double* difference = differences_ + k * stride();
         anchor_inward += move.inward[lane];
         anchor_turn.add(turn, lane);
@@ -273,11 +238,11 @@ class FusedTrainer::Pass {
   const PointTable& table_;
   double* const rows_;
   const Index dim_;
-  const DistanceLoss loss_;
+  const double temperature_;
   const Node first_free_;
   RowMarks* const moved_;
   const double c_;
-  const ball::Distance<double> distance_at_;
+  const any_sign::Distance distance_at_;
   const double rate_;
   const double angular_rate_;
   const double smallest_gap_;
@@ -289,10 +254,10 @@ class FusedTrainer::Pass {
   double *coordinate_mask_, *gap_mask_, *anchor_, *anchor_step_, *differences_;
   double anchor_gap_ = 1;
   // One entry for each candidate. `inverse_derivatives_` holds 1 / (d distance / d spread).
-  double *is_real_, *squares_, *gaps_, *probabilities_, *energy_derivatives_, *inverse_derivatives_;
+  // `shares_` holds d distance / d (the distance in this factor).
+  double *squares_, *gaps_, *shares_, *inverse_derivatives_;
   // The same for the active candidates, the ones that move. A step is a signed length towards the anchor.
   double *active_squares_, *active_gaps_, *active_inverse_derivatives_, *active_steps_, *active_pulls_;
-  std::vector<std::int32_t> active_;
 
   double least_gap_ = 1;
   Index clamps_ = 0;
@@ -300,24 +265,39 @@ class FusedTrainer::Pass {
 
 void FusedTrainer::refuse_long_move() const {
   throw NumericalError("a point would move across the whole of {}; lower optimizer.lr",
-                       table_.manifold().description());
+                       tables_.front().manifold().description());
 }
 
 double FusedTrainer::descend(const Examples& examples, StepRates rates) const {
-  const auto run = [&]<int Stride>() {
-    Pass<Stride> pass(*this, examples.width() - 1, rates);
+  CandidateLoss candidates(loss_, examples.width() - 1);
+  const auto run = [&]<int Stride, bool IsProduct>() {
+    std::vector<FactorPass<Stride>> factors;
+    factors.reserve(tables_.size());
+    for (const PointTable& table : tables_) factors.emplace_back(*this, table, candidates, rates);
     double loss = 0;
     const Index count = examples.size();
     for (Index i = 0; i < count; ++i) {
       const Node* example = &examples.nodes[i * examples.width()];
-      if (i + 1 < count) pass.prefetch(example + examples.width());
-      loss += pass.step(example);
+      for (const auto& factor : factors) {
+        if (i + 1 < count) factor.prefetch(example + examples.width());
+      }
+      if constexpr (IsProduct) {
+        loss += FactorPass<Stride>::step_in_product(factors, example, candidates);
+      } else {
+        loss += factors.front().step(example, candidates);
+      }
     }
-    pass.report_health();
+    for (const auto& factor : factors) factor.report_health();
     return loss;
   };
-  if (table_.stride() == 8) return run.operator()<8>();
-  return table_.stride() == 16 ? run.operator()<16>() : run.operator()<0>();
+  const auto run_with_stride = [&]<bool IsProduct>() {
+    const auto all_have = [&](Index stride) {
+      return std::ranges::count(tables_, stride, &PointTable::stride) == std::ssize(tables_);
+    };
+    if (all_have(8)) return run.template operator()<8, IsProduct>();
+    return all_have(16) ? run.template operator()<16, IsProduct>() : run.template operator()<0, IsProduct>();
+  };
+  return tables_.size() > 1 ? run_with_stride.operator()<true>() : run_with_stride.operator()<false>();
 }
 
 }  // namespace horo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/analysis/point_set.hpp>
 #include <horo/framework/geometry/hyperbolic/point_table.hpp>
 #include <horo/models/pairs/distance_loss.hpp>
 #include <horo/models/pairs/pair_epoch.hpp>
@@ -14,14 +15,14 @@ class FusedTrainer final : public FusedDescent {
  public:
   /// The loss as a DistanceLoss; null if it is user-defined, or if the geometry has no fused kernels.
   static const DistanceLoss* fused_form(const PairLoss& loss, const Manifold& manifold) {
-    return manifold.has(Ability::fused_kernels) ? loss.target<DistanceLoss>() : nullptr;
+    return PointSet::has_tables_for(manifold) ? loss.target<DistanceLoss>() : nullptr;
   }
 
   /// The rows before `first_free` never move. Points are clamped at the smallest gap of `dtype`. If `moved`
   /// is given, each row that moves is marked in it.
-  FusedTrainer(const PointTable& table, const DistanceLoss& loss, DType dtype, Node first_free = 0,
+  FusedTrainer(const PointSet& points, const DistanceLoss& loss, DType dtype, Node first_free = 0,
                RowMarks* moved = nullptr)
-      : table_(table), loss_(loss), dtype_(dtype), first_free_(first_free), moved_(moved) {}
+      : tables_(points.tables()), loss_(loss), dtype_(dtype), first_free_(first_free), moved_(moved) {}
 
   double descend(const Examples& examples, StepRates rates) const override;
   double descend(kernels::Launch& on, const DrawnBlocks& blocks, std::span<const StepRates> rates,
@@ -29,10 +30,15 @@ class FusedTrainer final : public FusedDescent {
 
  private:
   template <int Stride>
-  class Pass;
+  class FactorPass;
   [[noreturn]] void refuse_long_move() const;
+  /// Only hyperbolic space by itself takes angular steps.
+  bool turns() const {
+    return tables_.size() == 1 && tables_.front().manifold().has(Ability::hyperbolic_coordinates);
+  }
 
-  const PointTable& table_;
+  /// One for each factor.
+  std::span<const PointTable> tables_;
   DistanceLoss loss_;
   DType dtype_;
   Node first_free_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
+#include <horo/framework/geometry/hyperbolic/signed_maths.hpp>
 #include <horo/models/pairs/pair_loss.hpp>
 
 // The scalar mathematics of the fused trainer's step, for both devices. A lane is a candidate.
@@ -23,6 +23,11 @@ struct Energy {
   Lanes negated, derivative;
 };
 
+/// In a product, the derivative of the distance with respect to that in one factor.
+HORO_HOST_DEVICE inline Lanes share_of_factor(const Lanes& own_distance, const Lanes& distance) {
+  return select(distance > 0.0, own_distance / distance, 0.0);
+}
+
 /// ln(1 + e^logit), and its derivative, which is the probability of an edge.
 struct Logistic {
   HORO_HOST_DEVICE explicit Logistic(const Lanes& logit) {
@@ -42,10 +47,11 @@ HORO_HOST_DEVICE inline bool is_too_long(double c, const Lanes& squared_step) {
 /// where z is the exp map of s at the origin.
 struct Move {
   HORO_HOST_DEVICE Move(double c, const Lanes& gap, const Lanes& squared_step, const Lanes& c_times_outward) {
-    const auto z = ball::exp0<Lanes>(squared_step, c);
+    const auto z = any_sign::exp0<Lanes>(squared_step, c);
     // It is c|y + z|² + the product of the gaps, and may cancel to 0 where y steps back from the boundary.
     const Lanes denominator = 1.0 + 2.0 * z.scale * c_times_outward + (1.0 - gap) * (1.0 - z.gap);
-    const Lanes factor = gap / select(denominator < gap * z.gap, gap * z.gap, denominator);
+    const Lanes least = gap * z.gap * (c < 0 ? 1 / limits::largest_gap : 1);
+    const Lanes factor = gap / select(denominator < least, least, denominator);
     along_step = factor * z.scale;
     along_point = factor * (1.0 - z.gap);
   }
@@ -82,6 +88,8 @@ struct Turn {
 /// A candidate's turn, with v = x - y, and its terms in the sums that give the anchor's. `pull` is the
 /// angular rate times the candidate's target less its probability, and `weight` is that of CandidateMove.
 struct CandidateTurn {
+  /// No turn.
+  CandidateTurn() = default;
   HORO_HOST_DEVICE CandidateTurn(double anchor_gap, const Lanes& gap, const Lanes& pull,
                                  const Lanes& weight) {
     const double anchor_norm = std::sqrt(1 - anchor_gap);
@@ -93,7 +101,7 @@ struct CandidateTurn {
     stiffness = select(weight < 0.0, -weight, weight) * norm;
     outward = weight * (anchor_norm - norm);
   }
-  Lanes along_vector, along_point, fraction, stiffness, outward;
+  Lanes along_vector = 0.0, along_point = 0.0, fraction = 0.0, stiffness = 0.0, outward = 0.0;
 };
 
 /// The sums of those terms.

@@ -62,15 +62,16 @@ void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch)
   const PointSet set(points, nearness());
   const PairEpoch pairs = epoch_on(set, source, epoch);
   const DistanceLoss* fused_loss = points.frozen() ? nullptr : FusedTrainer::fused_form(loss_, manifold);
-  if (fused_ && fused_loss != nullptr && epoch.training().optimizer->is_plain_descent() &&
+  // Ranks can merge only the rows of flat and hyperbolic space.
+  const bool can_merge = epoch.training().parallel() == nullptr || manifold.has(Ability::fused_kernels);
+  if (fused_ && fused_loss != nullptr && can_merge && epoch.training().optimizer->is_plain_descent() &&
       !manifold.learns_curvature()) {
     std::optional<RowMerger> merger;
     if (DataParallel* parallel = epoch.training().parallel())
       merger.emplace(*set.table(), *parallel, angular_rate_ > 0);
-    pairs.train_fused(
-        FusedTrainer(*set.table(), *fused_loss, points.dtype(), 0, merger ? &merger->moved() : nullptr),
-        lock_free_, merger ? &*merger : nullptr, merge_every_);
-    return set.table()->write_to(points);
+    pairs.train_fused(FusedTrainer(set, *fused_loss, points.dtype(), 0, merger ? &merger->moved() : nullptr),
+                      lock_free_, merger ? &*merger : nullptr, merge_every_);
+    return set.write_to(points);
   }
   const PairEpoch::StepWrapper turn = [&](const Examples& examples, Index begin, Index end, double rate,
                                           const std::function<void()>& step) {
@@ -78,9 +79,11 @@ void PairTraining::train(const Tensor& points, PairSource& source, Epoch& epoch)
     step();
     planned.take();
   };
-  pairs.train_on_tape([&](const Examples& examples, Index begin, Index end,
-                          Random&) { return examples.loss(loss_, points, begin, end); },
-                      fused_loss != nullptr && !manifold.is_flat() ? turn : nullptr);
+  pairs.train_on_tape(
+      [&](const Examples& examples, Index begin, Index end, Random&) {
+        return examples.loss(loss_, points, begin, end);
+      },
+      fused_loss != nullptr && manifold.has(Ability::hyperbolic_coordinates) ? turn : nullptr);
 }
 
 void PairTraining::train_on_tape(const Tensor& points, PairSource& source, Epoch& epoch,

@@ -1,3 +1,4 @@
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/prediction/predictor.hpp>
 
@@ -163,9 +164,10 @@ void Predictor::adopt_refit(const Archive& state) {
 
 Archive Predictor::exchange_weights(const Archive& weights) {
   Archive own = TableModel::save_state();
-  if (weights.has("curvature")) {
-    own.put("curvature", context().manifold->curvature());
-    weights.load("curvature", context().manifold->curvature());
+  for (const Parameter& curvature : curvatures_of(context().manifold)) {
+    if (!weights.has(curvature.name)) continue;
+    own.put(curvature.name, curvature.value);
+    weights.load(curvature.name, curvature.value);
   }
   TableModel::load_state(weights);
   return own;

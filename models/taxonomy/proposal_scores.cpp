@@ -30,9 +30,9 @@ double wu_palmer(Node a, Node b, const Adjacency& parents, const std::vector<Nod
 Proposals by_vote(const Proposals& similar, const Adjacency& parents, double sharpness) {
   const Adjacency children = parents.reversed();
   Proposals all;
-  for (const std::vector<ScoredNode>& voters : similar) {
+  for (const std::vector<ScoredNode>& voting_nodes : similar) {
     std::map<Node, double> votes;
-    for (const auto& [node, cosine] : voters) {
+    for (const auto& [node, cosine] : voting_nodes) {
       const double vote = std::exp(sharpness * (cosine - 1));
       votes[node] += (children.degree(node) > 0 ? 2 : 0.3) * vote;
       for (const Node parent : parents[node]) votes[parent] += vote;
@@ -79,12 +79,12 @@ std::vector<std::vector<Node>> lists_in(const Adjacency& edges, std::span<const 
 
 std::vector<Baseline> taxonomy_baselines(const AttributedGraph& data, std::span<const Index> nodes,
                                          const Adjacency& truth) {
-  constexpr Index voters = 200;
+  constexpr Index voting_nodes = 200;
   constexpr Index most_to_tune_on = 1000;
   const Adjacency& parents = data.graph.parents;
   const Tensor vectors = unit_rows(data.features).to(Device::cpu);
   const auto similar_to = [&](std::span<const Index> rows) {
-    return most_similar(gather_rows(vectors, rows), vectors, data.labelled.train, voters, rows);
+    return most_similar(gather_rows(vectors, rows), vectors, data.labelled.train, voting_nodes, rows);
   };
 
   const std::vector<Index> tuning = Random(0, "vote").subset_of(data.labelled.validation, most_to_tune_on);

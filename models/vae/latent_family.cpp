@@ -1,8 +1,12 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <horo/framework/distributions/mixture.hpp>
 #include <horo/framework/distributions/moebius.hpp>
 #include <horo/framework/distributions/normal.hpp>
+#include <horo/framework/distributions/product_distribution.hpp>
+#include <horo/framework/distributions/spherical_cauchy.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/vae/latent_family.hpp>
 
@@ -48,6 +52,49 @@ class MoebiusFamily final : public LatentFamily {
   }
 };
 
+// A small deviation is about that along an axis, and a large one gives the uniform distribution.
+std::unique_ptr<Distribution> cauchy_of_deviation(const Tensor& centres, const Tensor& deviations) {
+  const Tensor k = -centres.manifold()->c_of_any_sign();
+  return std::make_unique<SphericalCauchy>(centres,
+                                           tanh(0.5 * sqrt(k * static_cast<double>(centres.width())) *
+                                                mean(cast(deviations, DType::float64), -1)));
+}
+
+// In a product, the factors that are no spheres have wrapped normals.
+class CauchyFamily final : public LatentFamily {
+ public:
+  explicit CauchyFamily(const Manifold& manifold) : is_product_(manifold.is_product()) {}
+
+  bool is_isotropic() const override { return !is_product_; }
+
+  std::unique_ptr<Distribution> posterior(const Tensor& centres, const Tensor& deviations) const override {
+    if (!is_product_) return cauchy_of_deviation(centres, deviations);
+    std::vector<std::unique_ptr<Distribution>> parts;
+    for (const Manifold::Factor& factor : centres.manifold()->factors(centres.width())) {
+      const Tensor own = deviations.width() == 1 ? deviations : factor.vectors_of(deviations);
+      parts.push_back(is_sphere(*factor.space) ? cauchy_of_deviation(factor.points_of(centres), own)
+                                               : std::make_unique<Normal>(factor.points_of(centres), own));
+    }
+    return std::make_unique<ProductDistribution>(centres, std::move(parts));
+  }
+
+ private:
+  bool is_product_;
+};
+
+bool has_sphere(const Manifold& manifold) {
+  return std::ranges::any_of(manifold.factor_spaces(),
+                             [](const ManifoldPtr& space) { return is_sphere(*space); });
+}
+
+std::unique_ptr<LatentFamily> cauchy_family(const Options& options, const Manifold& manifold) {
+  if (!has_sphere(manifold))
+    throw InputError("{}: received {}, expected a sphere, or a product with one", options.where(),
+                     manifold.description());
+  manifold.require(Ability::distributions, options.where());
+  return std::make_unique<CauchyFamily>(manifold);
+}
+
 std::unique_ptr<LatentFamily> moebius_family(const Options& options, const Manifold& manifold) {
   if (!manifold.is_flat()) manifold.require(Ability::hyperbolic_coordinates, options.where());
   return std::make_unique<MoebiusFamily>();
@@ -79,18 +126,24 @@ std::vector<std::string> LatentFamily::uncertainty_names(Index dim) const {
 }
 
 void register_latent_families(Registry& registry) {
-  registry.add<LatentKind>("auto", "moebius in hyperbolic space, and wrapped_normal elsewhere.", {},
-                           [](const Options& options, const Manifold& manifold) {
-                             return manifold.has(Ability::hyperbolic_coordinates)
-                                        ? moebius_family(options, manifold)
-                                        : wrapped_normal_family(options, manifold);
-                           });
+  registry.add<LatentKind>(
+      "auto",
+      "moebius in hyperbolic space, spherical_cauchy where there is a sphere, and wrapped_normal elsewhere.",
+      {}, [](const Options& options, const Manifold& manifold) {
+        return manifold.has(Ability::hyperbolic_coordinates) ? moebius_family(options, manifold)
+               : has_sphere(manifold)                        ? cauchy_family(options, manifold)
+                                                             : wrapped_normal_family(options, manifold);
+      });
   registry.add<LatentKind>("moebius", "The Möbius distribution. In flat space it is the isotropic normal.",
                            {}, moebius_family);
   registry.add<LatentKind>(
       "wrapped_normal",
       "The wrapped normal, with a deviation for each axis. In flat space it is the usual diagonal normal.",
       {}, wrapped_normal_family);
+  registry.add<LatentKind>("spherical_cauchy",
+                           "The spherical Cauchy distribution on a sphere, and a wrapped normal on each "
+                           "other factor of a product.",
+                           {}, cauchy_family);
 }
 
 }  // namespace horo

@@ -123,8 +123,8 @@ Frame VaeModel::predict(const Options& source) {
     return concatenate({ambient_values(latent_->forward(encoded, {})), latent_->uncertainty(encoded)}, 1);
   });
   const std::vector<std::string> names = latent_->uncertainty_names();
-  std::vector<std::string> headings =
-      coordinate_names(latent_->output().dim, columns.width() - std::ssize(names));
+  std::vector<std::string> headings = coordinate_names(
+      latent_->output().manifold.get(), latent_->output().dim, columns.width() - std::ssize(names));
   headings.insert(headings.end(), names.begin(), names.end());
   Frame frame{.row_names = samples.all_names()};
   frame.add_matrix(headings, columns);

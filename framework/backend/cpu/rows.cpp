@@ -9,10 +9,10 @@ namespace horo::kernels {
 namespace {
 
 template <int Count, bool Accumulate, class T>
-void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width) {
+void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width, Index stride) {
   std::array<ScaledRows<T>, Count> terms;  // a copy, which no store can change
   std::copy_n(given, Count, terms.begin());
-  for (Index r = 0; r < rows; ++r, out += width) {
+  for (Index r = 0; r < rows; ++r, out += stride) {
     std::array<T, Count> scale{};
     for (int k = 0; k < Count; ++k) scale[k] = static_cast<T>(terms[k].scales[r]);
     for_each_vector<T>(width, [&]<class Vector>(Index i) {
@@ -70,20 +70,21 @@ template <class T>
 }
 
 template <class T>
-void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width) {
+void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width, Index stride) {
   switch (terms.size()) {
     case 0:
-      std::fill_n(out, rows * width, T{0});
+      for (Index r = 0; r < rows; ++r) std::fill_n(out + r * stride, width, T{0});
       return;
     case 1:
-      return combine_some<1, false>(terms.data(), out, rows, width);
+      return combine_some<1, false>(terms.data(), out, rows, width, stride);
     case 2:
-      return combine_some<2, false>(terms.data(), out, rows, width);
+      return combine_some<2, false>(terms.data(), out, rows, width, stride);
     case 3:
-      return combine_some<3, false>(terms.data(), out, rows, width);
+      return combine_some<3, false>(terms.data(), out, rows, width, stride);
     default:
-      combine_some<4, false>(terms.data(), out, rows, width);
-      for (const ScaledRows<T>& term : terms.subspan(4)) combine_some<1, true>(&term, out, rows, width);
+      combine_some<4, false>(terms.data(), out, rows, width, stride);
+      for (const ScaledRows<T>& term : terms.subspan(4))
+        combine_some<1, true>(&term, out, rows, width, stride);
   }
 }
 
@@ -119,7 +120,7 @@ template void total_of_rows(std::span<const ScaledRows<float>>, float*, Index, I
 template void total_of_rows(std::span<const ScaledRows<double>>, double*, Index, Index);
 template void row_dots(Rows<float>, Rows<float>, double*, Index, Index);
 template void row_dots(Rows<double>, Rows<double>, double*, Index, Index);
-template void combine_rows(std::span<const ScaledRows<float>>, float*, Index, Index);
-template void combine_rows(std::span<const ScaledRows<double>>, double*, Index, Index);
+template void combine_rows(std::span<const ScaledRows<float>>, float*, Index, Index, Index);
+template void combine_rows(std::span<const ScaledRows<double>>, double*, Index, Index, Index);
 
 }  // namespace horo::kernels

@@ -26,9 +26,9 @@ struct ScaledRows {
   Rows<T> rows;
 };
 
-/// Row r of `out` = the sum of scales[r] · rows[r] over the terms.
+/// Row r of `out` = the sum of scales[r] · rows[r] over the terms. The rows of `out` lie `stride` apart.
 template <class T>
-void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width);
+void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width, Index stride);
 
 /// The sum of the rows that combine_rows would give.
 template <class T>

@@ -9,7 +9,7 @@
 
 #include <horo/framework/backend/cpu/simd.hpp>
 
-// exp, expm1, log and log1p of a SIMD vector, within 3 units in the last place over the whole range. They
+// Elementary functions of a SIMD vector, within a few units in the last place. They
 // have no branches and are inlined, because geometry spends most of its arithmetic in them.
 namespace horo::kernels::inline HORO_SIMD_NAMESPACE {
 
@@ -61,6 +61,33 @@ class VectorMath {
     return with_special_values(sum, joined(parts.k, parts.k == 0 ? x : parts.f));
   }
 
+  /// For x from 0. It is the nearest multiple of π/8, plus the arctangent of at most tan(π/16).
+  [[gnu::always_inline]] static V atan(const V& x) {
+    constexpr T root2 = std::numbers::sqrt2_v<T>;
+    const V eighths = x < T(0.668)   ? (x < T(0.199) ? V() : 1 - V())
+                      : x < T(1.497) ? 2 - V()
+                                     : (x < T(5.027) ? 3 - V() : 4 - V());
+    const V sine = eighths == 0 ? V() : eighths == 1 ? (root2 - 1) - V() : 1 - V();
+    const V cosine = eighths == 4 ? V() : eighths == 3 ? (root2 - 1) - V() : 1 - V();
+    const V r = (x * cosine - sine) / (cosine + x * sine);
+    return eighths * (std::numbers::pi_v<T> / 8) + r * polynomial(atan_series(), r * r);
+  }
+
+  /// From the sine and cosine of x less the nearest multiple of π/2. It is exact for |x| up to 1e6.
+  [[gnu::always_inline]] static V tan(const V& x)
+    requires(sizeof(T) == 8)
+  {
+    // Three parts of π/2, of which the first two have exact products with k.
+    constexpr std::array<T, 3> half_pi{0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
+    const V shifted = x * (2 * std::numbers::inv_pi_v<T>)+rounder;
+    const V k = shifted - rounder;
+    const V r = ((x - k * half_pi[0]) - k * half_pi[1]) - k * half_pi[2];
+    const V sine = r * polynomial(alternating_series(1), r * r);
+    const V cosine = polynomial(alternating_series(0), r * r);
+    const auto is_odd = (std::bit_cast<Words>(shifted) & 1) != 0;
+    return (is_odd ? -cosine : sine) / (is_odd ? sine : cosine);
+  }
+
  private:
   static constexpr int fraction_bits = Limits::digits - 1;
   static constexpr Word bias = Limits::max_exponent - 1;
@@ -104,6 +131,21 @@ class VectorMath {
   static consteval auto atanh_series() {
     std::array<T, sizeof(T) == 4 ? 4 : 10> terms{};
     for (unsigned i = 0; i < terms.size(); ++i) terms[i] = T(2.0 / (2 * i + 3));
+    return terms;
+  }
+
+  /// The Taylor coefficients of atan(r) / r, in powers of r².
+  static consteval auto atan_series() {
+    std::array<T, sizeof(T) == 4 ? 6 : 12> terms{};
+    for (unsigned i = 0; i < terms.size(); ++i) terms[i] = T((i % 2 == 0 ? 1.0 : -1.0) / (2 * i + 1));
+    return terms;
+  }
+
+  /// Those of cos(r) if `first` is 0, and of sin(r) / r if it is 1.
+  static consteval auto alternating_series(unsigned first) {
+    std::array<T, 10> terms{1};
+    for (unsigned i = 1; i < terms.size(); ++i)
+      terms[i] = -terms[i - 1] / T((2 * i + first - 1) * (2 * i + first));
     return terms;
   }
 

@@ -68,7 +68,7 @@ void number_after(EdgeList& list, NodeNames known) {
   list.names = std::move(known);
 }
 
-void report_reading(const GraphFile& file, const Log& log) {
+void report_reading(const GraphFile& file, const GraphRequest& request, const Log& log) {
   const EdgeList& list = file.list;
   std::vector<std::string> left_out;
   Index most_left_out = 0;
@@ -87,18 +87,20 @@ void report_reading(const GraphFile& file, const Log& log) {
   } else if (!left_out.empty()) {
     log.note("left out: " + listed(left_out, 8));
   }
-  if (!list.lengths.empty()) log.note("the branches have lengths, which training does not use");
+  if (!list.lengths.empty() && !request.wants_lengths())
+    log.note("the branches have lengths, which training does not use");
   std::ranges::for_each(file.warnings, log.warn);
 }
 
 EdgeList finished(GraphFile file, const GraphRequest& request, const Log& log) {
   EdgeList& list = file.list;
-  report_reading(file, log);
+  report_reading(file, request, log);
   if (file.is_undirected && request.wants_hierarchy())
     log.warn(fmt::format(
         "the edges of {} have no direction, and are taken to go from child to parent as they are listed",
         list.source));
-  if (!request.data.has("bipartite") && !request.wants_hierarchy()) warn_of_two_kinds(list, log);
+  if (!request.data.has("bipartite") && !request.wants_hierarchy() && !request.wants_lengths())
+    warn_of_two_kinds(list, log);
   if (is_set(request.data, "bipartite")) separate_sides(list);
   if (file.is_undirected && !request.wants_hierarchy() && is_set(request.data, "directed"))
     add_reversed_edges(list);
@@ -117,8 +119,8 @@ EdgeList finished(GraphFile file, const GraphRequest& request, const Log& log) {
 
 EdgeList edges_from_memory(EdgeList list, const GraphRequest& request) {
   const Options& data = request.data;
-  for (const std::string_view key : {"from", "to", "weight"}) {
-    if (!data.has(key) || (key == "weight" && request.leaves_out_weights())) continue;
+  for (const std::string_view key : {"from", "to", request.weight_key()}) {
+    if (!data.has(key) || (key == request.weight_key() && request.leaves_out_weights())) continue;
     throw InputError(
         "{}: received the column {} for a GraphInput, which has no columns; expected a Frame or a file",
         data.where(key), excerpt(data.text(key)));

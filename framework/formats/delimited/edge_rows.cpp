@@ -109,7 +109,8 @@ class EdgeRowReader {
   double weight_in(const Record& record) const {
     const double weight = reader_.number(record.cells[*weight_]).value_or(NAN);
     if (!(weight > 0) || std::isinf(weight))
-      refuse(record, *weight_, "a weight above 0; data.weight=none leaves the column out");
+      refuse(record, *weight_,
+             fmt::format("a {0} above 0; data.{0}=none leaves the column out", request_.weight_key()));
     return weight;
   }
 
@@ -178,7 +179,7 @@ class EdgeRowReader {
     row.has_heading(has_node_headings && !has_nodes_like_headings_);
     row.has_heading(!is_released_ && is_parent_heading(cells[1]) && cells[1].find(' ') == std::string::npos &&
                     !occurs_below(reader_, cells[1], 0) && !occurs_below(reader_, cells[1], 1));
-    for (const char* key : {"from", "to", "weight", "link"}) {
+    for (const char* key : {"from", "to", request_.weight_key(), "link"}) {
       row.has_heading(!row.is_header() && data_.has(key) && !parse_integer(data_.text(key)) &&
                       find_column(cells, reader_.path(), data_.text(key)));
     }
@@ -234,10 +235,11 @@ class EdgeRowReader {
       throw InputError("{}: received column {} for both ends of the edges, expected two columns",
                        data_.where("to"), to_ + 1);
     if (request_.leaves_out_weights()) return;
-    weight_ = column("weight", [&](std::string_view heading) {
-      return given_.has_row_for_each_node ? lowercase(heading) == "weight" : request_.is_weight(heading);
+    weight_ = column(request_.weight_key(), [&](std::string_view heading) {
+      return given_.has_row_for_each_node && !request_.wants_lengths() ? lowercase(heading) == "weight"
+                                                                       : request_.is_weight(heading);
     });
-    if (!weight_ && headings_.empty() && reader_.width() == first_column + 3 &&
+    if (!weight_ && (headings_.empty() || request_.wants_lengths()) && reader_.width() == first_column + 3 &&
         from_ + to_ == 2 * first_column + 1 && reader_.looks_numeric(first_column + 2))
       weight_ = first_column + 2;
   }
@@ -299,11 +301,12 @@ class EdgeRowReader {
   }
 
   void describe() {
-    file_.description =
-        fmt::format(" from {} to {}{}{}; {}, {}", title(from_), title(to_),
-                    weight_ ? ", weighted by " + title(*weight_) : "",
-                    given_.display_name ? ", with display names from " + title(*given_.display_name) : "",
-                    reader_.description(), headings_.empty() ? "no header" : "with a header");
+    file_.description = fmt::format(
+        " from {} to {}{}{}; {}, {}", title(from_), title(to_),
+        weight_ ? (request_.wants_lengths() ? ", with lengths from " : ", weighted by ") + title(*weight_)
+                : "",
+        given_.display_name ? ", with display names from " + title(*given_.display_name) : "",
+        reader_.description(), headings_.empty() ? "no header" : "with a header");
     std::ranges::move(reader_.warnings(), std::back_inserter(file_.warnings));
     std::vector<std::string> unused;
     for (Index j = 0; j < reader_.width(); ++j) {

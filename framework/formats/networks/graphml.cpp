@@ -25,10 +25,11 @@ class GraphmlReader {
       file_.is_undirected = std::string_view(element.attribute("edgedefault").value()) == "undirected";
       read_nodes(element);
     }
-    if (request_.data.has("weight") && !request_.leaves_out_weights() && weight_key_.empty()) {
+    if (request_.data.has(request_.weight_key()) && !request_.leaves_out_weights() && weight_key_.empty()) {
       throw InputError("{}: received {}, expected an attribute of the edges of {}: {}",
-                       request_.data.where("weight"), excerpt(request_.data.text("weight")),
-                       file_.list.source, listed(unused_));
+                       request_.data.where(request_.weight_key()),
+                       excerpt(request_.data.text(request_.weight_key())), file_.list.source,
+                       listed(unused_));
     }
     // An edge may come before its nodes.
     for (const pugi::xml_node& edge : edges_) read_edge(edge);

@@ -100,10 +100,12 @@ GraphFile graph_of_matrix(MatrixFile matrix, const Path& path, const GraphReques
   const bool names_layout =
       named == "adjacency_matrix" || (!matrix.sparse && (named == "edges" || named == "edge_index"));
   const std::string layout = names_layout ? named : layout_by_shape(matrix, path);
-  GraphFile file{
-      {path.string(), {}, {}, {}},
-      fmt::format(" of {} {}; {}", layout == "adjacency_matrix" ? "an adjacency matrix" : "an array",
-                  to_string(matrix.shape()), matrix.description)};
+  GraphFile file{{path.string(), {}, {}, {}},
+                 fmt::format(" of {} {}; {}",
+                             layout != "adjacency_matrix" ? "an array"
+                             : request.wants_lengths()    ? "a matrix"
+                                                          : "an adjacency matrix",
+                             to_string(matrix.shape()), matrix.description)};
   file.warnings = matrix.warnings;
   if (layout == "edge_index") matrix.transpose(path);
   layout == "adjacency_matrix" ? add_adjacencies(matrix, file, request)

@@ -237,10 +237,15 @@ struct PairDistance {
 struct HyperplaneLogit {
   static constexpr RowLayout layout{.dots = {}, .scalars = 7, .terms = {}};
 
-  HORO_HOST_DEVICE auto operator()(const auto& row) const {
+  /// The logit as it is in flat space, and sinh² of √c times the distance.
+  HORO_HOST_DEVICE static auto measure(const auto& row) {
     const auto& [ww, qa, pa, aa, p_gap, q_gap, c] = row.values;
     const auto height = 2.0 * (p_gap * (qa - pa) - c * ww * pa) / (p_gap * q_gap);
-    return std::array{height * ball::asinh_ratio(select(aa > 0.0, c * height * height / aa, 0.0))};
+    return std::array{height, select(aa > 0.0, c * height * height / aa, 0.0)};
+  }
+  HORO_HOST_DEVICE auto operator()(const auto& row) const {
+    const auto [height, square] = measure(row);
+    return std::array{height * ball::asinh_ratio(square)};
   }
 };
 

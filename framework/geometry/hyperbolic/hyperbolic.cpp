@@ -3,6 +3,24 @@
 #include <horo/framework/tensor/launch.hpp>
 
 namespace horo {
+namespace {
+
+// The pairwise kernel splits the means over the threads, so it is slow for a single one.
+Tensor squares_about(const Tensor& means, const Tensor& points) {
+  const Tensor rows = points.rank() > 2 ? means : reshape(means, {means.rows(), means.width()});
+  if (rows.shape()[-2] > 1) return pairwise_squares(rows, points);
+  const Tensor offsets = points - rows;
+  return dot(offsets, offsets);
+}
+
+// The inversion about the point `pole` of the last axis, given the numerator of its last entry.
+Tensor inverted(const Tensor& x, const Tensor& last, double pole) {
+  const Tensor sideways = slice(x, -1, 0, x.width() - 1);
+  return concatenate({2 * sideways, last}, -1) /
+         (dot(sideways, sideways, Axis::keep) + square(slice(x, -1, x.width() - 1, x.width()) - pole));
+}
+
+}  // namespace
 
 double checked_curvature(double c, Curvature curvature) {
   if (!(c > 0)) {
@@ -10,25 +28,39 @@ double checked_curvature(double c, Curvature curvature) {
         "received c = {}, expected c > 0: the curvature is -c, and flat space is the geometry 'euclidean'",
         c);
   }
+  return in_curvature_range("c", c, curvature);
+}
+
+double in_curvature_range(std::string_view symbol, double value, Curvature curvature) {
   const bool learned = curvature == Curvature::learned;
   const double low = learned ? limits::smallest_learned_curvature : limits::smallest_curvature;
   const double high = learned ? limits::largest_learned_curvature : limits::largest_curvature;
-  if (c < low || c > high) {
-    throw InputError("received c = {}, expected a {} c from {} to {}", c, learned ? "learned" : "fixed", low,
-                     high);
+  if (value < low || value > high) {
+    throw InputError("received {0} = {1}, expected a {2} {0} from {3} to {4}", symbol, value,
+                     learned ? "learned" : "fixed", low, high);
   }
-  return c;
+  return value;
+}
+
+Tensor checked(Tensor result) {
+  if (!kernels::runs_on_cpu(result)) kernels::check_reports();
+  return result;
 }
 
 PointGuard guard_for(const Manifold& manifold, std::string_view op, DType dtype,
                      std::initializer_list<Tensor> vectors, std::initializer_list<Tensor> scalars) {
   const double smallest_gap = limits::smallest_gap(dtype);
-  if (std::ranges::all_of(vectors, kernels::runs_on_cpu<Tensor>) &&
-      std::ranges::all_of(scalars, kernels::runs_on_cpu<Tensor>))
-    return {smallest_gap, manifold.health().gap_to_beat(manifold.c()), op, &manifold.health()};
-  // A learned c may be ahead of the host's copy.
+  const bool on_cpu = std::ranges::all_of(vectors, kernels::runs_on_cpu<Tensor>) &&
+                      std::ranges::all_of(scalars, kernels::runs_on_cpu<Tensor>);
+  // A gap gives a radius only in hyperbolic space, and on the GPU a learned c may be ahead of the host's
+  // copy.
+  const double gap_to_beat = !manifold.has(Ability::hyperbolic_coordinates) ? 0
+                             : !on_cpu && manifold.learns_curvature()
+                                 ? 1
+                                 : manifold.health().gap_to_beat(manifold.c());
+  if (on_cpu) return {smallest_gap, gap_to_beat, op, &manifold.health()};
   return {.smallest_gap = smallest_gap,
-          .gap_to_beat = manifold.learns_curvature() ? 1 : manifold.health().gap_to_beat(manifold.c()),
+          .gap_to_beat = gap_to_beat,
           .report = open_health_report(manifold, Device::cuda, op)};
 }
 
@@ -40,12 +72,24 @@ Tensor shortened(const Tensor& v) {
   return v * clamp(limits::largest_entry / peaks, 0, 1);
 }
 
-// The pairwise kernel splits the means over the threads, so it is slow for a single one.
-Tensor squares_about(const Tensor& means, const Tensor& points) {
-  const Tensor rows = points.rank() > 2 ? means : reshape(means, {means.rows(), means.width()});
-  if (rows.shape()[-2] > 1) return pairwise_squares(rows, points);
-  const Tensor offsets = points - rows;
-  return dot(offsets, offsets);
+LiftedMean::LiftedMean(const Tensor& coordinates, const Tensor& gaps, const Tensor& weights) {
+  const Tensor lifted = weights * (2 / (coordinates.rank() > 2 ? expand_dims(gaps, -2) : gaps));
+  totals = sum(lifted, -1);
+  means = matmul(lifted, coordinates) / as_column(totals);
+  squares = sum(lifted * reshape(squares_about(means, coordinates), lifted.shape()), -1);
+}
+
+Tensor half_space_of_ball(const Tensor& x) { return inverted(x, 1 - dot(x, x, Axis::keep), 1); }
+
+Tensor ball_of_half_space(const Tensor& y) {
+  const Tensor heights = slice(y.detach(), -1, y.width() - 1, y.width());
+  for (Index row = 0; row < heights.size(); ++row) {
+    if (!(heights.at(row) > 0))
+      throw InputError(
+          "row {}: received the height {:g}, expected one above 0 in the upper half-space; it comes last",
+          row + 1, heights.at(row));
+  }
+  return inverted(y, dot(y, y, Axis::keep) - 1, -1);
 }
 
 Tensor spatial_part(const Tensor& ambient, double c) {

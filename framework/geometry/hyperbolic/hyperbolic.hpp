@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <horo/framework/geometry/fused_factor.hpp>
 #include <horo/framework/geometry/hyperbolic/formulas.hpp>
 #include <horo/framework/geometry/hyperbolic/pair_distances.hpp>
 #include <horo/framework/geometry/manifold.hpp>
@@ -14,15 +15,37 @@
 namespace horo {
 
 double checked_curvature(double c, Curvature curvature);
+/// Returns `value`, the size of a curvature, if it is within the limits.
+double in_curvature_range(std::string_view symbol, double value, Curvature curvature);
+/// The result of a guarded op, once the GPU's reports have been checked.
+Tensor checked(Tensor result);
 /// `v`, with rows that have entries past limits::largest_entry scaled down to it.
 Tensor shortened(const Tensor& v);
-/// The squared Euclidean distances of each of `means` from the `points` that it is a mean of.
-Tensor squares_about(const Tensor& means, const Tensor& points);
 /// The spatial entries of hyperboloid coordinates, after checking their time entries.
 Tensor spatial_part(const Tensor& ambient, double c);
+/// Coordinates of the unit ball as those of the upper half-space, and back.
+Tensor half_space_of_ball(const Tensor& x);
+Tensor ball_of_half_space(const Tensor& y);
+
+/// What the midpoint formulas take, from ball coordinates with their gaps: the mean under the weights times 2
+/// / gap, the total of those, and the weighted sum of squares about the mean.
+struct LiftedMean {
+  LiftedMean(const Tensor& coordinates, const Tensor& gaps, const Tensor& weights);
+  Tensor means, totals, squares;
+};
+
+/// The inputs of formulas::HyperplaneLogit, as [hyperplanes, points], because there are usually more points
+/// for SIMD to run along. `run` takes them as a list.
+template <class Run>
+Tensor with_hyperplane_inputs(const Tensor& x, const Tensor& x_gaps, const Tensor& offsets,
+                              const Tensor& offset_gaps, const Tensor& normals, const Tensor& c,
+                              const Run& run) {
+  return transpose(run({pairwise_squares(offsets, x), linear(normals, x), dot(offsets, normals, Axis::keep),
+                        dot(normals, normals, Axis::keep), as_column(offset_gaps), x_gaps, c}));
+}
 
 template <class Chart>
-class Hyperbolic : public Manifold {
+class Hyperbolic : public Manifold, public FusedFactor {
  public:
   Hyperbolic(double c, Curvature kind) : Manifold(checked_curvature(c, kind)) {
     curvature().track(kind == Curvature::learned);
@@ -78,15 +101,14 @@ class Hyperbolic : public Manifold {
     return run<formulas::Gyration<Chart>>("gyration", {a, b, v}).on(v.manifold());
   }
 
-  // Computed as [hyperplanes, points], because there are usually more points for SIMD to run along.
   Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const override {
     require_hyperplanes(offsets, normals);
     const InBall p = in_ball("hyperplane", offsets);
     const InBall q = in_ball("hyperplane", x);
-    return transpose(row_op("hyperplane", formulas::HyperplaneLogit{}, {},
-                            {pairwise_squares(p.coordinates, q.coordinates), linear(normals, q.coordinates),
-                             dot(p.coordinates, normals, Axis::keep), dot(normals, normals, Axis::keep),
-                             as_column(p.gaps), q.gaps, curvature()}));
+    return with_hyperplane_inputs(q.coordinates, q.gaps, p.coordinates, p.gaps, normals, curvature(),
+                                  [](std::initializer_list<Tensor> inputs) {
+                                    return row_op("hyperplane", formulas::HyperplaneLogit{}, {}, inputs);
+                                  });
   }
 
   Tensor to_frame(const Tensor& x, const Tensor& v) const override {
@@ -99,6 +121,9 @@ class Hyperbolic : public Manifold {
   Tensor to(Coordinates coordinates, const Tensor& x) const override {
     if (coordinates == Coordinates::ball) return convert<Chart, BallChart>(x);
     if (coordinates == Coordinates::klein) return convert<Chart, KleinChart>(x);
+    if (coordinates == Coordinates::half_space)
+      return cast(half_space_of_ball(convert<Chart, BallChart>(cast(x, DType::float64)) * sqrt(curvature())),
+                  x.dtype());
     const Tensor spatial = to_spatial(x);
     const Tensor time = sqrt(dot(spatial, spatial, Axis::keep) + cast(1 / curvature(), x.dtype()));
     return concatenate({time, spatial}, -1);
@@ -108,6 +133,10 @@ class Hyperbolic : public Manifold {
     const Tensor plain = values.on(nullptr);
     if (coordinates == Coordinates::ball) return marked(convert<BallChart, Chart>(plain));
     if (coordinates == Coordinates::klein) return marked(convert<KleinChart, Chart>(plain));
+    if (coordinates == Coordinates::half_space)
+      return marked(
+          cast(convert<BallChart, Chart>(ball_of_half_space(cast(plain, DType::float64)) / sqrt(curvature())),
+               plain.dtype()));
     return marked(convert<HyperboloidChart, Chart>(spatial_part(plain, c())));
   }
 
@@ -115,6 +144,31 @@ class Hyperbolic : public Manifold {
   Tensor from_spatial(const Tensor& s) const override {
     return marked(run<formulas::Convert<HyperboloidChart, Chart>>("conversion",
                                                                   {shortened(vectors("from_spatial", s))}));
+  }
+
+  RowPart part(Op op, std::string_view name, std::initializer_list<Tensor> rows) const override {
+    const auto of = [&]<class Formula>(Formula formula) -> RowPart {
+      formula.guard = guard_for(*this, name, rows.begin()->dtype(), rows, {curvature()});
+      return {std::make_shared<CompiledRowFormula<Formula>>(formula), curvature()};
+    };
+    switch (op) {
+      case Op::from_tangent:
+        return of(formulas::ExpAtOrigin<Chart>{{}, 1});
+      case Op::to_tangent:
+        return of(formulas::LogAtOrigin<Chart>{{}, 1});
+      case Op::add:
+        return of(formulas::Add<Chart>{});
+      case Op::add_to_tangent:
+        return of(formulas::AddToTangent<Chart>{});
+      case Op::gyration:
+        return of(formulas::Gyration<Chart>{});
+      case Op::squared_distance:
+        return of(formulas::Distance<Chart, true>{});
+      case Op::to_frame:
+        return of(formulas::ChangeFrame<Chart, true>{});
+      default:
+        return of(formulas::ChangeFrame<Chart, false>{});
+    }
   }
 
  private:
@@ -186,12 +240,9 @@ class Hyperbolic : public Manifold {
 
   Tensor weighted_midpoint(const Tensor& x, const Tensor& weights) const override {
     const InBall p = in_ball("midpoint", cast(x, DType::float64));
-    const Tensor lifted = weights * (2 / (x.rank() > 2 ? expand_dims(p.gaps, -2) : p.gaps));
-    const Tensor totals = sum(lifted, -1);
-    const Tensor means = matmul(lifted, p.coordinates) / as_column(totals);
-    const Tensor squares = squares_about(means, p.coordinates);
-    const Tensor centre = guarded("midpoint", formulas::Midpoint<Chart>{}, x.dtype(), {means},
-                                  {totals, sum(lifted * reshape(squares, lifted.shape()), -1), curvature()});
+    const LiftedMean mean(p.coordinates, p.gaps, weights);
+    const Tensor centre = guarded("midpoint", formulas::Midpoint<Chart>{}, x.dtype(), {mean.means},
+                                  {mean.totals, mean.squares, curvature()});
     return marked(cast(centre, x.dtype()));
   }
 };

@@ -1,21 +1,30 @@
 #include <horo/framework/autodiff/tape.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/parallel.hpp>
-#include <horo/framework/geometry/hyperbolic/ball_maths.hpp>
 #include <horo/framework/geometry/hyperbolic/point_table.hpp>
+#include <horo/framework/geometry/hyperbolic/signed_maths.hpp>
 #include <horo/framework/ops/arithmetic.hpp>
 #include <horo/framework/ops/elementwise.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/framework/tensor/in_place.hpp>
 
 namespace horo {
+namespace {
+
+double distance_of_spread(const Lanes& spread, double c) {
+  return c < 0 ? any_sign::Distance(c)(spread.lanes).value[0] : ball::distance<Lanes>(spread, c)[0];
+}
+
+}  // namespace
 
 Tensor to_ball_form(const Manifold& manifold, const Tensor& points) {
+  if (manifold.has(Ability::stereographic_coordinates)) return points.on(nullptr);
   manifold.require(Ability::fused_kernels, "ball coordinates");
   return manifold.is_flat() ? points * 0.5 : manifold.to(Coordinates::ball, points);
 }
 
 Tensor from_ball_form(const Manifold& manifold, const Tensor& ball) {
+  if (manifold.has(Ability::stereographic_coordinates)) return manifold.project(ball);
   return manifold.is_flat() ? ball * 2 : manifold.from(Coordinates::ball, ball);
 }
 
@@ -23,7 +32,7 @@ PointTable::PointTable(const Tensor& points)
     : manifold_(points.manifold() ? points.manifold() : euclidean()),
       dim_(points.width()),
       stride_(round_up(dim_ + 1, padding)),
-      c_(manifold_->c()),
+      c_(manifold_->c_of_any_sign().item()),
       rows_(kernels::full_on(Device::cpu, {points.rows(), stride_}, 0, DType::float64)),
       data_(rows_.data<double>()) {
   if (!std::isfinite(largest_magnitude(points)))
@@ -60,14 +69,16 @@ double PointTable::squared_offset(Index a, Index b) const {
 }
 
 double PointTable::distance(Index a, Index b) const {
-  return ball::distance<Lanes>(squared_offset(a, b) / (gap(a) * gap(b)), c_)[0];
+  return distance_of_spread(squared_offset(a, b) / (gap(a) * gap(b)), c_);
 }
 
 double PointTable::radius(Index point) const {
-  return ball::distance<Lanes>(squared_length(point) / gap(point), c_)[0];
+  return distance_of_spread(squared_length(point) / gap(point), c_);
 }
 
-double PointTable::norm(Index point) const { return std::sqrt((c_ > 0 ? c_ : 4) * squared_length(point)); }
+double PointTable::norm(Index point) const {
+  return c_ < 0 ? radius(point) : std::sqrt((c_ > 0 ? c_ : 4) * squared_length(point));
+}
 
 void PointTable::write_to(const Tensor& points, Index first) const {
   const PauseTape pause;

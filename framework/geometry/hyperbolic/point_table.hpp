@@ -6,8 +6,8 @@
 
 namespace horo {
 
-/// Points of flat or hyperbolic space as ball coordinates, and back. Flat space is the ball with c = 0, whose
-/// distances are twice those of its coordinates.
+/// Points of flat, hyperbolic or stereographic space as ball coordinates, and back. Flat space is the ball
+/// with c = 0, whose distances are twice those of its coordinates.
 Tensor to_ball_form(const Manifold& manifold, const Tensor& points);
 Tensor from_ball_form(const Manifold& manifold, const Tensor& ball);
 
@@ -20,6 +20,11 @@ class PointTable {
 
   /// Rows are padded to a multiple of this, the widest SIMD vector of doubles.
   static constexpr Index padding = 8;
+
+  /// Whether the points of this geometry have ball coordinates.
+  static bool holds(const Manifold& manifold) {
+    return manifold.has(Ability::fused_kernels) || manifold.has(Ability::stereographic_coordinates);
+  }
 
   /// Plain vectors count as points of flat space. A number that is not finite is an error.
   explicit PointTable(const Tensor& points);
@@ -42,7 +47,7 @@ class PointTable {
   double distance(Index a, Index b) const;
   /// The distance from the origin.
   double radius(Index point) const;
-  /// √c times the length of the ball coordinates, or the length of a flat point.
+  /// √c times the length of the ball coordinates, or for c ≤ 0 the radius.
   double norm(Index point) const;
 
   /// Writes the rows from `first` on back into `points`, in the form that the table was built from.

@@ -1,0 +1,14 @@
+# Embeds distances with low distortion, in the geometry that suits them; a taxonomy of mammals unless data.path is set.
+precision: float64
+geometry: {type: auto, learn_c: true}
+data: {type: metric, path: ../data/mammals.tsv}
+model: {type: distances, dim: 10}
+optimizer: {type: adam, lr: 0.3, curvature_lr: 0.03, beta2: 0.99, groups: [{match: log_scale, lr: 0.1x}]}
+train:
+  epochs: 24
+  batch_size: 16
+  schedule: cosine
+compare:
+  vary: {geometry.type: [euclidean, poincare, sphere, product]}
+  tune: {optimizer.lr: [0.3x, 1x]}
+  seeds: 3
