@@ -63,7 +63,7 @@ Tensor gradient_through_points(const Manifold& space, const Tensor& points, cons
     const Tensor tangents = space.to_tangent(x);
     {
       Tape tape;
-      tape.backward(sum(space.from_tangent(tangents) * factor.vectors_of(gradient)));
+      tape.backward(sum(space.from_tangent(tangents) * factor.vectors_of(gradient.detach())));
     }
     total = total + space.c_of_any_sign().grad();
     space.c_of_any_sign().clear_grad();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <list>
 
@@ -31,6 +32,8 @@ std::vector<Signature> signatures_of(Index dim) {
                              {{round, rest}, {round, half}},
                              {{ball, rest}, {flat, half}},
                              {{round, rest}, {flat, half}}};
+  if (const Index third = dim / 3; third > 1)
+    all.back() = {{ball, dim - 2 * third}, {ball, third}, {round, third}};
   std::erase_if(all, [&](const Signature& signature) {
     return std::ranges::any_of(
         signature, [&](const auto& factor) { return factor.second < (factor.first == ball ? 2 : 1); });
@@ -96,9 +99,7 @@ struct Contender {
   const Metrics& scores() const { return loop->history().epochs.at(loop->best_epoch() - 1); }
 
   // Flat space is simpler than curved, and that than a product.
-  double complexity() const {
-    return signature.size() > 1 ? 2 : signature.front().first == "euclidean" ? 0 : 1;
-  }
+  int complexity() const { return signature.size() > 1 ? 2 : signature.front().first == "euclidean" ? 0 : 1; }
 
   Signature signature;
   BuiltModel built;
@@ -135,12 +136,13 @@ class Halving {
   }
 
   SearchedExperiment run() {
-    for (const Index fraction : {8, 4, 2}) {
-      const Index epochs = std::max<Index>(1, horizon_ / fraction);
+    // With the winner's remaining epochs, the rounds add up to two runs.
+    for (const Index kept : {4, 2, 1}) {
+      const Index epochs = std::max<Index>(1, horizon_ / (4 * kept));
       train_all_to(epochs);
       left_.sort([&](const Contender& a, const Contender& b) { return cost_of(a) < cost_of(b); });
       record_round(epochs);
-      while (std::ssize(left_) > fraction / 2) left_.pop_back();
+      while (std::ssize(left_) > kept) left_.pop_back();
     }
     const Contender& winner = left_.front();
     RunResult::GeometrySearch search{metric_, ranking_};
@@ -163,12 +165,14 @@ class Halving {
   // which has no held-out data to punish it, the more complex must be clearly better. The monitored score
   // breaks ties.
   std::pair<double, double> cost_of(const Contender& contender) const {
-    constexpr double relative_handicap = 0.03;
-    constexpr double least_handicap = 1e-5;
+    constexpr double relative_handicap = 0.02;
+    // For a curved space and for a product. The first only settles ties between exact fits.
+    constexpr std::array least_handicaps{0.0, 1e-5, 5e-4};
     const Metrics& scores = contender.scores();
     const double score = scores.at(metric_);
+    const int complexity = contender.complexity();
     const double handicap =
-        metric_ == "distortion" ? contender.complexity() * (relative_handicap * score + least_handicap) : 0;
+        metric_ == "distortion" ? complexity * relative_handicap * score + least_handicaps.at(complexity) : 0;
     const std::string monitored = contender.built.model->monitored_metric();
     return {sign_of(metric_) * score + handicap,
             scores.contains(monitored) ? sign_of(monitored) * scores.at(monitored) : 0};

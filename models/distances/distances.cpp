@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/graph/named_graph.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/distances/distances.hpp>
@@ -87,7 +88,7 @@ class MetricEmbedding final : public Model {
       };
       epoch.take_reported_step(
           batch, Epoch::Loss::mean, [&](Index, Index, const Pass&) { return loss(rows, near); },
-          error * epoch.schedule_factor(done(0.5)), done(1));
+          std::min(error, longest_step()) * epoch.schedule_factor(done(0.5)), done(1));
     }
   }
 
@@ -194,6 +195,15 @@ class MetricEmbedding final : public Model {
   Index dim() const { return options_.integer("dim"); }
   double factor() const { return std::exp(log_factor_.item()); }
 
+  // Longer steps are mostly noise, which in hyperbolic space drives the points outward.
+  double longest_step() const {
+    constexpr double most_in_radii_of_curvature = 0.4;
+    double largest_c = 1;
+    for (const Parameter& c : curvatures_of(context_.manifold))
+      largest_c = std::max(largest_c, std::abs(c.value.item()));
+    return most_in_radii_of_curvature / std::sqrt(largest_c);
+  }
+
   void start_at(const Tensor& points, double factor) {
     points_ = points.track();
     log_factor_ = Tensor::scalar(std::log(factor), points.dtype()).track();
@@ -216,11 +226,30 @@ class MetricEmbedding final : public Model {
     return total / static_cast<double>(ranks);
   }
 
+  // They get no gradient, since a rare large one would distort Adam's second moment. They do follow a learned
+  // curvature, as the optimizer will make them.
+  Tensor anchors(std::span<const Index> nodes) const {
+    const Tensor rows = gather_rows(points_.detach(), nodes);
+    if (!context_.manifold->learns_curvature()) return rows;
+    std::vector<Tensor> parts;
+    for (const Manifold::Factor& factor : context_.manifold->factors(dim())) {
+      const Manifold& space = *factor.space;
+      Tensor own = factor.vectors_of(rows);
+      if (space.learns_curvature()) {
+        const Tensor& c = space.c_of_any_sign();
+        own = space.has(Ability::signed_curvature)
+                  ? space.from_tangent(space.to_tangent(own).detach()).on(nullptr)
+                  : own * cast(sqrt(c.detach() / c), own.dtype());
+      }
+      parts.push_back(own);
+    }
+    return concatenate(parts, 1);
+  }
+
   Tensor loss(const DistanceRows& rows, Index near_rank) const {
     const Tensor factor = exp(log_factor_);
-    Tensor of_rows =
-        mean_distortion(context_.manifold->pairwise_distance(gather_rows(points_, rows.sources), points_),
-                        rows.table, factor);
+    Tensor of_rows = mean_distortion(context_.manifold->pairwise_distance(anchors(rows.sources), points_),
+                                     rows.table, factor);
     const double weight = options_.number("near_weight");
     return weight == 0 ? of_rows : of_rows + weight * near_loss(points_, factor, near_rank);
   }
