@@ -19,6 +19,18 @@ double root_of_squares(std::span<const PointTable> tables, const Length& length_
   return std::sqrt(total);
 }
 
+void distances_in_product(std::span<const PointTable> tables, std::span<const Edge> pairs, double* out) {
+  std::vector<double> spreads(round_up(std::ssize(pairs), Lanes::count));
+  std::vector<double> squares(spreads.size());
+  for (const PointTable& table : tables) {
+    std::ranges::transform(pairs, spreads.begin(), [&](Edge pair) {
+      return table.squared_offset(pair.from, pair.to) / (table.gap(pair.from) * table.gap(pair.to));
+    });
+    any_sign::add_squared_distances(table.c(), spreads.data(), 1, squares.data(), std::ssize(squares));
+  }
+  for (std::size_t i = 0; i < pairs.size(); ++i) out[i] = std::sqrt(squares[i]);
+}
+
 }  // namespace
 
 bool PointSet::has_tables_for(const Manifold& manifold) {
@@ -71,10 +83,12 @@ double PointSet::radius(Index point) const {
 std::vector<double> PointSet::distances(std::span<const Edge> pairs) const {
   std::vector<double> all(pairs.size());
   parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
-    if (!tables_.empty()) {
+    if (table() != nullptr) {
       for (Index i = begin; i < end; ++i) all[i] = distance(pairs[i].from, pairs[i].to);
       return;
     }
+    if (!tables_.empty())
+      return distances_in_product(tables_, pairs.subspan(begin, end - begin), &all[begin]);
     const auto ends = [&](Node Edge::* member) {
       std::vector<Node> nodes(end - begin);
       std::ranges::transform(pairs.subspan(begin, end - begin), nodes.begin(), member);

@@ -48,7 +48,7 @@ struct VectorMath {
   HORO_HOST_DEVICE static T expm1(T x) { return std::expm1(x); }
   HORO_HOST_DEVICE static T log(T x) { return std::log(x); }
   HORO_HOST_DEVICE static T log1p(T x) { return std::log1p(x); }
-  HORO_HOST_DEVICE static T atan(T x) { return std::atan(x); }
+  HORO_HOST_DEVICE static T atan2(T y, T x) { return std::atan2(y, x); }
   HORO_HOST_DEVICE static T tan(T x) { return std::tan(x); }
 };
 

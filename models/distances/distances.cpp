@@ -92,6 +92,8 @@ class MetricEmbedding final : public Model {
     }
   }
 
+  Index default_epochs(Index nodes) const override { return std::clamp<Index>(800'000 / nodes, 16, 128); }
+
   Metrics validate() override {
     return {{"distortion", distortion_scores(points_, factor(), judged_).metrics.at("distortion")}};
   }

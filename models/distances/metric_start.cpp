@@ -96,7 +96,7 @@ class Layouts {
   // origins.
   Tensor trees(Random& random) const {
     constexpr double fraction_of_max_radius = 0.9;
-    const LengthGraph& graph = data_.given->graph;
+    const LengthGraph& graph = *data_.skeleton;
     const auto holds_tree = [](const Manifold::Factor& factor) {
       return k_of(*factor.space) < 0 && factor.dim > 1;
     };
@@ -143,7 +143,7 @@ Tensor start_for_metric(const MetricDataset& data, const Manifold& manifold, Ind
     return BestFactor(manifold.from_tangent(layout), judged).distortion;
   };
   const Tensor trees = layouts.trees(random);
-  Tensor best = trees.defined() && data.given->graph.edge_count() < data.nodes() ? trees : Tensor();
+  Tensor best = data.is_tree ? trees : Tensor();
   if (!best.defined()) {
     // The large layout is distorted at first and trains well, so another must be far better to replace it.
     best = layouts.flat_scaling();

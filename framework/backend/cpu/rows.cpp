@@ -2,6 +2,7 @@
 #include <array>
 
 #include <horo/framework/backend/cpu/rows.hpp>
+#include <horo/framework/backend/cpu/short_row.hpp>
 #include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/tensor/exact_mix.hpp>
 
@@ -12,6 +13,16 @@ template <int Count, bool Accumulate, class T>
 void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width, Index stride) {
   std::array<ScaledRows<T>, Count> terms;  // a copy, which no store can change
   std::copy_n(given, Count, terms.begin());
+  if (ShortRow<T>::fits(width)) {
+    const ShortRow<T> row(width);
+    for (Index r = 0; r < rows; ++r, out += stride) {
+      Vector<T> total = static_cast<T>(terms[0].scales[r]) * row.load(terms[0].rows[r]);
+      for (int k = 1; k < Count; ++k)
+        total += static_cast<T>(terms[k].scales[r]) * row.load(terms[k].rows[r]);
+      row.store(out, Accumulate ? total + row.load(out) : total);
+    }
+    return;
+  }
   for (Index r = 0; r < rows; ++r, out += stride) {
     std::array<T, Count> scale{};
     for (int k = 0; k < Count; ++k) scale[k] = static_cast<T>(terms[k].scales[r]);
@@ -26,24 +37,13 @@ void combine_some(const ScaledRows<T>* given, T* out, Index rows, Index width, I
 
 // A horizontal sum costs more than a short row does, so eight rows are reduced together. A short final group
 // is padded with the last row, so that a row's result does not depend on its position.
-template <class T>
-void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows, Index width) {
-  using V = Vector<T>;
+template <class T, class Products>
+void dots_of_rows(double* out, Index rows, const Products& products_of_row) {
   constexpr int lanes = lanes_of<T>;
   constexpr int together = std::min(8, lanes);
-  // The last vector ends with the row, and so may overlap the one before.
-  const Index last = width - lanes;
-  V lane_indices{};
-  for (int i = 0; i < lanes; ++i) lane_indices[i] = static_cast<T>(i);
-  const auto is_new = lane_indices >= static_cast<T>(round_up(width, lanes) - width);
   for (Index first = 0; first < rows; first += together) {
-    V totals = totals_of<T, together>([&](int lane) {
-      const T* x = a[std::min(first + lane, rows - 1)];
-      const T* y = b[std::min(first + lane, rows - 1)];
-      V sum = is_new ? load<V>(x + last) * load<V>(y + last) : V();
-      for (Index i = 0; i < last; i += lanes) sum += load<V>(x + i) * load<V>(y + i);
-      return sum;
-    });
+    Vector<T> totals =
+        totals_of<T, together>([&](int lane) { return products_of_row(std::min(first + lane, rows - 1)); });
     if constexpr (together < lanes) totals = pair_sums(totals, totals, std::make_index_sequence<lanes>());
     if (first + together <= rows) {
       for (int lane = 0; lane < together; ++lane) out[first + lane] = totals[lane];
@@ -53,6 +53,22 @@ void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows
   }
 }
 
+template <class T>
+void dots_of_long_rows(const Rows<T> a, const Rows<T> b, double* out, Index rows, Index width) {
+  using V = Vector<T>;
+  constexpr int lanes = lanes_of<T>;
+  // The last vector ends with the row, and so may overlap the one before.
+  const Index last = width - lanes;
+  V lane_indices{};
+  for (int i = 0; i < lanes; ++i) lane_indices[i] = static_cast<T>(i);
+  const auto is_new = lane_indices >= static_cast<T>(round_up(width, lanes) - width);
+  dots_of_rows<T>(out, rows, [&](Index r) {
+    V sum = is_new ? load<V>(a[r] + last) * load<V>(b[r] + last) : V();
+    for (Index i = 0; i < last; i += lanes) sum += load<V>(a[r] + i) * load<V>(b[r] + i);
+    return sum;
+  });
+}
+
 }  // namespace
 
 template <class T>
@@ -60,6 +76,9 @@ template <class T>
   const Index distinct = a.step == 0 && b.step == 0 ? std::min<Index>(rows, 1) : rows;
   if (width >= lanes_of<T>) {
     dots_of_long_rows(a, b, out, distinct, width);
+  } else if (ShortRow<T>::fits(width)) {
+    dots_of_rows<T>(out, distinct,
+                    [&, row = ShortRow<T>(width)](Index r) { return row.load(a[r]) * row.load(b[r]); });
   } else {
     for (Index r = 0; r < distinct; ++r) {
       out[r] = sum_over<T>(
@@ -90,6 +109,14 @@ void combine_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Inde
 
 template <class T>
 void total_of_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Index width) {
+  if (ShortRow<T>::fits(width)) {
+    const ShortRow<T> row(width);
+    Vector<T> total{};
+    for (const ScaledRows<T>& term : terms) {
+      for (Index r = 0; r < rows; ++r) total += static_cast<T>(term.scales[r]) * row.load(term.rows[r]);
+    }
+    return row.store(out, total);
+  }
   std::fill_n(out, width, T{0});
   for (const ScaledRows<T>& term : terms) {
     for (Index r = 0; r < rows; ++r) {
@@ -108,6 +135,14 @@ void combine_rows_exactly(const ScaledRows<T>& a, const ScaledRows<T>& b, T* out
     const auto b_scale = static_cast<T>(b.scales[r]);
     const T* x = a.rows[r];
     const T* y = b.rows[r];
+    if (ShortRow<T>::fits(width)) {
+      const ShortRow<T> row(width);
+      const Vector<T> xs = row.load(x);
+      Vector<T> mixed = row.load(y);
+      for (int i = 0; i < lanes_of<T>; ++i) mixed[i] = exact_mix<T>(a_scale, xs[i], b_scale, mixed[i]);
+      row.store(out, mixed);
+      continue;
+    }
 #pragma omp simd
     for (Index i = 0; i < width; ++i) out[i] = exact_mix(a_scale, x[i], b_scale, y[i]);
   }

@@ -61,15 +61,15 @@ class VectorMath {
     return with_special_values(sum, joined(parts.k, parts.k == 0 ? x : parts.f));
   }
 
-  /// For x from 0. It is the nearest multiple of π/8, plus the arctangent of at most tan(π/16).
-  [[gnu::always_inline]] static V atan(const V& x) {
+  /// For x and y from 0. It is the nearest multiple of π/8, plus the arctangent of at most tan(π/16).
+  [[gnu::always_inline]] static V atan2(const V& y, const V& x) {
     constexpr T root2 = std::numbers::sqrt2_v<T>;
-    const V eighths = x < T(0.668)   ? (x < T(0.199) ? V() : 1 - V())
-                      : x < T(1.497) ? 2 - V()
-                                     : (x < T(5.027) ? 3 - V() : 4 - V());
+    const V eighths = y < T(0.668) * x   ? (y < T(0.199) * x ? V() : 1 - V())
+                      : y < T(1.497) * x ? 2 - V()
+                                         : (y < T(5.027) * x ? 3 - V() : 4 - V());
     const V sine = eighths == 0 ? V() : eighths == 1 ? (root2 - 1) - V() : 1 - V();
     const V cosine = eighths == 4 ? V() : eighths == 3 ? (root2 - 1) - V() : 1 - V();
-    const V r = (x * cosine - sine) / (cosine + x * sine);
+    const V r = (y * cosine - x * sine) / (x * cosine + y * sine);
     return eighths * (std::numbers::pi_v<T> / 8) + r * polynomial(atan_series(), r * r);
   }
 

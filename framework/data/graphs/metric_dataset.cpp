@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <horo/framework/core/digest.hpp>
 #include <horo/framework/core/error.hpp>
@@ -65,6 +66,46 @@ void add_near_pairs(MetricDataset& dataset, const GivenMetric& metric) {
                });
 }
 
+// Prim's algorithm, on a table of all pairs. If they are the distances in a tree, this is that tree.
+LengthGraph spanning_tree(const Tensor& table, double unit) {
+  std::vector<Reach> nearest(table.rows(), {INFINITY, 0});
+  std::vector<Node> outside(table.rows() - 1);
+  std::iota(outside.begin(), outside.end(), 1);
+  std::vector<Edge> edges;
+  std::vector<double> lengths;
+  for (Node last = 0; !outside.empty(); outside.pop_back()) {
+    const float* row = table.data<const float>() + last * table.width();
+    for (const Node node : outside) nearest[node] = std::min(nearest[node], Reach{unit * row[node], last});
+    std::swap(*std::ranges::min_element(outside, {}, [&](Node node) { return nearest[node].length; }),
+              outside.back());
+    last = outside.back();
+    edges.push_back({last, nearest[last].node});
+    lengths.push_back(nearest[last].length);
+  }
+  return {table.rows(), edges, lengths};
+}
+
+void add_skeleton(MetricDataset& dataset) {
+  constexpr Index checked_sources = 8;
+  constexpr double tolerance = 1e-3;
+  const Index nodes = dataset.nodes();
+  const LengthGraph& graph = dataset.given->graph;
+  const bool is_dense = graph.edge_count() == 0 || graph.edge_count() > std::max(nodes, nodes * nodes / 4);
+  dataset.skeleton = is_dense && dataset.has_all_pairs()
+                         ? std::make_shared<LengthGraph>(spanning_tree(dataset.training.table, dataset.unit))
+                         : std::shared_ptr<const LengthGraph>(dataset.given, &graph);
+  dataset.is_tree = dataset.skeleton->edge_count() == nodes - 1;
+  const Index rows = std::ssize(dataset.training.sources);
+  for (Index row = 0; row < rows && dataset.is_tree; row += divide_up(rows, checked_sources)) {
+    dataset.is_tree = std::ranges::equal(
+        dataset.skeleton->paths_from(static_cast<Node>(dataset.training.sources[row])).lengths,
+        dataset.training.table.values<const float>().subspan(row * nodes, nodes),
+        [&](double along, double given) {
+          return std::abs(along / dataset.unit - given) <= tolerance * given;
+        });
+  }
+}
+
 void warn_of_pairs_left_out(const GivenMetric& metric, const DistanceRows& rows, const Log& log) {
   const Index nodes = metric.names.size();
   if (!metric.matrix.defined()) {
@@ -114,6 +155,7 @@ std::unique_ptr<Dataset> read_metric(const Options& data, const DataContext& con
   warn_of_pairs_left_out(*metric, dataset->scored, context.log);
   metric->matrix = {};
   dataset->given = std::move(metric);
+  add_skeleton(*dataset);
   return dataset;
 }
 

@@ -39,6 +39,10 @@ struct MetricDataset : Dataset {
 
   /// Its matrix has been let go.
   std::shared_ptr<const GivenMetric> given;
+  /// The graph; or, if most pairs are given, their minimum spanning tree.
+  std::shared_ptr<const LengthGraph> skeleton;
+  /// Whether the skeleton is a tree, and has the metric's distances.
+  bool is_tree = false;
   /// About the mean distance.
   double unit = 1;
   /// Every node, or else the landmarks.
@@ -50,6 +54,7 @@ struct MetricDataset : Dataset {
   Tensor near_nodes, near_distances;
 
   Index nodes() const { return given->names.size(); }
+  Index training_examples() const override { return nodes(); }
   bool has_all_pairs() const { return std::ssize(training.sources) == nodes(); }
 };
 

@@ -34,7 +34,7 @@ HORO_HOST_DEVICE T atan_ratio(const T& square) {
                               -1.0 / 11, 1.0 / 13, -1.0 / 15, 1.0 / 17};
   return ball::series_or(square, series, [](const Lanes& s) {
     const Lanes t = sqrt(s);
-    const Lanes ratio = Lanes(kernels::VectorMath<double>::atan(t.lanes)) / t;
+    const Lanes ratio = Lanes(kernels::VectorMath<double>::atan2(t.lanes, Lanes(1.0).lanes)) / t;
     const Lanes slope = 1.0 / (1.0 + s);
     const Lanes first = (slope - ratio) / (2.0 * s);
     return std::array{ratio, first, (-slope * slope - 3.0 * first) / (2.0 * s)};
@@ -87,7 +87,7 @@ class Distance {
     const Vector squared_cosine = 1 - k_ * spread;
     const Vector sine = Math::sqrt(k_ * spread);
     const Vector cosine = Math::sqrt(squared_cosine < least ? least - Vector() : squared_cosine);
-    return {2 * radius_ * Math::atan(sine / cosine), radius_ * sine * cosine};
+    return {2 * radius_ * Math::atan2(sine, cosine), radius_ * sine * cosine};
   }
 
  private:
