@@ -25,3 +25,5 @@ test ! -e runs/classifier-1
 prints 'map +0\.[3-9]' horo run grid geometry.type=torus train.epochs=10 --plugin build/libtorus.so --out runs/torus --quiet
 prints '^[0-9]+\s[0-9.]+$' horo query runs/torus nearest 0 --plugin build/libtorus.so
 prints 'gate passes' horo check-layer gate --plugin build/libgate.so --plugin build/libtorus.so
+prints 'torus passes' horo check-geometry torus --plugin build/libtorus.so
+prints 'test_accuracy +0\.9' horo run classifier geometry.type=torus train.epochs=5 --plugin build/libtorus.so --out runs/digits --quiet

@@ -7,7 +7,7 @@ using namespace horo;
 
 class Torus : public Manifold {
  public:
-  explicit Torus(double period) : period_(period) {}
+  explicit Torus(double period) : Manifold({Ability::hyperplanes}, 0), period_(period) {}
 
   std::string_view name() const override { return "torus"; }
   std::string description() const override { return fmt::format("the torus of period {}", period_); }
@@ -23,6 +23,11 @@ class Torus : public Manifold {
   Tensor project(const Tensor& x) const override { return marked(wrapped(x)); }
 
   double max_radius(DType /*dtype*/) const override { return period_ / 2; }
+
+  // Optional: the layer mlr needs it. A hyperplane is measured from where it passes through its offset.
+  Tensor hyperplane_logits(const Tensor& x, const Tensor& offsets, const Tensor& normals) const override {
+    return dot(log(offsets, expand_dims(x, 1)), normals);
+  }
 
  private:
   // Into the range ± period / 2. The number of turns is a constant, so it needs no gradient.

@@ -32,8 +32,12 @@ std::vector<Signature> signatures_of(Index dim) {
                              {{round, rest}, {round, half}},
                              {{ball, rest}, {flat, half}},
                              {{round, rest}, {flat, half}}};
-  if (const Index third = dim / 3; third > 1)
-    all.back() = {{ball, dim - 2 * third}, {ball, third}, {round, third}};
+  // With room for three factors, those replace the flat ones, which a weakly curved factor comes close to.
+  if (const Index third = dim / 3; third > 1) {
+    all.resize(all.size() - 2);
+    for (const std::string& last : {round, ball})
+      all.push_back({{ball, dim - 2 * third}, {ball, third}, {last, third}});
+  }
   std::erase_if(all, [&](const Signature& signature) {
     return std::ranges::any_of(
         signature, [&](const auto& factor) { return factor.second < (factor.first == ball ? 2 : 1); });

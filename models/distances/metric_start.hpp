@@ -6,9 +6,9 @@
 
 namespace horo {
 
-/// Starting points for a metric: of some layouts at several sizes, the one with the least distortion. The
-/// layouts are classical scaling and, for hyperbolic space or factors, Sarkar's construction on a tree of
-/// shortest paths.
+/// Starting points for a metric. A tree starts from Sarkar's construction if there is a hyperbolic space or
+/// factor. Others start from classical scaling, or from that construction on a spanning tree if it fits far
+/// better. It may set the learned curvature of a product's sphere.
 Tensor start_for_metric(const MetricDataset& data, const Manifold& manifold, Index dim, DType dtype,
                         Random& random);
 

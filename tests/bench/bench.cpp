@@ -56,10 +56,12 @@ double time_training_step(bool large, const ManifoldPtr& manifold, DType dtype, 
 
 using Words = std::vector<std::string>;
 
-// large|small GEOMETRY float32|float64 SECONDS: the median milliseconds of one training step.
+// large|small GEOMETRY_AS_YAML float32|float64 SECONDS: the median milliseconds of one training step.
 void print_step_time(const Words& words) {
   const DType dtype = words.at(2) == "float32" ? DType::float32 : DType::float64;
-  std::cout << time_training_step(words.at(0) == "large", make_manifold(words.at(1)), dtype,
+  const Registry registry = standard_registry();
+  std::cout << time_training_step(words.at(0) == "large",
+                                  make_geometry(registry.parse<GeometryKind>(words.at(1)), registry), dtype,
                                   std::stod(words.at(3)));
 }
 

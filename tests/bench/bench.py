@@ -55,6 +55,20 @@ def bench_steps(build: Path, threads: int) -> None:
         print_row(f"{size}, {precision}", *times.values(), f"{min(times['geoopt'], times['hypll']) / times['poincare']:.1f}×")
 
 
+def bench_geometries(build: Path, threads: int) -> None:
+    geometries = {"ball": "poincare", "sphere": "sphere", "ball × sphere": "product",
+                  "ball × sphere × flat": "{type: product, factors: [poincare, sphere, euclidean]}"}
+    print_header(f"Cost beside the ball's, {threads} threads", [], "Work", *geometries)
+    for size in ("large", "small"):
+        times = medians_in_turn({name: partial(horo_figure, build, threads, "step", size, geometry, "float32", 1)
+                                 for name, geometry in geometries.items()})
+        print_row(f"{size} step", *(f"{each / times['ball']:.2f}" for each in times.values()))
+    for starter, *settings in (["classifier"], ["vae", "model.dim=6"], ["graph"], ["network"], ["distances"]):
+        times = medians_in_turn({name: partial(horo_figure, build, threads, "epoch", starter, f"geometry={geometry}", *settings)
+                                 for name, geometry in geometries.items()})
+        print_row(f"an epoch of {starter}", *(f"{each / times['ball']:.2f}" for each in times.values()))
+
+
 def bench_layers(build: Path, threads: int) -> None:
     from layer_steps import block_milliseconds, gru_milliseconds
 
@@ -227,6 +241,7 @@ def bench_scaling(build: Path, threads: int) -> None:
 
 BENCHMARKS = {
     "steps": bench_steps,
+    "geometries": bench_geometries,
     "layers": bench_layers,
     "ops": bench_ops,
     "products": bench_products,

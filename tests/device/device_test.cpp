@@ -84,6 +84,7 @@ TEST_CASE("every layer takes a step on the device in every geometry, and reads n
   for (const std::string& name : registry().names(LayerKind::name)) {
     int inputs_taken = 0;
     for (const std::string& geometry : registry().names(GeometryKind::name)) {
+      if (geometry == searched_geometry) continue;
       const ManifoldPtr manifold = registry().make<GeometryKind>(registry().parse<GeometryKind>(geometry));
       const Index dim = example_of_layer(name).input_dim;
       for (const Space& input : {Space{dim}, Space{dim, manifold}, Space::of({4, 3, 2})})

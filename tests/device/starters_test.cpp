@@ -55,6 +55,7 @@ std::vector<std::string> small_data_for(const std::string& starter) {
   if (starter.starts_with("fashion"))
     return {"data.path=" + data + "digits.csv", "data.label=digit", "data.image=[8, 8]"};
   if (starter == "wordnet_nouns") return {"data.type=hierarchy", "data.path=" + data + "mammals.tsv"};
+  if (starter == "distances") return {"model.steps=3", "model.dim=6"};
   if (starter == "noisy_prefix") return {"data.rows=2000"};
   return {};
 }
@@ -67,6 +68,7 @@ TEST_CASE("every starter trains on the device with the CPU's results", "[device]
 TEST_CASE("every optimizer trains in every geometry on the device, in steps that are replayed",
           "[device][lanes]") {
   for (const std::string& geometry : registry().names(GeometryKind::name)) {
+    if (geometry == searched_geometry) continue;
     for (const std::string& optimizer : registry().names(OptimizerKind::name)) {
       const Trained run = check_same_on_both(
           "classifier", {"geometry.type=" + geometry, "geometry.learn_c=true", "optimizer.type=" + optimizer,
@@ -86,6 +88,9 @@ TEST_CASE("the fused trainer's losses and scorers give the CPU's results", "[dev
            {"model.dim=40", "model.negatives=50", "geometry.type=lorentz"},
            {"model.loss=fermi_dirac", "model.power=2", "model.two_step=0.3", "optimizer.lr=0.01"},
            {"geometry.type=euclidean", "model.scorer=inner_product", "model.burn_in=1"},
+           {"geometry.type=sphere"},
+           {"geometry={type: product, factors: [{type: lorentz, dim: 9}, sphere, euclidean]}",
+            "model.dim=14"},
            {"model.fused=false"}}) {
     settings.insert(settings.end(), {path, "model.start=random"});
     check_same_on_both("hierarchy", settings);
@@ -104,7 +109,10 @@ TEST_CASE("at too high a rate, the fused trainer clamps points or refuses the mo
 
 TEST_CASE("the VAE's and DLME's options give the CPU's results", "[device]") {
   for (const std::string& latent : registry().names(LatentKind::name))
-    check_same_on_both("vae", {"model.latent=" + latent, "train.epochs=1"});
+    check_same_on_both("vae",
+                       {"model.latent=" + latent, "train.epochs=1",
+                        latent == "spherical_cauchy" ? "geometry.type=product" : "geometry.type=poincare"});
+  check_same_on_both("vae", {"geometry={type: stereographic, k: 0.5, learn_c: true}", "train.epochs=1"});
   check_same_on_both("vae",
                      {"model.prior=mixture", "model.likelihood=gaussian", "model.dim=3", "train.epochs=1"});
   check_same_on_both("dlme",

@@ -15,29 +15,29 @@ RunResult run_with(const Registry& extended, const std::string& folder, std::vec
 TEST_CASE("a layer or a model that needs a missing ability is refused by name") {
   const Registry extended = with_plain_geometries();
   const auto refusal = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin() + 1, "geometry.type=product");
+    arguments.insert(arguments.begin() + 1, "geometry.type=bare_product");
     arguments.insert(arguments.begin(), {"run", "--dry-run"});
     return horo_command(arguments, extended).err;
   };
   CHECK_HAS(refusal({"classifier"}),
-            "model.layers.4 (mlr): received the geometry 'product', expected one with hyperplanes");
+            "model.layers.4 (mlr): received the geometry 'bare_product', expected one with hyperplanes");
   CHECK_HAS(refusal({"classifier", "model.layers=[exp_map, lorentz_linear]"}),
-            "(lorentz_linear): received the geometry 'product', expected one with Lorentz");
+            "(lorentz_linear): received the geometry 'bare_product', expected one with Lorentz");
   CHECK_HAS(refusal({"classifier", "model.layers=[exp_map, change_curvature]"}),
             "(change_curvature): received");
   CHECK_HAS(refusal({"vae"}),
-            "model.latent: received the geometry 'product', expected one with distributions");
-  CHECK_HAS(refusal({"mixture"}), "model.type: received the geometry 'product'");
-  CHECK_HAS(refusal({"uncertain_hierarchy"}), "model.uncertainty: received the geometry 'product'");
+            "model.latent: received the geometry 'bare_product', expected one with distributions");
+  CHECK_HAS(refusal({"mixture"}), "model.type: received the geometry 'bare_product'");
+  CHECK_HAS(refusal({"uncertain_hierarchy"}), "model.uncertainty: received the geometry 'bare_product'");
   CHECK_HAS(refusal({"network", "geometry.learn_c=true"}), "geometry.learn_c: unknown key");
 }
 
 TEST_CASE("models learn in a user's geometry", "[learns]") {
   const Registry extended = with_plain_geometries();
   const Scratch scratch;
-  const std::string sphere = "geometry.type=sphere";
+  const std::string sphere = "geometry.type=bare_sphere";
   CHECK(run_with(extended, scratch / "classifier",
-                 {"classifier", "geometry.type=product", "train.epochs=5",
+                 {"classifier", "geometry.type=bare_product", "train.epochs=5",
                   "model.layers=[exp_map, {type: mobius_linear, dim: 16}]"})
             .metrics.at("test_accuracy") > 0.85);
   CHECK(run_with(extended, scratch / "graph", {"graph", sphere, "train.epochs=30"}).metrics.at("test_auc") >
@@ -83,7 +83,7 @@ TEST_CASE("an embedding in a user's geometry is trained, resumed, queried, exten
 TEST_CASE("a comparison chooses a score that a user's geometry gives too") {
   const Scratch scratch;
   const Outcome compared =
-      horo_command({"compare", "dlme", "geometry.type=sphere",
+      horo_command({"compare", "dlme", "geometry.type=bare_sphere",
                     "data.path=" + source_file("tests/stored/data/table.csv").string(), "train.epochs=1",
                     "--no-tune", "--seeds", "2", "--out", scratch / "comparison"},
                    with_plain_geometries());

@@ -1,4 +1,5 @@
 #include <horo/framework/data/graphs/edge_list_file.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/pairs/angular_step.hpp>
 #include <horo/models/pairs/fused_trainer.hpp>
@@ -28,7 +29,9 @@ TEST_CASE("the softmax loss and its gradient match the reference") {
 }
 
 TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD, and the plain angular step") {
-  const ManifoldPtr manifold = GENERATE(euclidean(), poincare(0.3), lorentz(2));
+  const ManifoldPtr manifold =
+      GENERATE(euclidean(), poincare(0.3), lorentz(2), sphere(3), stereographic(0), stereographic(-0.5),
+               product({{lorentz(2), 1}, {sphere(0.7), 1}}), product({{euclidean(), 2}, {poincare(), 1}}));
   const DistanceLoss loss = GENERATE(
       DistanceLoss{.logits = {.temperature = 2}}, DistanceLoss{.logits = {.power = 2, .temperature = 4}},
       DistanceLoss{.logits = {.power = 1.5, .temperature = 3}},
@@ -48,12 +51,12 @@ TEST_CASE("a fused step is the tape's gradient, taken by Riemannian SGD, and the
   const Tensor plain_loss = example.loss(loss, plain, 0, 1);
   tape.backward(plain_loss);
   std::optional<AngularStep> turn;
-  if (!manifold->is_flat()) turn.emplace(plain, loss, example, 0, 1, angular_rate);
+  if (manifold->has(Ability::hyperbolic_coordinates)) turn.emplace(plain, loss, example, 0, 1, angular_rate);
   sgd.step();
   if (turn) turn->take();
 
   const Tensor fused = start.clone();
-  const PointTable table(fused);
+  const PointSet table(fused);
   CHECK_CLOSE(Tensor::scalar(FusedTrainer(table, loss, f64).descend(example, {rate, angular_rate})),
               plain_loss, 1e-12);
   table.write_to(fused);
@@ -67,9 +70,9 @@ TEST_CASE("an angular step closes a lone pair's angle by its rate, and keeps the
   const ManifoldPtr ball = poincare();
   const Tensor points =
       ball->from_tangent(Tensor({3, 2}, {20, 0, 20 * std::cos(angle), 20 * std::sin(angle), 20.5, 0}));
-  const PointTable table(points);
+  const PointSet table(points);
   FusedTrainer(table, {}, f64).descend({1, {0, 1, 2}}, {0, 0.25});
-  CHECK(std::atan2(table.row(1)[1], table.row(1)[0]) == Approx(0.75 * angle).epsilon(1e-4));
+  CHECK(std::atan2(table.table()->row(1)[1], table.table()->row(1)[0]) == Approx(0.75 * angle).epsilon(1e-4));
   CHECK(table.radius(0) == Approx(20));
   CHECK(table.radius(1) == Approx(20));
 }

@@ -36,3 +36,7 @@ store map map data.path=table.csv model.pca=3
 store cells cells data.path=counts.csv data.batch=batch data.genes=4 model.width=3
 store cones cones data.path=tree.csv model.dim=2 data.holdout=0.2
 store taxonomy taxonomy data.path=tree.csv data.features=table.csv model.dim=2 model.width=2
+store distances distances data.path=tree.csv model.steps=2 \
+  'geometry={type: product, factors: [{type: poincare, dim: 2}, {type: sphere, dim: 2}, {type: euclidean, dim: 1}]}'
+store sphere vae data.path=table.csv model.width=3 geometry.type=sphere geometry.learn_c=true
+store auto classifier data.path=table.csv model.dim=4 model.layers.1.dim=4 geometry.type=auto

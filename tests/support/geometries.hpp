@@ -38,7 +38,7 @@ class Sphere : public Manifold {
  public:
   Sphere() : Manifold({Ability::constant_curvature, Ability::distributions}, -0.25) {}
 
-  std::string_view name() const override { return "sphere"; }
+  std::string_view name() const override { return "bare_sphere"; }
   std::string description() const override { return "the sphere of radius 2"; }
   double max_radius(DType /*dtype*/) const override { return 2 * std::numbers::pi; }
 
@@ -86,7 +86,7 @@ class Sphere : public Manifold {
 /// The first two coordinates on the sphere, and the rest on the bare hyperboloid.
 class Product : public Manifold {
  public:
-  std::string_view name() const override { return "product"; }
+  std::string_view name() const override { return "bare_product"; }
   std::string description() const override { return "a sphere times a hyperboloid"; }
   double max_radius(DType dtype) const override { return first_->max_radius(dtype); }
 
@@ -112,13 +112,15 @@ class Product : public Manifold {
   ManifoldPtr second_ = std::make_shared<BareHyperboloid>();
 };
 
-/// The standard registry, with "bare", "sphere" and "product".
+/// The standard registry, with "bare", "bare_sphere" and "bare_product".
 inline Registry with_plain_geometries() {
   Registry extended = standard_registry();
   extended.add<GeometryKind>("bare", "", {},
                              [](const Options&) { return std::make_shared<BareHyperboloid>(); });
-  extended.add<GeometryKind>("sphere", "", {}, [](const Options&) { return std::make_shared<Sphere>(); });
-  extended.add<GeometryKind>("product", "", {}, [](const Options&) { return std::make_shared<Product>(); });
+  extended.add<GeometryKind>("bare_sphere", "", {},
+                             [](const Options&) { return std::make_shared<Sphere>(); });
+  extended.add<GeometryKind>("bare_product", "", {},
+                             [](const Options&) { return std::make_shared<Product>(); });
   return extended;
 }
 
