@@ -138,9 +138,10 @@ Plane::Plane(const Scatter& scatter, const Root* centre) {
 
 void Plane::place_points(const Scatter& scatter, const Root* centre) {
   const Tensor values = gather_rows(scatter.points.values, rows);
-  const Projection project(values, centre != nullptr ? centre->point
-                                   : scatter.is_map  ? centre_of(values)
-                                                     : Tensor());
+  const Projection project(values, centre != nullptr  ? centre->point
+                                   : scatter.is_map   ? centre_of(values)
+                                   : scatter.may_move ? viewpoint_on_sphere(values)
+                                                      : Tensor());
   is_disk = project.is_disk();
   unit = project.unit();
   points = project(values);

@@ -3,6 +3,7 @@
 #include <horo/experiments/report/projection.hpp>
 #include <horo/framework/analysis/principal_axes.hpp>
 #include <horo/framework/distributions/fitting.hpp>
+#include <horo/framework/geometry/geometries.hpp>
 #include <horo/framework/ops/ops.hpp>
 
 namespace horo {
@@ -80,6 +81,19 @@ std::vector<double> coordinates_of(const std::vector<PlanePoint>& points) {
   std::vector<double> coordinates;
   for (const PlanePoint& point : points) coordinates.insert(coordinates.end(), {point.real(), point.imag()});
   return coordinates;
+}
+
+Tensor viewpoint_on_sphere(const Tensor& points) {
+  constexpr Index most_axes = 64;
+  const ManifoldPtr& given = points.manifold();
+  if (!given || !given->has(Ability::stereographic_coordinates) || given->c() > -limits::smallest_curvature)
+    return {};
+  const ManifoldPtr round = sphere(-given->c());
+  const Tensor ambient = round->ambient(cast(points.detach(), DType::float64).on(round));
+  const Tensor axes = principal_axes(ambient, std::min(ambient.width(), most_axes)).axes;
+  const Tensor poles = concatenate({axes, -axes}, 0);
+  const Tensor best = gather_rows(poles, argmax(min(linear(poles, ambient), 1)));
+  return reshape(round->from_ambient(best / std::sqrt(-given->c())), {points.width()}).on(given);
 }
 
 std::vector<PlanePoint> centred_on_barycentre(const std::vector<PlanePoint>& points) {

@@ -35,6 +35,9 @@ class Projection {
 /// x and y of each point in turn.
 std::vector<double> coordinates_of(const std::vector<PlanePoint>& points);
 
+/// A centre for points in positive curvature, whose antipode is far from them all: one of their principal
+/// axes. It is undefined in any other space.
+Tensor viewpoint_on_sphere(const Tensor& points);
 /// Points of the unit disk, as seen from their conformal barycentre.
 std::vector<PlanePoint> centred_on_barycentre(const std::vector<PlanePoint>& points);
 

@@ -57,8 +57,9 @@ Options with_signature(const Options& experiment, const Signature& signature, co
   std::vector<std::string> factors;
   factors.reserve(signature.size());
   for (const auto& [type, dim] : signature) {
-    factors.push_back(fmt::format("{{type: {}, {}: {}, learn_c: {}{}}}", type, type == "sphere" ? "k" : "c",
-                                  asked.text("c"), asked.text("learn_c"),
+    const std::string curvature =
+        type == "sphere" ? fmt::format("k: {:g}", asked.number("c") / 10) : "c: " + asked.text("c");
+    factors.push_back(fmt::format("{{type: {}, {}, learn_c: {}{}}}", type, curvature, asked.text("learn_c"),
                                   signature.size() > 1 ? fmt::format(", dim: {}", dim) : ""));
   }
   Config settings = experiment.config();

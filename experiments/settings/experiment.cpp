@@ -4,7 +4,7 @@
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/runs/run_result.hpp>
 #include <horo/experiments/settings/experiment.hpp>
-#include <horo/experiments/settings/product_dims.hpp>
+#include <horo/experiments/settings/geometry_defaults.hpp>
 #include <horo/experiments/settings/shared_files.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
@@ -277,7 +277,7 @@ Options check_experiment(Config experiment, const Registry& registry) {
   for (const Path& plugin : registry.plugins)
     checked.find("plugins")->items.push_back(Config::scalar(plugin.string()));
   checked.erase("compare");
-  settle_product_dims(checked);
+  settle_geometry_defaults(checked, experiment);
   return Options::check(checked, type::section(run_options()), known);
 }
 

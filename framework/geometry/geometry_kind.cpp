@@ -61,10 +61,12 @@ void register_geometries(Registry& registry) {
                              of_curvature("c", poincare));
   registry.add<GeometryKind>("lorentz", "Hyperbolic space, as the hyperboloid.", curvature,
                              of_curvature("c", lorentz));
-  registry.add<GeometryKind>("sphere", "The sphere.",
-                             {{"k", type::number(), "1", "The curvature, above 0. The radius is 1 / √k."},
-                              {"learn_c", type::flag(), "false", "Whether training changes k."}},
-                             of_curvature("k", sphere));
+  registry.add<GeometryKind>(
+      "sphere", "The sphere.",
+      {{"k", type::number(), "1",
+        "The curvature, above 0. The radius is 1 / √k. For a map and for DLME the default is 0.01."},
+       {"learn_c", type::flag(), "false", "Whether training changes k."}},
+      of_curvature("k", sphere));
   registry.add<GeometryKind>(
       "stereographic", "Hyperbolic, flat or spherical space, by the sign of its curvature.",
       {{"k", type::number(), "-1", "The curvature."},
@@ -76,7 +78,8 @@ void register_geometries(Registry& registry) {
   registry.add<GeometryKind>(
       std::string(searched_geometry),
       "Tries flat space, the ball, the sphere and products of them, and keeps the best.",
-      {{"c", type::positive(), "1", "The size of the curvature of each curved space or factor."},
+      {{"c", type::positive(), "1",
+        "The c of each ball. Each sphere has a tenth of it for k, which gives it about as much room."},
        {"learn_c", type::flag(), "false", "Whether training changes those curvatures."}},
       [](const Options& options) -> ManifoldPtr {
         throw InputError("{}: received auto, expected a geometry; only a run's own geometry.type can be auto",

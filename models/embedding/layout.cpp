@@ -132,9 +132,15 @@ Tensor lay_out_forest(const Graph& graph, const Manifold& manifold, Index dim, D
                       Random& random) {
   const Forest forest =
       graph.kind.is_hierarchy ? forest_of_hierarchy(graph.parents) : forest_of_network(graph.neighbours());
-  Tensor points = manifold.from_tangent(Tensor::zeros({graph.nodes(), dim}, dtype));
-  grow(points, forest, plan_branches(forest, dim, scale, largest_start_radius(manifold, dtype)), 0, random);
-  return points;
+  // Each factor has its own room, so that a small sphere does not cramp the others.
+  std::vector<Tensor> parts;
+  for (const auto& [space, first, own_dim] : manifold.factors(dim)) {
+    const Tensor points = space->from_tangent(Tensor::zeros({graph.nodes(), own_dim}, dtype)).detach();
+    grow(points, forest, plan_branches(forest, own_dim, scale, largest_start_radius(*space, dtype)), 0,
+         random);
+    parts.push_back(points.on(nullptr));
+  }
+  return concatenate(parts, 1).on(manifold.shared_from_this());
 }
 
 Tensor lay_out_by_hops(const Graph& graph, const Manifold& manifold, Index dim, DType dtype, double scale,

@@ -33,7 +33,7 @@ TEST_CASE("models learn in each new geometry, and their runs open again", "[lear
   CHECK(run("classifier", "15").at("test_accuracy") > 0.93);
   CHECK(run("vae", "15").at("test_elbo") > -27);
   CHECK(run("graph", "100").at("test_auc") > 0.9);
-  CHECK(run("grid", "10").at("map") > 0.7);
+  CHECK(run("network", "20").at("test_auc") > 0.9);
 }
 
 TEST_CASE("a product's dims settle model.dim, or share it") {
@@ -50,6 +50,17 @@ TEST_CASE("a product's dims settle model.dim, or share it") {
         std::vector<Index>{64, 2, 62});
   CHECK_REFUSED(dims_of({three_factors, "model.dim=8"}),
                 "model.dim: received 8, expected 10 for geometry.factors");
+}
+
+TEST_CASE("a map gets a large sphere, unless the user gives k") {
+  const auto k_of = [](const std::vector<std::string>& settings) {
+    return load_experiment("map", settings, registry()).section("geometry").number("k");
+  };
+  CHECK(k_of({"geometry.type=sphere"}) == 0.01);
+  CHECK(k_of({"geometry.type=sphere", "geometry.k=1"}) == 1);
+  const Scratch scratch;
+  CHECK(completed_run(scratch / "run", {"map", "geometry.type=sphere", "train.epochs=100", "baselines=false"})
+            .metrics.at("neighbours_kept") > 0.5);
 }
 
 TEST_CASE("a layer that reads c is refused wherever the curvature may not be negative") {
