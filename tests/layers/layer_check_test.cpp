@@ -38,8 +38,8 @@ TEST_CASE("every layer that ships passes the layer check") {
     arguments.insert(arguments.begin(), {"check-layer", name, "--input-dim", std::to_string(input_dim)});
     const Outcome outcome = horo_command(arguments);
     CHECK_HAS(outcome.out + outcome.err, name + " passes");
-    const bool needs_hyperbolic = is_one_of(
-        name, {"busemann", "fully_connected", "lorentz_linear", "hyperbolic_conv", "hyperbolic_block"});
+    const bool needs_hyperbolic = is_one_of(name, {"busemann", "fully_connected", "lorentz_linear",
+                                                   "hyperbolic_conv", "hyperbolic_block", "concatenate"});
     CHECK_HAS(outcome.out,
               name + (needs_hyperbolic ? " passes, and refuses to run in sphere, stereographic, product."
                       : name == "change_curvature" ? " passes, and refuses to run in product."
