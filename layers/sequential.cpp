@@ -46,22 +46,22 @@ Sequential::Sequential(const LayerContext& context, const std::vector<Options>& 
 }
 
 Sequential& Sequential::add(const Options& layer) {
-  const LayerContext context = next_context(fmt::format("{} ({})", layer.where(), layer.text("type")));
+  return append(fmt::format("{} ({})", layer.where(), layer.text("type")), [&](const LayerContext& context) {
+    return context.registry->make<LayerKind>(layer, context);
+  });
+}
+
+Sequential& Sequential::append(std::string where,
+                               const std::function<std::unique_ptr<Layer>(const LayerContext&)>& make) {
+  LayerContext context = context_.taking(output());
+  context.where = where;
+  std::unique_ptr<Layer> layer;
   try {
     const LayerScope scope;
-    return append(context.registry->make<LayerKind>(layer, context), context.where);
+    layer = make(context);
   } catch (const MissingAbility& refusal) {
-    throw MissingAbility("{}", with_name(context.where, refusal));
+    throw MissingAbility("{}", with_name(where, refusal));
   }
-}
-
-LayerContext Sequential::next_context(std::string where) const {
-  LayerContext context = context_.taking(output());
-  context.where = std::move(where);
-  return context;
-}
-
-Sequential& Sequential::append(std::unique_ptr<Layer> layer, std::string where) {
   const bool keeps_columns = layer->output().dim == output().dim &&
                              std::ranges::none_of(layer->parameters(), [](const Parameter& parameter) {
                                return parameter.value.rank() > 1;

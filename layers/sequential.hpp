@@ -14,8 +14,9 @@ class Sequential : public Layer {
   /// Appends LayerType(context, arguments...).
   template <class LayerType, class... Arguments>
   Sequential& add(Arguments&&... arguments) {
-    const LayerContext context = next_context(position_name());
-    return append(std::make_unique<LayerType>(context, std::forward<Arguments>(arguments)...), context.where);
+    return append(position_name(), [&](const LayerContext& context) -> std::unique_ptr<Layer> {
+      return std::make_unique<LayerType>(context, std::forward<Arguments>(arguments)...);
+    });
   }
   Sequential& add(const Options& layer);
 
@@ -34,8 +35,8 @@ class Sequential : public Layer {
     std::string where;
   };
   std::string position_name() const { return "layer " + std::to_string(size()); }
-  LayerContext next_context(std::string where) const;
-  Sequential& append(std::unique_ptr<Layer> layer, std::string where);
+  Sequential& append(std::string where,
+                     const std::function<std::unique_ptr<Layer>(const LayerContext&)>& make);
 
   LayerContext context_;
   std::vector<Step> steps_;

@@ -42,6 +42,9 @@ ExitStatus export_embedding(const Invocation& call) {
     if (call.arguments.format == "npy") return write_npy(out, ambient_values(embedding.values));
     if (call.arguments.format == "distances")
       return write_distances(out, embedding.values, session.result().distance_scale);
+    if (const double scale = session.result().distance_scale; scale != 1)
+      call.terminal.log().warn(
+          fmt::format("distances between these points must be multiplied by {:.6g}", scale));
     write_word2vec(out, embedding, call.terminal.log());
   });
   return success;

@@ -5,6 +5,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/graph_source.hpp>
+#include <horo/framework/data/graphs/metric_dataset.hpp>
 #include <horo/framework/data/readers.hpp>
 #include <horo/framework/data/tables/table_dataset.hpp>
 #include <horo/framework/data/text/tokens.hpp>
@@ -82,6 +83,14 @@ TextRows edge_list_facts(const Options& data, const Log& log, Random& random, st
   return rows;
 }
 
+TextRows metric_facts(const MetricDataset& metric) {
+  return {{"nodes", std::to_string(metric.nodes())},
+          {"typical distance", fmt::format("{:.4g}", metric.unit)},
+          {"longest distance", fmt::format("{:.4g}{}", metric.unit * largest_magnitude(metric.training.table),
+                                           metric.has_all_pairs() ? "" : ", from a landmark")},
+          {"a tree", metric.is_tree ? "yes" : "no"}};
+}
+
 TextRows table_facts(const TableDataset& table, Random& random) {
   const FeatureMatrix features = table.samples.matrix();
   TextRows rows{{"rows", std::to_string(features.rows())}};
@@ -145,7 +154,7 @@ std::string inspection_text(const Path& file, const std::vector<std::string>& ov
   const Log log{[&](const std::string& note) { notes += note + "\n"; },
                 [&](const std::string& warning) { notes += "warning: " + warning + "\n"; }};
   Random random(0, "inspection");
-  if (data.config().find("from") != nullptr) {
+  if (data.config().find("from") != nullptr && data.text("type") != "metric") {
     std::string format;
     const std::string facts = aligned(edge_list_facts(data, log, random, format), "  ");
     return fmt::format("A graph, as data.type={} data.format={} reads it.\n{}{}", data.text("type"), format,
@@ -154,6 +163,9 @@ std::string inspection_text(const Path& file, const std::vector<std::string>& ov
   const DataContext context{
       .needs_labels = data.has("label") || data.has("labels"), .log = log, .takes_sparse_rows = true};
   const std::unique_ptr<Dataset> dataset = registry.make<DataKind>(data, context);
+  if (const auto* metric = dynamic_cast<const MetricDataset*>(dataset.get()))
+    return fmt::format("Distances, as data.type=metric data.format={} reads them.\n{}{}", metric->format,
+                       notes, aligned(metric_facts(*metric), "  "));
   const auto* table = dynamic_cast<const TableDataset*>(dataset.get());
   if (table == nullptr)
     throw InputError("{}: received {}, expected a source that reads a table or a graph", data.where("type"),

@@ -48,9 +48,10 @@ std::optional<Verdict> verdict_on(const Baselines& baselines, const RunResult& r
 
   // A few items that all differ alike give a narrow interval, but a sign test needs six.
   constexpr Index fewest_items = 6;
-  const bool is_clear = verdict.items >= fewest_items && (low > 0 || high < 0);
-  verdict.finding = !is_clear ? "no clear difference" : sign * verdict.difference > 0 ? "better" : "worse";
   const double own = mean_of(best.of_model);
+  const bool is_clear = verdict.items >= fewest_items && (low > 0 || high < 0) &&
+                        score_text(own) != score_text(own - verdict.difference);
+  verdict.finding = !is_clear ? "no clear difference" : sign * verdict.difference > 0 ? "better" : "worse";
   const bool is_sample = result.metrics.contains(verdict.metric) &&
                          score_text(result.metrics.at(verdict.metric)) != score_text(own);
   verdict.text = fmt::format("The model {} the best plain method, {}: {} {} against {}{}, ",

@@ -153,7 +153,7 @@ class Halving {
     RunResult::GeometrySearch search{metric_, ranking_};
     search.text = fmt::format("geometry.type=auto chose {}", ranking_.front().signature);
     if (ranking_.size() > 1) {
-      search.margin = sign_of(metric_) * (ranking_[1].score - ranking_[0].score);
+      search.margin = sign_of(metric_) * ranking_[1].score - sign_of(metric_) * ranking_[0].score;
       search.text += fmt::format(": {} {} against {} for {}, a margin of {:.2g} after {}{}", metric_,
                                  score_text(ranking_[0].score), score_text(ranking_[1].score),
                                  ranking_[1].signature, search.margin, counted(ranking_[1].epochs, "epoch"),

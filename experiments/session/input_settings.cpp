@@ -80,7 +80,7 @@ Options settings_for_new_data(const BuiltModel& trained, const Input& input, con
   const Options own = trained.experiment.section("data");
   const std::string source = trained.model->file_source();
   std::vector<std::string> settings;
-  for (const char* key : {"from", "to", "reverse", "closure", "bipartite", "list_separator"}) {
+  for (const char* key : {"from", "to", "reverse", "closure", "bipartite", "list_separator", "length"}) {
     if (own.text("type") == source && own.has(key))
       settings.push_back(fmt::format("data.{}={}", key, to_inline_yaml(*own.config().find(key))));
   }

@@ -111,7 +111,7 @@ Metrics Session::evaluate(const Input& data) const {
         own.has("path") && equivalent(own.path("path"), other.path("path"), missing)) {
       state.observer.log.warn(
           "this is the training file, so the scores include what was trained on; without data.path they are "
-          "held out");
+          "the run's own");
     }
     return model().model->evaluate_on(other);
   }

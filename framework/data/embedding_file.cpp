@@ -200,8 +200,14 @@ Embedding read_embedding(const Path& path, const ManifoldPtr& manifold) {
 void write_word2vec(std::ostream& out, const Embedding& embedding, const Log& log) {
   const std::vector<std::string> names = as_single_words(embedding.names, log);
   Tensor values = cast(embedding.values, DType::float64);
-  if (values.manifold() && values.manifold()->has(Ability::hyperbolic_coordinates))
+  if (const ManifoldPtr space = values.manifold(); space && !space->has(Ability::vector_space)) {
+    if (!space->has(Ability::hyperbolic_coordinates))
+      throw InputError(
+          "word2vec: received points in {}, expected flat or hyperbolic ones, since its readers know no "
+          "other distance; --format npy has the coordinates, and --format distances the distances",
+          space->description());
     values = in_unit_ball(values, log);
+  }
   const Index dim = values.width();
   out << fmt::format("{} {}\n", values.rows(), dim);
   for (Index row = 0; row < values.rows(); ++row) {

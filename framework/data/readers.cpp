@@ -72,7 +72,8 @@ bool is_ncbi_dump(const FileStart& file) {
 }
 
 GraphFile read_text_matrix_as_graph(const Path& path, std::string text, const GraphRequest& request) {
-  MatrixFile matrix = read_text_matrix(path, std::move(text), request.format);
+  MatrixFile matrix = read_text_matrix(path, std::move(text), request.format,
+                                       request.wants_lengths() ? MatrixOf::distances : MatrixOf::anything);
   matrix.require_valid(path);
   return graph_of_matrix(std::move(matrix), path, request);
 }

@@ -92,10 +92,31 @@ Document parse_json(InputStream& in) {
   return std::move(events.builder.finish().items.front());
 }
 
+std::string key_of_weights(const std::vector<const Document*>& edges, GraphFile& file,
+                           const GraphRequest& request) {
+  NodeNames keys;
+  for (const Document* edge : edges) {
+    for (const Document& member : edge->items) keys.add(member.key);
+  }
+  const std::optional<Index> chosen = request.weight_attribute(keys.all(), file.list.source);
+  std::string key = chosen                                                           ? keys[*chosen]
+                    : keys.find("value") != no_node && !request.leaves_out_weights() ? "value"
+                                                                                     : "";
+  if (!key.empty()) file.notes.push_back("weighted by " + excerpt(key));
+  return key;
+}
+
+double weight_of(const Document& edge, const std::string& key, const GraphRequest& request) {
+  if (key.empty()) return 1;
+  const Document* weight = edge.find({key});
+  return weight == nullptr ? request.missing_weight() : parse_number(weight->text).value_or(NAN);
+}
+
 void add_nodes_and_edges(GraphFile& file, const std::vector<const Document*>& nodes,
                          const std::vector<const Document*>& edges, const GraphRequest& request) {
   add_nodes(file, nodes);
   const NodeNames& names = file.list.names;
+  const std::string key = key_of_weights(edges, file, request);
   // d3 refers to nodes without ids by their position.
   const bool by_position = !nodes.empty() && nodes.front()->find({"id"}) == nullptr;
   for (std::size_t i = 0; i < edges.size(); ++i) {
@@ -112,15 +133,8 @@ void add_nodes_and_edges(GraphFile& file, const std::vector<const Document*>& no
         throw InputError("{}: received the {} {}, expected the id of a node", where(), end, excerpt(text));
       return node;
     };
-    const auto weight = std::ranges::find_if(edges[i]->items, [&](const Document& member) {
-      return request.is_weight(member.key) ||
-             (member.key == "value" && !request.data.has(request.weight_key()));
-    });
-    if (weight != edges[i]->items.end() && file.notes.empty())
-      file.notes.push_back("weighted by " + excerpt(weight->key));
     file.add_weighted({node_at("source", "from"), node_at("target", "to")},
-                      weight == edges[i]->items.end() ? 1 : parse_number(weight->text).value_or(NAN), request,
-                      where);
+                      weight_of(*edges[i], key, request), request, where);
   }
 }
 

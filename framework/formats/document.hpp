@@ -47,6 +47,12 @@ class DocumentBuilder {
 
 Document parse_json(InputStream& in);
 
+/// The attribute of these edge objects that holds their weights; empty if there is none.
+std::string key_of_weights(const std::vector<const Document*>& edges, GraphFile& file,
+                           const GraphRequest& request);
+/// An edge object's weight under that key.
+double weight_of(const Document& edge, const std::string& key, const GraphRequest& request);
+
 /// The graph of lists of node and edge objects, as GML and NetworkX's node-link JSON give them.
 void add_nodes_and_edges(GraphFile& file, const std::vector<const Document*>& nodes,
                          const std::vector<const Document*>& edges, const GraphRequest& request);

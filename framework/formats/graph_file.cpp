@@ -18,9 +18,30 @@ bool GraphRequest::leaves_out_weights() const {
 bool GraphRequest::is_weight(std::string_view name) const {
   if (data.has(weight_key()))
     return !leaves_out_weights() && lowercase(name) == lowercase(data.text(weight_key()));
-  if (wants_lengths())
-    return is_one_of(name, {"length", "len", "distance", "dist", "branch_length", "cost", "weight"});
+  if (wants_lengths()) {
+    return lowercase(name) == "weight" ||
+           std::ranges::any_of(split_at(name, "_ -.()[]"), [](std::string_view word) {
+             return is_one_of(word, {"length", "len", "distance", "dist", "cost", "km", "miles"});
+           });
+  }
   return is_one_of(name, {"weight", "weights", "w", "count", "strength"});
+}
+
+std::optional<Index> GraphRequest::weight_among(std::span<const std::string> names) const {
+  std::optional<Index> found;
+  for (Index i = 0; i < std::ssize(names); ++i) {
+    if (is_weight(names[i]) && (!found || (wants_lengths() && lowercase(names[*found]) == "weight")))
+      found = i;
+  }
+  return found;
+}
+
+std::optional<Index> GraphRequest::weight_attribute(std::span<const std::string> names,
+                                                    const std::string& source) const {
+  const std::optional<Index> found = weight_among(names);
+  if (found || !data.has(weight_key()) || leaves_out_weights()) return found;
+  throw InputError("{}: received {}, expected an attribute of the edges of {}: {}", data.where(weight_key()),
+                   excerpt(data.text(weight_key())), source, listed({names.begin(), names.end()}));
 }
 
 void GraphFile::add_weighted(Edge edge, double weight, const GraphRequest& request,
@@ -31,11 +52,13 @@ void GraphFile::add_weighted(Edge edge, double weight, const GraphRequest& reque
   }
   list.edges.push_back(edge);
   if (request.leaves_out_weights()) return;
-  if (!(weight > 0) || std::isinf(weight)) {
+  if (!(weight >= 0) || std::isinf(weight)) {
     throw InputError(
-        "{0}: received the {2} {1}, expected a finite one above 0; data.{2}=none keeps the edges without "
-        "their {2}s",
-        where(), std::isnan(weight) ? "that is no number" : fmt::to_string(weight), request.weight_key());
+        "{0}: received {1}, expected a finite one {3} 0; data.{2}=none keeps the edges without their {2}s",
+        where(),
+        std::isnan(weight) ? fmt::format("no number for the {}", request.weight_key())
+                           : fmt::format("the {} {}", request.weight_key(), weight),
+        request.weight_key(), request.wants_lengths() ? "from" : "above");
   }
   list.weights.push_back(weight);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 
 #include <horo/framework/core/log.hpp>
@@ -32,6 +33,12 @@ struct GraphRequest {
   bool leaves_out_weights() const;
   /// Whether an attribute of this name holds the weights.
   bool is_weight(std::string_view name) const;
+  /// Which of these columns or attributes does. A length goes before a weight, if lengths are wanted.
+  std::optional<Index> weight_among(std::span<const std::string> names) const;
+  /// The same for attributes, but throws if the setting names none of them.
+  std::optional<Index> weight_attribute(std::span<const std::string> names, const std::string& source) const;
+  /// What an edge gets that lacks the attribute, when others have it.
+  double missing_weight() const { return wants_lengths() ? NAN : 1; }
   /// A list among the settings; empty if the source has no such option.
   std::vector<std::string> list(std::string_view key) const {
     return data.has(key) ? data.texts(key) : std::vector<std::string>();
@@ -50,7 +57,7 @@ struct GraphFile {
   std::vector<std::string> notes = {};
   std::vector<std::string> warnings = {};
 
-  /// An edge of weight 0 is left out, and any other weight that is not positive throws, naming `where()`.
+  /// An edge of weight 0 is left out, but not one of length 0. A negative one throws, naming `where()`.
   void add_weighted(Edge edge, double weight, const GraphRequest& request,
                     const std::function<std::string()>& where);
 };

@@ -44,8 +44,10 @@ std::vector<std::string> broken_axioms(const Manifold& manifold, const AxiomTria
   scatter_rows(x, std::vector<Index>{0}, origin);
   scatter_rows(y, std::vector<Index>{1}, origin);
   scatter_rows(y, std::vector<Index>{2}, slice(x, 0, 2, 3));
-  const Tensor u = m.from_frame(x, Tensor::normal(x.shape(), 0.3, random, trial.dtype));
-  const Tensor v = m.from_frame(x, Tensor::normal(x.shape(), 0.3, random, trial.dtype));
+  const Tensor u =
+      m.from_frame(x, Tensor::normal(x.shape(), 0.3 * std::min(1.0, trial.radius), random, trial.dtype));
+  const Tensor v =
+      m.from_frame(x, Tensor::normal(x.shape(), 0.3 * std::min(1.0, trial.radius), random, trial.dtype));
   const Tensor t = Tensor::uniform({count}, 0, 1, random, trial.dtype);
 
   std::vector<std::string> broken;
@@ -110,7 +112,7 @@ std::vector<std::string> broken_axioms(const Manifold& manifold, const AxiomTria
   if (m.has(Ability::hyperplanes)) {
     const Tensor offset = slice(z, 0, 3, 4);
     const Tensor normal = Tensor::normal({1, trial.dim}, 1, random, trial.dtype);
-    const Tensor heights = as_column(t - 0.5);
+    const Tensor heights = std::min(1.0, trial.radius) * as_column(t - 0.5);
     const Tensor above = m.add(offset, m.from_tangent(heights * normal / norm(normal, Axis::keep)));
     equal("hyperplane_distance is the height along the normal", m.hyperplane_distance(above, offset, normal),
           heights);

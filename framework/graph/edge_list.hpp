@@ -22,6 +22,8 @@ struct EdgeList {
   std::vector<double> lengths = {};
   /// The data.format of the file, if it came from one.
   std::string format = {};
+  /// Whether the edges are the entries of a matrix, other than 0.
+  bool is_matrix = false;
 
   /// Adds an edge, and any of its nodes that is new.
   void add(const std::string& from, const std::string& to) {

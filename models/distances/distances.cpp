@@ -69,9 +69,11 @@ class MetricEmbedding final : public Model {
   // As in Polyak's rule, a step is in proportion to the error that is left. So one rate serves a metric that
   // fits exactly, and one that does not.
   void train(Epoch& epoch) override {
-    const double error =
-        distortion_scores(points_, factor(), some_of(data_->training, 32)).metrics.at("distortion") /
-        factor();
+    const BestFactor best(points_, some_of(data_->training, 32));
+    // Points from train.weights may come with the factor of a metric in another unit.
+    if (epoch.training().epochs_done == 0)
+      log_factor_.assign(Tensor::scalar(std::log(best.factor), log_factor_.dtype()));
+    const double error = best.distortion / factor();
     const Index count = std::ssize(data_->training.sources);
     const Index batch = std::min(epoch.training().batch_size, count);
     const Index steps = options_.integer("steps");
@@ -124,7 +126,7 @@ class MetricEmbedding final : public Model {
             {{"classical", "flat classical scaling, at its best scale", scored(classical)},
              {"stress", fmt::format("that, after {} sweeps of stress majorisation", sweeps),
               scored(majorised(apart, data_->training, sweeps))}},
-            "geometry.type=auto tries flat space too, and a larger train.epochs may help."};
+            "Try geometry.type=euclidean, or a larger train.epochs."};
   }
 
   MetricDirections metric_directions() const override {
@@ -156,7 +158,7 @@ class MetricEmbedding final : public Model {
   std::string file_source() const override { return "metric"; }
 
   Metrics evaluate_on(const Options& source) override {
-    GivenMetric other = GivenMetric::read(source, context_.data.log);
+    const GivenMetric other = read_other(source, {});
     std::vector<Index> rows;
     for (const std::string& name : other.names.all()) {
       if (rows.emplace_back(given_->names.find(name)) == no_node)
@@ -177,7 +179,7 @@ class MetricEmbedding final : public Model {
   }
 
   Embedding transform(const Options& source) override {
-    const GivenMetric more = GivenMetric::read(source, context_.data.log, given_->names);
+    const GivenMetric more = read_other(source, given_->names);
     if (more.names.size() == points_.rows())
       throw InputError("{} has only nodes that the run was trained on, expected edges of new ones",
                        source.text("path"));
@@ -197,6 +199,17 @@ class MetricEmbedding final : public Model {
   Index dim() const { return options_.integer("dim"); }
   double factor() const { return std::exp(log_factor_.item()); }
 
+  GivenMetric read_other(const Options& source, const NodeNames& known) const {
+    GivenMetric other = GivenMetric::read(source, context_.data.log, known);
+    const std::vector<double> lengths = given_->graph.edges().second;
+    if (other.lacks_lengths && (lengths.empty() || std::ranges::count(lengths, 1.0) < std::ssize(lengths)))
+      throw InputError(
+          "{}: received edges without lengths, expected some, as in training; data.length names their "
+          "column, or is none",
+          source.text("path"));
+    return other;
+  }
+
   // Longer steps are mostly noise, which in hyperbolic space drives the points outward.
   double longest_step() const {
     constexpr double most_in_radii_of_curvature = 0.4;
@@ -212,19 +225,19 @@ class MetricEmbedding final : public Model {
   }
 
   // Of each node and its near node of this rank.
-  Tensor near_loss(const Tensor& points, const Tensor& factor, Index rank) const {
+  Tensor near_loss(const Tensor& points, const Tensor& factor, Index rank, double floor) const {
     const Index nodes = points.rows();
     const Tensor others =
         gather_rows(points, data_->near_nodes.values<const Index>().subspan(rank * nodes, nodes));
     return mean_distortion(points.manifold()->distance(points, others),
-                           reshape(slice(data_->near_distances, 0, rank, rank + 1), {nodes}), factor);
+                           reshape(slice(data_->near_distances, 0, rank, rank + 1), {nodes}), factor, floor);
   }
 
   double near_distortion(const Tensor& points, double factor) const {
     const Index ranks = std::min(MetricDataset::near_count, points.rows() - 1);
     double total = 0;
     for (Index rank = 0; rank < ranks; ++rank)
-      total += near_loss(points, Tensor::scalar(factor, points.dtype()), rank).item();
+      total += near_loss(points, Tensor::scalar(factor, points.dtype()), rank, 0).item();
     return total / static_cast<double>(ranks);
   }
 
@@ -251,9 +264,9 @@ class MetricEmbedding final : public Model {
   Tensor loss(const DistanceRows& rows, Index near_rank) const {
     const Tensor factor = exp(log_factor_);
     Tensor of_rows = mean_distortion(context_.manifold->pairwise_distance(anchors(rows.sources), points_),
-                                     rows.table, factor);
+                                     rows.table, factor, training_floor);
     const double weight = options_.number("near_weight");
-    return weight == 0 ? of_rows : of_rows + weight * near_loss(points_, factor, near_rank);
+    return weight == 0 ? of_rows : of_rows + weight * near_loss(points_, factor, near_rank, training_floor);
   }
 
   Chart fit_chart() const {

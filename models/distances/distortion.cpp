@@ -9,9 +9,9 @@
 namespace horo {
 namespace {
 
-// Calls visit(row, ratio) for each pair that has a distance.
+// Calls visit(row, found, wanted) for each pair that has a distance.
 template <class Visit>
-void for_each_ratio(const Tensor& points, const DistanceRows& rows, const Visit& visit) {
+void for_each_pair(const Tensor& points, const DistanceRows& rows, const Visit& visit) {
   constexpr Index pairs_per_block = Index{1} << 18;
   const PauseTape pause;
   const Tensor wide = cast(points, DType::float64);
@@ -26,7 +26,7 @@ void for_each_ratio(const Tensor& points, const DistanceRows& rows, const Visit&
     const double* found = distances.data<const double>();
     for (Index row = first; row < first + std::ssize(sources); ++row) {
       for (Index node = 0; node < nodes; ++node, ++wanted, ++found) {
-        if (*wanted > 0) visit(row, *found / *wanted);
+        if (*wanted > 0) visit(row, *found, *wanted);
       }
     }
   }
@@ -34,9 +34,9 @@ void for_each_ratio(const Tensor& points, const DistanceRows& rows, const Visit&
 
 }  // namespace
 
-Tensor mean_distortion(const Tensor& found, const Tensor& wanted, const Tensor& factor) {
+Tensor mean_distortion(const Tensor& found, const Tensor& wanted, const Tensor& factor, double floor) {
   const Tensor counts = cast(wanted > 0.0, DType::float32);
-  const Tensor weights = counts / (wanted + (1 - counts));
+  const Tensor weights = counts / clamp(wanted + (1 - counts), floor, INFINITY);
   return dot(reshape(abs(factor * found - cast(wanted, found.dtype())), {found.size()}),
              reshape(cast(weights, found.dtype()), {found.size()})) /
          cast(clamp(sum(counts), 1, INFINITY), found.dtype());
@@ -46,18 +46,18 @@ ItemScores distortion_scores(const Tensor& points, double factor, const Distance
   // Two points that coincide would make the worst distortion infinite.
   constexpr double least_ratio = 1e-12;
   std::vector<double> errors(rows.sources.size());
-  std::vector<double> counts(rows.sources.size());
+  double pairs = 0;
   double least = INFINITY;
   double most = least_ratio;
-  for_each_ratio(points, rows, [&](Index row, double ratio) {
+  for_each_pair(points, rows, [&](Index row, double found, double wanted) {
+    const double ratio = found / wanted;
     errors[row] += std::abs(factor * ratio - 1);
-    ++counts[row];
+    ++pairs;
     least = std::min(least, ratio);
     most = std::max(most, ratio);
   });
-  const double mean =
-      std::reduce(errors.begin(), errors.end()) / std::max(1.0, std::reduce(counts.begin(), counts.end()));
-  std::ranges::transform(errors, counts, errors.begin(), std::divides());
+  const double mean = std::reduce(errors.begin(), errors.end()) / std::max(1.0, pairs);
+  for (double& error : errors) error *= static_cast<double>(errors.size()) / std::max(1.0, pairs);
   return {{{"distortion", mean}, {"worst_distortion", std::max(1.0, most / std::max(least, least_ratio))}},
           {{"distortion", errors}}};
 }
@@ -65,7 +65,9 @@ ItemScores distortion_scores(const Tensor& points, double factor, const Distance
 // The sum of |factor·r - 1| is least where 1 / factor is the median of the ratios, each weighted by itself.
 BestFactor::BestFactor(const Tensor& points, const DistanceRows& rows) {
   std::vector<double> ratios;
-  for_each_ratio(points, rows, [&](Index /*row*/, double ratio) { ratios.push_back(ratio); });
+  for_each_pair(points, rows, [&](Index /*row*/, double found, double wanted) {
+    if (wanted >= training_floor) ratios.push_back(found / wanted);
+  });
   double left = std::reduce(ratios.begin(), ratios.end()) / 2;
   if (!(left > 0)) return;
   auto first = ratios.begin();

@@ -50,12 +50,14 @@ Tensor fitted(const Anchors& anchors, const Tensor& placed, Random& random) {
       Tensor::normal({count, 1, placed.width()}, 0.1 / std::sqrt(placed.width()), random, placed.dtype()) *
       as_column(cast(slice(wanted, 1, 0, 1), placed.dtype()));
   const Tensor points = manifold.frame_exp(slice(fixed, 1, 0, 1), first_step).detach().track();
-  Adam optimizer({{"points", points}}, {.lr = 0.05 * cast(mean(wanted), DType::float64).item() + 1e-12});
+  const double typical = cast(mean(wanted), DType::float64).item() + 1e-12;
+  Adam optimizer({{"points", points}}, {.lr = 0.05 * typical});
   for (int step = 0; step < steps; ++step) {
     {
       Tape tape;
       tape.backward(static_cast<double>(count) * mean_distortion(manifold.distance(points, fixed), wanted,
-                                                                 Tensor::scalar(1, placed.dtype())));
+                                                                 Tensor::scalar(1, placed.dtype()),
+                                                                 training_floor * typical));
     }
     optimizer.step(std::pow(last_rate_factor, static_cast<double>(step) / steps));
   }

@@ -32,13 +32,16 @@ Tensor filled_distances(const DistanceRows& landmarks) {
   const Index count = given.width();
   const std::span<double> cells = given.values<double>();
   const double largest = largest_magnitude(given);
+  const auto are_alike = [least = DistanceRows::least_distance(given.rows())](double a, double b) {
+    return std::abs(a - b) <= 2 * least + 1e-6;
+  };
   // A landmark's twin is at distance 0 too, and has the same distances to the others.
   for (Index column = 0; column < count; ++column) {
     const auto own = cells.subspan(landmarks.sources[column] * count, count);
     const std::vector<double> of_landmark(own.begin(), own.end());
     for (Index node = 0; node < given.rows(); ++node) {
       const auto row = cells.subspan(node * count, count);
-      if (row[column] == 0 && !std::ranges::equal(row, of_landmark)) row[column] = largest;
+      if (row[column] == 0 && !std::ranges::equal(row, of_landmark, are_alike)) row[column] = largest;
     }
   }
   return given;

@@ -143,6 +143,10 @@ TEST_CASE("exported and queried distances are in the input's unit, and have the 
   const Input other(Path(scratch.write("other.csv", "from,to,length\na,c,350\n")));
   CHECK(Session::load(scratch / "run").evaluate(other).at("distortion") ==
         Approx(found.at(2) / 350 - 1).epsilon(1e-6));
+  CHECK_HAS(horo_command({"apply", scratch / "run", scratch.write("new.csv", "from,to\nf,a\n")}).err,
+            "edges without lengths");
+  CHECK_HAS(horo_command({"export", scratch / "run", "--format", "word2vec"}).err,
+            "expected flat or hyperbolic ones");
 }
 
 TEST_CASE("landmarks embed a graph about as well as all pairs, and new nodes are placed by their edges",
@@ -169,6 +173,30 @@ TEST_CASE("landmarks embed a graph about as well as all pairs, and new nodes are
   CHECK(distance_to("9_14") == Approx(10).margin(1));
 }
 
+TEST_CASE("one tiny distance does not spoil the others", "[learns]") {
+  const Scratch scratch;
+  const char* tiny = GENERATE("0", "2e-16", "1e-6", "1e-3");
+  const std::string tree = fmt::format("((A:0.1,B:0.2):0.3,(C:0.3,D:0.4):0.5,(E:0.1,F:{}):0.2);", tiny);
+  CHECK(embedded(scratch, tree, {}).metrics.at("distortion") < 0.01);
+  CHECK(embedded(scratch, tree, {"geometry.type=euclidean"}).metrics.at("distortion") < 0.15);
+}
+
+TEST_CASE("the same lengths are read from each way of writing them") {
+  const Scratch scratch;
+  const auto [name, text] = GENERATE(Catch::Generators::table<const char*, const char*>(
+      {{"a.csv", "from,to,weight,distance_km\n0,1,9,1\n1,2,9,1\n2,3,9,1\n3,3,9,0\n"},
+       {"a.csv", "0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0\n"},
+       {"a.csv", ",a,b,c,d\na,0,,,\nb,1,0,,\nc,2,1,0,NA\nd,3,2,1,0\n"},
+       {"a.csv", "0,1,3\n1,0,2\n3,2,0\n"},
+       {"a.json",
+        R"({"nodes": [{"id": 0}, {"id": 1}, {"id": 2}], "links": [{"source": 0, "target": 1, "weight": 7, "length": 1},
+         {"source": 1, "target": 2, "weight": 7, "length": 2}, {"source": 0, "target": 2, "weight": 7, "length": 5}]})"}}));
+  CAPTURE(text);
+  const std::string facts = horo_command({"inspect", scratch.write(name, text), "data.type=metric"}).out;
+  CHECK_HAS(facts, "typical distance  2\n");
+  CHECK_HAS(facts, "longest distance  3\n");
+}
+
 TEST_CASE("a metric that is not one is refused, and missing paths are warned of") {
   const Scratch scratch;
   const auto error_for = [&](const std::string& name, const std::string& text) {
@@ -178,8 +206,12 @@ TEST_CASE("a metric that is not one is refused, and missing paths are warned of"
             "received 3 from 'c' to 'd' and 9 back");
   CHECK_HAS(error_for("b.csv", ",a,b,c,d\na,1,.5,.2,.3\nb,.5,1,.2,.3\nc,.2,.2,1,.3\nd,.3,.3,.3,1\n"),
             "a matrix of similarities");
-  CHECK_HAS(error_for("c.csv", "from,to,length\na,b,1\nb,c,-2\n"), "a length above 0");
+  CHECK_HAS(error_for("c.csv", "from,to,length\na,b,1\nb,c,-2\n"), "a length from 0");
   CHECK_HAS(error_for("d.nwk", "((a:1,b):2,c:1);"), "the branch above 'b': received no length");
+  CHECK_HAS(error_for("f.csv", "from,to,similarity\na,b,.9\nb,c,.2\n"), "a larger one is further");
+  CHECK_HAS(error_for("g.csv", "from,to,road,minutes\na,b,A1,9\nb,c,A2,2\n"), "'minutes' is not used");
+  CHECK_HAS(error_for("h.json", R"({"a": {"b": {"length": 2}}, "b": {"c": {}}})"),
+            "no number for the length");
   CHECK_HAS(error_for("e.csv", "from,to\na,b\nb,c\nx,y\n"), "the graph has 2 components");
 }
 

@@ -88,7 +88,7 @@ void report_reading(const GraphFile& file, const GraphRequest& request, const Lo
     log.note("left out: " + listed(left_out, 8));
   }
   if (!list.lengths.empty() && !request.wants_lengths())
-    log.note("the branches have lengths, which training does not use");
+    log.note("the branches have lengths, which only the experiment distances uses");
   std::ranges::for_each(file.warnings, log.warn);
 }
 

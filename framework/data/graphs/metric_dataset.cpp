@@ -17,6 +17,12 @@ namespace {
 
 using Reach = LengthGraph::Reach;
 
+float in_units(double length, double unit, Index nodes) {
+  return std::isinf(length) || length < unit * DistanceRows::least_distance(nodes)
+             ? 0
+             : static_cast<float>(length / unit);
+}
+
 std::vector<double> distances_from(const GivenMetric& metric, Index source) {
   if (metric.matrix.defined()) return slice(metric.matrix, 0, source, source + 1).to_vector();
   return metric.graph.paths_from(static_cast<Node>(source)).lengths;
@@ -59,7 +65,7 @@ void add_near_pairs(MetricDataset& dataset, const GivenMetric& metric) {
                    for (Index at = node;
                         const Reach& near : nearest_to(metric, node, MetricDataset::near_count)) {
                      others[at] = near.node;
-                     lengths[at] = static_cast<float>(near.length / dataset.unit);
+                     lengths[at] = in_units(near.length, dataset.unit, nodes);
                      at += nodes;
                    }
                  }
@@ -101,12 +107,14 @@ void add_skeleton(MetricDataset& dataset) {
         dataset.skeleton->paths_from(static_cast<Node>(dataset.training.sources[row])).lengths,
         dataset.training.table.values<const float>().subspan(row * nodes, nodes),
         [&](double along, double given) {
-          return std::abs(along / dataset.unit - given) <= tolerance * given;
+          return std::abs(along / dataset.unit - given) <=
+                 tolerance * given + (given == 0 ? DistanceRows::least_distance(nodes) : 0);
         });
   }
 }
 
-void warn_of_pairs_left_out(const GivenMetric& metric, const DistanceRows& rows, const Log& log) {
+void warn_of_pairs_left_out(const GivenMetric& metric, const DistanceRows& rows, double unit,
+                            const Log& log) {
   const Index nodes = metric.names.size();
   if (!metric.matrix.defined()) {
     const Index count = std::ssize(components(Adjacency::undirected(nodes, metric.graph.edges().first)));
@@ -118,7 +126,8 @@ void warn_of_pairs_left_out(const GivenMetric& metric, const DistanceRows& rows,
   }
   const Index zeros = std::ranges::count(rows.table.values<const float>(), 0.0F) - std::ssize(rows.sources);
   if (zeros > 0)
-    log.note(fmt::format("pairs at distance 0 have no distortion, and are left out of the scores: {}",
+    log.note(fmt::format("pairs nearer than {:.2g} count as one point, and are left out of the scores: {}",
+                         unit * DistanceRows::least_distance(nodes),
                          fmt::group_digits(std::ssize(rows.sources) == nodes ? zeros / 2 : zeros)));
 }
 
@@ -152,7 +161,7 @@ std::unique_ptr<Dataset> read_metric(const Options& data, const DataContext& con
   }
   dataset->split_digest = Digest().add(dataset->scored.sources).hex();
   add_near_pairs(*dataset, *metric);
-  warn_of_pairs_left_out(*metric, dataset->scored, context.log);
+  warn_of_pairs_left_out(*metric, dataset->scored, dataset->unit, context.log);
   metric->matrix = {};
   dataset->given = std::move(metric);
   add_skeleton(*dataset);
@@ -169,9 +178,8 @@ DistanceRows DistanceRows::of(const GivenMetric& metric, std::vector<Index> sour
   const Tensor table = Tensor::empty({std::ssize(sources), nodes}, DType::float32, Device::cpu);
   parallel_for(std::ssize(sources), 1, [&, cells = table.data<float>()](Index begin, Index end) {
     for (Index row = begin; row < end; ++row) {
-      std::ranges::transform(distances_from(metric, sources[row]), cells + row * nodes, [&](double length) {
-        return std::isinf(length) ? 0 : static_cast<float>(length / unit);
-      });
+      std::ranges::transform(distances_from(metric, sources[row]), cells + row * nodes,
+                             [&](double length) { return in_units(length, unit, nodes); });
     }
   });
   return {std::move(sources), table};
@@ -189,8 +197,8 @@ void register_metric_source(Registry& registry) {
       "Edges with optional lengths, a tree with branch lengths, or a square matrix of distances.");
   *std::ranges::find(options, "weight", &Option::name) = {
       "length", type::text(), Option::unset,
-      "The column or attribute of lengths, or none. If not set: one named length, distance, cost or weight, "
-      "or the third column of three."};
+      "The column or attribute of lengths, or none. If not set: one with length, distance, cost or km in its "
+      "name, one named weight, or the third column of three."};
   const std::vector<Option> own{
       {"matrix", type::choice({"auto", "distances", "edges"}), "auto",
        "Whether the file gives every pair's distance as it is, or edges, between which paths are found. auto "

@@ -15,6 +15,8 @@ struct GivenMetric {
   /// Symmetric, float64 [nodes, nodes]; or undefined.
   Tensor matrix = {};
   std::string format = {};
+  /// Whether it is a table of edges in which no lengths were found.
+  bool lacks_lengths = false;
 
   /// Names are numbered after those in `known`, and a matrix is then taken for edges between all pairs.
   static GivenMetric read(const Options& data, const Log& log, const NodeNames& known = {});
@@ -23,8 +25,13 @@ struct GivenMetric {
 /// The distances from some nodes to all.
 struct DistanceRows {
   std::vector<Index> sources;
-  /// float32 [sources, nodes], in multiples of a unit. A pair that has no path, or is at distance 0, has 0.
+  /// float32 [sources, nodes], in multiples of a unit. A pair that has no path, or is nearer than
+  /// `least_distance`, has 0.
   Tensor table;
+
+  /// In units. The distortion of one nearer pair could outweigh that of all others. Such a distance is
+  /// usually a rounded 0, or a phylogeny's least branch length.
+  static double least_distance(Index nodes) { return 0.03 / static_cast<double>(nodes); }
 
   static DistanceRows of(const GivenMetric& metric, std::vector<Index> sources, double unit);
   /// Some of the rows, by their positions.

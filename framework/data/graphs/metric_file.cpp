@@ -15,7 +15,7 @@ std::vector<double> lengths_of(const EdgeList& list, const Options& data, const 
   const bool are_left_out = data.has("length") && lowercase(data.text("length")) == "none";
   if (list.lengths.empty() || are_left_out) {
     if (!list.weights.empty()) return list.weights;
-    log.note("every edge has length 1");
+    log.note("every edge has length 1; data.length names a column or attribute of lengths");
     return std::vector<double>(list.edges.size(), 1);
   }
   const auto bad = std::ranges::find_if(list.lengths, [](double length) { return !(length >= 0); });
@@ -33,8 +33,8 @@ std::vector<double> lengths_of(const EdgeList& list, const Options& data, const 
 bool holds_distances(const EdgeList& list, const Options& data) {
   const std::string& asked = data.text("matrix");
   if (asked != "auto") return asked == "distances";
-  const bool is_matrix = list.format != "edges" && list.format != "edge_index" && !list.weights.empty();
-  std::vector<Edge> pairs = is_matrix ? list.edges : std::vector<Edge>();
+  if (!list.is_matrix || list.weights.empty()) return false;
+  std::vector<Edge> pairs = list.edges;
   for (Edge& pair : pairs) pair = {std::min(pair.from, pair.to), std::max(pair.from, pair.to)};
   const auto nodes = static_cast<double>(list.names.size());
   return static_cast<double>(Adjacency(list.names.size(), pairs).size()) > 0.75 * nodes * (nodes - 1) / 2;
@@ -64,7 +64,8 @@ Tensor symmetric_matrix(const EdgeList& list, const std::vector<double>& lengths
           list.source, other, excerpt(list.names[to]), excerpt(list.names[from]), lengths[i]);
     if (from != to && other == 0) cells[from * nodes + to] = cells[to * nodes + from] = lengths[i];
   }
-  log.note(fmt::format("a matrix of the distances between {}", counted(nodes, "node")));
+  log.note(fmt::format("a matrix of the distances between {}; data.matrix=edges takes shortest paths instead",
+                       counted(nodes, "node")));
   return matrix;
 }
 
@@ -87,7 +88,9 @@ GivenMetric GivenMetric::read(const Options& data, const Log& log, const NodeNam
                        dropped > 0 ? fmt::format(", which leave out {}",
                                                  counted(dropped, "repeat or loop", "repeats or loops"))
                                    : ""));
-  return {std::move(list.names), std::move(graph), {}, list.format};
+  const bool lacks_lengths =
+      list.weights.empty() && list.lengths.empty() && list.format == "edges" && !data.has("length");
+  return {std::move(list.names), std::move(graph), {}, list.format, lacks_lengths};
 }
 
 }  // namespace horo

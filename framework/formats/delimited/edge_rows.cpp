@@ -60,6 +60,7 @@ class EdgeRowReader {
     if (headings_.empty() && !header_setting_) require_first_row_to_be_an_edge();
     describe();
     if (!is_released_) warn_of_other_readings();
+    if (request_.wants_lengths() && !data_.has("length")) warn_of_other_lengths();
     return std::move(file_);
   }
 
@@ -108,9 +109,10 @@ class EdgeRowReader {
 
   double weight_in(const Record& record) const {
     const double weight = reader_.number(record.cells[*weight_]).value_or(NAN);
-    if (!(weight > 0) || std::isinf(weight))
+    if (!(request_.wants_lengths() ? weight >= 0 : weight > 0) || std::isinf(weight))
       refuse(record, *weight_,
-             fmt::format("a {0} above 0; data.{0}=none leaves the column out", request_.weight_key()));
+             fmt::format("a {0} {1} 0; data.{0}=none leaves the column out", request_.weight_key(),
+                         request_.wants_lengths() ? "from" : "above"));
     return weight;
   }
 
@@ -235,9 +237,11 @@ class EdgeRowReader {
       throw InputError("{}: received column {} for both ends of the edges, expected two columns",
                        data_.where("to"), to_ + 1);
     if (request_.leaves_out_weights()) return;
+    const std::optional<Index> named = request_.weight_among(headings_);
     weight_ = column(request_.weight_key(), [&](std::string_view heading) {
-      return given_.has_row_for_each_node && !request_.wants_lengths() ? lowercase(heading) == "weight"
-                                                                       : request_.is_weight(heading);
+      return given_.has_row_for_each_node && !request_.wants_lengths()
+                 ? lowercase(heading) == "weight"
+                 : named && heading == headings_[*named];
     });
     if (!weight_ && (headings_.empty() || request_.wants_lengths()) && reader_.width() == first_column + 3 &&
         from_ + to_ == 2 * first_column + 1 && reader_.looks_numeric(first_column + 2))
@@ -353,6 +357,25 @@ class EdgeRowReader {
           fmt::format("{}: {} is taken for one node; if it is a list, set data.list_separator='{}'",
                       list.source, excerpt(name), name[mark]));
       break;
+    }
+  }
+
+  void warn_of_other_lengths() {
+    const auto warn = [&](std::string_view doubt, Index column) {
+      file_.warnings.push_back(fmt::format("{}: {} {}", file_.list.source, title(column), doubt));
+    };
+    if (weight_ && !headings_.empty() &&
+        std::ranges::any_of(split_at(headings_[*weight_], "_ -."), [](std::string_view word) {
+          return is_one_of(
+              word, {"similarity", "sim", "correlation", "corr", "affinity", "score", "count", "strength"});
+        }))
+      warn("is taken for a length, so a larger one is further; turn similarities into lengths first",
+           *weight_);
+    for (Index j = starts_with_index() ? 1 : 0; j < reader_.width() && !weight_; ++j) {
+      if (j != from_ && j != to_ && j != link_ && reader_.looks_numeric(j))
+        return warn(
+            "is not used, so every edge has length 1; data.length names the column of lengths, or is none",
+            j);
     }
   }
 

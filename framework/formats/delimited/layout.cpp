@@ -82,6 +82,13 @@ std::optional<std::string> layout_of_numbers(RecordReader& reader) {
       reader.path().string(), width - 1);
 }
 
+// It tells the distances between two or three points from as many edges.
+bool has_zero_diagonal(const RecordReader& reader) {
+  return std::ssize(reader.sample()) == reader.width() &&
+         std::ranges::all_of(indices(reader.width()),
+                             [&](Index i) { return reader.number(reader.sample()[i].cells[i]) == 0; });
+}
+
 bool names_both_ends(const std::vector<std::string>& top) {
   return std::ranges::any_of(top, is_start_heading) && std::ranges::any_of(top, is_end_heading);
 }
@@ -146,6 +153,7 @@ std::string layout_of_table(const Path& path, const std::string& text, const Gra
     });
     return has_paths ? "paths" : "edges";
   }
+  if (request.wants_lengths() && has_zero_diagonal(reader)) return "adjacency_matrix";
   // An id and then a lineage, as QIIME and GTDB write them.
   const bool names_ends = names_both_ends(top);
   const std::string& second = reader.sample().back().cells[1];
@@ -194,6 +202,11 @@ std::string choose_layout(const Path& path, const std::string& text, const Graph
     if (is_adjacency_list(text, format) && !request.wants_hierarchy()) return "adjacency_list";
     if (!is_table(path, text, format)) {
       if (request.wants_hierarchy() && are_lineages(text, format)) return "paths";
+      if (request.wants_lengths())
+        throw InputError(
+            "{}: received lines of many lengths, expected edges or a square matrix; write a triangle's other "
+            "half too, or set data.format=adjacency_list",
+            path.string());
       throw InputError(
           "{}: received lines of many lengths, expected a table; set data.format to adjacency_list or to "
           "paths, or to edges to find the first row that differs",

@@ -81,14 +81,22 @@ bool lists_neighbours_by_name(const Document& top, bool needs_shared_names) {
 
 // In a hierarchy the neighbours are children.
 void read_neighbours_by_name(const Document& top, GraphFile& file, const GraphRequest& request) {
+  std::vector<const Document*> objects;
+  for (const Document& member : top.items) {
+    for (const Document& item : member.items) {
+      if (item.kind == Document::Kind::object) objects.push_back(&item);
+    }
+  }
+  const std::string key = objects.empty() ? "" : key_of_weights(objects, file, request);
   for (const Document& member : top.items) {
     const Node node = file.list.names.add(member.key);
     for (const Document& item : member.items) {
       const bool is_listed = member.kind == Document::Kind::list;
       const Node other = file.list.names.add(is_listed ? item.text : item.key);
-      const std::string weight = is_listed ? "" : item.is_scalar() ? item.text : item.text_of({"weight"});
-      file.add_weighted(request.wants_hierarchy() ? Edge{other, node} : Edge{node, other},
-                        weight.empty() ? 1 : parse_number(weight).value_or(NAN), request,
+      const double weight = is_listed || !item.is_scalar() ? weight_of(item, key, request)
+                            : item.text.empty()            ? 1
+                                                           : parse_number(item.text).value_or(NAN);
+      file.add_weighted(request.wants_hierarchy() ? Edge{other, node} : Edge{node, other}, weight, request,
                         [&] { return fmt::format("{}: {}", file.list.source, excerpt(member.key)); });
     }
   }

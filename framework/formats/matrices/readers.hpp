@@ -15,8 +15,11 @@ MatrixFile read_matrix_market(InputStream& in, const FileFormat& format);
 MatrixFile read_10x_folder(InputStream& in, const FileFormat& format);
 /// AnnData, 10x Genomics' .h5, or a matrix in any other HDF5 file.
 MatrixFile read_hdf5(InputStream& in, const FileFormat& format);
+/// A matrix of distances is square, and 0 fills its empty cells.
+enum class MatrixOf : std::uint8_t { anything, distances };
 /// Delimited text that holds numbers alone, but for the names of its rows and columns.
-MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat& format);
+MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat& format,
+                            MatrixOf contents = MatrixOf::anything);
 
 /// The files of genes and of barcodes; empty unless both are there.
 std::vector<Path> files_beside_10x_matrix(const Path& matrix);

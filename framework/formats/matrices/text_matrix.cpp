@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
@@ -21,7 +22,7 @@ bool counts_up(std::span<const std::string> cells) {
 
 }  // namespace
 
-MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat& format) {
+MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat& format, MatrixOf contents) {
   RecordReader reader(path, std::move(text), format);
   const std::vector<std::string> top = reader.sample().front().cells;
   const bool has_header =
@@ -43,11 +44,20 @@ MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat
   for (; reader.next(record); ++rows) {
     if (first == 1) matrix.row_names.push_back(record.cells.front());
     for (Index j = first; j < reader.width(); ++j) {
-      numbers.push_back(reader.number(record.cells[j]).value_or(NAN));
+      const bool is_left_out = contents == MatrixOf::distances && marks_missing_value(record.cells[j]);
+      numbers.push_back(is_left_out ? 0 : reader.number(record.cells[j]).value_or(NAN));
       if (std::isfinite(numbers.back())) continue;
       throw InputError("{}:{}: column {}: received {}, expected a finite number", path.string(), record.line,
                        j + 1, record.cells[j].empty() ? "an empty cell" : excerpt(record.cells[j]));
     }
+  }
+  // The distances from the first point of a path count up too.
+  if (contents == MatrixOf::distances && !format.header && first == 0 && counts_up(top) &&
+      rows + 1 == reader.width()) {
+    numbers.insert(numbers.begin(), top.size(), *reader.number(top.front()));
+    std::iota(numbers.begin(), numbers.begin() + reader.width(), numbers.front());
+    ++rows;
+    matrix = {reader.description() + ", no header"};
   }
   matrix.dense = Tensor({rows, reader.width() - first}, numbers);
   matrix.warnings = reader.warnings();

@@ -25,12 +25,7 @@ class GraphmlReader {
       file_.is_undirected = std::string_view(element.attribute("edgedefault").value()) == "undirected";
       read_nodes(element);
     }
-    if (request_.data.has(request_.weight_key()) && !request_.leaves_out_weights() && weight_key_.empty()) {
-      throw InputError("{}: received {}, expected an attribute of the edges of {}: {}",
-                       request_.data.where(request_.weight_key()),
-                       excerpt(request_.data.text(request_.weight_key())), file_.list.source,
-                       listed(unused_));
-    }
+    choose_weight();
     // An edge may come before its nodes.
     for (const pugi::xml_node& edge : edges_) read_edge(edge);
     if (!unused_.empty()) file_.notes.push_back("attributes not used: " + listed(unused_, 6));
@@ -41,15 +36,25 @@ class GraphmlReader {
   void read_key(const pugi::xml_node& key) {
     const std::string_view owner = key.attribute("for").as_string("all");
     const std::string name = key.attribute("attr.name").value();
-    if (owner != "node" && owner != "graph" && request_.is_weight(name) && weight_key_.empty()) {
-      weight_key_ = key.attribute("id").value();
-      default_weight_ = key.child("default").text().as_string("1");
-      file_.description = fmt::format(", weighted by {}; GraphML", excerpt(name));
-    } else if (owner != "edge" && owner != "graph" && is_one_of(name, {"name", "label"})) {
+    if (owner != "edge" && owner != "graph" && is_one_of(name, {"name", "label"})) {
       label_keys_.insert(key.attribute("id").value());
     } else if (!name.empty()) {
       unused_.push_back(name);
+      if (owner != "node" && owner != "graph") edge_keys_.push_back(key);
     }
+  }
+
+  void choose_weight() {
+    std::vector<std::string> names(edge_keys_.size());
+    std::ranges::transform(edge_keys_, names.begin(),
+                           [](const pugi::xml_node& key) { return key.attribute("attr.name").value(); });
+    const std::optional<Index> chosen = request_.weight_attribute(names, file_.list.source);
+    if (!chosen) return;
+    weight_key_ = edge_keys_[*chosen].attribute("id").value();
+    default_weight_ = parse_number(edge_keys_[*chosen].child("default").text().as_string())
+                          .value_or(request_.missing_weight());
+    file_.description = fmt::format(", weighted by {}; GraphML", excerpt(names[*chosen]));
+    std::erase(unused_, names[*chosen]);
   }
 
   // A node may hold a graph, whose nodes and edges belong to the whole.
@@ -92,17 +97,17 @@ class GraphmlReader {
     };
     const pugi::xml_node data = element.find_child_by_attribute("data", "key", weight_key_.c_str());
     file_.add_weighted({node_at("source"), node_at("target")},
-                       parse_number(data.text().as_string(default_weight_.c_str())).value_or(NAN), request_,
-                       [&] { return xml_.where(element); });
+                       data.text().empty() ? default_weight_ : parse_number(data.text().get()).value_or(NAN),
+                       request_, [&] { return xml_.where(element); });
   }
 
   XmlFile xml_;
   const GraphRequest& request_;
   GraphFile file_;
-  std::vector<pugi::xml_node> edges_;
+  std::vector<pugi::xml_node> edges_, edge_keys_;
   std::set<std::string> label_keys_;
   std::string weight_key_;
-  std::string default_weight_ = "1";
+  double default_weight_ = 1;
   std::vector<std::string> unused_;
 };
 

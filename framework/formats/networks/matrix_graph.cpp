@@ -78,10 +78,11 @@ void add_edge_array(const Tensor& edges, GraphFile& file, const GraphRequest& re
   }
 }
 
-std::string layout_by_shape(const MatrixFile& matrix, const Path& path) {
+std::string layout_by_shape(const MatrixFile& matrix, const Path& path, const GraphRequest& request) {
   const bool is_narrow = matrix.columns() <= 3;
   const bool is_short = matrix.rows() <= 3;
-  if (matrix.sparse || (matrix.rows() == matrix.columns() && !is_narrow)) return "adjacency_matrix";
+  if (matrix.sparse || (matrix.rows() == matrix.columns() && (!is_narrow || request.wants_lengths())))
+    return "adjacency_matrix";
   if (is_narrow != is_short) return is_narrow ? "edges" : "edge_index";
   throw InputError(
       "{}: received an array of shape {}, expected one that shows what it holds; set data.format to edges "
@@ -94,12 +95,14 @@ std::string layout_by_shape(const MatrixFile& matrix, const Path& path) {
 
 GraphFile graph_of_matrix(MatrixFile matrix, const Path& path, const GraphRequest& request) {
   if (matrix.shape().rank() != 2)
-    throw InputError("{}: received an array of shape {}, expected edges or an adjacency matrix",
-                     path.string(), to_string(matrix.shape()));
+    throw InputError(
+        "{}: received an array of shape {}, expected edges or {}", path.string(), to_string(matrix.shape()),
+        request.wants_lengths() ? "a square matrix, which SciPy's squareform makes of pdist's result"
+                                : "an adjacency matrix");
   const std::string& named = request.format.name;
   const bool names_layout =
       named == "adjacency_matrix" || (!matrix.sparse && (named == "edges" || named == "edge_index"));
-  const std::string layout = names_layout ? named : layout_by_shape(matrix, path);
+  const std::string layout = names_layout ? named : layout_by_shape(matrix, path, request);
   GraphFile file{{path.string(), {}, {}, {}},
                  fmt::format(" of {} {}; {}",
                              layout != "adjacency_matrix" ? "an array"
@@ -107,6 +110,7 @@ GraphFile graph_of_matrix(MatrixFile matrix, const Path& path, const GraphReques
                                                           : "an adjacency matrix",
                              to_string(matrix.shape()), matrix.description)};
   file.warnings = matrix.warnings;
+  file.list.is_matrix = layout == "adjacency_matrix";
   if (layout == "edge_index") matrix.transpose(path);
   layout == "adjacency_matrix" ? add_adjacencies(matrix, file, request)
                                : add_edge_array(matrix.dense, file, request);
