@@ -145,7 +145,7 @@ TEST_CASE("exported and queried distances are in the input's unit, and have the 
         Approx(found.at(2) / 350 - 1).epsilon(1e-6));
   CHECK_HAS(horo_command({"apply", scratch / "run", scratch.write("new.csv", "from,to\nf,a\n")}).err,
             "edges without lengths");
-  CHECK_HAS(horo_command({"export", scratch / "run", "--format", "word2vec"}).err,
+  CHECK_HAS(horo_command({"export", scratch / "run", "--format", "word2vec", "--out", scratch / "v"}).err,
             "expected flat or hyperbolic ones");
 }
 

@@ -3,11 +3,11 @@ seed: 0
 precision: float32
 geometry:
   type: sphere
-  k: 1
+  k: 0.1
   learn_c: false
 data:
   type: table
-  path: /tmp/tmp.XxyMOxD8xD/table.csv
+  path: /tmp/tmp.XpyyefFcvL/table.csv
   label: ~
   labels: ~
   names: ~

@@ -10,7 +10,7 @@ geometry:
   learn_c: true
 data:
   type: metric
-  path: /tmp/tmp.XxyMOxD8xD/tree.csv
+  path: /tmp/tmp.XpyyefFcvL/tree.csv
   format: edges
   array: ~
   from: ~
