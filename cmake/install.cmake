@@ -1,9 +1,16 @@
 # A prefix that can be moved: the program finds lib/, and the library share/, from where they are.
 set_target_properties(horo_program PROPERTIES INSTALL_RPATH $ORIGIN/../lib EXPORT_NAME program)
 set_target_properties(horo horo_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set(optional_parts horo_mpi horo_cuda)
+set(links_to_library "")
+# A wheel cannot hold links, and its users start no MPI jobs.
+if(HORO_PYTHON)
+  set(optional_parts horo_cuda)
+  set(links_to_library NAMELINK_SKIP)
+endif()
 install(TARGETS horo horo_program EXPORT horo-targets
-  RUNTIME DESTINATION bin LIBRARY DESTINATION lib INCLUDES DESTINATION include)
-foreach(part horo_mpi horo_cuda)
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ${links_to_library} INCLUDES DESTINATION include)
+foreach(part IN LISTS optional_parts)
   if(TARGET ${part})
     set_target_properties(${part} PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${part} LIBRARY DESTINATION lib)
@@ -18,7 +25,9 @@ set(links ${PROJECT_BINARY_DIR}/doc_links)
 file(MAKE_DIRECTORY ${links})
 file(CREATE_LINK ../../horo ${links}/experiments SYMBOLIC)
 file(CREATE_LINK ../../../include/horo/framework ${links}/framework SYMBOLIC)
-install(DIRECTORY ${links}/ DESTINATION share/doc/horo)
+if(NOT HORO_PYTHON)
+  install(DIRECTORY ${links}/ DESTINATION share/doc/horo)
+endif()
 
 include(cmake/public_headers.cmake)
 foreach(header IN LISTS horo_api_headers horo_support_headers)
@@ -34,7 +43,7 @@ install(EXPORT horo-targets NAMESPACE horo:: DESTINATION lib/cmake/horo)
 install(FILES cmake/horo-config.cmake cmake/horo_add_plugin.cmake ${PROJECT_BINARY_DIR}/horo-config-version.cmake
   DESTINATION lib/cmake/horo)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT HORO_PYTHON)
   # The name says which CPUs a package runs on.
   set(baseline ${HORO_ARCH})
   if(NOT baseline)

@@ -30,6 +30,7 @@ set(horo_api_headers
   framework/config/config framework/config/option framework/config/options framework/config/registry
   framework/core/error framework/core/index framework/core/log framework/core/parallel framework/core/random
   framework/core/text framework/core/device framework/device/steps
+  framework/data/annotated_matrix
   framework/data/dataset framework/data/embedding_file framework/data/frame framework/data/image_shape framework/data/split
   framework/data/graphs/attributed_graph framework/data/graphs/graph_dataset
   framework/data/features/feature_matrix framework/data/features/scaler framework/data/tables/table_dataset

@@ -32,6 +32,7 @@
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/annotated_matrix.hpp>
 #include <horo/framework/data/dataset.hpp>
 #include <horo/framework/data/embedding_file.hpp>
 #include <horo/framework/data/features/feature_matrix.hpp>

@@ -21,34 +21,12 @@
 namespace horo::cli {
 namespace {
 
-std::string summary(const FinishedRun& run) {
-  const RunResult& result = run.result;
-  TextRows scores;
-  for (const auto& [name, value] : result.metrics) {
-    if (!name.starts_with("train_") || name == result.headline)
-      scores.push_back({name, score_text(value), scores_reconstruction(name) ? "(reconstruction)" : ""});
-  }
-  std::string plain;
-  if (const std::optional<Verdict>& verdict = result.verdict) {
-    TextRows rows;
-    for (const auto& [name, metrics] : result.baselines) {
-      if (metrics.contains(verdict->metric))
-        rows.push_back({name, score_text(metrics.at(verdict->metric)), result.baseline_methods.at(name)});
-    }
-    plain = fmt::format("Plain methods, by {}:\n{}{}\n", metric_title(verdict->metric), aligned(rows, "  "),
-                        verdict->text);
-  }
-  return fmt::format("{}{}\n{}{}Results are in {}; open {}\n",
-                     result.search ? result.search->text + "\n" : "", result.description(),
-                     aligned(scores, "  "), plain, run.folder.string(),
-                     RunFolder{run.folder}.report().string());
-}
-
 ExitStatus report_outcome(const FinishedRun& run, const Invocation& call) {
   Terminal& terminal = call.terminal;
   terminal.clear_bar();
   if (run.result.status == "completed") {
-    std::cout << summary(run);
+    std::cout << fmt::format("{}Results are in {}; open {}\n", run_summary(run.result), run.folder.string(),
+                             RunFolder{run.folder}.report().string());
     return success;
   }
   const std::string kept =

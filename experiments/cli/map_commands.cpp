@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include <horo/experiments/cli/commands.hpp>
+#include <horo/experiments/report/chosen_plane.hpp>
 #include <horo/experiments/report/plane_svg.hpp>
 #include <horo/experiments/report/svg_to_png.hpp>
 #include <horo/experiments/session/saved_run.hpp>
@@ -17,15 +18,6 @@ SavedRun saved_run(const Invocation& call) {
   return {call.arguments.subject, call.registry, call.terminal.log()};
 }
 
-// The model must outlive it.
-Picture first_scatter(const BuiltModel& built, const std::string& run) {
-  const DeviceScope on_cpu(Device::cpu);
-  for (Picture& picture : built.model->pictures(built.model->embedding())) {
-    if (std::holds_alternative<Scatter>(picture.content)) return std::move(picture);
-  }
-  throw InputError("received {}, whose model draws no points, expected a map or an embedding", run);
-}
-
 }  // namespace
 
 ExitStatus plot(const Invocation& call) {
@@ -36,18 +28,9 @@ ExitStatus plot(const Invocation& call) {
   if (extension != ".svg" && extension != ".png")
     throw InputError("--out: received {}, expected a name that ends in .svg or .png", excerpt(arguments.out));
   const BuiltModel built = saved_run(call).model_with_data(arguments.overrides);
-  const Picture picture = first_scatter(built, arguments.subject);
+  const Picture picture = first_scatter(*built.model, arguments.subject);
   const auto& scatter = std::get<Scatter>(picture.content);
-  std::optional<Root> centre;
-  if (!arguments.centre.empty()) centre = find_root(scatter, arguments.centre, "--center");
-  Plane plane(scatter, centre ? &*centre : nullptr);
-  if (arguments.colour == "pseudotime" && centre) {
-    plane.colouring = Colouring::of_column(
-        arguments.colour, centre->distances_to(gather_rows(scatter.points.values, plane.rows)));
-  } else if (!arguments.colour.empty()) {
-    const Frame::Column column = find_column(scatter, arguments.colour, plane.rows, "--color");
-    plane.colouring = Colouring::of_column(column.name, column.cells);
-  }
+  const Plane plane = chosen_plane(scatter, arguments.colour, arguments.centre);
   const std::string svg = plane_svg(plane, picture.title).html();
   const std::string image = extension == ".png" ? svg_to_png(svg, png_zoom) : svg;
   write_output(arguments, [&](std::ostream& out) { out << image; });
@@ -71,9 +54,9 @@ ExitStatus pseudotime(const Invocation& call) {
   // A row can be found without the data.
   std::optional<BuiltModel> built;
   if (std::ranges::count(points.names, name) == 0) built = run.model_with_data(overrides);
-  const Root root =
-      find_root(built ? std::get<Scatter>(first_scatter(*built, arguments.subject).content) : Scatter{points},
-                name, "query pseudotime");
+  const Root root = find_root(
+      built ? std::get<Scatter>(first_scatter(*built->model, arguments.subject).content) : Scatter{points},
+      name, "query pseudotime");
   call.terminal.log().note("distances from " + root.description);
   const Tensor distances = RunResult::read(RunFolder{arguments.subject}.result()).distance_scale *
                            root.distances_to(points.values);

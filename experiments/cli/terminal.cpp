@@ -28,15 +28,6 @@ int terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string scores_text(const Metrics* latest) {
-  std::string text;
-  if (latest == nullptr) return text;
-  for (const auto& [name, value] : *latest) {
-    if (name != "c" && name != "lr") text += fmt::format("  {} {:.4f}", name, value);
-  }
-  return text;
-}
-
 }  // namespace
 
 Terminal::Terminal(bool quiet, Ranks* ranks)
@@ -74,34 +65,20 @@ void Terminal::print(const std::string& line) {
 
 void Terminal::show(const Progress& progress) {
   const std::scoped_lock lock(mutex_);
-  const auto now = Clock::now();
-  if (done_at_start_ < 0) {
-    started_ = last_shown_ = now;
-    done_at_start_ = progress.done;
-  }
+  if (!text_) text_.emplace(progress);
   const double done = progress.done;
   const auto total = static_cast<double>(progress.last);
-  const double quiet_for = std::chrono::duration<double>(now - last_shown_).count();
+  const double elapsed = text_->seconds();
+  const double quiet_for = elapsed - last_shown_;
   // A log file gets a line after an epoch, at growing intervals, and every 30 s within a long epoch.
-  const double elapsed = std::chrono::duration<double>(now - started_).count();
   const bool epoch_ended = done == std::floor(done);
   const bool is_first_or_last = done == static_cast<double>(progress.first + 1) || done == total;
   if (interactive_ ? quiet_for < 0.1
                    : !is_first_or_last && quiet_for < (epoch_ended ? std::clamp(elapsed / 5, 1.0, 30.0) : 30))
     return;
-  last_shown_ = now;
-
-  const double seconds_per_unit = elapsed / (done - done_at_start_);
-  const std::string left = std::isfinite(seconds_per_unit) && done < total
-                               ? fmt::format("  {} left", duration_text(seconds_per_unit * (total - done)))
-                               : "";
-  const std::string status = fmt::format("{} {:.0f}/{}{}{}", progress.unit, std::ceil(done), progress.last,
-                                         left, scores_text(progress.latest));
-  if (!interactive_) return print(status);
-  constexpr int bar_width = 16;
-  const int filled = static_cast<int>(bar_width * done / total);
-  const std::string line = fmt::format("[{:=<{}}{:<{}}] {}", "", filled, "", bar_width - filled, status);
-  std::cerr << fmt::format("\r{:.{}}\033[K", line, terminal_columns() - 1);
+  last_shown_ = elapsed;
+  if (!interactive_) return print(text_->status(progress));
+  std::cerr << fmt::format("\r{:.{}}\033[K", text_->bar(progress), terminal_columns() - 1);
   bar_shown_ = true;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include <horo/experiments/training/observer.hpp>
+#include <horo/experiments/training/progress_text.hpp>
 
 namespace horo {
 
@@ -24,16 +25,15 @@ class Terminal {
   void clear_bar();
 
  private:
-  using Clock = std::chrono::steady_clock;
   void show(const Progress& progress);
 
   bool quiet_;
   bool interactive_;
   Ranks* ranks_;
   bool bar_shown_ = false;
-  Clock::time_point started_;
-  Clock::time_point last_shown_;
-  double done_at_start_ = -1;
+  std::optional<ProgressText> text_;
+  /// In its seconds.
+  double last_shown_ = 0;
   std::recursive_mutex mutex_;
   /// A comparison hears a warning about its data from each run.
   std::set<std::string> warned_;

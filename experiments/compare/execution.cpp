@@ -109,7 +109,7 @@ Comparison run_comparison(const Plan& wanted, const ExecutionSettings& settings,
   std::vector<Arm> arms = arms_so_far(plan, folder.path, registry, observer.log);
 
   std::vector<ComparedRun*> pending;
-  Jobs jobs{{}, folder.plan(), plan.runs(), settings.jobs};
+  Jobs jobs{{}, folder.plan(), plan.runs(), settings.jobs, settings.data};
   for (Index seed = 0; seed < plan.seeds; ++seed) {
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
       const std::vector<Trial>& trials = plan.arms[arm].trials;

@@ -23,6 +23,8 @@ struct ExecutionSettings {
   bool force = false;
   /// How many runs execute at once, sharing the threads; 0 is one for each thread, or one on a GPU.
   int jobs = 0;
+  /// That of the `PlanRequest`.
+  Input data = {};
 };
 
 /// Executes the runs of the plan that the folder does not hold yet, and writes the summaries and the report.

@@ -5,6 +5,7 @@
 #include <horo/experiments/compare/plan.hpp>
 #include <horo/experiments/distributed/ranks.hpp>
 #include <horo/experiments/runs/run_folder.hpp>
+#include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/run.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/error.hpp>
@@ -14,15 +15,17 @@ namespace horo {
 namespace {
 
 // An exception, such as a full disk, is not recorded in the run's folder, so the next invocation retries.
-RunResult result_of(const Jobs::Job& job, const Registry& registry, const Observer& observer) {
+RunResult result_of(const Jobs::Job& job, const Input& data, const Registry& registry,
+                    const Observer& observer) {
   Observer silent;
   silent.stop = observer.stop;
   try {
-    if (exists(RunFolder{job.folder}.checkpoint()))
+    if (exists(RunFolder{job.folder}.checkpoint()) && job.experiment.find(memory_path) == std::string::npos)
       return resume_run(job.folder, {}, registry, silent).result;
     const Options experiment =
         experiment_from_yaml(job.experiment, registry, {fmt::format("seed={}", job.seed)});
-    return run_experiment(experiment, {job.folder, "", true}, registry, silent).result;
+    return run_experiment(with_data_of(data, experiment, registry), {job.folder, "", true}, registry, silent)
+        .result;
   } catch (const std::exception& error) {
     RunResult failed;
     failed.status = "failed";
@@ -90,7 +93,7 @@ std::vector<RunResult> Jobs::run(const Registry& registry, const Observer& obser
   const auto work = [&] {
     const DeviceScope scope(device);
     for (std::size_t i = next++; i < own.size() && !is_stopped(); i = next++) {
-      results[own[i]] = result_of(list[own[i]], registry, observer);
+      results[own[i]] = result_of(list[own[i]], data, registry, observer);
       if (!is_stopped()) show_progress(1);
     }
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/experiments/runs/run_result.hpp>
+#include <horo/experiments/session/input.hpp>
 #include <horo/experiments/training/observer.hpp>
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/io/archive.hpp>
@@ -21,6 +22,8 @@ struct Jobs {
   Index planned = 0;
   /// How many execute at once in a process, sharing its threads; 0 is one for each thread, or one on a GPU.
   Index at_once = 0;
+  /// Data in memory, which other ranks are not sent.
+  Input data = {};
 
   /// Returns the result of each job. Under MPI every rank calls this, and runs its shard. Throws Interrupted
   /// once the runs in progress are saved.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <horo/experiments/session/input.hpp>
 #include <horo/framework/config/registry.hpp>
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/log.hpp>
@@ -68,6 +69,8 @@ struct PlanRequest {
   std::vector<std::string> vary = {};
   std::vector<std::string> tune = {};
   bool skips_search = false;
+  /// Data in memory, in place of the experiment's. `ExecutionSettings` needs the same.
+  Input data = {};
 };
 
 /// Checks every trial's settings and every arm's data, so that a mistake is found before any training.

@@ -5,6 +5,7 @@
 #include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/plan.hpp>
 #include <horo/experiments/session/geometry_search.hpp>
+#include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/session.hpp>
 #include <horo/experiments/settings/experiment.hpp>
@@ -371,8 +372,8 @@ Options assumed(const Trial& trial, const Registry& registry) {
 }
 
 // Reads the trial's data and checks all of its settings, without training.
-Session prepared(const Trial& trial, const Registry& registry, const Log& log = {}) {
-  Session session(assumed(trial, registry), registry, {.log = log});
+Session prepared(const Trial& trial, const Input& data, const Registry& registry, const Log& log = {}) {
+  Session session(with_data_of(data, assumed(trial, registry), registry), registry, {.log = log});
   session.prepare_fit();
   return session;
 }
@@ -388,13 +389,14 @@ Metrics scores_to_come(Session& session) {
 }
 
 // A search over splits would pick the easiest one.
-void require_one_split(const PlannedArm& arm, const RunResult& first, const Registry& registry) {
+void require_one_split(const PlannedArm& arm, const RunResult& first, const Input& data,
+                       const Registry& registry) {
   std::set<Settings> tried;
   for (const Trial& trial : arm.trials) {
     Settings of_data = trial.tuned;
     std::erase_if(of_data, [](const auto& setting) { return !setting.first.starts_with("data"); });
     if (!tried.insert(of_data).second || tried.size() == 1) continue;
-    const RunResult other = prepared(trial, registry).result();
+    const RunResult other = prepared(trial, data, registry).result();
     if (other.data_digest == first.data_digest && other.split_digest == first.split_digest) continue;
     throw InputError(
         "compare: received {} to tune, which changes the data or its split; expected it in --vary",
@@ -407,6 +409,7 @@ void require_one_split(const PlannedArm& arm, const RunResult& first, const Regi
 Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& log) {
   Config base = read_experiment(request.experiment);
   apply_overrides(base, request.overrides);
+  apply_input(base, request.data, registry);
   // A refit takes as long as the run, and changes no score.
   const Config* refit = base.find("train") != nullptr ? base.find("train")->find("refit") : nullptr;
   if (refit != nullptr && refit->origin.shipped) apply_overrides(base, {"train.refit=never"});
@@ -458,10 +461,10 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   std::vector<Metrics> scores;
   for (PlannedArm& arm : plan.arms) {
     for (const Trial& trial : arm.trials) BuiltModel(assumed(trial, registry), registry, {});
-    Session session = prepared(arm.trials.front(), registry, {once(log.note), once(log.warn)});
+    Session session = prepared(arm.trials.front(), request.data, registry, {once(log.note), once(log.warn)});
     arm.data_digest = session.result().data_digest;
     plan.first_seed = session.experiment().integer("seed");
-    require_one_split(arm, session.result(), registry);
+    require_one_split(arm, session.result(), request.data, registry);
     scores.push_back(scores_to_come(session));
     if (!first) first.emplace(std::move(session));
   }
@@ -472,7 +475,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
 
 void require_same_data(const Plan& plan, const Registry& registry) {
   for (const PlannedArm& arm : plan.arms) {
-    const std::string digest = prepared(arm.trials.front(), registry).result().data_digest;
+    const std::string digest = prepared(arm.trials.front(), {}, registry).result().data_digest;
     if (digest == arm.data_digest) continue;
     throw InputError("[{}] the data has changed since the comparison began: received digest {}, expected {}",
                      settings_text(arm.varied), digest, arm.data_digest);

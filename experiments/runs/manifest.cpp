@@ -210,4 +210,23 @@ void require_inputs_kept(const Path& folder, const std::vector<Path>& inputs) {
   }
 }
 
+void copy_folder(const Path& from, const Path& to, const Log& log) {
+  if (std::error_code missing; equivalent(from, to, missing)) return;
+  const Manifest source(from, log);
+  std::vector<Path> files = source.files();
+  std::erase_if(files, [](const Path& file) { return !exists(file); });
+  if (files.empty()) throw InputError("{} holds no run any more, expected one to copy", from.string());
+  const FolderLock lock(to, log);
+  Manifest target(to, log);
+  target.remove_if([](const Path& /*file*/) { return true; });
+  for (const Path& file : files) {
+    if (file != RunFolder{from}.config()) source.require_unchanged(file);
+    const Path copy = to / file.lexically_relative(from);
+    create_directories(copy.parent_path());
+    target.claim({copy});
+    write_file(copy, read_file(file));
+  }
+  target.seal();
+}
+
 }  // namespace horo

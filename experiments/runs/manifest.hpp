@@ -51,4 +51,7 @@ class Manifest {
 /// write.
 void require_inputs_kept(const Path& folder, const std::vector<Path>& inputs);
 
+/// Copies the files that Horo wrote in one folder to another, in place of those that it wrote there.
+void copy_folder(const Path& from, const Path& to, const Log& log);
+
 }  // namespace horo

@@ -92,6 +92,26 @@ TextRows baseline_rows(const RunResult& result) {
   return rows;
 }
 
+std::string run_summary(const RunResult& result) {
+  TextRows scores;
+  for (const auto& [name, value] : result.metrics) {
+    if (!name.starts_with("train_") || name == result.headline)
+      scores.push_back({name, score_text(value), scores_reconstruction(name) ? "(reconstruction)" : ""});
+  }
+  std::string plain;
+  if (const std::optional<Verdict>& verdict = result.verdict) {
+    TextRows rows;
+    for (const auto& [name, metrics] : result.baselines) {
+      if (metrics.contains(verdict->metric))
+        rows.push_back({name, score_text(metrics.at(verdict->metric)), result.baseline_methods.at(name)});
+    }
+    plain = fmt::format("Plain methods, by {}:\n{}{}\n", metric_title(verdict->metric), aligned(rows, "  "),
+                        verdict->text);
+  }
+  return fmt::format("{}{}\n{}{}", result.search ? result.search->text + "\n" : "", result.description(),
+                     aligned(scores, "  "), plain);
+}
+
 bool scores_reconstruction(const std::string& metric) {
   const bool names_part = metric.starts_with("test_") || metric.starts_with("val_") ||
                           metric.starts_with("train_") || metric.starts_with("cv_");

@@ -18,4 +18,7 @@ TextRows baseline_rows(const RunResult& result);
 std::string metric_title(const std::string& metric);
 bool scores_reconstruction(const std::string& metric);
 
+/// The scores, the plain methods and the verdict, as `horo run` prints them.
+std::string run_summary(const RunResult& result);
+
 }  // namespace horo

@@ -129,4 +129,17 @@ std::vector<std::string> read_display_names(const RunFolder& folder) {
   return names;
 }
 
+std::map<std::string, Frame> read_tables(const RunFolder& folder) {
+  const Manifest manifest(folder.path);
+  std::map<std::string, Frame> tables;
+  for (const Path& file : manifest.files()) {
+    if (file.extension() != ".tsv" || file == folder.embedding() || file == folder.split() ||
+        file == folder.display_names())
+      continue;
+    manifest.require_unchanged(file);
+    tables[file.filename().string()] = read_frame(read_file(file), file.string());
+  }
+  return tables;
+}
+
 }  // namespace horo

@@ -2,6 +2,7 @@
 
 #include <horo/experiments/runs/run_folder.hpp>
 #include <horo/experiments/training/built_model.hpp>
+#include <horo/framework/data/frame.hpp>
 
 // From a checkpoint back to a model. `source` names the checkpoint or its folder in messages.
 
@@ -29,5 +30,8 @@ Embedding read_run_embedding(const RunFolder& folder, const Archive& checkpoint,
 
 /// One for each row of that; empty if the run has none.
 std::vector<std::string> read_display_names(const RunFolder& folder);
+
+/// The tables that the model wrote in a run folder, by their file names.
+std::map<std::string, Frame> read_tables(const RunFolder& folder);
 
 }  // namespace horo

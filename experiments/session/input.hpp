@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include <horo/framework/data/annotated_matrix.hpp>
 #include <horo/framework/data/frame.hpp>
 #include <horo/framework/graph/edge_list.hpp>
 #include <horo/framework/io/files.hpp>
@@ -27,8 +29,8 @@ struct GraphInput {
 ///     session.predict(Input(Path("new.csv")).with({"data.header=false"}));
 struct Input {
   /// A Tensor is [rows, ...], and is read as a .npy file is. A SparseMatrix stays sparse. A model of graphs
-  /// reads a Frame as an edge list.
-  using Data = std::variant<std::monostate, Path, Frame, Tensor, SparseMatrix, GraphInput>;
+  /// reads a Frame as an edge list, and a matrix as it would a file of one.
+  using Data = std::variant<std::monostate, Path, Frame, Tensor, SparseMatrix, AnnotatedMatrix, GraphInput>;
 
   /// The data that the experiment itself names.
   Input() = default;
@@ -50,6 +52,8 @@ struct Input {
   Data data;
   std::optional<std::vector<std::string>> labels;
   std::vector<std::string> settings;
+  /// What takes the place of the files of other data.* settings, by their keys, such as "test_path".
+  std::map<std::string, Data> more;
 };
 
 }  // namespace horo

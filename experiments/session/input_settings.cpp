@@ -47,17 +47,24 @@ std::string key_for_nodes(const Config& experiment, const Registry& registry) {
                    source);
 }
 
-void attach_data(Config& experiment, const Input& input, const Registry& registry) {
-  if (const auto* path = std::get_if<Path>(&input.data))
-    experiment.merge_at("data.path", Config::scalar(path->string(), {"command line", 0, {}, false}));
-  if (const auto* frame = std::get_if<Frame>(&input.data)) attach(experiment, "path", *frame);
-  if (const auto* array = std::get_if<Tensor>(&input.data)) attach(experiment, "path", *array);
-  if (const auto* sparse = std::get_if<SparseMatrix>(&input.data)) attach(experiment, "path", *sparse);
-  if (const auto* graph = std::get_if<GraphInput>(&input.data)) {
+void attach_at(Config& experiment, const std::string& key, const Input::Data& data,
+               const Registry& registry) {
+  if (const auto* path = std::get_if<Path>(&data))
+    experiment.merge_at("data." + key, Config::scalar(path->string(), {"command line", 0, {}, false}));
+  if (const auto* frame = std::get_if<Frame>(&data)) attach(experiment, key, *frame);
+  if (const auto* array = std::get_if<Tensor>(&data)) attach(experiment, key, *array);
+  if (const auto* sparse = std::get_if<SparseMatrix>(&data)) attach(experiment, key, *sparse);
+  if (const auto* matrix = std::get_if<AnnotatedMatrix>(&data)) attach(experiment, key, *matrix);
+  if (const auto* graph = std::get_if<GraphInput>(&data)) {
     require_sound_edges(graph->edges);
-    attach(experiment, "path", graph->edges);
+    attach(experiment, key, graph->edges);
     if (graph->nodes) attach(experiment, key_for_nodes(experiment, registry), *graph->nodes);
   }
+}
+
+void attach_data(Config& experiment, const Input& input, const Registry& registry) {
+  attach_at(experiment, "path", input.data, registry);
+  for (const auto& [key, data] : input.more) attach_at(experiment, key, data, registry);
   if (input.labels) attach(experiment, "labels", *input.labels);
 }
 
@@ -66,6 +73,12 @@ void attach_data(Config& experiment, const Input& input, const Registry& registr
 void apply_input(Config& experiment, const Input& input, const Registry& registry) {
   apply_overrides(experiment, input.settings);
   attach_data(experiment, input, registry);
+}
+
+Options with_data_of(const Input& input, const Options& experiment, const Registry& registry) {
+  Config settings = experiment.config();
+  attach_data(settings, input, registry);
+  return check_experiment(std::move(settings), registry);
 }
 
 bool gives_data(const Input& input) {

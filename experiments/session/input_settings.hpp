@@ -16,4 +16,7 @@ bool gives_data(const Input& input);
 /// The checked data.* settings with which a trained model reads the input.
 Options settings_for_new_data(const BuiltModel& trained, const Input& input, const Registry& registry);
 
+/// An experiment that was stored as text, with the data of `input` in its place again.
+Options with_data_of(const Input& input, const Options& experiment, const Registry& registry);
+
 }  // namespace horo

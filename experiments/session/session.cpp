@@ -150,6 +150,10 @@ History Session::history() const {
 Embedding Session::embedding() const {
   const State& state = *state_;
   if (state.embedding) return {state.embedding->names, state.embedding->values.clone()};
+  if (state.loop && state.result.status == "interrupted") {
+    const Embedding points = state.built->model->embedding();
+    return {points.names, points.values.to(Device::cpu).clone()};
+  }
   if (state.loaded && state.folder) return read_run_embedding(*state.folder, *state.loaded, state.registry);
   throw InputError(
       "embedding: received a session that {}, expected fit or resume first",
@@ -162,6 +166,7 @@ std::vector<std::string> Session::display_names() const {
 }
 
 std::map<std::string, Frame> Session::tables() const {
+  if (state_->loaded && state_->folder) return read_tables(*state_->folder);
   if (!state_->embedding)
     throw InputError("tables: received a session that {}, expected fit or resume first",
                      state_->loaded ? "was loaded" : "has not completed training");
@@ -177,7 +182,7 @@ Archive Session::checkpoint() const {
 }
 
 void Session::save(const Path& folder, bool replace) const {
-  if (!state_->loop) {
+  if (!state_->loop && !state_->folder) {
     throw InputError(
         "save: received a session without its data, expected fit or resume first; checkpoint() needs no "
         "data");
@@ -188,6 +193,7 @@ void Session::save(const Path& folder, bool replace) const {
         "save: {} is in use, expected a new or empty folder; save(folder, true) replaces the run in it",
         folder.string());
   }
+  if (!state_->loop) return copy_folder(state_->folder->path, folder, state_->observer.log);
   const RunResult written =
       RunWriter(*this, {folder}, replace ? RunWriter::Existing::replace : RunWriter::Existing::refuse)
           .finish();

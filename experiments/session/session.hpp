@@ -69,7 +69,7 @@ class Session {
   const RunResult& result() const;
   History history() const;
   /// The representation of the training data, and further tables by their file names. They need a completed
-  /// run, and the tables need it to have been trained in this session.
+  /// run or its folder. An interrupted session has the embedding of its best epoch.
   Embedding embedding() const;
   std::map<std::string, Frame> tables() const;
   /// A name for people for each row of the embedding, if its names are ids; otherwise empty.
@@ -81,8 +81,8 @@ class Session {
 
   /// All that `load` needs. Archive::bytes serialises it.
   Archive checkpoint() const;
-  /// Writes a run folder, which every command of `horo` opens. It needs the data, so a loaded session must be
-  /// resumed first. The folder must be new or empty, unless `replace` is set.
+  /// Writes a run folder, which every command of `horo` opens. A session that was loaded from a checkpoint
+  /// must be resumed first. The folder must be new or empty, unless `replace` is set.
   void save(const Path& folder, bool replace = false) const;
 
  private:

@@ -16,9 +16,20 @@ std::filesystem::path library_folder() {
     static const char anchor = 0;
     Dl_info library{};
     dladdr(&anchor, &library);
-    return std::filesystem::canonical(library.dli_fname).parent_path();
+    const std::filesystem::path own = std::filesystem::canonical(library.dli_fname).parent_path();
+    return own.parent_path().filename() == "glibc-hwcaps" ? own.parent_path().parent_path() : own;
   }();
   return folder;
+}
+
+std::string_view vector_instructions() {
+#if defined(__AVX512F__)
+  return "AVX-512";
+#elif defined(__AVX2__)
+  return "AVX2";
+#else
+  return "baseline";
+#endif
 }
 
 }  // namespace horo

@@ -124,6 +124,10 @@ class Manifold : public std::enable_shared_from_this<Manifold> {
   /// Points as files hold them, and back. The hyperboloid adds its time entry, first.
   virtual Tensor ambient(const Tensor& x) const;
   virtual Tensor from_ambient(const Tensor& values) const;
+  /// A tangent vector at x in those coordinates, and back. A geometry that overrides `ambient` with other
+  /// coordinates than its own overrides these too.
+  virtual Tensor ambient_vector(const Tensor& /*x*/, const Tensor& v) const { return v; }
+  virtual Tensor from_ambient_vector(const Tensor& /*x*/, const Tensor& values) const { return values; }
 
   // Ops that follow from those.
 

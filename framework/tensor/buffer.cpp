@@ -69,6 +69,9 @@ Buffer::Buffer(std::size_t bytes, Device device)
   }
 }
 
+Buffer::Buffer(void* data, std::size_t bytes, std::shared_ptr<const void> owner)
+    : bytes_(bytes), data_(data), owner_(std::move(owner)), current_(Copies::host), device_(Device::cpu) {}
+
 void Buffer::take_host_memory() {
   data_ = take_buffer(kernels::size_class(bytes_));
   ASAN_POISON_MEMORY_REGION(data_, kernels::size_class(bytes_));
@@ -108,7 +111,7 @@ void Buffer::move_to(Device device) {
 }
 
 Buffer::~Buffer() {
-  if (data_ == nullptr) return;
+  if (data_ == nullptr || owner_) return;
   const std::size_t capacity = kernels::size_class(bytes_);
   BufferCache& cache = buffer_cache();
   const std::scoped_lock lock(cache.mutex);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include <horo/framework/core/device.hpp>
@@ -21,6 +22,8 @@ class Buffer {
   enum class Access : std::uint8_t { read, update, overwrite };
 
   explicit Buffer(std::size_t bytes, Device device = Device::cpu);
+  /// Memory that `owner` keeps alive. It need not be aligned.
+  Buffer(void* data, std::size_t bytes, std::shared_ptr<const void> owner);
   ~Buffer();
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
@@ -60,6 +63,7 @@ class Buffer {
 
   std::size_t bytes_;
   void* data_ = nullptr;
+  std::shared_ptr<const void> owner_;
   std::optional<kernels::DeviceMemory> device_memory_;
   std::atomic<std::uint64_t> version_ = 0;
   /// Which copies are up to date.

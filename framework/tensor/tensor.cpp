@@ -83,6 +83,17 @@ Tensor Tensor::empty(const Shape& shape, DType dtype, Device device) {
   return result;
 }
 
+Tensor Tensor::from_blob(void* data, const Shape& shape, DType dtype, std::shared_ptr<const void> owner) {
+  if (!owner) throw InputError("from_blob: received no owner, expected one that keeps the numbers alive");
+  Tensor result;
+  result.node_ = std::make_shared<Node>();
+  result.node_->shape = shape;
+  result.node_->size = shape.size();
+  result.node_->dtype = dtype;
+  result.node_->buffer = std::make_shared<Buffer>(data, shape.size() * size_of(dtype), std::move(owner));
+  return result;
+}
+
 Tensor kernels::full_on(Device device, const Shape& shape, double value, DType dtype) {
   const bool is_small =
       device == Device::cpu || shape.size() <= static_cast<Index>(small_tensor_bytes / size_of(dtype));

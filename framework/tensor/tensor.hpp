@@ -32,6 +32,8 @@ class Tensor {
   /// With its values not yet set.
   static Tensor empty(const Shape& shape, DType dtype);
   static Tensor empty(const Shape& shape, DType dtype, Device device);
+  /// Uses the row-major numbers at `data` without a copy, and holds `owner` for as long as it does.
+  static Tensor from_blob(void* data, const Shape& shape, DType dtype, std::shared_ptr<const void> owner);
   static Tensor full(const Shape& shape, double value, DType dtype);
   static Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
   static Tensor scalar(double value, DType dtype = DType::float64) { return full({}, value, dtype); }

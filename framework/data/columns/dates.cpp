@@ -8,6 +8,7 @@
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #include <date/date.h>
 #pragma GCC diagnostic pop

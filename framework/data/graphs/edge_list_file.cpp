@@ -4,8 +4,10 @@
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/data/graphs/edge_list_file.hpp>
 #include <horo/framework/data/graphs/text_input.hpp>
+#include <horo/framework/data/matrix_in_memory.hpp>
 #include <horo/framework/data/readers.hpp>
 #include <horo/framework/formats/headings.hpp>
+#include <horo/framework/formats/networks/readers.hpp>
 #include <horo/framework/io/text/columns.hpp>
 
 namespace horo {
@@ -164,6 +166,8 @@ std::vector<Option> edge_list_options(const std::string& path_help) {
 EdgeList read_edge_list(const Options& data, const Log& log, NodeNames known) {
   GraphRequest request{data, FileFormat::from(data), known};
   if (const auto* given = data.in_memory<EdgeList>("path")) return edges_from_memory(*given, request);
+  if (std::optional<MatrixFile> matrix = matrix_in_memory(data, "path"))
+    return finished(graph_of_matrix(std::move(*matrix), memory_path, request), request, log);
   if (data.text("path") != memory_path)
     return finished(read_graph_file(data.path("path"), request), request, log);
   TextInput frame = TextInput::of_setting(data, "path");

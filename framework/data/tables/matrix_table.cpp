@@ -111,30 +111,10 @@ class MatrixTable final : public BuiltInTable {
   std::shared_ptr<const CompressedRows> compressed_;
 };
 
-std::unique_ptr<TableFile> checked_table_in_memory(MatrixFile matrix) {
-  matrix.require_valid(memory_path);
-  return table_of_matrix(memory_path, std::move(matrix));
-}
-
 }  // namespace
 
 std::unique_ptr<TableFile> table_of_matrix(const Path& path, MatrixFile matrix) {
   return std::make_unique<MatrixTable>(path, std::move(matrix));
-}
-
-// A copy, because scaling works in place.
-std::unique_ptr<TableFile> TableFile::of(const Tensor& array) {
-  return checked_table_in_memory({"an array", array.clone().on(nullptr)});
-}
-
-std::unique_ptr<TableFile> TableFile::of(const SparseMatrix& matrix) {
-  SparseEntries entries{matrix.rows(), matrix.columns()};
-  matrix.for_each_entry([&](const SparseMatrix::Entry& entry) {
-    entries.row_of.push_back(static_cast<std::int32_t>(entry.row));
-    entries.column_of.push_back(static_cast<std::int32_t>(entry.column));
-    entries.values.push_back(entry.value);
-  });
-  return checked_table_in_memory({.description = "a sparse matrix", .sparse = std::move(entries)});
 }
 
 }  // namespace horo

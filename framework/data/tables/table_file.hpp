@@ -44,8 +44,6 @@ class TableFile {
                                             const std::vector<std::string>& expected_names = {});
   /// The same view of data in memory, which must outlive it. A tensor is read as a .npy file is.
   static std::unique_ptr<TableFile> of(const Frame& frame);
-  static std::unique_ptr<TableFile> of(const Tensor& array);
-  static std::unique_ptr<TableFile> of(const SparseMatrix& matrix);
   virtual ~TableFile() = default;
 
   virtual Index width() const = 0;

@@ -2,7 +2,9 @@
 
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/matrix_in_memory.hpp>
 #include <horo/framework/data/readers.hpp>
+#include <horo/framework/data/tables/matrix_table.hpp>
 #include <horo/framework/data/tables/table_source.hpp>
 
 namespace horo {
@@ -12,8 +14,11 @@ namespace {
 // Null if the setting names a file.
 std::unique_ptr<TableFile> table_in_memory(const Options& data, std::string_view key) {
   if (const auto* frame = data.in_memory<Frame>(key)) return TableFile::of(*frame);
-  if (const auto* array = data.in_memory<Tensor>(key)) return TableFile::of(*array);
-  if (const auto* sparse = data.in_memory<SparseMatrix>(key)) return TableFile::of(*sparse);
+  if (std::optional<MatrixFile> matrix = matrix_in_memory(data, key)) {
+    // A copy, because scaling works in place.
+    if (!matrix->sparse) matrix->dense = matrix->dense.clone();
+    return table_of_matrix(memory_path, std::move(*matrix));
+  }
   if (data.text(key) != memory_path) return nullptr;
   require_data_file(data, key);
   throw InputError(

@@ -136,6 +136,20 @@ class ProductSpace final : public Manifold {
     return marked(concatenate(parts, -1));
   }
 
+  Tensor ambient_vector(const Tensor& x, const Tensor& v) const override {
+    return joined("ambient", &Manifold::ambient_vector, x, v);
+  }
+
+  Tensor from_ambient_vector(const Tensor& x, const Tensor& values) const override {
+    std::vector<Tensor> parts;
+    for (Index first = 0; const Factor& factor : factors(x.width())) {
+      const Factor columns{factor.space, first, ambient_width(*factor.space, factor.dim)};
+      parts.push_back(factor.space->from_ambient_vector(factor.points_of(x), columns.vectors_of(values)));
+      first += columns.dim;
+    }
+    return concatenate(parts, -1);
+  }
+
  private:
   static Tensor root_of(const Tensor& squares) {
     return row_op("distance", formulas::RootOfSquare{}, {}, {squares});

@@ -201,6 +201,19 @@ class RoundSphere final : public StereographicModel {
     return marked(cast(sideways / (divisor * sqrt(-c_of_any_sign())), values.dtype()));
   }
 
+  Tensor ambient_vector(const Tensor& x, const Tensor& v) const override {
+    const Tensor stretch = cast(2 / as_column(gaps("ambient", cast(x, DType::float64))), x.dtype());
+    const Tensor root = cast(sqrt(-c_of_any_sign()), x.dtype());
+    const Tensor rise = -root * square(stretch) * dot(x.on(nullptr), v, Axis::keep);
+    return concatenate({rise, root * rise * x.on(nullptr) + stretch * v}, -1);
+  }
+
+  Tensor from_ambient_vector(const Tensor& x, const Tensor& values) const override {
+    const Tensor gap = cast(as_column(gaps("ambient", cast(x, DType::float64))), x.dtype());
+    const Tensor root = cast(sqrt(-c_of_any_sign()), x.dtype());
+    return gap / 2 * (slice(values, -1, 1, values.width()) - root * slice(values, -1, 0, 1) * x.on(nullptr));
+  }
+
  private:
   void require_on_sphere(const Tensor& lengths) const {
     // Loose enough for files that were written with six digits.

@@ -1,0 +1,1 @@
+def expected_failed_checks(e): return {}

@@ -1,0 +1,170 @@
+"""Estimators that predict a label or a number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import InputError
+from .._inputs import as_array, as_frame, as_text, as_texts, is_a, is_file, is_sparse
+from .._run import Run
+from ._sklearn import ClassifierMixin, RegressorMixin, check_array, check_classification_targets, column_or_1d
+from .base import RowTransformer, Self, columns_from
+
+
+class Predictor(RowTransformer):
+    def fit(self: Self, X: Any, y: Any = None) -> Self:
+        """y has a value for each row, or several columns of them, or is the name of a column of X."""
+        assert isinstance(self, Predictor)
+        if y is None and not {"data.label", "data.labels"} & set(self.settings or ()):
+            raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        X = self._checked(X, fits=True)
+        if y is not None and not is_file(y) and not hasattr(y, "iloc"):
+            y = self._checked_targets(as_array(y))
+        if np.ndim(y) == 2 and np.shape(y)[1] > 1:
+            table, names = with_targets(X, y)
+            self._fit(table, None, {"data.label": names}, given=(X, y))
+        else:
+            self._fit(X, y.iloc[:, 0] if is_a(y, "pandas", "DataFrame") else y, given=(X, y))
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> NDArray[Any]:
+        # The run's embedding is from before the refit on all rows.
+        return self.fit(X, y).transform(X)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def _checked_targets(self, y: NDArray[Any]) -> NDArray[Any]:
+        if y.dtype.kind in "fc":
+            check_array(y, ensure_2d=False, input_name="y")
+        return np.asarray(column_or_1d(y, warn=False)) if y.ndim == 2 and y.shape[1] == 1 else y
+
+    def _adopt(self, trained: Run, X: Any, y: Any) -> None:
+        super()._adopt(trained, X, y)
+        trained._pickles_rows = False
+
+
+def with_targets(X: Any, y: Any) -> tuple[dict[str, Any], list[str]]:
+    """Several targets must be columns of the table."""
+    if is_sparse(X) or is_file(X) or is_a(X, "anndata", "AnnData"):
+        raise InputError(f"received several columns of targets beside a {type(X).__name__}, expected an array or a DataFrame")
+    table = dict(as_frame(X)[1])
+    names = as_texts(y.columns) if hasattr(y, "columns") else [f"y{j}" for j in range(y.shape[1])]
+    if shared := table.keys() & set(names):
+        raise InputError(f"received the column {shared.pop()!r} in both X and y, expected it in one")
+    return table | dict(zip(names, (cells for _, cells in as_frame(y)[1]), strict=True)), names
+
+
+def whole_if_all_are(names: list[str]) -> NDArray[Any]:
+    are_whole = all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names)
+    return np.array([int(name) for name in names] if are_whole else names, dtype=None if are_whole else object)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Classifier(ClassifierMixin, Predictor):
+    """Predicts classes from a table, whose gaps, words and dates may stay as they are.
+
+    >>> X = np.random.default_rng(0).normal(size=(300, 4))
+    >>> model = Classifier(geometry="poincare").fit(X, np.where(X[:, 0] > 0, "right", "left"))
+    >>> model.predict([[2, 0, 0, 0], [-2, 0, 0, 0]]).tolist()
+    ['right', 'left']
+    """
+
+    class_weight: str | Sequence[float] | None = None
+
+    _starter = "classifier"
+    _model = "classifier"
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class of each row, or 0 and 1 for each of several labels."""
+        frame = self._apply("predict", X)
+        if self._has_several_labels:
+            return (self._probabilities(frame) > 0.5).astype(int)
+        place = {name: i for i, name in enumerate(self._names)}
+        return np.asarray(self.classes_[[place[name] for name in dict(frame[1])["prediction"]]])
+
+    def predict_proba(self, X: Any) -> NDArray[Any]:
+        """The probability of each of `classes_`."""
+        probabilities = self._probabilities(self._apply("predict", X))
+        return probabilities if self._has_several_labels else probabilities / probabilities.sum(1, keepdims=True)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = False
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def _probabilities(self, frame: Any) -> NDArray[Any]:
+        columns = dict(frame[1])
+        return np.column_stack([columns[f"p_{name}"] for name in self._names]).astype(np.float64)
+
+    def _checked_targets(self, y: NDArray[Any]) -> NDArray[Any]:
+        y = super()._checked_targets(np.asarray(column_or_1d(y, warn=True)) if y.shape[1:] == (1,) else y)
+        if y.dtype.kind == "f":
+            check_classification_targets(y)
+        return y
+
+    def _adopt(self, trained: Run, X: Any, y: Any) -> None:
+        """`_names` is how the library spells each of `classes_`."""
+        super()._adopt(trained, X, y)
+        names, self._has_several_labels = trained._session.classes()
+        if isinstance(y, str) and hasattr(X, "columns"):
+            y = X[y]
+        if self._has_several_labels:
+            self._names = names
+            self.classes_ = np.arange(len(names)) if isinstance(y, np.ndarray) else np.array(names, dtype=object)
+            return
+        own = {} if y is None or is_file(y) or np.size(y) != len(y) else {as_text(label).strip(): label for label in set(np.ravel(y))}
+        classes = np.array([own[name] for name in names]) if own.keys() >= set(names) else whole_if_all_are(names)
+        order = np.argsort(classes)
+        self.classes_, self._names = classes[order], [names[i] for i in order]
+        if classes.dtype.kind == "U" and np.asarray(y).dtype == object:
+            self.classes_ = self.classes_.astype(object)
+
+
+class TextClassifier(Classifier):
+    """Predicts classes from a list of texts, or from a frame with one column of text or two.
+
+    >>> texts = ["the cat purrs", "a kitten purrs", "the dog barks", "a puppy barks"] * 20
+    >>> model = TextClassifier().fit([f"{text} {i}" for i, text in enumerate(texts)], ["cat", "cat", "dog", "dog"] * 20)
+    >>> model.predict(["it barks"]).tolist()
+    ['dog']
+    """
+
+    _starter = "text_classifier"
+    _model = "text_classifier"
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = tags.input_tags.sparse = False
+        return tags
+
+    def _checked(self, X: Any, fits: bool = False) -> Any:
+        if is_file(X) and not fits and isinstance(X, str):
+            raise InputError("received one text, expected a list of texts; give a file as a pathlib.Path")
+        if is_file(X) or isinstance(X, dict) or is_a(X, "pandas", "DataFrame"):
+            return X
+        texts = np.asarray(X, dtype=object)
+        return {"text": texts} if texts.ndim == 1 else {f"text{j + 1}": column for j, column in enumerate(texts.T)}
+
+
+class Regressor(RegressorMixin, Predictor):
+    """Predicts one number or several from a table.
+
+    >>> X = np.random.default_rng(0).normal(size=(500, 3))
+    >>> model = Regressor().fit(X, X[:, 0] * X[:, 1])
+    >>> model.metrics_["test_r2"] > 0.9
+    True
+    """
+
+    _starter = "regressor"
+    _model = "regressor"
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        predictions = columns_from(self._apply("predict", X), "prediction")
+        return predictions[:, 0] if predictions.shape[1] == 1 else predictions
