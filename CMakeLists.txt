@@ -40,7 +40,7 @@ if(HORO_INSTALL)
   include(cmake/install.cmake)
 endif()
 
-if(HORO_BUILD_TESTS AND NOT HORO_PYTHON)
+if(HORO_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

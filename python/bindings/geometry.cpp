@@ -104,8 +104,10 @@ void bind_ops(nb::class_<AmbientSpace>& space) {
     return s.m->ambient(s.m->from(coordinates_named(name), x));
   });
 
-  op("moebius_logpdf", [](Space s, Array x, Array centre, Array concentration) {
-    return Moebius(s.point(centre), concentration).log_density(s.point(x));
+  op("moebius_logpdf", [](Space s, bool in_ball, Array x, Array centre, Array concentration) {
+    const Moebius distribution(s.point(centre), concentration);
+    return in_ball ? distribution.log_density_in(Coordinates::ball, s.point(x))
+                   : distribution.log_density(s.point(x));
   });
   op("moebius_entropy", [](Space s, Array centre, Array concentration) {
     return Moebius(s.point(centre), concentration).entropy();

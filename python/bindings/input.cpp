@@ -1,7 +1,9 @@
 #include <horo/experiments/session/input.hpp>
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/data/columns/cells.hpp>
 #include <horo/framework/data/dataset.hpp>
+#include <horo/framework/io/text/columns.hpp>
 
 #include "bindings.hpp"
 
@@ -47,6 +49,9 @@ bool reads_edges(const std::string& source) {
 
 void bind_input(nb::module_& module) {
   module.def("data_source", data_source).def("reads_edges", reads_edges);
+  module.def("keeps_label", [](const std::string& label) {
+    return !MissingValues().among_words(label) && respelled_if_whole(label) == label;
+  });
   nb::class_<Input>(module, "Input")
       .def(nb::init())
       .def_rw("labels", &Input::labels)

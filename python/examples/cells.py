@@ -16,8 +16,10 @@ def simulated(count: int = 1500, genes: int = 300) -> anndata.AnnData:
     random = np.random.default_rng(0)
     lineage, donor, time = random.integers(3, size=count), random.integers(2, size=count), random.random(count)
     rates = np.exp(time[:, None] * random.normal(size=(3, genes))[lineage] + random.normal(0, 0.4, (2, genes))[donor])
-    obs = pd.DataFrame({"cell_type": np.where(time < 0.15, "stem", np.array(["red", "white", "platelet"])[lineage]),
-                        "donor": donor}, index=[f"cell{i}" for i in range(count)])
+    obs = pd.DataFrame(
+        {"cell_type": np.where(time < 0.15, "stem", np.array(["red", "white", "platelet"])[lineage]), "donor": donor},
+        index=[f"cell{i}" for i in range(count)],
+    )
     return anndata.AnnData(sparse.csr_matrix(random.poisson(rates), dtype=np.float32), obs)
 
 

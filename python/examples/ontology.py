@@ -12,11 +12,11 @@ tree.plot().figure.savefig("ontology.png", bbox_inches="tight")
 
 # %% A new term with a known parent gets a point, and the others do not move.
 placed = tree.transform([("labradoodle", "poodle.n.01")])
-distances = pd.Series(tree.geometry_.distance(placed, tree.embedding_), tree.embedding_.index)
-print(distances.nsmallest(3))
+others = tree.embedding_.loc[["poodle.n.01", "wolf.n.01", "zebra.n.01"]]
+print(pd.Series(tree.geometry_.distance(placed, others), others.index))
 
 # %% For terms whose parents are unknown, a model of their features proposes some.
 features = pd.read_csv(horo.data_path("mammal_vectors.csv"), index_col=0)
-new = ["toy_poodle.n.01", "grevy's_zebra.n.01", "polecat.n.02"]
+new = ["toy_poodle.n.01", "grevy's_zebra.n.01", "red_fox.n.02"]
 taxonomy = horo.Taxonomy().fit(edges[~edges["child"].isin(new)], features=features.drop(new))
 print(taxonomy.predict(features.loc[new])[["parent1", "score1", "parent2", "score2"]])

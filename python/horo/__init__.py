@@ -16,18 +16,68 @@ from ._errors import Error, HoroWarning, InputError, Interrupted, NumericalError
 from ._run import Run, load, run
 
 if TYPE_CHECKING:
-    from .estimators import *  # noqa: F403
+    from .estimators import (
+        Cells,
+        Classifier,
+        Cones,
+        DLME,
+        Distances,
+        Flow,
+        Graph,
+        Heterogeneous,
+        Hierarchy,
+        Map,
+        Mixture,
+        Network,
+        Regressor,
+        Taxonomy,
+        TextClassifier,
+        Trajectory,
+        UncertainHierarchy,
+        UncertainNetwork,
+        VAE,
+    )
 
 __version__ = _core.version
 
 #: What the build of the library that was loaded uses: "AVX-512", "AVX2" or "baseline".
 vector_instructions = _core.vector_instructions
 
-__all__ = ["Comparison", "Error", "HoroWarning", "InputError", "Interrupted", "NumericalError", "Run", "cmake_prefix",
-           "compare", "data_path", "geometry", "load", "run", "vector_instructions",
-           "Cells", "Classifier", "Cones", "DLME", "Distances", "Flow", "Graph", "Heterogeneous", "Hierarchy", "Map",
-           "Mixture", "Network", "Regressor", "Taxonomy", "TextClassifier", "Trajectory", "UncertainHierarchy",
-           "UncertainNetwork", "VAE"]  # noqa: F405
+__all__ = [
+    "Comparison",
+    "Error",
+    "HoroWarning",
+    "InputError",
+    "Interrupted",
+    "NumericalError",
+    "Run",
+    "cmake_prefix",
+    "compare",
+    "data_path",
+    "geometry",
+    "load",
+    "run",
+    "vector_instructions",
+    "Cells",
+    "Classifier",
+    "Cones",
+    "DLME",
+    "Distances",
+    "Flow",
+    "Graph",
+    "Heterogeneous",
+    "Hierarchy",
+    "Map",
+    "Mixture",
+    "Network",
+    "Regressor",
+    "Taxonomy",
+    "TextClassifier",
+    "Trajectory",
+    "UncertainHierarchy",
+    "UncertainNetwork",
+    "VAE",
+]
 
 
 def cmake_prefix() -> Path:

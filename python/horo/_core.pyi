@@ -17,9 +17,20 @@ vector_instructions: str
 
 def usable_cores() -> int: ...
 def data_source(experiment: str, overrides: list[str], /) -> str: ...
+def keeps_label(label: str, /) -> bool: ...
 def reads_edges(source: str, /) -> bool: ...
-def compare(experiment: str, overrides: list[str], vary: list[str], tune: list[str], skips_search: bool, data: Input,
-            folder: _Path, replace: bool, monitor: Monitor, /) -> None: ...
+def compare(
+    experiment: str,
+    overrides: list[str],
+    vary: list[str],
+    tune: list[str],
+    skips_search: bool,
+    data: Input,
+    folder: _Path,
+    replace: bool,
+    monitor: Monitor,
+    /,
+) -> None: ...
 
 class Monitor:
     threads: int
@@ -34,8 +45,15 @@ class Input:
     settings: list[str]
     def put_file(self, key: str, file: _Path, /) -> None: ...
     def put_frame(self, key: str, frame: _Frame, /) -> None: ...
-    def put_matrix(self, key: str, values: _Array, sparse: tuple[_Array, _Array, int] | None, column_names: list[str],
-                   rows: _Frame, /) -> None: ...
+    def put_matrix(
+        self,
+        key: str,
+        values: _Array,
+        sparse: tuple[_Array, _Array, int] | None,
+        column_names: list[str],
+        rows: _Frame,
+        /,
+    ) -> None: ...
     def put_graph(self, key: str, nodes: list[str], edges: list[tuple[int, int]], weights: list[float], /) -> None: ...
 
 class Session:

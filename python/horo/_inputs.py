@@ -57,13 +57,19 @@ def as_numbers(values: Any) -> NDArray[Any]:
     if array.dtype.kind == "c":
         raise InputError("received complex numbers, expected real ones")
     fits_float32 = array.dtype.itemsize <= (4 if array.dtype.kind == "f" else 2) and array.dtype.kind in "biuf"
-    return np.require(array, np.float32 if fits_float32 else np.float64, "CAE")
+    return np.require(array, np.float32 if fits_float32 else np.float64, ["C", "A", "E"])
 
 
 def as_text(cell: Any) -> str:
     """Empty for a gap. A whole number has one spelling, since pandas turns integers into floats at will."""
     if isinstance(cell, float | np.floating):
-        return "" if cell != cell else str(int(cell)) if float(cell).is_integer() and abs(cell) < 2**53 else str(cell)
+        return (
+            ""
+            if cell != cell
+            else str(int(cell))
+            if float(cell).is_integer() and abs(float(cell)) < 2**53
+            else str(cell)
+        )
     return "" if cell is None or type(cell).__name__ in ("NAType", "NaTType") else str(cell)
 
 
@@ -72,11 +78,15 @@ def as_texts(cells: Any) -> list[str]:
         return list(cells.astype(str).where(cells.notna(), ""))
     if hasattr(cells, "cat"):
         return list(np.array([*as_texts(cells.cat.categories), ""], dtype=object)[cells.cat.codes])
-    return [cell if type(cell) is str else as_text(cell) for cell in (cells.tolist() if hasattr(cells, "tolist") else cells)]
+    return [
+        cell if type(cell) is str else as_text(cell) for cell in (cells.tolist() if hasattr(cells, "tolist") else cells)
+    ]
 
 
 def as_cells(column: Any) -> NDArray[Any] | list[str]:
     """A Series or a vector, as numbers or as text. Integers past 2**53 are ids, and keep their digits as text."""
+    if column.dtype == object and all(isinstance(cell, float | np.floating) or cell is None for cell in column):
+        return np.asarray(column, np.float64)
     if column.dtype.kind not in "iufc" or (column.dtype.kind in "iu" and len(column) and abs(column).max() >= 2**53):
         return as_texts(column)
     if isinstance(column.dtype, np.dtype):
@@ -105,14 +115,25 @@ def as_frame(table: Any) -> "_Frame":
 
 def categories_of(table: Any) -> list[str]:
     """The columns that pandas holds as categories, and that would look like numbers in a file."""
-    return [str(name) for name, dtype in (table.dtypes.items() if is_a(table, "pandas", "DataFrame") else ())
-            if hasattr(dtype, "categories") and dtype.categories.dtype.kind in "iuf"]
+    return [
+        str(name)
+        for name, dtype in (table.dtypes.items() if is_a(table, "pandas", "DataFrame") else ())
+        if hasattr(dtype, "categories") and dtype.categories.dtype.kind in "iuf"
+    ]
 
 
-def put_matrix(given: _core.Input, key: str, matrix: Any, names: Iterable[Any] = (), columns: Iterable[Any] = (),
-               annotations: Any = None) -> None:
-    rows: _Frame = as_texts(names), [(str(name), as_texts(cells)) for name, cells in
-                                     (() if annotations is None else annotations.items())]
+def put_matrix(
+    given: _core.Input,
+    key: str,
+    matrix: Any,
+    names: Iterable[Any] = (),
+    columns: Iterable[Any] = (),
+    annotations: Any = None,
+) -> None:
+    rows: _Frame = (
+        as_texts(names),
+        [(str(name), as_texts(cells)) for name, cells in (() if annotations is None else annotations.items())],
+    )
     if not is_sparse(matrix):
         return given.put_matrix(key, as_numbers(matrix), None, as_texts(columns), rows)
     if matrix.ndim != 2:
@@ -126,9 +147,11 @@ def put_anndata(given: _core.Input, key: str, cells: Any, array: str) -> None:
     """`array` is as data.array names one in a file."""
     group, _, name = array.rpartition("/")
     source = cells.raw if group == "raw" else cells
-    held = {"X": getattr(source, "X", None)} if group in ("", "raw") else getattr(cells, group, {})
+    held: Any = {"X": getattr(source, "X", None)} if group in ("", "raw") else getattr(cells, group, {})
     if name not in held or held[name] is None:
-        known = ["X"] * (cells.X is not None) + [f"{part}/{each}" for part in ("layers", "obsm") for each in getattr(cells, part)]
+        known = ["X"] * (cells.X is not None) + [
+            f"{part}/{each}" for part in ("layers", "obsm") for each in getattr(cells, part)
+        ]
         raise InputError(f"data.array: received {array!r}, expected one of the AnnData's arrays: {', '.join(known)}")
     matrix = held[name].to_memory() if hasattr(held[name], "to_memory") else held[name]
     put_matrix(given, key, matrix, cells.obs_names, () if group == "obsm" else source.var_names, cells.obs)
@@ -158,7 +181,12 @@ def put_edges(given: _core.Input, key: str, nodes: Iterable[Any], edges: list[An
     """Each edge is two nodes, and perhaps a weight."""
     numbers = {node: number for number, node in enumerate(nodes)}
     for row, edge in enumerate(edges, 1):
-        if isinstance(edge, str) or not hasattr(edge, "__len__") or len(edge) not in (2, 3) or len(edge) != len(edges[0]):
+        if (
+            isinstance(edge, str)
+            or not hasattr(edge, "__len__")
+            or len(edge) not in (2, 3)
+            or len(edge) != len(edges[0])
+        ):
             raise InputError(f"edge {row}: received {edge!r}, expected two nodes, or on every edge two and a weight")
     ends = [(numbers.setdefault(edge[0], len(numbers)), numbers.setdefault(edge[1], len(numbers))) for edge in edges]
     names: dict[str, Any] = {}
@@ -178,22 +206,39 @@ def put_graph(given: _core.Input, key: str, graph: Any, attributes: tuple[str, .
         present = {name for *_, values in graph.edges(data=True) for name in values}
         weight = next((name for name in attributes if name in present), None)
         if weight is None and attributes not in (WEIGHTS, LENGTHS, ()):
-            raise InputError(f"received {attributes[0]!r}, expected an attribute of the edges: {', '.join(map(str, present))}")
+            raise InputError(
+                f"received {attributes[0]!r}, expected an attribute of the edges: {', '.join(map(str, present))}"
+            )
         default = None if attributes is LENGTHS else 1
         put_edges(given, key, graph, list(graph.edges(data=weight, default=default) if weight else graph.edges()))
-    elif is_a(graph, "pandas", "DataFrame") and graph.shape[0] > 3 and set(as_texts(graph.index)) == set(as_texts(graph.columns)):
+    elif (
+        is_a(graph, "pandas", "DataFrame")
+        and graph.shape[0] > 3
+        and set(as_texts(graph.index)) == set(as_texts(graph.columns))
+    ):
         put_matrix(given, key, graph, graph.index, graph.columns)
     elif is_file(graph) or is_sparse(graph) or is_a(graph, "pandas", "DataFrame"):
         put_table(given, key, graph)
     elif hasattr(graph, "shape") and as_array(graph).dtype.kind in "biuf" and graph.shape[1:] != (2,):
         put_matrix(given, key, graph)
     else:
-        put_edges(given, key, (), as_array(graph).tolist() if hasattr(graph, "shape") else
-                  list(graph.items() if isinstance(graph, Mapping) else graph))
+        put_edges(
+            given,
+            key,
+            (),
+            as_array(graph).tolist()
+            if hasattr(graph, "shape")
+            else list(graph.items() if isinstance(graph, Mapping) else graph),
+        )
 
 
 def holds_data(value: Any) -> bool:
-    return isinstance(value, NamedRows) or len(getattr(value, "shape", ())) > 1 or is_a(value, "pandas", "Series") or is_a(value, "networkx", "Graph")
+    return (
+        isinstance(value, NamedRows)
+        or len(getattr(value, "shape", ())) > 1
+        or is_a(value, "pandas", "Series")
+        or is_a(value, "networkx", "Graph")
+    )
 
 
 def split_settings(settings: Settings | None) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -201,8 +246,10 @@ def split_settings(settings: Settings | None) -> tuple[dict[str, Any], dict[str,
     if not isinstance(settings or {}, Mapping):
         raise InputError(f"settings: received {settings!r}, expected a dictionary such as {{'train.epochs': 5}}")
     items = (settings or {}).items()
-    return ({key: value for key, value in items if not holds_data(value)},
-            {key.removeprefix("data."): value for key, value in items if holds_data(value)})
+    return (
+        {key: value for key, value in items if not holds_data(value)},
+        {key.removeprefix("data."): value for key, value in items if holds_data(value)},
+    )
 
 
 def as_input(source: str, data: Any, labels: Any, settings: Settings | None) -> _core.Input:
@@ -237,7 +284,9 @@ def training_input(experiment: str, data: Any, labels: Any, settings: Settings |
     """The overrides of an experiment, and its data."""
     own = split_settings(settings)[0]
     source = _core.data_source(experiment, as_overrides(own))
-    categories = [name for name in categories_of(data) if name not in (own.get("data.label"), labels if is_file(labels) else None)]
+    categories = [
+        name for name in categories_of(data) if name not in (own.get("data.label"), labels if is_file(labels) else None)
+    ]
     if categories and source in ("table", "whole_table"):
         settings = {"data.categories": categories, **(settings or {})}
     given = as_input(source, data, labels, settings)

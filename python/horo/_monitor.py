@@ -72,7 +72,7 @@ class Monitor:
         return is_watched and self.verbose in (None, True)
 
     def _draw(self, bar: str) -> None:
-        bar = bar[:shutil.get_terminal_size((120, 0)).columns - 1]
+        bar = bar[: shutil.get_terminal_size((120, 0)).columns - 1]
         if bar or self._bar_width:
             print(f"\r{bar:{self._bar_width}}", end="" if bar else "\r", file=sys.stderr, flush=True)
         self._bar_width = len(bar)

@@ -44,26 +44,30 @@ def points_table(points: "_Points", index: Any = None) -> Table:
 
 def framed(page: Path) -> str:
     """A page inside a notebook's, from which its styles and scripts are kept apart."""
-    return (f'<iframe sandbox="allow-scripts" style="width:100%;height:720px;border:0" '
-            f'srcdoc="{html.escape(page.read_text(encoding="utf-8"))}"></iframe>')
+    return (
+        f'<iframe sandbox="allow-scripts" style="width:100%;height:720px;border:0" '
+        f'srcdoc="{html.escape(page.read_text(encoding="utf-8"))}"></iframe>'
+    )
 
 
 class TemporaryFolder:
-    """A path that is removed with this object. A forked process leaves it to its parent."""
+    """A folder that is removed with this object, and pickled with its files. A forked process leaves it to its parent."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, files: dict[str, bytes] | None = None) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="horo-")) / name
         weakref.finalize(self, self._remove, self.path.parent, os.getpid())
+        for file, contents in (files or {}).items():
+            (self.path / file).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / file).write_bytes(contents)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        files = {str(file.relative_to(self.path)): file.read_bytes() for file in self.path.rglob("*") if file.is_file()}
+        return TemporaryFolder, (self.path.name, files)
 
     @staticmethod
     def _remove(folder: Path, owner: int) -> None:
         if os.getpid() == owner:
             shutil.rmtree(folder, ignore_errors=True)
-
-    def read(self) -> dict[str, bytes]:
-        return {str(file.relative_to(self.path)): file.read_bytes() for file in self.path.rglob("*") if file.is_file()}
-
-    def write(self, files: dict[str, bytes]) -> None:
-        for name, contents in files.items():
-            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.path / name).write_bytes(contents)

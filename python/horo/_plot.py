@@ -18,11 +18,18 @@ def geodesics(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[Any]:
 def write_names(ax: Any, points: NDArray[Any], names: list[str]) -> None:
     """The most prominent come first, and a name that would cover another is left out."""
     written: list[NDArray[Any]] = []
-    for point, name in zip(points[:20 * MOST_NAMES], names, strict=False):
+    for point, name in zip(points[: 20 * MOST_NAMES], names, strict=False):
         if len(written) < MOST_NAMES and not any((abs(point - other) < (0.4, 0.07)).all() for other in written):
             side = -1 if point[0] > 0.6 else 1
-            ax.annotate(name, point, xytext=(3 * side, 2), textcoords="offset points", fontsize="x-small",
-                        ha="left" if side > 0 else "right", parse_math=False)
+            ax.annotate(
+                name,
+                point,
+                xytext=(3 * side, 2),
+                textcoords="offset points",
+                fontsize="x-small",
+                ha="left" if side > 0 else "right",
+                parse_math=False,
+            )
             written.append(point)
 
 
@@ -44,17 +51,32 @@ def draw(plane: dict[str, Any], ax: Any, scatter_options: dict[str, Any]) -> Any
         edges = np.array(plane["edges"])
         lines = (points @ (1, 1j))[edges]
         lines = geodesics(*lines.T) if plane["is_disk"] else lines
-        ax.add_collection(LineCollection(list(np.stack([lines.real, lines.imag], -1)), colors=colours[edges[:, 0]], linewidths=0.5,
-                                         alpha=float(np.clip(18 / np.sqrt(len(edges)), 0.1, 0.6)), zorder=0))
+        ax.add_collection(
+            LineCollection(
+                list(np.stack([lines.real, lines.imag], -1)),
+                colors=colours[edges[:, 0]],
+                linewidths=0.5,
+                alpha=float(np.clip(18 / np.sqrt(len(edges)), 0.1, 0.6)),
+                zorder=0,
+            )
+        )
     own = {"s": np.clip(12_000 / len(points), 1, 25), "linewidths": 0, "rasterized": len(points) > 10_000}
-    ax.scatter(*points.T, **own | ({} if {"c", "facecolors"} & scatter_options.keys() else {"c": colours}) | scatter_options)
+    ax.scatter(
+        *points.T, **own | ({} if {"c", "facecolors"} & scatter_options.keys() else {"c": colours}) | scatter_options
+    )
     write_names(ax, points, plane["names"])
     if plane["range"] is not None:
         scale = ScalarMappable(Normalize(*plane["range"]), ListedColormap(palette[:-1]))
         ax.figure.colorbar(scale, ax=ax, shrink=0.6).set_label(plane["title"], parse_math=False)
     elif len(names) > 1 and "c" not in scatter_options:
-        legend = ax.legend([Line2D([], [], marker="o", linestyle="", color=colour) for colour in palette], names,
-                           title=plane["title"], frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+        legend = ax.legend(
+            [Line2D([], [], marker="o", linestyle="", color=colour) for colour in palette],
+            names,
+            title=plane["title"],
+            frameon=False,
+            loc="center left",
+            bbox_to_anchor=(1, 0.5),
+        )
         for text in (*legend.get_texts(), legend.get_title()):
             text.set_parse_math(False)
     ax.set(xlim=(-1.03, 1.03), ylim=(-1.03, 1.03), aspect="equal")

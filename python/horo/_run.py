@@ -19,8 +19,19 @@ from ._settings import Settings
 PathLike = str | os.PathLike[str]
 
 # How many nodes each question of `horo query` is about.
-QUESTIONS = {"nearest": 1, "ancestors": 1, "descendants": 1, "parents": 1, "missing": 1, "doubtful": 1,
-             "distance": 2, "is-a": 2, "link": 2, "kind-of": 2, "linked": 2}
+QUESTIONS = {
+    "nearest": 1,
+    "ancestors": 1,
+    "descendants": 1,
+    "parents": 1,
+    "missing": 1,
+    "doubtful": 1,
+    "distance": 2,
+    "is-a": 2,
+    "link": 2,
+    "kind-of": 2,
+    "linked": 2,
+}
 
 
 class Run:
@@ -39,7 +50,7 @@ class Run:
 
     @property
     def status(self) -> str:
-        """"completed", "interrupted" or "failed"."""
+        """ "completed", "interrupted" or "failed"."""
         return str(self.result["status"])
 
     @property
@@ -119,7 +130,9 @@ class Run:
         """
         is_name = color is None or isinstance(color, str)
         values = None if is_name else as_frame(color if is_a(color, "pandas", "Series") else {"": color})
-        plane = self._monitor.call(lambda: self._session.plane((color or "") if is_name else "", as_text(center), values))
+        plane = self._monitor.call(
+            lambda: self._session.plane((color or "") if is_name else "", as_text(center), values)
+        )
         return draw(plane, ax, scatter_options)
 
     def resume(self, epochs: int, data: Any = None, labels: Any = None, settings: Settings | None = None) -> "Run":
@@ -147,7 +160,7 @@ class Run:
     def __reduce__(self) -> tuple[object, ...]:
         copy = TemporaryFolder(self._name)
         self._monitor.call(lambda: self._session.save(copy.path, False, self._pickles_rows))
-        return _unpickled, (self._name, copy.read(), self._session.plugins(), self._monitor)
+        return _unpickled, (copy, self._session.plugins(), self._monitor)
 
     def _train(self, work: Callable[[], None]) -> None:
         try:
@@ -171,25 +184,36 @@ class Run:
         if len(nodes) != QUESTIONS[question] and (nodes or question not in ("missing", "doubtful")):
             raise InputError(f"query {question}: received {len(nodes)} names, expected {QUESTIONS[question]}")
         # A tuple is one node, as in NetworkX's grids.
-        columns = [[as_text(node)] if isinstance(node, str | tuple) or not isinstance(node, Iterable) else
-                   [as_text(each) for each in node] for node in nodes]
+        columns = [
+            [as_text(node)]
+            if isinstance(node, str | tuple) or not isinstance(node, Iterable)
+            else [as_text(each) for each in node]
+            for node in nodes
+        ]
         names = np.transpose(np.broadcast_arrays(*columns)).tolist() if columns else []
         if columns and not names:
             raise InputError(f"query {question}: received an empty list, expected names")
         return self._monitor.call(lambda: self._session.ask(question, names, k, node_type))
 
 
-def _unpickled(name: str, files: dict[str, bytes], plugins: list[Path], monitor: Monitor) -> Run:
-    copy = TemporaryFolder(name)
-    copy.write(files)
-    restored = Run(_core.Session.load(copy.path, plugins, monitor.native), monitor, name)
+def _unpickled(copy: TemporaryFolder, plugins: list[Path], monitor: Monitor) -> Run:
+    restored = Run(_core.Session.load(copy.path, plugins, monitor.native), monitor, copy.path.name)
     restored._copy = copy
     return restored
 
 
-def run(experiment: PathLike, settings: Settings | None = None, data: Any = None, labels: Any = None, *,
-        out: PathLike | None = None, force: bool = False, n_jobs: int | None = None, device: str = "cpu",
-        verbose: bool | None = None) -> Run:
+def run(
+    experiment: PathLike,
+    settings: Settings | None = None,
+    data: Any = None,
+    labels: Any = None,
+    *,
+    out: PathLike | None = None,
+    force: bool = False,
+    n_jobs: int | None = None,
+    device: str = "cpu",
+    verbose: bool | None = None,
+) -> Run:
     """Trains a starter or an experiment file, as `horo run` does.
 
     `settings` has the keys of the YAML files. `data` takes the place of data.path. Nothing is written unless `out`
@@ -207,8 +231,14 @@ def run(experiment: PathLike, settings: Settings | None = None, data: Any = None
     return started
 
 
-def load(folder: PathLike, *, plugins: Sequence[PathLike] = (), n_jobs: int | None = None, device: str = "cpu",
-         verbose: bool | None = None) -> Run:
+def load(
+    folder: PathLike,
+    *,
+    plugins: Sequence[PathLike] = (),
+    n_jobs: int | None = None,
+    device: str = "cpu",
+    verbose: bool | None = None,
+) -> Run:
     """Opens a run folder, from Python or from the command line. Its plugins are loaded only if they are given."""
     if (Path(folder) / "plan.json").exists():
         raise InputError(f"{folder} holds a comparison, expected a run; horo.Comparison(folder) opens it")

@@ -27,8 +27,10 @@ def as_yaml(value: Any) -> str:
 
 def as_overrides(settings: Settings | None) -> list[str]:
     """Text is not quoted, so that it means what it does on the command line."""
-    return [f"{key}={os.fspath(value) if isinstance(value, str | os.PathLike) else as_yaml(value)}"
-            for key, value in (settings or {}).items()]
+    return [
+        f"{key}={os.fspath(value) if isinstance(value, str | os.PathLike) else as_yaml(value)}"
+        for key, value in (settings or {}).items()
+    ]
 
 
 def seed_from(random_state: Any) -> int:

@@ -26,6 +26,7 @@ from ._settings import as_yaml, seed_from
 __all__ = ["Euclidean", "Geometry", "Lorentz", "Poincare", "Product", "Sphere", "Stereographic", "moebius"]
 
 Array: TypeAlias = NDArray[Any]
+Measure: TypeAlias = Literal["ball", "volume"]
 Coordinates: TypeAlias = Literal["ball", "hyperboloid", "klein", "half_space"]
 
 
@@ -98,7 +99,9 @@ class Geometry:
 
     def __repr__(self) -> str:
         named = [repr(self.name)] if type(self) is Geometry else []
-        return f"{type(self).__name__}({', '.join(named + [f'{key}={value!r}' for key, value in self.options.items()])})"
+        return (
+            f"{type(self).__name__}({', '.join(named + [f'{key}={value!r}' for key, value in self.options.items()])})"
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Geometry) and self.as_setting() == other.as_setting()
@@ -202,42 +205,61 @@ class Product(Geometry):
     """
 
     def __init__(self, factors: Sequence[tuple[Geometry, int]]) -> None:
-        super().__init__("product", factors=[{**space.as_setting(), "dim": dim} for space, dim in factors],
-                         plugins=[plugin for space, _ in factors for plugin in space._plugins])
+        super().__init__(
+            "product",
+            factors=[{**space.as_setting(), "dim": dim} for space, dim in factors],
+            plugins=[plugin for space, _ in factors for plugin in space._plugins],
+        )
 
 
 def _of_result(stored: dict[str, Any], settings: dict[str, str], plugins: Sequence[os.PathLike[str]]) -> Geometry:
     """From the part `geometry` of result.json. The run's settings have the options of a plugin's geometry."""
+
     def space(name: str, k: float, prefix: str) -> Geometry:
         if name in ("poincare", "lorentz"):
             return (Poincare if name == "poincare" else Lorentz)(-k)
         if name in ("sphere", "stereographic"):
             return (Sphere if name == "sphere" else Stereographic)(k)
         options = {key.removeprefix(prefix): value for key, value in settings.items() if key.startswith(prefix)}
-        return Euclidean() if name == "euclidean" else Geometry(name, plugins=plugins, **{
-            key: value for key, value in options.items() if key not in ("type", "dim") and value != "null"})
+        return (
+            Euclidean()
+            if name == "euclidean"
+            else Geometry(
+                name,
+                plugins=plugins,
+                **{key: value for key, value in options.items() if key not in ("type", "dim") and value != "null"},
+            )
+        )
 
     if stored.get("factors"):
-        return Product([(space(factor["type"], factor["curvature"], f"geometry.factors.{i}."), factor["dim"])
-                        for i, factor in enumerate(stored["factors"])])
+        return Product(
+            [
+                (space(factor["type"], factor["curvature"], f"geometry.factors.{i}."), factor["dim"])
+                for i, factor in enumerate(stored["factors"])
+            ]
+        )
     return space(stored["type"] if stored["embeds_points"] else "euclidean", -stored["embedding_c"], "geometry.")
 
 
 @dataclass(frozen=True, eq=False)
 class FrozenMoebius:
-    """What `moebius(center, s)` returns. Densities are on the volume of hyperbolic space."""
+    """What `moebius(center, s)` returns."""
 
     center: ArrayLike
     s: ArrayLike
     geometry: Geometry
 
-    def logpdf(self, x: ArrayLike) -> Array:
-        return self.geometry._op("moebius_logpdf", x, self.center, self.s)
+    def logpdf(self, x: ArrayLike, measure: Measure = "ball") -> Array:
+        """With respect to the ball's coordinates, as `Mixture` scores points, or to the volume of hyperbolic space."""
+        if measure not in ("ball", "volume"):
+            raise InputError(f"measure: received {measure!r}, expected 'ball' or 'volume'")
+        return self.geometry._op("moebius_logpdf", x, self.center, self.s, first=(measure == "ball",))
 
-    def pdf(self, x: ArrayLike) -> Array:
-        return np.asarray(np.exp(self.logpdf(x)))[()]
+    def pdf(self, x: ArrayLike, measure: Measure = "ball") -> Array:
+        return np.asarray(np.exp(self.logpdf(x, measure)))[()]
 
     def entropy(self) -> Array:
+        """With respect to the volume, and so the same at any centre."""
         return self.geometry._op("moebius_entropy", self.center, self.s)
 
     def rvs(self, size: int | tuple[int, ...] | None = None, random_state: Any = None) -> Array:
@@ -265,20 +287,32 @@ class MoebiusFamily:
     def __call__(self, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None) -> FrozenMoebius:
         return FrozenMoebius(center, s, geometry or Poincare())
 
-    def logpdf(self, x: ArrayLike, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None) -> Array:
-        return self(center, s, geometry).logpdf(x)
+    def logpdf(
+        self, x: ArrayLike, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None, measure: Measure = "ball"
+    ) -> Array:
+        return self(center, s, geometry).logpdf(x, measure)
 
-    def pdf(self, x: ArrayLike, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None) -> Array:
-        return self(center, s, geometry).pdf(x)
+    def pdf(
+        self, x: ArrayLike, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None, measure: Measure = "ball"
+    ) -> Array:
+        return self(center, s, geometry).pdf(x, measure)
 
     def entropy(self, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None) -> Array:
         return self(center, s, geometry).entropy()
 
-    def rvs(self, center: ArrayLike, s: ArrayLike, geometry: Geometry | None = None,
-            size: int | tuple[int, ...] | None = None, random_state: Any = None) -> Array:
+    def rvs(
+        self,
+        center: ArrayLike,
+        s: ArrayLike,
+        geometry: Geometry | None = None,
+        size: int | tuple[int, ...] | None = None,
+        random_state: Any = None,
+    ) -> Array:
         return self(center, s, geometry).rvs(size, random_state)
 
-    def fit(self, points: ArrayLike, weights: ArrayLike | None = None, geometry: Geometry | None = None) -> tuple[Array, float]:
+    def fit(
+        self, points: ArrayLike, weights: ArrayLike | None = None, geometry: Geometry | None = None
+    ) -> tuple[Array, float]:
         """The centre and the s of greatest likelihood."""
         arrays = (as_numbers(each).astype(np.float64, copy=False) for each in (points, _weights(points, weights)))
         center, s = (geometry or Poincare())._space.moebius_fit(*arrays)

@@ -17,7 +17,9 @@ def away_from_the_checkout(tmp_path, monkeypatch):
 
 
 def output_of(*command, env=None):
-    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, env=os.environ | (env or {}), timeout=600)
+    done = subprocess.run(
+        [str(word) for word in command], capture_output=True, text=True, env=os.environ | (env or {}), timeout=600
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -35,14 +37,18 @@ def flowers():
     """Two numbers that decide the label, and a column of each other kind, with gaps."""
     random = np.random.default_rng(0)
     x, y = random.normal(size=(2, 300))
-    frame = pd.DataFrame({
-        "x": x, "y": y,
-        "count": pd.array(random.integers(9, size=300), "Int64"),
-        "soil": pd.Categorical(random.choice(["clay", "sand", "peat"], 300)),
-        "shaded": random.random(300) < 0.5,
-        "price": [f"${value:,.2f}" for value in 3000 * random.random(300)],
-        "sown": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(900, size=300), "D"),
-        "kind": np.where(x * y > 0, "rose", "iris")})
+    frame = pd.DataFrame(
+        {
+            "x": x,
+            "y": y,
+            "count": pd.array(random.integers(9, size=300), "Int64"),
+            "soil": pd.Categorical(random.choice(["clay", "sand", "peat"], 300)),
+            "shaded": random.random(300) < 0.5,
+            "price": [f"${value:,.2f}" for value in 3000 * random.random(300)],
+            "sown": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(900, size=300), "D"),
+            "kind": np.where(x * y > 0, "rose", "iris"),
+        }
+    )
     for start, column in enumerate(["count", "soil", "price", "sown"]):
         frame.loc[start::17, column] = None
     return frame

@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -12,35 +13,92 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
+
+class Cells(horo.Cells):
+    """The checks make up fractions, which Cells refuses, so here they become counts."""
+
+    def _checked(self, X, fits=False):
+        X = super()._checked(X, fits)
+        return (X.tocsr() * 10).ceil() if sparse.issparse(X) else np.ceil(X.astype(float) * 10)
+
+
+def exemptions(estimator):
+    by_class = {
+        "Classifier": {
+            "check_methods_sample_order_invariance": "It asks for 7 digits, and in float32 the last depends on the row's place in its batch."
+        },
+        "Cells": {"check_positive_only_tag_during_fit": WORDING, "check_fit2d_1feature": WORDING},
+        "Flow": {"check_fit2d_1feature": WORDING},
+        "Mixture": dict.fromkeys(
+            ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
+            "It takes whatever has predict_proba for a classifier.",
+        ),
+    }
+    return by_class.get(type(estimator).__name__, {})
+
+
+WORDING = "The input is refused in the words of the command line, and the check looks for scikit-learn's."
 QUICK = {"epochs": 3, "settings": {"baselines": False}}
-ON_ROWS = [horo.Classifier(), horo.Regressor(), horo.Map(**QUICK), horo.Trajectory(**QUICK), horo.DLME(**QUICK), horo.VAE(**QUICK),
-           horo.Cells(**QUICK), horo.Mixture(geometry="euclidean", **QUICK), horo.Flow(geometry="euclidean", **QUICK)]
+ON_ROWS = [
+    horo.Classifier(),
+    horo.Regressor(),
+    horo.Map(**QUICK),
+    horo.Trajectory(**QUICK),
+    horo.DLME(**QUICK),
+    horo.VAE(**QUICK),
+    Cells(**QUICK),
+    horo.Mixture(geometry="euclidean", **QUICK),
+    horo.Flow(geometry="euclidean", **QUICK),
+]
 # check_estimator has only tables of numbers to give, and skips these.
-ON_OTHER_DATA = [horo.TextClassifier, horo.Hierarchy, horo.UncertainHierarchy, horo.Cones, horo.Taxonomy, horo.Network,
-                 horo.UncertainNetwork, horo.Heterogeneous, horo.Distances, horo.Graph]
+ON_OTHER_DATA = [
+    horo.TextClassifier,
+    horo.Hierarchy,
+    horo.UncertainHierarchy,
+    horo.Cones,
+    horo.Taxonomy,
+    horo.Network,
+    horo.UncertainNetwork,
+    horo.Heterogeneous,
+    horo.Distances,
+    horo.Graph,
+]
 
 
-@estimator_checks.parametrize_with_checks(ON_ROWS, expected_failed_checks=horo.estimators.expected_failed_checks)
+@estimator_checks.parametrize_with_checks(ON_ROWS, expected_failed_checks=exemptions)
 def test_conventions(estimator, check):
     check(estimator)
 
 
 @pytest.mark.parametrize("kind", ON_OTHER_DATA)
-@pytest.mark.parametrize("check", ["check_estimator_cloneable", "check_estimator_repr", "check_no_attributes_set_in_init",
-                                   "check_get_params_invariance", "check_set_params", "check_parameters_default_constructible",
-                                   "check_do_not_raise_errors_in_init_or_set_params", "check_valid_tag_types"])
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_estimator_cloneable",
+        "check_estimator_repr",
+        "check_no_attributes_set_in_init",
+        "check_get_params_invariance",
+        "check_set_params",
+        "check_parameters_default_constructible",
+        "check_do_not_raise_errors_in_init_or_set_params",
+        "check_valid_tag_types",
+    ],
+)
 def test_conventions_that_need_no_data(kind, check):
     getattr(estimator_checks, check)(kind.__name__, kind())
 
 
 def test_every_estimator_is_checked():
     assert {type(each).__name__ for each in ON_ROWS} | {each.__name__ for each in ON_OTHER_DATA} == {
-        name for name in horo.__all__ if hasattr(getattr(horo, name), "fit")}
+        name for name in horo.__all__ if hasattr(getattr(horo, name), "fit")
+    }
 
 
 def test_a_search_over_geometries_in_a_pipeline_in_worker_processes(blobs):
     pipeline = make_pipeline(StandardScaler(), horo.Classifier(epochs=5))
-    search = GridSearchCV(pipeline, {"classifier__geometry": ["euclidean", horo.geometry.Poincare(0.5)]}, cv=2, n_jobs=2).fit(*blobs)
+    search = GridSearchCV(
+        pipeline, {"classifier__geometry": ["euclidean", horo.geometry.Poincare(0.5)]}, cv=2, n_jobs=2
+    ).fit(*blobs)
     assert (search.cv_results_["mean_test_score"] > 0.95).all()
 
 
@@ -50,7 +108,11 @@ def test_a_map_is_a_step_of_a_pipeline(step, blobs):
     assert cross_val_score(pipeline, *blobs, cv=2).mean() > 0.9
 
 
-@pytest.mark.parametrize("classes", [[10, 2, -1], ["b", "None", "a b"], [1.0, 2.0, 30.0], ["01", "1", "1.0"], ["NA", "EU", " x"], [True, False, True]], ids=str)
+@pytest.mark.parametrize(
+    "classes",
+    [[10, 2, -1], ["b", "None", "a b"], [1.0, 2.0, 30.0], ["01", "1", "1.0"], ["NA", "EU", " x"], [True, False, True]],
+    ids=str,
+)
 def test_classes_come_back_as_they_were_given(classes, blobs):
     X, y = blobs[0], np.array(classes)[blobs[1]]
     model = horo.Classifier(epochs=8).fit(X, y)
@@ -90,7 +152,9 @@ def test_a_hierarchy_keeps_its_own_nodes_through_a_pickle(kind):
     assert sorted(tree.embedding_.index) == sorted(edges)
     assert tree.kind_of([40, 1], [1, 40])["status"].tolist() == ["implied", "not guessed"]
     assert tree.parents(40)["parent"][0] in nx.ancestors(edges, 40)
-    assert tree.distance(40, 13) == pytest.approx(tree.geometry_.distance(tree.embedding_.loc[40], tree.embedding_.loc[13]))
+    assert tree.distance(40, 13) == pytest.approx(
+        tree.geometry_.distance(tree.embedding_.loc[40], tree.embedding_.loc[13])
+    )
 
 
 @pytest.mark.parametrize("kind", [horo.Network, horo.UncertainNetwork])
@@ -111,7 +175,9 @@ def test_graph_convolution_labels_nodes():
 def test_types_of_nodes_come_from_an_attribute():
     graph = nx.davis_southern_women_graph()
     model = horo.Heterogeneous().fit(graph, node_types="bipartite")
-    assert all(graph.nodes[name]["bipartite"] == 1 for name in model.nearest("Evelyn Jefferson", 5, node_type="1")["name"])
+    assert all(
+        graph.nodes[name]["bipartite"] == 1 for name in model.nearest("Evelyn Jefferson", 5, node_type="1")["name"]
+    )
 
 
 @pytest.mark.parametrize("kind", [horo.Mixture, horo.Flow])

@@ -18,7 +18,8 @@ USES = {
     "torch": "torch.ones(300, 300).matmul(torch.ones(300, 300))",
     "sklearn.ensemble": "sklearn.ensemble.HistGradientBoostingRegressor(max_iter=2).fit([[0], [1]], [0, 1])",
     "numba": "numba.njit(lambda n: sum([i for i in numba.prange(n)]), parallel=True)(9)",
-    "h5py": "h5py.File('own.h5', 'w').close()"}
+    "h5py": "h5py.File('own.h5', 'w').close()",
+}
 
 
 def test_ctrl_c_stops_training_and_leaves_the_model_usable():
@@ -36,7 +37,9 @@ def test_ctrl_c_stops_training_and_leaves_the_model_usable():
 def test_errors_are_those_of_the_command_line():
     with pytest.raises(horo.InputError) as refusal:
         horo.run("classifier", {"model.dimm": 3})
-    shell = subprocess.run([Path(sys.executable).with_name("horo"), "run", "classifier", "model.dimm=3"], capture_output=True, text=True)
+    shell = subprocess.run(
+        [Path(sys.executable).with_name("horo"), "run", "classifier", "model.dimm=3"], capture_output=True, text=True
+    )
     assert shell.stderr == f"error: {refusal.value}\n" and shell.returncode == 2
     with pytest.raises(horo.NumericalError):
         horo.run("classifier", {"geometry.type": "euclidean", "optimizer.lr": 1e30})
@@ -72,16 +75,21 @@ def test_n_jobs(n_jobs, limit, threads, monkeypatch):
 def test_threads_share_a_model_and_train_side_by_side(blobs):
     with ThreadPoolExecutor(4) as pool:
         models = list(pool.map(lambda _: horo.Classifier(epochs=3).fit(*blobs), range(4)))
-        assert len({answer.tobytes() for answer in pool.map(lambda model: model.predict_proba(blobs[0]), models * 8)}) == 1
+        assert (
+            len({answer.tobytes() for answer in pool.map(lambda model: model.predict_proba(blobs[0]), models * 8)}) == 1
+        )
 
 
 def test_a_forked_process_trains_after_its_parent():
-    assert python("""
+    assert (
+        python("""
 import multiprocessing, horo
 def accuracy(seed):
     return horo.run('classifier', {'train.epochs': 3, 'seed': seed}).metrics['test_accuracy']
 first = accuracy(0)
-print(multiprocessing.get_context('fork').Pool(2).map(accuracy, [0, 0]) == [first] * 2)""") == "True\n"
+print(multiprocessing.get_context('fork').Pool(2).map(accuracy, [0, 0]) == [first] * 2)""")
+        == "True\n"
+    )
 
 
 @pytest.mark.parametrize("order", ["{0}, horo", "horo, {0}"])

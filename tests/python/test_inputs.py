@@ -28,13 +28,17 @@ def test_a_frame_gives_what_its_file_does(flowers):
 def test_a_categorical_of_numbers_holds_categories(flowers):
     flowers["count"] = flowers["count"].astype("category")
     flowers.to_csv("flowers.csv", index=False)
-    assert scores("classifier", flowers, "kind") == scores("classifier", "flowers.csv", "kind", **{"data.categories": ["count"]})
+    assert scores("classifier", flowers, "kind") == scores(
+        "classifier", "flowers.csv", "kind", **{"data.categories": ["count"]}
+    )
 
 
 def test_new_rows_are_matched_by_their_columns_and_keep_their_index(flowers):
     run = horo.run("classifier", QUICK, flowers, "kind")
     shuffled = flowers.iloc[::-1, ::-1]
-    pd.testing.assert_frame_equal(run.predict(shuffled).sort_index(), run.predict(flowers), atol=1e-6, check_index_type=False)
+    pd.testing.assert_frame_equal(
+        run.predict(shuffled).sort_index(), run.predict(flowers), atol=1e-6, check_index_type=False
+    )
     with pytest.raises(horo.InputError, match="soil"):
         run.predict(flowers.drop(columns="soil"))
 
@@ -73,7 +77,9 @@ def test_a_torch_tensor_is_an_array(blobs):
 
 def test_an_anndata_gives_what_its_file_does(blobs):
     counts = np.random.default_rng(0).poisson(np.exp(np.tile(blobs[0], 5) / 3)).astype(np.float32)
-    obs = pd.DataFrame({"type": pd.Categorical(blobs[1].astype(str)), "donor": np.arange(240) % 2}, [f"c{i}" for i in range(240)])
+    obs = pd.DataFrame(
+        {"type": pd.Categorical(blobs[1].astype(str)), "donor": np.arange(240) % 2}, [f"c{i}" for i in range(240)]
+    )
     cells = anndata.AnnData(np.log1p(counts), obs, layers={"counts": sparse.csr_matrix(counts)})
     cells.write_h5ad("cells.h5ad")
     settings = {"data.batch": "donor", "data.array": "layers/counts"}
@@ -97,24 +103,37 @@ def test_distances_in_any_form():
     points = np.random.default_rng(0).normal(size=(20, 2))
     matrix = cdist(points, points)
     graph = nx.from_numpy_array(matrix, edge_attr="km")
-    for given, settings in [(matrix, {}), (pd.DataFrame(matrix), {}), (sparse.csr_array(matrix), {}), (graph, {"data.length": "km"})]:
+    for given, settings in [
+        (matrix, {}),
+        (pd.DataFrame(matrix), {}),
+        (sparse.csr_array(matrix), {}),
+        (graph, {"data.length": "km"}),
+    ]:
         model = horo.Distances(geometry="euclidean", dim=2, epochs=4, settings=settings).fit(given)
         assert model.distance(0, range(20)) == pytest.approx(matrix[0], abs=1e-3)
         assert sorted(model.embedding_.index) == list(range(20))
 
 
 def test_a_setting_may_hold_data(flowers):
-    run = horo.run("classifier", QUICK | {"data.path": flowers[:200], "data.test_path": flowers[200:], "data.label": "kind", "train.refit": "never"})
+    run = horo.run(
+        "classifier",
+        QUICK
+        | {"data.path": flowers[:200], "data.test_path": flowers[200:], "data.label": "kind", "train.refit": "never"},
+    )
     assert run.metrics["test_accuracy"] == run.evaluate(flowers[200:])["test_accuracy"]
 
 
-@pytest.mark.parametrize("edges, message", [
-    ([(1, 2), ("1", 3)], "the node '1', expected one with a name of its own"),
-    ([(1, 2), (2, None)], "the node None"),
-    ([(1, 2), (2, 3, 4)], "edge 2: received"),
-    ([(1, 2, "far")], "no number"),
-    ([(1, 2, -1)], "the weight -1"),
-    ([], "without edges")])
+@pytest.mark.parametrize(
+    "edges, message",
+    [
+        ([(1, 2), ("1", 3)], "the node '1', expected one with a name of its own"),
+        ([(1, 2), (2, None)], "the node None"),
+        ([(1, 2), (2, 3, 4)], "edge 2: received"),
+        ([(1, 2, "far")], "no number"),
+        ([(1, 2, -1)], "the weight -1"),
+        ([], "without edges"),
+    ],
+)
 def test_bad_edges_are_refused(edges, message):
     with pytest.raises(horo.InputError, match=message):
         horo.Network().fit(edges)

@@ -14,7 +14,17 @@ from conftest import CHECKOUT, command
 def test_a_run_from_python_opens_in_the_command_line_and_the_reverse(flowers):
     flowers.to_csv("flowers.csv", index=False)
     own = horo.run("classifier", {"train.epochs": 5}, flowers, "kind", out="python", n_jobs=1)
-    command("run", "classifier", "data.path=flowers.csv", "data.label=kind", "train.epochs=5", "--out", "shell", "--threads", 1)
+    command(
+        "run",
+        "classifier",
+        "data.path=flowers.csv",
+        "data.label=kind",
+        "train.epochs=5",
+        "--out",
+        "shell",
+        "--threads",
+        1,
+    )
     applied = pd.read_csv(io.StringIO(command("apply", "python", "flowers.csv")), sep="\t")
     loaded = horo.load("shell")
     assert loaded.metrics == own.metrics and loaded.baselines == own.baselines and loaded.verdict == own.verdict
@@ -24,7 +34,9 @@ def test_a_run_from_python_opens_in_the_command_line_and_the_reverse(flowers):
     assert loaded.embedding.to_numpy() == pytest.approx(own.embedding.to_numpy(), abs=1e-6)
 
 
-@pytest.mark.parametrize("stored", sorted(CHECKOUT.glob("tests/stored/*/*/checkpoint.safetensors")), ids=lambda file: file.parent.name)
+@pytest.mark.parametrize(
+    "stored", sorted(CHECKOUT.glob("tests/stored/*/*/checkpoint.safetensors")), ids=lambda file: file.parent.name
+)
 def test_a_stored_run_opens_and_is_copied_whole(stored):
     horo.load(stored.parent).save("copy")
     assert horo.load("copy").metrics == json.loads(stored.with_name("result.json").read_text())["metrics"]
@@ -35,7 +47,11 @@ def test_nothing_is_written_unasked_and_no_run_is_replaced():
     run = horo.run("hierarchy", {"train.epochs": 2})
     assert html.escape("<svg") in run._repr_html_() and not list(Path().iterdir())
     run.save("run")
-    for replace in (lambda: run.save("run"), lambda: horo.run("hierarchy", out="run"), lambda: pickle.loads(pickle.dumps(run)).save("run")):
+    for replace in (
+        lambda: run.save("run"),
+        lambda: horo.run("hierarchy", out="run"),
+        lambda: pickle.loads(pickle.dumps(run)).save("run"),
+    ):
         with pytest.raises(horo.InputError, match="run"):
             replace()
     run.resume(4).save("run", force=True)
@@ -44,7 +60,9 @@ def test_nothing_is_written_unasked_and_no_run_is_replaced():
 
 def test_queries_answer_as_the_command_line_does():
     run = horo.run("hierarchy", {"train.epochs": 10}, out="run")
-    printed = pd.read_csv(io.StringIO(command("query", "run", "nearest", "dog.n.01")), sep="\t", names=["name", "distance"])
+    printed = pd.read_csv(
+        io.StringIO(command("query", "run", "nearest", "dog.n.01")), sep="\t", names=["name", "distance"]
+    )
     pd.testing.assert_frame_equal(run.query("nearest", "dog.n.01"), printed)
     assert run.query("nearest", ["dog.n.01", "cat.n.01"], k=2)["of"].tolist() == ["dog.n.01"] * 2 + ["cat.n.01"] * 2
     with pytest.raises(horo.InputError, match="dog.n.01"):
@@ -53,13 +71,18 @@ def test_queries_answer_as_the_command_line_does():
 
 def test_a_comparison_of_a_frame_is_that_of_its_file(flowers):
     flowers.to_csv("flowers.csv", index=False)
-    options = {"settings": {"train.epochs": 3}, "labels": "kind", "seeds": 2, "tune": {"optimizer.lr": [0.003, 0.01]},
-               "vary": {"geometry.type": ["euclidean", "sphere"]}}
+    options = {
+        "settings": {"train.epochs": 3},
+        "labels": "kind",
+        "seeds": 2,
+        "tune": {"optimizer.lr": [0.003, 0.01]},
+        "vary": {"geometry.type": ["euclidean", "sphere"]},
+    }
     comparison = horo.compare("classifier", data=flowers, **options)
     horo.compare("classifier", data="flowers.csv", out="file", **options)
     assert comparison.table["mean"].tolist() == horo.Comparison("file").table["mean"].tolist()
-    assert comparison.table["runs"].tolist() == [4, 4] and comparison.verdict in str(comparison)
-    assert pickle.loads(pickle.dumps(comparison)).verdict == comparison.verdict
+    assert comparison.table["runs"].tolist() == [4, 4] and comparison.result["verdict"][0] in str(comparison)
+    assert pickle.loads(pickle.dumps(comparison))._repr_html_() == comparison._repr_html_()
 
 
 def test_a_plot_has_every_point_in_the_colour_of_its_label(blobs):

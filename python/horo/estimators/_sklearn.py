@@ -1,56 +1,32 @@
-"""What the estimators take from scikit-learn 1.6 or later, and the little that stands in for it if that is missing."""
+"""What the estimators take from scikit-learn."""
 
-import dataclasses
-from typing import TYPE_CHECKING, Any
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, DensityMixin, RegressorMixin, TransformerMixin
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils import Tags  # noqa: F401 (it came with 1.6)
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_array, column_or_1d
+except ImportError:
+    from ._without_sklearn import (
+        BaseEstimator,
+        ClassifierMixin,
+        DensityMixin,
+        NotFittedError,
+        RegressorMixin,
+        TransformerMixin,
+        check_array,
+        check_classification_targets,
+        column_or_1d,
+    )
 
-if not TYPE_CHECKING:
-    try:
-        from sklearn.base import BaseEstimator, ClassifierMixin, DensityMixin, RegressorMixin, TransformerMixin
-        from sklearn.exceptions import NotFittedError
-        from sklearn.utils.multiclass import check_classification_targets
-        from sklearn.utils.validation import check_array, column_or_1d, validate_data  # noqa: F401
-
-        HAS_SKLEARN = True
-    except ImportError:
-        HAS_SKLEARN = False
-
-if TYPE_CHECKING or not HAS_SKLEARN:
-    HAS_SKLEARN = False
-
-    class BaseEstimator:
-        def get_params(self: Any, deep: bool = True) -> dict[str, Any]:
-            return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-
-        def set_params(self, **params: Any) -> Any:
-            for name, value in params.items():
-                if name not in self.get_params():
-                    raise ValueError(f"received the parameter {name!r}, expected one of: {', '.join(self.get_params())}")
-                setattr(self, name, value)
-            return self
-
-        def __sklearn_tags__(self) -> Any:
-            raise ImportError("Horo's estimators need scikit-learn 1.6 or later to work with it")
-
-    class ClassifierMixin:
-        _estimator_type = "classifier"
-
-    class RegressorMixin:
-        _estimator_type = "regressor"
-
-    class DensityMixin:
-        pass
-
-    class TransformerMixin:
-        pass
-
-    class NotFittedError(ValueError, AttributeError):
-        pass
-
-    def check_array(array: Any, **options: Any) -> Any:
-        return array
-
-    def column_or_1d(y: Any, warn: bool) -> Any:
-        return y.reshape(len(y))
-
-    def check_classification_targets(y: Any) -> None:
-        pass
+__all__ = [
+    "BaseEstimator",
+    "ClassifierMixin",
+    "DensityMixin",
+    "NotFittedError",
+    "RegressorMixin",
+    "TransformerMixin",
+    "check_array",
+    "check_classification_targets",
+    "column_or_1d",
+]

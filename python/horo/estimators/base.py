@@ -1,9 +1,11 @@
 """What all estimators share, and what those on the rows of a table do."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,14 +19,23 @@ from ..geometry import Geometry
 from ._sklearn import BaseEstimator, NotFittedError, TransformerMixin, check_array
 
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from .._core import _Frame
 
-Self = TypeVar("Self", bound="Estimator")
-
 # The setting that each parameter stands for.
-KEYS = {"geometry": "geometry", "dim": "model.dim", "epochs": "train.epochs", "batch_size": "train.batch_size",
-        "learning_rate": "optimizer.lr", "components": "model.components", "batch": "data.batch", "genes": "data.genes",
-        "reverse": "data.reverse", "directed": "data.directed", "class_weight": "model.class_weights"}
+KEYS = {
+    "geometry": "geometry",
+    "dim": "model.dim",
+    "epochs": "train.epochs",
+    "batch_size": "train.batch_size",
+    "learning_rate": "optimizer.lr",
+    "components": "model.components",
+    "batch": "data.batch",
+    "genes": "data.genes",
+    "reverse": "data.reverse",
+    "directed": "data.directed",
+}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -84,10 +95,12 @@ class Estimator(BaseEstimator):
         self.run_.save(folder, force)
 
     @classmethod
-    def load(cls: type[Self], folder: PathLike, plugins: Sequence[PathLike] = (), **parameters: Any) -> Self:
+    def load(cls, folder: PathLike, plugins: Sequence[PathLike] = (), **parameters: Any) -> Self:
         """A fitted estimator from a run folder. Its settings are in `run_.settings`, and not among its parameters."""
         estimator = cls(**parameters)
-        loaded = load(folder, plugins=plugins, n_jobs=estimator.n_jobs, device=estimator.device, verbose=estimator.verbose)
+        loaded = load(
+            folder, plugins=plugins, n_jobs=estimator.n_jobs, device=estimator.device, verbose=estimator.verbose
+        )
         if (model := loaded.result["model"]) != cls._model:
             raise InputError(f"{os.fspath(folder)}: received a run of the model {model}, expected {cls._model}")
         estimator._adopt(loaded, None, None)
@@ -107,8 +120,15 @@ class Estimator(BaseEstimator):
         for key in settings.keys() & split_settings(self.settings)[0].keys():
             raise InputError(f"received {key} both as a parameter and in settings, expected one of the two")
         try:
-            trained = run(self.experiment or self._starter, {**settings, **(more or {}), **(self.settings or {})}, data, labels,
-                          n_jobs=self.n_jobs, device=self.device, verbose=self.verbose)
+            trained = run(
+                self.experiment or self._starter,
+                {**settings, **(more or {}), **(self.settings or {})},
+                data,
+                labels,
+                n_jobs=self.n_jobs,
+                device=self.device,
+                verbose=self.verbose,
+            )
         except Interrupted as interruption:
             if interruption.run is not None:
                 self._adopt(interruption.run, *given)
@@ -119,8 +139,10 @@ class Estimator(BaseEstimator):
         self._run = trained
 
 
-def columns_from(frame: "_Frame", prefix: str) -> NDArray[Any]:
-    return np.column_stack([cells for name, cells in frame[1] if name.startswith(prefix)]).astype(np.float64, copy=False)
+def columns_from(frame: _Frame, prefix: str) -> NDArray[Any]:
+    return np.column_stack([cells for name, cells in frame[1] if name.startswith(prefix)]).astype(
+        np.float64, copy=False
+    )
 
 
 class RowEstimator(Estimator):
@@ -130,11 +152,10 @@ class RowEstimator(Estimator):
     feature_names_in_: NDArray[Any]
     _allows_gaps: ClassVar[bool] = True
 
-    def fit(self: Self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         """y is not trained on. It colours the pictures and gives some scores, and may be the name of a column."""
-        assert isinstance(self, RowEstimator)
         X = self._checked(X, fits=True)
-        self._fit(X, y, given=(X, y))
+        self._fit(X, y, self._settings_for(X), given=(X, y))
         return self
 
     def evaluate(self, X: Any, y: Any = None) -> dict[str, float]:
@@ -159,10 +180,18 @@ class RowEstimator(Estimator):
         """Arrays get scikit-learn's checks. Whatever has named columns is matched by name, by the library."""
         if is_file(X) or isinstance(X, dict) or is_a(X, "pandas", "DataFrame") or is_a(X, "anndata", "AnnData"):
             return X
-        X = check_array(X if is_sparse(X) else as_array(X), dtype=None, accept_sparse=True, allow_nd=True, ensure_all_finite=False,
-                        ensure_min_samples=2 if fits else 1)
+        X = check_array(
+            X if is_sparse(X) else as_array(X),
+            dtype=None,
+            accept_sparse=True,
+            allow_nd=True,
+            ensure_all_finite=not self._allows_gaps,
+            ensure_min_samples=2 if fits else 1,
+        )
         if not fits and X.ndim == 2 and X.shape[1] != getattr(self, "n_features_in_", X.shape[1]):
-            raise InputError(f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input")
+            raise InputError(
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input"
+            )
         return X
 
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
@@ -194,8 +223,8 @@ class RowTransformer(TransformerMixin, RowEstimator):
         return self.fit(X, y).run_._session.embedding()[2]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        self.run_  # Raises if it is not fitted.
-        return np.array(self._coordinates, dtype=object)
+        session = self.run_._session
+        return np.array(self._coordinates or session.embedding()[1], dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -204,4 +233,5 @@ class RowTransformer(TransformerMixin, RowEstimator):
 
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
         super()._adopt(trained, X, y)
-        self._coordinates = trained._session.embedding()[1] if X is not None or trained.status == "completed" else []
+        # A predictor's pickle has no embedding to take these from.
+        self._coordinates = trained._session.embedding()[1] if X is not None else []

@@ -24,7 +24,9 @@ class Density(DensityMixin, RowEstimator):
         return float(self.score_samples(X).mean())
 
     def sample(self, n_samples: int = 1, random_state: Any = 0) -> NDArray[Any]:
-        return columns_from(self.run_._monitor.call(lambda: self.run_._session.sample(n_samples, seed_from(random_state))), "")
+        return columns_from(
+            self.run_._monitor.call(lambda: self.run_._session.sample(n_samples, seed_from(random_state))), ""
+        )
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

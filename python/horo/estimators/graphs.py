@@ -1,5 +1,7 @@
 """Estimators that give the nodes of a graph points."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,13 +12,28 @@ from .._errors import InputError
 from .._inputs import NamedRows, as_array, as_text, as_texts, is_a, is_file, is_sparse
 from .._outputs import Table, frame_table, points_table
 from .._run import Run
-from .base import Estimator, Self
+from .base import Estimator
 
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from .._core import _Frame
 
 # The columns of answers that hold nodes.
-NODE_COLUMNS = ("name", "of", "from", "to", "child", "parent", "instead", "parent1", "parent2", "parent3", "parent4", "parent5")
+NODE_COLUMNS = (
+    "name",
+    "of",
+    "from",
+    "to",
+    "child",
+    "parent",
+    "instead",
+    "parent1",
+    "parent2",
+    "parent3",
+    "parent4",
+    "parent5",
+)
 
 
 def nodes_by_name(graph: Any) -> dict[str, Any]:
@@ -25,10 +42,17 @@ def nodes_by_name(graph: Any) -> dict[str, Any]:
     if is_a(graph, "networkx", "Graph"):
         nodes = graph
     elif is_a(graph, "pandas", "DataFrame"):
-        nodes = (node for _, column in graph.items() if column.dtype.kind in "iu" for node in column.unique().tolist())
+        ends = [graph.index] if graph.index.equals(graph.columns) else [column for _, column in graph.items()]
+        nodes = (node for column in ends if column.dtype.kind in "iu" for node in column.unique().tolist())
     elif hasattr(graph, "shape"):
         is_matrix = is_sparse(graph) or graph.shape[0] == graph.shape[-1] > 2
-        nodes = range(graph.shape[0]) if is_matrix else np.unique(as_array(graph).astype(int)).tolist() if as_array(graph).dtype.kind in "iuf" else ()
+        nodes = (
+            range(graph.shape[0])
+            if is_matrix
+            else np.unique(as_array(graph).astype(int)).tolist()
+            if as_array(graph).dtype.kind in "iuf"
+            else ()
+        )
     elif graph is not None and not is_file(graph):
         nodes = (node for edge in (graph.items() if isinstance(graph, Mapping) else graph) for node in edge[:2])
     return {as_text(node): node for node in nodes if not isinstance(node, str)}
@@ -53,9 +77,8 @@ def of_nodes(values: Any, graph: Any, what: str) -> Any:
 class NodeEstimator(Estimator):
     """Its edges are pairs, triples with a weight, a DataFrame, a NetworkX graph, a matrix or a file."""
 
-    def fit(self: Self, edges: Any, y: Any = None) -> Self:
+    def fit(self, edges: Any, y: Any = None) -> Self:
         """y has a label for each node, by its name. It is not trained on, but colours the pictures."""
-        assert isinstance(self, NodeEstimator)
         self._fit_graph(edges, labels=y)
         return self
 
@@ -93,7 +116,9 @@ class NodeEstimator(Estimator):
 
     @staticmethod
     def _about(edges: Any, about_nodes: Mapping[str, Any]) -> dict[str, Any]:
-        return {f"data.{key}": of_nodes(values, edges, key) for key, values in about_nodes.items() if values is not None}
+        return {
+            f"data.{key}": of_nodes(values, edges, key) for key, values in about_nodes.items() if values is not None
+        }
 
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
         super()._adopt(trained, X, y)
@@ -103,7 +128,7 @@ class NodeEstimator(Estimator):
         nodes = self._nodes | dict(new_nodes or {})
         return points_table(points, [nodes.get(name, name) for name in points[0]])
 
-    def _answer(self, frame: "_Frame") -> Table:
+    def _answer(self, frame: _Frame) -> Table:
         def own(names: Any) -> Any:
             return [self._nodes.get(name, name) for name in names]
 
@@ -176,9 +201,8 @@ class Taxonomy(Hierarchy):
     _starter = "taxonomy"
     _model = "taxonomy"
 
-    def fit(self: Self, edges: Any, y: None = None, *, features: Any = None) -> Self:
+    def fit(self, edges: Any, y: None = None, *, features: Any = None) -> Self:
         """`features` has a row for each node, by its name, or names an attribute of a NetworkX graph's nodes."""
-        assert isinstance(self, Taxonomy)
         if y is not None:
             raise InputError("Taxonomy.fit: received y, expected features=")
         self._fit_graph(edges, features=features)
@@ -220,9 +244,8 @@ class Heterogeneous(LinkEstimator):
     _starter = "heterogeneous"
     _model = "walk_embedding"
 
-    def fit(self: Self, edges: Any, y: Any = None, *, node_types: Any = None) -> Self:
+    def fit(self, edges: Any, y: Any = None, *, node_types: Any = None) -> Self:
         """`node_types` has each node's type by its name, or names an attribute. Without it, ids start with their type."""
-        assert isinstance(self, Heterogeneous)
         self._fit_graph(edges, labels=y, node_types=node_types)
         return self
 
@@ -238,8 +261,7 @@ class Distances(NodeEstimator):
     _starter = "distances"
     _model = "distances"
 
-    def fit(self: Self, edges: Any, y: None = None) -> Self:
-        assert isinstance(self, Distances)
+    def fit(self, edges: Any, y: None = None) -> Self:
         self._fit_graph(edges)
         return self
 
@@ -255,9 +277,8 @@ class Graph(NodeEstimator):
     _starter = "graph"
     _model = "graph"
 
-    def fit(self: Self, edges: Any, y: Any = None, *, features: Any = None) -> Self:
+    def fit(self, edges: Any, y: Any = None, *, features: Any = None) -> Self:
         """y and `features` are by the nodes' names, or name attributes. An array follows the order of the nodes."""
-        assert isinstance(self, Graph)
         self._fit_graph(edges, None if y is None else {"model.task": "nodes"}, labels=y, features=features)
         return self
 
@@ -273,4 +294,6 @@ class Graph(NodeEstimator):
 
     def predict(self, edges: Any, features: Any = None) -> Table:
         """`predictions_` for another graph."""
-        return self._answer(self.run_._apply(self.run_._session.predict, edges, None, self._about(edges, {"features": features})))
+        return self._answer(
+            self.run_._apply(self.run_._session.predict, edges, None, self._about(edges, {"features": features}))
+        )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._inputs import is_a, is_file
 from .._outputs import Table
 from .._settings import Settings, seed_from
-from .base import RowTransformer, Self
+from .base import RowTransformer
 
 
 class RowMap(RowTransformer):
@@ -74,12 +74,6 @@ class Cells(VAE):
     _starter = "cells"
     _model = "cells"
     _allows_gaps = False
-
-    def fit(self: Self, X: Any, y: Any = None) -> Self:
-        assert isinstance(self, Cells)
-        X = self._checked(X, fits=True)
-        self._fit(X, y, self._settings_for(X), given=(X, y))
-        return self
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,23 +1,28 @@
 """Estimators that predict a label or a number."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._errors import InputError
 from .._inputs import as_array, as_frame, as_text, as_texts, is_a, is_file, is_sparse
 from .._run import Run
 from ._sklearn import ClassifierMixin, RegressorMixin, check_array, check_classification_targets, column_or_1d
-from .base import RowTransformer, Self, columns_from
+from .base import RowTransformer, columns_from
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Predictor(RowTransformer):
-    def fit(self: Self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         """y has a value for each row, or several columns of them, or is the name of a column of X."""
-        assert isinstance(self, Predictor)
         if y is None and not {"data.label", "data.labels"} & set(self.settings or ()):
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         X = self._checked(X, fits=True)
@@ -27,8 +32,19 @@ class Predictor(RowTransformer):
             table, names = with_targets(X, y)
             self._fit(table, None, {"data.label": names}, given=(X, y))
         else:
-            self._fit(X, y.iloc[:, 0] if is_a(y, "pandas", "DataFrame") else y, given=(X, y))
+            y = y.iloc[:, 0] if is_a(y, "pandas", "DataFrame") else y
+            self._fit(
+                X,
+                self._labels(y),
+                self._settings_of_labels(X[y] if isinstance(y, str) and hasattr(X, "columns") else y),
+                given=(X, y),
+            )
         return self
+
+    def evaluate(self, X: Any, y: Any = None) -> dict[str, float]:
+        if np.ndim(y) == 2:
+            return super().evaluate(with_targets(self._checked(X), y if hasattr(y, "iloc") else as_array(y))[0])
+        return super().evaluate(X, self._labels(y))
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[Any]:
         # The run's embedding is from before the refit on all rows.
@@ -39,10 +55,16 @@ class Predictor(RowTransformer):
         tags.target_tags.multi_output = True
         return tags
 
+    def _labels(self, y: Any) -> Any:
+        return y
+
+    def _settings_of_labels(self, y: Any) -> dict[str, Any]:
+        return {}
+
     def _checked_targets(self, y: NDArray[Any]) -> NDArray[Any]:
         if y.dtype.kind in "fc":
             check_array(y, ensure_2d=False, input_name="y")
-        return np.asarray(column_or_1d(y, warn=False)) if y.ndim == 2 and y.shape[1] == 1 else y
+        return y[:, 0] if y.shape[1:] == (1,) else y
 
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
         super()._adopt(trained, X, y)
@@ -52,12 +74,28 @@ class Predictor(RowTransformer):
 def with_targets(X: Any, y: Any) -> tuple[dict[str, Any], list[str]]:
     """Several targets must be columns of the table."""
     if is_sparse(X) or is_file(X) or is_a(X, "anndata", "AnnData"):
-        raise InputError(f"received several columns of targets beside a {type(X).__name__}, expected an array or a DataFrame")
+        raise InputError(
+            f"received several columns of targets beside a {type(X).__name__}, expected an array or a DataFrame"
+        )
     table = dict(as_frame(X)[1])
     names = as_texts(y.columns) if hasattr(y, "columns") else [f"y{j}" for j in range(y.shape[1])]
     if shared := table.keys() & set(names):
         raise InputError(f"received the column {shared.pop()!r} in both X and y, expected it in one")
     return table | dict(zip(names, (cells for _, cells in as_frame(y)[1]), strict=True)), names
+
+
+def spelling_of(label: Any) -> str:
+    """Quotes keep a class such as NA or 1.0 from being read as a gap, or as 1."""
+    text = as_text(label)
+    return text if not text or _core.keeps_label(text) else f"'{text}'"
+
+
+def place_among_classes(name: str) -> tuple[float, str]:
+    """The library's order: numbers by their value, and then words."""
+    try:
+        return float(name), name
+    except ValueError:
+        return np.inf, name
 
 
 def whole_if_all_are(names: list[str]) -> NDArray[Any]:
@@ -75,7 +113,7 @@ class Classifier(ClassifierMixin, Predictor):
     ['right', 'left']
     """
 
-    class_weight: str | Sequence[float] | None = None
+    class_weight: str | Mapping[Any, float] | None = None
 
     _starter = "classifier"
     _model = "classifier"
@@ -99,6 +137,24 @@ class Classifier(ClassifierMixin, Predictor):
         tags.classifier_tags.multi_label = True
         return tags
 
+    def _labels(self, y: Any) -> Any:
+        if y is None or is_file(y):
+            return y
+        texts = as_texts(y)
+        spellings = {text: spelling_of(text) for text in set(texts)}
+        return np.array([spellings[text] for text in texts], dtype=object)
+
+    def _settings_of_labels(self, y: Any) -> dict[str, Any]:
+        if not isinstance(self.class_weight, Mapping):
+            return {} if self.class_weight is None else {"model.class_weights": self.class_weight}
+        names = sorted(set(() if y is None or is_file(y) else self._labels(y)) - {""}, key=place_among_classes)
+        weights = {spelling_of(label): weight for label, weight in self.class_weight.items()}
+        if unknown := weights.keys() - set(names):
+            raise InputError(
+                f"class_weight: received {unknown.pop()!r}, expected classes of y: {', '.join(names[:10])}"
+            )
+        return {"model.class_weights": [weights.get(name, 1) for name in names]}
+
     def _probabilities(self, frame: Any) -> NDArray[Any]:
         columns = dict(frame[1])
         return np.column_stack([columns[f"p_{name}"] for name in self._names]).astype(np.float64)
@@ -119,7 +175,11 @@ class Classifier(ClassifierMixin, Predictor):
             self._names = names
             self.classes_ = np.arange(len(names)) if isinstance(y, np.ndarray) else np.array(names, dtype=object)
             return
-        own = {} if y is None or is_file(y) or np.size(y) != len(y) else {as_text(label).strip(): label for label in set(np.ravel(y))}
+        own = (
+            {}
+            if y is None or is_file(y) or np.size(y) != len(y)
+            else {spelling_of(label): label for label in set(np.ravel(y))}
+        )
         classes = np.array([own[name] for name in names]) if own.keys() >= set(names) else whole_if_all_are(names)
         order = np.argsort(classes)
         self.classes_, self._names = classes[order], [names[i] for i in order]

@@ -1,1 +1,0 @@
-def expected_failed_checks(e): return {}
