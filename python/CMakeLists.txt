@@ -1,5 +1,9 @@
 # The module horo._core, and what a wheel holds beside an installed Horo. scikit-build-core sets HORO_PYTHON.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "Horo needs the headers of Python 3.10 or later. On Debian or Ubuntu:\n"
+    "  sudo apt-get install python3-dev")
+endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)

@@ -104,7 +104,9 @@ Options settings_for_new_data(const BuiltModel& trained, const Input& input, con
   const Path path = file != nullptr                      ? *file
                     : given_path != input.settings.end() ? Path(given_path->substr(given_path->find('=') + 1))
                                                          : Path();
-  if (own.has("array") && plain_extension(path) == plain_extension(own.text("path")))
+  if (own.has("array") &&
+      plain_extension(path) ==
+          (own.text("path") == memory_path ? Path(".h5ad") : Path(plain_extension(own.text("path")))))
     settings.push_back("data.array=" + to_inline_yaml(*own.config().find("array")));
   settings.insert(settings.end(), input.settings.begin(), input.settings.end());
 

@@ -77,6 +77,10 @@ RunResult RunWriter::finish() {
   std::vector<Picture> pictures;
   try {
     if (result.status == "completed") pictures = write_conclusions();
+    if (result.status == "interrupted" && session_.embedding) {
+      manifest_->claim({folder_.embedding()});
+      write_file(folder_.embedding(), [&](std::ostream& out) { write_embedding(out, *session_.embedding); });
+    }
   } catch (const std::exception& error) {
     result.status = "failed";
     result.error = error.what();

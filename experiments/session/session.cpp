@@ -148,12 +148,13 @@ History Session::history() const {
 }
 
 Embedding Session::embedding() const {
-  const State& state = *state_;
-  if (state.embedding) return {state.embedding->names, state.embedding->values.clone()};
-  if (state.loop && state.result.status == "interrupted") {
-    const Embedding points = state.built->model->embedding();
-    return {points.names, points.values.to(Device::cpu).clone()};
+  State& state = *state_;
+  if (!state.embedding && state.loop && state.result.status == "interrupted") {
+    Embedding points = state.built->model->embedding();
+    points.values = points.values.to(Device::cpu);
+    state.describe(state.embedding.emplace(std::move(points)));
   }
+  if (state.embedding) return {state.embedding->names, state.embedding->values.clone()};
   if (state.loaded && state.folder) return read_run_embedding(*state.folder, *state.loaded, state.registry);
   throw InputError(
       "embedding: received a session that {}, expected fit or resume first",
@@ -167,7 +168,7 @@ std::vector<std::string> Session::display_names() const {
 
 std::map<std::string, Frame> Session::tables() const {
   if (state_->loaded && state_->folder) return read_tables(*state_->folder);
-  if (!state_->embedding)
+  if (!state_->embedding || state_->result.status != "completed")
     throw InputError("tables: received a session that {}, expected fit or resume first",
                      state_->loaded ? "was loaded" : "has not completed training");
   std::map<std::string, Frame> frames = state_->frames;

@@ -33,7 +33,7 @@ struct Session::State {
   /// Whether the model holds the loop's latest state. After training it holds the best one.
   bool ready_to_train = false;
   RunResult result = {};
-  /// Set once training has completed.
+  /// Set once training has completed, or when that of an interrupted run is asked for.
   std::optional<Embedding> embedding = std::nullopt;
   std::map<std::string, Frame> frames = {};
 
@@ -48,6 +48,8 @@ struct Session::State {
   void run_epochs();
   /// Scores the best epoch's model and the plain methods, and returns the embedding.
   Embedding score();
+  /// Records their geometry in the result.
+  void describe(const Embedding& points);
   void conclude();
   void update_result();
   /// The observer's log, which also writes into `record`.

@@ -31,7 +31,7 @@ RunResult result_at_start(const BuiltModel& built, const Registry& registry, con
   result.geometry = built.manifold->name();
   result.threads = thread_count();
   result.device = name_of(current_device());
-  if (current_device() != Device::cpu) result.gpu = describe(current_device());
+  if (current_device() != Device::cpu) result.gpu = horo::describe(current_device());
   result.ranks = ranks == nullptr ? 1 : ranks->count();
   result.data_digest = built.dataset->digest;
   result.split_digest = built.dataset->split_digest;
@@ -172,6 +172,16 @@ void Session::State::run_epochs() {
   }
 }
 
+void Session::State::describe(const Embedding& points) {
+  const ManifoldPtr& manifold = points.values.manifold();
+  if (!manifold) return;
+  result.embeds_points = true;
+  result.embedding_c = c_or_zero(*manifold);
+  result.factors = factors_of(*manifold, points.values.width());
+  result.distance_scale = built->model->distance_scale();
+  result.largest_radius = largest_magnitude(manifold->radius(points.values));
+}
+
 Embedding Session::State::score() {
   built->load_state(loop->best_state());
   result.metrics = built->model->evaluate();
@@ -182,13 +192,7 @@ Embedding Session::State::score() {
   points.values = points.values.to(Device::cpu);
   if (built->experiment.flag("baselines"))
     add_baselines(result, built->model->baselines(), recording_log(messages));
-  if (const ManifoldPtr& manifold = points.values.manifold()) {
-    result.embeds_points = true;
-    result.embedding_c = c_or_zero(*manifold);
-    result.factors = factors_of(*manifold, points.values.width());
-    result.distance_scale = built->model->distance_scale();
-    result.largest_radius = largest_magnitude(manifold->radius(points.values));
-  }
+  describe(points);
   frames = built->model->result_frames();
   return points;
 }

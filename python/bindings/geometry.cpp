@@ -1,4 +1,5 @@
 #include <horo/experiments/settings/experiment.hpp>
+#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/distributions/fitting.hpp>
 #include <horo/framework/distributions/moebius.hpp>
@@ -44,7 +45,16 @@ struct AmbientSpace {
     return own;
   }
 
+  // `Manifold::project` only undoes rounding, and refuses a row that is clearly outside a ball.
+  Tensor nearest_inside(const Tensor& rows) const {
+    if (!(m->c_of_any_sign().item() > 0)) return rows;
+    const double radius =
+        m->from_tangent(Tensor::full({1}, 0.999 * m->max_radius(rows.dtype()), rows.dtype())).item();
+    return rows * (radius / clamp(norm(rows, Axis::keep), radius, INFINITY));
+  }
+
   ManifoldPtr m;
+  int threads = 1;
 };
 
 Coordinates coordinates_named(const std::string& name) {
@@ -58,10 +68,20 @@ Coordinates coordinates_named(const std::string& name) {
 using Space = const AmbientSpace&;
 using Array = const Tensor&;
 
-void bind_ops(nb::class_<AmbientSpace>& space) {
-  const auto op = [&](const char* name, auto function) {
-    space.def(name, function, nb::call_guard<nb::gil_scoped_release>());
+// Makes a method that runs without the GIL, on the space's threads.
+template <class Result, class... Arguments>
+auto released(Result (*function)(Space, Arguments...)) {
+  return [function](Space space, Arguments... arguments) {
+    const nb::gil_scoped_release unlocked;
+    if (space.threads >= thread_count()) return function(space, arguments...);
+    Result result;
+    with_threads(space.threads, [&] { result = function(space, arguments...); });
+    return result;
   };
+}
+
+void bind_ops(nb::class_<AmbientSpace>& space) {
+  const auto op = [&](const char* name, auto function) { space.def(name, released(+function)); };
   op("distance", [](Space s, Array x, Array y) { return s.m->distance(s.point(x), s.point(y)); });
   op("pairwise_distance",
      [](Space s, Array x, Array y) { return s.m->pairwise_distance(s.point(x), s.point(y)); });
@@ -87,7 +107,7 @@ void bind_ops(nb::class_<AmbientSpace>& space) {
   op("to_tangent", [](Space s, Array x) { return s.m->to_tangent(s.point(x)); });
   op("exp0", [](Space s, Array v) { return s.m->ambient(s.m->exp0(v)); });
   op("log0", [](Space s, Array x) { return s.m->log0(s.point(x)); });
-  op("project", [](Space s, Array x) { return s.m->project(x); });
+  op("project", [](Space s, Array x) { return s.nearest_inside(x); });
   op("geodesic", [](Space s, Array x, Array y, Array t) {
     return s.m->ambient(s.m->geodesic(s.point(x), s.point(y), t));
   });
@@ -127,6 +147,7 @@ void bind_ops(nb::class_<AmbientSpace>& space) {
 void bind_geometry(nb::module_& module) {
   nb::class_<AmbientSpace> space(module, "Space");
   space.def(nb::init<const std::string&, const std::vector<Path>&>())
+      .def_rw("threads", &AmbientSpace::threads)
       .def("clamped_points", [](Space s) -> Index { return s.m->health().clamped_points; });
   bind_ops(space);
 }

@@ -54,7 +54,7 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate);
   module.attr("version") = HORO_VERSION;
   module.attr("vector_instructions") = horo::vector_instructions();
-  module.def("usable_cores", horo::thread_count);
+  module.attr("usable_cores") = horo::thread_count();
   nb::class_<Monitor>(module, "Monitor")
       .def(nb::init())
       .def_rw("threads", &Monitor::threads)

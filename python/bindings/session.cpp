@@ -97,6 +97,7 @@ class MonitoredSession {
 
   void save(const Path& folder, bool replace, bool with_rows) {
     monitor_->run([&] {
+      if (!replace) require_unused(folder);
       session_.save(folder, replace);
       const RunFolder run{folder};
       if (!with_rows)

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _core
 from ._errors import InputError
-from ._inputs import training_input
+from ._inputs import TrainingData
 from ._monitor import Monitor
 from ._outputs import Table, TemporaryFolder, framed, make_table
 from ._settings import Settings, as_overrides, as_yaml
@@ -77,15 +77,17 @@ def compare(
     """
 
     def grid(values: Mapping[str, Sequence[Any]] | bool | None) -> list[str]:
-        return [f"{key}={as_yaml(each)}" for key, each in values.items()] if isinstance(values, Mapping) else []
+        items = values.items() if isinstance(values, Mapping) else ()
+        return [f"{key}={as_yaml([each] if isinstance(each, str) else each)}" for key, each in items]
 
     monitor = Monitor(n_jobs, device, verbose)
-    name = os.fspath(experiment)
-    overrides, given = training_input(name, data, labels, settings)
+    given = TrainingData(experiment, data, labels, settings)
     asked = {"compare.seeds": seeds, "compare.metric": metric}
-    overrides += as_overrides({key: value for key, value in asked.items() if value is not None})
+    overrides = given.overrides + as_overrides({key: value for key, value in asked.items() if value is not None})
     folder = TemporaryFolder("compare") if out is None else out
     monitor.train(
-        lambda: _core.compare(name, overrides, grid(vary), grid(tune), not tune, given, folder, force, monitor.native)
+        lambda: _core.compare(
+            given.experiment, overrides, grid(vary), grid(tune), not tune, given.input, folder, force, monitor.native
+        )
     )
     return Comparison(folder)

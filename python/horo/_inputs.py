@@ -1,23 +1,19 @@
-"""Hands Python's data to the library, which reads and checks it. No optional package is imported."""
+"""Hands data and its settings to the library, which reads and checks it."""
 
 import os
-import sys
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
-from ._errors import InputError
+from ._edges import edges_of, is_labelled_matrix, is_networkx, put_edges, settled
+from ._errors import InputError, warn
 from ._settings import Settings, as_overrides
+from ._values import as_array, as_frame, as_numbers, as_text, as_texts, is_a, is_file, is_frame, is_pandas, is_sparse
 
 if TYPE_CHECKING:
     from ._core import _Frame
-
-# The attributes of NetworkX's edges that are taken for weights, the first one first.
-WEIGHTS = ("weight",)
-LENGTHS = ("length", "distance", "cost", "weight")
 
 
 class NamedRows(NamedTuple):
@@ -25,101 +21,6 @@ class NamedRows(NamedTuple):
 
     names: list[str]
     values: Any
-
-
-def is_a(value: object, module: str, name: str) -> bool:
-    """A value cannot be of a class whose package has not been imported."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
-
-
-def is_sparse(value: object) -> bool:
-    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(value))
-
-
-def is_file(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
-
-
-def as_array(values: Any) -> NDArray[Any]:
-    if is_a(values, "torch", "Tensor"):
-        values = values.detach()
-        values = (values.float() if values.is_floating_point() and values.element_size() < 4 else values).numpy()
-    if is_a(values, "numpy.ma", "MaskedArray"):
-        return np.asarray(values.astype(float if values.dtype.kind in "biuf" else object).filled(np.nan))
-    array = np.asarray(values)
-    # NumPy makes text of all cells of a list that mixes numbers and words.
-    return np.asarray(values, dtype=object) if array.dtype.kind == "U" and isinstance(values, list | tuple) else array
-
-
-def as_numbers(values: Any) -> NDArray[Any]:
-    """float32 or float64 in row-major order. An array that is so already is not copied."""
-    array = as_array(values)
-    if array.dtype.kind == "c":
-        raise InputError("received complex numbers, expected real ones")
-    fits_float32 = array.dtype.itemsize <= (4 if array.dtype.kind == "f" else 2) and array.dtype.kind in "biuf"
-    return np.require(array, np.float32 if fits_float32 else np.float64, ["C", "A", "E"])
-
-
-def as_text(cell: Any) -> str:
-    """Empty for a gap. A whole number has one spelling, since pandas turns integers into floats at will."""
-    if isinstance(cell, float | np.floating):
-        return (
-            ""
-            if cell != cell
-            else str(int(cell))
-            if float(cell).is_integer() and abs(float(cell)) < 2**53
-            else str(cell)
-        )
-    return "" if cell is None or type(cell).__name__ in ("NAType", "NaTType") else str(cell)
-
-
-def as_texts(cells: Any) -> list[str]:
-    if is_a(cells, "pandas", "Series") and cells.dtype.kind == "M":
-        return list(cells.astype(str).where(cells.notna(), ""))
-    if hasattr(cells, "cat"):
-        return list(np.array([*as_texts(cells.cat.categories), ""], dtype=object)[cells.cat.codes])
-    return [
-        cell if type(cell) is str else as_text(cell) for cell in (cells.tolist() if hasattr(cells, "tolist") else cells)
-    ]
-
-
-def as_cells(column: Any) -> NDArray[Any] | list[str]:
-    """A Series or a vector, as numbers or as text. Integers past 2**53 are ids, and keep their digits as text."""
-    if column.dtype == object and all(isinstance(cell, float | np.floating) or cell is None for cell in column):
-        return np.asarray(column, np.float64)
-    if column.dtype.kind not in "iufc" or (column.dtype.kind in "iu" and len(column) and abs(column).max() >= 2**53):
-        return as_texts(column)
-    if isinstance(column.dtype, np.dtype):
-        return np.require(as_numbers(column), None if column.dtype.kind == "f" else np.float64)
-    return as_numbers(column.to_numpy(np.float64, na_value=np.nan))
-
-
-def row_names(frame: Any) -> list[str]:
-    index = frame.index
-    return as_texts(index) if index.is_unique and not np.array_equal(index, np.arange(len(index))) else []
-
-
-def as_frame(table: Any) -> "_Frame":
-    """From a DataFrame, a Series, a dictionary of columns, or an array."""
-    if is_a(table, "pandas", "Series"):
-        return row_names(table), [(str(table.name or "value"), as_cells(table))]
-    if is_a(table, "pandas", "DataFrame"):
-        return row_names(table), [(str(name), as_cells(column)) for name, column in table.items()]
-    if isinstance(table, Mapping):
-        return [], [(str(name), as_cells(as_array(column))) for name, column in table.items()]
-    array = as_array(table)
-    if array.ndim not in (1, 2):
-        raise InputError(f"received an array of shape {array.shape}, expected rows and columns")
-    return [], [(f"column {j + 1}", as_cells(column)) for j, column in enumerate(np.atleast_2d(array.T))]
-
-
-def categories_of(table: Any) -> list[str]:
-    """The columns that pandas holds as categories, and that would look like numbers in a file."""
-    return [
-        str(name)
-        for name, dtype in (table.dtypes.items() if is_a(table, "pandas", "DataFrame") else ())
-        if hasattr(dtype, "categories") and dtype.categories.dtype.kind in "iuf"
-    ]
 
 
 def put_matrix(
@@ -161,7 +62,7 @@ def put_table(given: _core.Input, key: str, table: Any, array: str = "X") -> Non
     if is_file(table):
         given.put_file(key, table)
     elif isinstance(table, NamedRows):
-        if len(table.values.shape) > 1 and not hasattr(table.values, "iloc") and table.values.dtype.kind in "biuf":
+        if len(table.values.shape) > 1 and not is_pandas(table.values) and table.values.dtype.kind in "biuf":
             put_matrix(given, key, table.values, table.names)
         else:
             given.put_frame(key, (table.names, as_frame(table.values)[1]))
@@ -169,7 +70,7 @@ def put_table(given: _core.Input, key: str, table: Any, array: str = "X") -> Non
         put_anndata(given, key, table, array)
     elif is_sparse(table):
         put_matrix(given, key, table)
-    elif is_a(table, "pandas", "DataFrame") or is_a(table, "pandas", "Series") or isinstance(table, Mapping):
+    elif is_pandas(table) or isinstance(table, Mapping):
         given.put_frame(key, as_frame(table))
     elif (values := as_array(table)).dtype.kind in "biufc":
         put_matrix(given, key, values)
@@ -177,74 +78,34 @@ def put_table(given: _core.Input, key: str, table: Any, array: str = "X") -> Non
         given.put_frame(key, as_frame(values))
 
 
-def put_edges(given: _core.Input, key: str, nodes: Iterable[Any], edges: list[Any]) -> None:
-    """Each edge is two nodes, and perhaps a weight."""
-    numbers = {node: number for number, node in enumerate(nodes)}
-    for row, edge in enumerate(edges, 1):
-        if (
-            isinstance(edge, str)
-            or not hasattr(edge, "__len__")
-            or len(edge) not in (2, 3)
-            or len(edge) != len(edges[0])
-        ):
-            raise InputError(f"edge {row}: received {edge!r}, expected two nodes, or on every edge two and a weight")
-    ends = [(numbers.setdefault(edge[0], len(numbers)), numbers.setdefault(edge[1], len(numbers))) for edge in edges]
-    names: dict[str, Any] = {}
-    for node in numbers:
-        if not as_text(node) or names.setdefault(as_text(node), node) is not node:
-            raise InputError(f"received the node {node!r}, expected one with a name of its own as text")
-    try:
-        weights = [float(edge[2]) for edge in edges if len(edge) == 3]
-    except (TypeError, ValueError) as error:
-        raise InputError(f"received an edge whose weight is no number, expected one on every edge: {error}") from None
-    given.put_graph(key, list(names), ends, weights)
-
-
-def put_graph(given: _core.Input, key: str, graph: Any, attributes: tuple[str, ...]) -> None:
-    """A list holds edges. An array or a frame is read as a file of it would be, as edges or as a matrix."""
-    if is_a(graph, "networkx", "Graph"):
-        present = {name for *_, values in graph.edges(data=True) for name in values}
-        weight = next((name for name in attributes if name in present), None)
-        if weight is None and attributes not in (WEIGHTS, LENGTHS, ()):
-            raise InputError(
-                f"received {attributes[0]!r}, expected an attribute of the edges: {', '.join(map(str, present))}"
-            )
-        default = None if attributes is LENGTHS else 1
-        put_edges(given, key, graph, list(graph.edges(data=weight, default=default) if weight else graph.edges()))
-    elif (
-        is_a(graph, "pandas", "DataFrame")
-        and graph.shape[0] > 3
-        and set(as_texts(graph.index)) == set(as_texts(graph.columns))
-    ):
-        put_matrix(given, key, graph, graph.index, graph.columns)
-    elif is_file(graph) or is_sparse(graph) or is_a(graph, "pandas", "DataFrame"):
-        put_table(given, key, graph)
-    elif hasattr(graph, "shape") and as_array(graph).dtype.kind in "biuf" and graph.shape[1:] != (2,):
-        put_matrix(given, key, graph)
+def put_graph(given: _core.Input, graph: Any, source: str, settings: dict[str, Any]) -> None:
+    """Takes the name of a NetworkX graph's attribute out of the settings, since the library gets only its values."""
+    if is_labelled_matrix(graph):
+        put_matrix(given, "path", graph, graph.index, graph.columns)
+    elif isinstance(graph, list):
+        put_edges(given, (), graph)
+    elif is_networkx(graph):
+        if not graph.is_directed() and source in ("hierarchy", "partial_order", "attributed_hierarchy"):
+            warn("the edges have no direction, and are taken to go from child to parent as they are listed")
+        graph = graph.to_directed(as_view=True) if settings.get("data.directed") else graph
+        named = settings.pop("data.length" if source == "metric" else "data.weight", None)
+        put_edges(given, graph, edges_of(graph, named, source == "metric"))
     else:
-        put_edges(
-            given,
-            key,
-            (),
-            as_array(graph).tolist()
-            if hasattr(graph, "shape")
-            else list(graph.items() if isinstance(graph, Mapping) else graph),
-        )
+        put_table(given, "path", graph)
 
 
 def holds_data(value: Any) -> bool:
     return (
-        isinstance(value, NamedRows)
-        or len(getattr(value, "shape", ())) > 1
-        or is_a(value, "pandas", "Series")
-        or is_a(value, "networkx", "Graph")
+        isinstance(value, NamedRows) or len(getattr(value, "shape", ())) > 1 or is_pandas(value) or is_networkx(value)
     )
 
 
 def split_settings(settings: Settings | None) -> tuple[dict[str, Any], dict[str, Any]]:
     """The plain settings, and by their keys under `data` those that hold data in place of a file's name."""
-    if not isinstance(settings or {}, Mapping):
-        raise InputError(f"settings: received {settings!r}, expected a dictionary such as {{'train.epochs': 5}}")
+    if settings is not None and not isinstance(settings, Mapping):
+        raise InputError(
+            f"settings: received a {type(settings).__name__}, expected a dictionary such as {{'train.epochs': 5}}; data goes in data="
+        )
     items = (settings or {}).items()
     return (
         {key: value for key, value in items if not holds_data(value)},
@@ -253,26 +114,23 @@ def split_settings(settings: Settings | None) -> tuple[dict[str, Any], dict[str,
 
 
 def as_input(source: str, data: Any, labels: Any, settings: Settings | None) -> _core.Input:
-    """For a data source of this type, such as "table" or "hierarchy"."""
+    """For a data source of this type, such as "table" or "hierarchy". `labels` may be the name of a column."""
     given = _core.Input()
     own, in_memory = split_settings(settings)
     data = in_memory.pop("path", None) if data is None else data
     if data is not None and _core.reads_edges(source):
-        attributes: tuple[str, ...]
-        key, attributes = ("data.length", LENGTHS) if source == "metric" else ("data.weight", WEIGHTS)
-        if is_a(data, "networkx", "Graph") and (named := own.pop(key, None)):
-            attributes = () if named == "none" else (named,)
-        put_graph(given, "path", data, attributes)
+        put_graph(given, settled(data), source, own)
     elif data is not None:
-        put_table(given, "path", data, own.pop("data.array", "X") if is_a(data, "anndata", "AnnData") else "X")
+        put_table(given, "path", data, own.get("data.array", "X"))
     if labels is None and not _core.reads_edges(source) and is_a(in_memory.get("labels"), "pandas", "Series"):
         labels = in_memory.pop("labels")
     for key, value in in_memory.items():
         put_table(given, key, value)
-    if is_file(labels):
-        own["data.label"] = labels
+    if isinstance(labels, str | int):
+        # Inside a list, such a name is not read as YAML.
+        own["data.label"] = [labels] if labels == "null" or str(labels).startswith(("[", "{")) else as_text(labels)
     elif labels is not None:
-        labels = labels if hasattr(labels, "iloc") else as_array(labels)
+        labels = labels if is_pandas(labels) else as_array(labels)
         if labels.ndim != 1:
             raise InputError(f"received labels of shape {labels.shape}, expected one for each row, or a column's name")
         given.labels = as_texts(labels)
@@ -280,15 +138,38 @@ def as_input(source: str, data: Any, labels: Any, settings: Settings | None) -> 
     return given
 
 
-def training_input(experiment: str, data: Any, labels: Any, settings: Settings | None) -> tuple[list[str], _core.Input]:
-    """The overrides of an experiment, and its data."""
-    own = split_settings(settings)[0]
-    source = _core.data_source(experiment, as_overrides(own))
-    categories = [
-        name for name in categories_of(data) if name not in (own.get("data.label"), labels if is_file(labels) else None)
+class TrainingData:
+    """An experiment's name, its overrides and its input."""
+
+    def __init__(self, experiment: Any, data: Any, labels: Any, settings: Settings | None) -> None:
+        if not is_file(experiment):
+            raise InputError(
+                f"received a {type(experiment).__name__}, expected the name of a starter or an experiment file"
+            )
+        own, in_memory = split_settings(settings)
+        self.experiment = os.fspath(experiment)
+        source = _core.data_source(self.experiment, as_overrides(own))
+        if data is not None and "data.path" in (settings or {}):
+            raise InputError("received both data and data.path, expected one of the two")
+        self.data = in_memory.get("path") if data is None else data
+        self.is_graph = _core.reads_edges(source)
+        if self.is_graph:
+            self.data = settled(self.data)
+        settings = {
+            key: value for key, value in (settings or {}).items() if key != "data.path" or not holds_data(value)
+        }
+        if source in ("table", "whole_table") and is_frame(self.data):
+            targets = as_texts(np.ravel([labels] if isinstance(labels, str | int) else own.get("data.label", [])))
+            if categories := [name for name in categories_of_numbers(self.data) if name not in targets]:
+                settings["data.categories"] = sorted({*categories, *own.get("data.categories", ())})
+        self.input = as_input(source, self.data, labels, settings)
+        self.overrides, self.input.settings = self.input.settings, []
+
+
+def categories_of_numbers(frame: Any) -> list[str]:
+    """The columns that pandas holds as categories, and that would look like numbers in a file."""
+    return [
+        str(name)
+        for name, dtype in frame.dtypes.items()
+        if hasattr(dtype, "categories") and dtype.categories.dtype.kind in "iuf"
     ]
-    if categories and source in ("table", "whole_table"):
-        settings = {"data.categories": categories, **(settings or {})}
-    given = as_input(source, data, labels, settings)
-    overrides, given.settings = given.settings, []
-    return overrides, given

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def thread_count(n_jobs: int | None) -> int:
     """As in joblib, -1 is all cores and -2 all but one. None is all too, unless a worker's limit is set."""
-    cores = _core.usable_cores()
+    cores = _core.usable_cores
     if n_jobs is None:
         limit = os.environ.get("OMP_NUM_THREADS", "")
         return min(cores, int(limit)) if limit.isdigit() and int(limit) > 0 else cores
@@ -60,7 +60,7 @@ class Monitor:
                     if self._shows_bar() and time.monotonic() - start > (0 if self.verbose else 1):
                         self._draw(self.native.bar())
             except KeyboardInterrupt:
-                raise Interrupted from None
+                raise Interrupted("Ctrl-C stopped training") from None
             finally:
                 self.native.stop()
                 self._draw("")

@@ -29,7 +29,9 @@ def make_table(columns: dict[str, Any], index: Sequence[Any] | None = None) -> T
         return {name: np.asarray(cells) for name, cells in named.items()}
     import pandas
 
-    return pandas.DataFrame(columns, None if index is None else pandas.Index(index, name="name", tupleize_cols=False))
+    if isinstance(index, list):
+        index = pandas.Index(index, name="name", tupleize_cols=False)
+    return pandas.DataFrame(columns, index)
 
 
 def frame_table(frame: "_Frame", index: Any = None) -> Table:

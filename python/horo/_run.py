@@ -2,46 +2,60 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _core, geometry
+from ._edges import is_networkx, nodes_by_name, settled
 from ._errors import InputError, Interrupted
-from ._inputs import as_frame, as_input, as_text, is_a, training_input
+from ._inputs import TrainingData, as_input
 from ._monitor import Monitor
 from ._outputs import Table, TemporaryFolder, frame_table, framed, make_table, points_table
 from ._plot import draw
 from ._settings import Settings
+from ._values import as_frame, as_text, as_texts, from_texts, is_a, is_frame, is_one_name
+
+if TYPE_CHECKING:
+    from ._core import _Frame, _Points
 
 PathLike = str | os.PathLike[str]
 
-# How many nodes each question of `horo query` is about.
-QUESTIONS = {
-    "nearest": 1,
-    "ancestors": 1,
-    "descendants": 1,
-    "parents": 1,
-    "missing": 1,
-    "doubtful": 1,
-    "distance": 2,
-    "is-a": 2,
-    "link": 2,
-    "kind-of": 2,
-    "linked": 2,
-}
+QUESTIONS_ABOUT_NODES = ("nearest", "ancestors", "descendants", "parents", "missing", "doubtful")
+QUESTIONS_ABOUT_PAIRS = ("distance", "is-a", "link", "kind-of", "linked")
+# The columns of results that hold nodes.
+NODE_COLUMNS = {"name", "of", "from", "to", "child", "parent", "instead", *(f"parent{rank}" for rank in range(1, 6))}
+
+
+@dataclass
+class Origin:
+    """What a run folder does not say about the Python data that it was trained on."""
+
+    # That of a DataFrame's or an AnnData's rows.
+    index: Any = None
+    # The user's own nodes, by their names.
+    nodes: dict[str, Any] = field(default_factory=dict)
+    # The settings that named an attribute of a NetworkX graph.
+    attributes: dict[str, Any] = field(default_factory=dict)
+
+
+def index_of(data: Any) -> Any:
+    return data.index if is_frame(data) else getattr(data, "obs_names", None)
 
 
 class Run:
     """What `run` and `load` return. In a notebook it shows its report."""
 
-    def __init__(self, session: _core.Session, monitor: Monitor, name: str) -> None:
-        self._session, self._monitor, self._name = session, monitor, name
+    def __init__(self, session: _core.Session, monitor: Monitor, name: str, origin: Origin) -> None:
+        self._session, self._monitor, self._name, self._origin = session, monitor, name, origin
         # Holds the report, once that has been asked for, and the files of a run that was pickled.
         self._copy: TemporaryFolder | None = None
         self._pickles_rows = True
+        # The checkpoint of a loaded run, and when it was written.
+        self._source: tuple[Path, int] | None = None
 
     @property
     def result(self) -> dict[str, Any]:
@@ -50,7 +64,7 @@ class Run:
 
     @property
     def status(self) -> str:
-        """ "completed", "interrupted" or "failed"."""
+        """One of completed, interrupted and failed."""
         return str(self.result["status"])
 
     @property
@@ -80,12 +94,14 @@ class Run:
     @property
     def embedding(self) -> Table:
         """The point of each row or node that was trained on, by its name."""
-        return points_table(self._monitor.call(self._session.embedding))
+        points = self._points()
+        return points_table(points, self._index(points[0]))
 
     @property
     def tables(self) -> dict[str, Table]:
         """The model's further tables, such as "importance" or "components"."""
-        return {Path(name).stem: frame_table(frame) for name, frame in self._monitor.call(self._session.tables).items()}
+        self._require_source()
+        return {Path(name).stem: self._table(frame) for name, frame in self._monitor.call(self._session.tables).items()}
 
     @property
     def geometry(self) -> geometry.Geometry:
@@ -94,12 +110,15 @@ class Run:
 
     def predict(self, data: Any, settings: Settings | None = None) -> Table:
         """The columns of `horo apply`. `settings` are data.* alone, and say how to read `data`."""
+        data = self._settled(data)
         frame = self._apply(self._session.predict, data, None, settings)
-        return frame_table(frame, self._index_for(data))
+        return self._table(frame, self._index_of_new(data, frame[0]))
 
     def transform(self, data: Any, settings: Settings | None = None) -> Table:
         """The points of new rows, or of the new nodes of some edges."""
-        return points_table(self._apply(self._session.transform, data, None, settings), self._index_for(data))
+        data = self._settled(data)
+        points = self._apply(self._session.transform, data, None, settings)
+        return points_table(points, self._index_of_new(data, points[0]))
 
     def evaluate(self, data: Any = None, labels: Any = None, settings: Settings | None = None) -> dict[str, float]:
         """The scores on all of `data`, or without it on the run's own split."""
@@ -109,7 +128,7 @@ class Run:
         """Draws from a mixture, a flow or a VAE."""
         return frame_table(self._monitor.call(lambda: self._session.sample(count, seed)))
 
-    def query(self, question: str, *nodes: Any, k: int | None = None, node_type: str = "") -> Table:
+    def query(self, question: str, *nodes: Any, k: int | None = None, node_type: Any = None) -> Table:
         """Answers a question of `horo query`, about a node or a pair. A question about pairs also takes two lists.
 
         >>> mammals = run("hierarchy")
@@ -118,22 +137,35 @@ class Run:
         """
         question = question.replace("_", "-")
         if question == "pseudotime" and len(nodes) == 1:
-            times = self._monitor.call(lambda: self._session.pseudotime(as_text(nodes[0])))
-            return make_table({question: times}, self._session.embedding()[0])
-        return frame_table(self._ask(question, nodes, k, node_type))
+            times = self._monitor.call(lambda: self._session.pseudotime(self._root(nodes[0])))
+            return make_table({question: times}, self._index(self._points()[0]))
+        if question not in QUESTIONS_ABOUT_NODES + QUESTIONS_ABOUT_PAIRS:
+            known = ", ".join(QUESTIONS_ABOUT_NODES + QUESTIONS_ABOUT_PAIRS)
+            raise InputError(f"query: received {question!r}, expected one of: {known}, or pseudotime with a root")
+        wanted = 2 if question in QUESTIONS_ABOUT_PAIRS else 1
+        if len(nodes) != wanted and (nodes or question not in ("missing", "doubtful")):
+            raise InputError(f"query {question}: received {len(nodes)} names, expected {wanted}")
+        columns = [[as_text(each)] if is_one_name(each) else as_texts(each) for each in nodes]
+        lengths = {len(column) for column in columns} - {1}
+        if 0 in lengths or len(lengths) > 1:
+            raise InputError(
+                f"query {question}: received lists of {sorted(lengths)} names, expected one length above 0"
+            )
+        names = np.transpose(np.broadcast_arrays(*columns)).tolist() if columns else []
+        self._require_source()
+        return self._table(self._monitor.call(lambda: self._session.ask(question, names, k, as_text(node_type))))
 
     def plot(self, ax: Any = None, color: Any = None, center: Any = None, **scatter_options: Any) -> Any:
         """Draws the embedding on matplotlib's axes, and returns those.
 
-        `color` is the name of a column, "pseudotime", or one value for each point. `center` is a row or a label to
-        move to the middle. Other options go to `Axes.scatter`.
+        `color` is the name of a column, "pseudotime", or a value for each point: in their order, or by their names in a
+        Series or a dictionary. `center` is a row or a label to move to the middle. Other options go to `Axes.scatter`.
         """
-        is_name = color is None or isinstance(color, str)
-        values = None if is_name else as_frame(color if is_a(color, "pandas", "Series") else {"": color})
-        plane = self._monitor.call(
-            lambda: self._session.plane((color or "") if is_name else "", as_text(center), values)
+        name, values = (color or "", None) if color is None or isinstance(color, str) else ("", self._in_order(color))
+        self._require_source()
+        return draw(
+            self._monitor.call(lambda: self._session.plane(name, self._root(center), values)), ax, scatter_options
         )
-        return draw(plane, ax, scatter_options)
 
     def resume(self, epochs: int, data: Any = None, labels: Any = None, settings: Settings | None = None) -> "Run":
         """Trains on until there are `epochs` in all. A loaded run needs the data again, if that was in memory."""
@@ -143,6 +175,7 @@ class Run:
 
     def save(self, folder: PathLike, force: bool = False) -> None:
         """Writes a run folder, which `load` and the command line open. `force` replaces a run that is there."""
+        self._require_source()
         self._monitor.call(lambda: self._session.save(folder, force, True))
 
     def __str__(self) -> str:
@@ -158,46 +191,113 @@ class Run:
         return framed(self._copy.path / "report.html")
 
     def __reduce__(self) -> tuple[object, ...]:
+        self._require_source()
         copy = TemporaryFolder(self._name)
         self._monitor.call(lambda: self._session.save(copy.path, False, self._pickles_rows))
-        return _unpickled, (copy, self._session.plugins(), self._monitor)
+        origin = self._origin if self._pickles_rows else replace(self._origin, index=None)
+        return _unpickled, (copy, self._session.plugins(), self._monitor, origin)
 
     def _train(self, work: Callable[[], None]) -> None:
         try:
             self._monitor.train(work)
         except Interrupted as interruption:
-            interruption.run = self if self.status in ("interrupted", "completed") else None
+            if self.status in ("interrupted", "completed"):
+                self._copy = self._source = None
+                self._points()  # The result then has their geometry.
+                interruption.run = self
             raise
-        self._copy = None
+        self._copy = self._source = None
 
-    def _index_for(self, data: Any) -> Any:
-        is_table = is_a(data, "pandas", "DataFrame") and not _core.reads_edges(self._session.source_of_new_data())
-        return data.index if is_table else None
+    def _require_source(self) -> None:
+        """A loaded run reads its embedding, tables and report only when they are asked for."""
+        if self._source is not None:
+            checkpoint, written = self._source
+            if not checkpoint.exists() or checkpoint.stat().st_mtime_ns != written:
+                raise InputError(
+                    f"{checkpoint.parent} has changed since it was loaded, expected the same run; load it again"
+                )
+
+    def _points(self) -> "_Points":
+        self._require_source()
+        if self._source is not None and self._copy is not None and not (self._copy.path / "embedding.tsv").exists():
+            raise InputError(
+                "received a pickle without the points of its training rows, expected a fitted model; use transform"
+            )
+        return self._monitor.call(self._session.embedding)
+
+    def _named(self, names: list[str], nodes: Mapping[str, Any]) -> list[Any]:
+        return [nodes.get(name, name) for name in names] if nodes else from_texts(names)
+
+    def _index(self, names: list[str]) -> Any:
+        """For the rows or the nodes that were trained on."""
+        index = self._origin.index
+        return index if index is not None and len(index) == len(names) else self._named(names, self._origin.nodes)
+
+    def _index_of_new(self, data: Any, names: list[str]) -> Any:
+        if self._takes_edges():
+            return self._named(names, self._origin.nodes | nodes_by_name(data))
+        return self._named(names, {}) if index_of(data) is None else index_of(data)
+
+    def _table(self, frame: "_Frame", index: Any = None) -> Table:
+        names, columns = frame
+        if self._origin.index is None:
+            columns = [
+                (name, self._named(as_texts(cells), self._origin.nodes) if name in NODE_COLUMNS else cells)
+                for name, cells in columns
+            ]
+        return frame_table(([], columns), self._index(names) if index is None and names else index)
+
+    def _in_order(self, values: Any) -> "_Frame":
+        title = str(getattr(values, "name", None) or "")
+        is_in_order = is_a(values, "pandas", "Series") and values.index.equals(self._origin.index)
+        if not is_in_order and (isinstance(values, Mapping) or is_a(values, "pandas", "Series")):
+            by_name = {as_text(name): value for name, value in values.items()}
+            names = as_texts(self._index(self._points()[0]))
+            if unknown := [name for name in names if name not in by_name]:
+                raise InputError(
+                    f"color: received no value for {unknown[0]!r}, expected one for each point; a list goes by position"
+                )
+            values = [by_name[name] for name in names]
+        return as_frame(values.rename(title) if is_in_order else {title: values})
+
+    def _root(self, root: Any) -> str:
+        """A number may be both a row's and a label."""
+        if root is None or isinstance(root, str) or as_text(root) not in self._points()[0]:
+            return as_text(root)
+        try:
+            self._session.pseudotime(f"label={as_text(root)}")
+        except InputError:
+            return as_text(root)
+        raise InputError(
+            f"received {root}, which is both a row and a label, expected '{root}' for the row or 'label={root}'"
+        )
+
+    def _takes_edges(self) -> bool:
+        return _core.reads_edges(self._monitor.call(self._session.source_of_new_data))
+
+    def _settled(self, data: Any) -> Any:
+        return settled(data) if self._takes_edges() else data
 
     def _apply(self, method: Callable[[_core.Input], Any], data: Any, labels: Any, settings: Settings | None) -> Any:
+        """New data is read from the array or the attribute that training used."""
+        if is_networkx(data):
+            settings = {**self._origin.attributes, **(settings or {})}
+        elif is_a(data, "anndata", "AnnData") and (array := self.settings.get("data.array", "null")) != "null":
+            settings = {"data.array": array, **(settings or {})}
         given = as_input(self._monitor.call(self._session.source_of_new_data), data, labels, settings)
         return self._monitor.call(lambda: method(given))
 
-    def _ask(self, question: str, nodes: Sequence[Any], k: int | None = None, node_type: str = "") -> "_core._Frame":
-        if question not in QUESTIONS:
-            raise InputError(f"query: received {question!r}, expected one of: pseudotime, {', '.join(QUESTIONS)}")
-        if len(nodes) != QUESTIONS[question] and (nodes or question not in ("missing", "doubtful")):
-            raise InputError(f"query {question}: received {len(nodes)} names, expected {QUESTIONS[question]}")
-        # A tuple is one node, as in NetworkX's grids.
-        columns = [
-            [as_text(node)]
-            if isinstance(node, str | tuple) or not isinstance(node, Iterable)
-            else [as_text(each) for each in node]
-            for node in nodes
-        ]
-        names = np.transpose(np.broadcast_arrays(*columns)).tolist() if columns else []
-        if columns and not names:
-            raise InputError(f"query {question}: received an empty list, expected names")
-        return self._monitor.call(lambda: self._session.ask(question, names, k, node_type))
+
+def _loaded(folder: Path, plugins: Sequence[PathLike], monitor: Monitor, origin: Origin) -> Run:
+    session = monitor.call(lambda: _core.Session.load(folder, plugins, monitor.native))
+    loaded = Run(session, monitor, folder.name, origin)
+    checkpoint = folder / "checkpoint.safetensors"
+    loaded._source = checkpoint, checkpoint.stat().st_mtime_ns
+    return loaded
 
 
-def _unpickled(copy: TemporaryFolder, plugins: list[Path], monitor: Monitor) -> Run:
-    restored = Run(_core.Session.load(copy.path, plugins, monitor.native), monitor, copy.path.name)
+def _unpickled(copy: TemporaryFolder, plugins: list[Path], monitor: Monitor, origin: Origin) -> Run:
+    restored = _loaded(copy.path, plugins, monitor, origin)
     restored._copy = copy
     return restored
 
@@ -224,10 +324,12 @@ def run(
     True
     """
     monitor = Monitor(n_jobs, device, verbose)
-    name = os.fspath(experiment)
-    overrides, given = training_input(name, data, labels, settings)
-    started = Run(_core.Session(name, overrides, monitor.native), monitor, Path(name).stem)
-    started._train(lambda: started._session.fit(given, out, force))
+    given = TrainingData(experiment, data, labels, settings)
+    attributes = {key: value for key, value in (settings or {}).items() if key in ("data.weight", "data.length")}
+    origin = Origin(None, nodes_by_name(given.data), attributes) if given.is_graph else Origin(index_of(given.data))
+    session = _core.Session(given.experiment, given.overrides, monitor.native)
+    started = Run(session, monitor, Path(given.experiment).stem, origin)
+    started._train(lambda: session.fit(given.input, out, force))
     return started
 
 
@@ -242,6 +344,4 @@ def load(
     """Opens a run folder, from Python or from the command line. Its plugins are loaded only if they are given."""
     if (Path(folder) / "plan.json").exists():
         raise InputError(f"{folder} holds a comparison, expected a run; horo.Comparison(folder) opens it")
-    monitor = Monitor(n_jobs, device, verbose)
-    path = Path(folder).absolute()
-    return Run(monitor.call(lambda: _core.Session.load(path, plugins, monitor.native)), monitor, path.name)
+    return _loaded(Path(folder).absolute(), plugins, Monitor(n_jobs, device, verbose), Origin())

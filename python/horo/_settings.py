@@ -14,7 +14,7 @@ Settings: TypeAlias = Mapping[str, Any]
 def _plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if hasattr(value, "as_setting"):
+    if hasattr(value, "as_setting") and not isinstance(value, type):
         return value.as_setting()
     if hasattr(value, "tolist"):
         return value.tolist()
@@ -31,6 +31,14 @@ def as_overrides(settings: Settings | None) -> list[str]:
         f"{key}={os.fspath(value) if isinstance(value, str | os.PathLike) else as_yaml(value)}"
         for key, value in (settings or {}).items()
     ]
+
+
+def dotted_keys(settings: Settings) -> set[str]:
+    """The keys, with those inside sections spelled out."""
+    inner = {
+        f"{key}.{each}" for key, value in settings.items() if isinstance(value, Mapping) for each in dotted_keys(value)
+    }
+    return inner | set(settings)
 
 
 def seed_from(random_state: Any) -> int:

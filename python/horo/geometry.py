@@ -20,7 +20,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._errors import InputError, warn
-from ._inputs import as_numbers
+from ._values import as_numbers
+from ._monitor import thread_count
 from ._settings import as_yaml, seed_from
 
 __all__ = ["Euclidean", "Geometry", "Lorentz", "Poincare", "Product", "Sphere", "Stereographic", "moebius"]
@@ -119,6 +120,7 @@ class Geometry:
         arrays = [as_numbers(value) for value in values]
         # As in NumPy, a plain number does not widen the result.
         dtype = np.result_type(*(array for array in arrays if array.ndim > 0), np.float32)
+        self._space.threads = thread_count(None)
         before = self._space.clamped_points()
         result = getattr(self._space, op)(*first, *(array.astype(dtype, copy=False) for array in arrays))
         if clamped := self._space.clamped_points() - before:
@@ -205,6 +207,8 @@ class Product(Geometry):
     """
 
     def __init__(self, factors: Sequence[tuple[Geometry, int]]) -> None:
+        if not all(isinstance(factor, tuple | list) and isinstance(factor[0], Geometry) for factor in factors):
+            raise InputError(f"Product: received {factors!r}, expected pairs of a geometry and its dimension")
         super().__init__(
             "product",
             factors=[{**space.as_setting(), "dim": dim} for space, dim in factors],
@@ -220,16 +224,11 @@ def _of_result(stored: dict[str, Any], settings: dict[str, str], plugins: Sequen
             return (Poincare if name == "poincare" else Lorentz)(-k)
         if name in ("sphere", "stereographic"):
             return (Sphere if name == "sphere" else Stereographic)(k)
-        options = {key.removeprefix(prefix): value for key, value in settings.items() if key.startswith(prefix)}
-        return (
-            Euclidean()
-            if name == "euclidean"
-            else Geometry(
-                name,
-                plugins=plugins,
-                **{key: value for key, value in options.items() if key not in ("type", "dim") and value != "null"},
-            )
-        )
+        if name == "euclidean":
+            return Euclidean()
+        own = {key.removeprefix(prefix): value for key, value in settings.items() if key.startswith(prefix)}
+        options = {key: value for key, value in own.items() if key not in ("type", "dim") and value != "null"}
+        return Geometry(name, plugins=plugins, **options)
 
     if stored.get("factors"):
         return Product(

@@ -212,8 +212,9 @@ TEST_CASE("a metric that is not one is refused, and missing paths are warned of"
   CHECK_HAS(error_for("g.csv", "from,to,road,minutes\na,b,A1,9\nb,c,A2,2\n"), "'minutes' is not used");
   CHECK_HAS(error_for("h.json", R"({"a": {"b": {"length": 2}}, "b": {"c": {}}})"),
             "no number for the length");
-  CHECK_HAS(error_for("i.csv", ",A,b,c,d\na,0,1,2,3\nb,1,0,2,3\nc,2,2,0,3\nd,3,3,3,0\n"), "the column 'A' and no such row");
-CHECK_HAS(error_for("e.csv", "from,to\na,b\nb,c\nx,y\n"), "the graph has 2 components");
+  CHECK_HAS(error_for("i.csv", ",A,b,c,d\na,0,1,2,3\nb,1,0,2,3\nc,2,2,0,3\nd,3,3,3,0\n"),
+            "the column 'A' and no such row");
+  CHECK_HAS(error_for("e.csv", "from,to\na,b\nb,c\nx,y\n"), "the graph has 2 components");
 }
 
 }  // namespace

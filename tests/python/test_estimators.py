@@ -119,6 +119,8 @@ def test_classes_come_back_as_they_were_given(classes, blobs):
     assert model.classes_.tolist() == sorted(set(classes))
     assert model.predict(X).dtype == y.dtype and model.score(X, y) > 0.97
     assert (model.classes_[model.predict_proba(X).argmax(1)] == model.predict(X)).all()
+    model.save("run")
+    assert horo.Classifier.load("run").classes_.tolist() == sorted(set(classes))
 
 
 def test_class_weights_go_to_their_classes():
@@ -167,8 +169,12 @@ def test_graph_convolution_labels_nodes():
     graph = nx.planted_partition_graph(3, 60, 0.15, 0.005, seed=0)
     features = np.random.default_rng(0).normal(size=(180, 3)) + np.eye(3)[np.arange(180) // 60]
     model = horo.Graph().fit(graph, "block", features=features)
-    for predictions in (model.predictions_, model.predict(graph, features)):
-        assert (predictions["prediction"].astype(int) == predictions.index // 60).mean() > 0.9
+    for predictions in (
+        model.predictions_,
+        model.predict(graph, features),
+        pickle.loads(pickle.dumps(model)).predictions_,
+    ):
+        assert (predictions["prediction"] == predictions.index // 60).mean() > 0.9
     assert horo.Graph().fit(graph, features=pd.DataFrame(features)).metrics_["test_auc"] > 0.7
 
 
@@ -176,7 +182,7 @@ def test_types_of_nodes_come_from_an_attribute():
     graph = nx.davis_southern_women_graph()
     model = horo.Heterogeneous().fit(graph, node_types="bipartite")
     assert all(
-        graph.nodes[name]["bipartite"] == 1 for name in model.nearest("Evelyn Jefferson", 5, node_type="1")["name"]
+        graph.nodes[name]["bipartite"] == 1 for name in model.nearest("Evelyn Jefferson", 5, node_type=1)["name"]
     )
 
 

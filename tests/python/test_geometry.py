@@ -56,18 +56,23 @@ def test_a_result_is_not_its_argument():
     "call, message",
     [
         (lambda: Poincare(-1), "received c = -1"),
-        (lambda: Geometry("klein"), "expected"),
-        (lambda: Poincare().distance([2, 0], [0, 0]), "expected"),
-        (lambda: Poincare().distance([0, 0, 0], [0, 0]), "expected"),
+        (lambda: Geometry("klein"), "received 'klein'"),
+        (lambda: Poincare().distance([2, 0], [0, 0]), "norm 2"),
+        (lambda: Poincare().distance([0, 0, 0], [0, 0]), "received shapes"),
         (lambda: Poincare().distance(0.5, 0.1), "along its last axis"),
         (lambda: Sphere().exp([1, 0], [1, 0]), "leaves the tangent space"),
         (lambda: Lorentz().exp([1, 0, 0], [0, 1]), "expected 3 coordinates"),
-        (lambda: moebius.logpdf([0, 0], [0, 0], 0.5), "expected"),
+        (lambda: moebius.logpdf([0, 0], [0, 0], 0.5), "s = 0.5"),
     ],
 )
 def test_refusals(call, message):
     with pytest.raises(horo.InputError, match=message):
         call()
+
+
+def test_projection_keeps_the_direction():
+    assert Poincare(4).project([[3, 4], [0.1, 0]]) == approx(np.array([[0.3, 0.4], [0.1, 0]]))
+    assert np.isfinite(Poincare().radius(Poincare().project(np.float32([3, 4]))))
 
 
 def test_clamping_is_warned_of():

@@ -1,6 +1,7 @@
 """What the package must not do to the process that it lives in."""
 
 import os
+import pickle
 import pty
 import signal
 import subprocess
@@ -23,13 +24,18 @@ USES = {
 
 
 def test_ctrl_c_stops_training_and_leaves_the_model_usable():
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     handlers = Path("/proc/self/status").read_text().partition("SigIgn")[2].splitlines()[:2]
-    tree = horo.Hierarchy(epochs=1_000_000)
+    tree = horo.Hierarchy(epochs=20_000)
     # The timer can only fire if training has released the GIL.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         tree.fit(horo.data_path("mammals.tsv"))
     assert tree.run_.status == "interrupted" and len(tree.nearest("dog.n.01")) == 10
+    copy = pickle.loads(pickle.dumps(tree))
+    assert copy.geometry_ == tree.geometry_ == horo.geometry.Poincare()
+    assert copy.distance("dog.n.01", "cat.n.01") == pytest.approx(tree.distance("dog.n.01", "cat.n.01"))
     assert tree.run_.resume(tree.run_.result["epochs"] + 1).status == "completed"
     assert Path("/proc/self/status").read_text().partition("SigIgn")[2].splitlines()[:2] == handlers
 
@@ -53,7 +59,7 @@ def test_warnings_point_at_the_caller_and_nothing_is_printed(capfd):
     assert caught[0].filename == __file__ and capfd.readouterr() == ("", "")
     with warnings.catch_warnings(), pytest.raises(horo.HoroWarning):
         warnings.simplefilter("error")
-        horo.Distances(epochs=1_000_000).fit([(0, 1), (1, 2), (5, 6)])
+        horo.Distances(epochs=20_000).fit([(0, 1), (1, 2), (5, 6)])
 
 
 def test_a_terminal_shows_progress():

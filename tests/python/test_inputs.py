@@ -86,6 +86,9 @@ def test_an_anndata_gives_what_its_file_does(blobs):
     assert scores("cells", cells, "type", **settings) == scores("cells", "cells.h5ad", "type", **settings)
     model = horo.Cells(epochs=3, batch="donor", layer="counts").fit(cells)
     assert model.transform(cells[:5]) == pytest.approx(model.embedding_.loc[cells.obs_names[:5]].to_numpy(), abs=1e-5)
+    model.save("run")
+    assert (horo.Cells.load("run").transform(cells[:5]) == model.transform(cells[:5])).all()
+    assert (horo.load("run").transform("cells.h5ad").to_numpy() == model.transform(cells)).all()
     with pytest.raises(horo.InputError, match="expected one of the AnnData's arrays: X, layers/counts"):
         horo.Cells(layer="raw").fit(cells)
 
@@ -95,7 +98,7 @@ def test_edges_in_any_form_give_what_their_file_does():
     frame = pd.DataFrame(pairs, columns=["child", "parent"])
     frame.to_csv("edges.csv", index=False)
     expected = scores("hierarchy", "edges.csv")
-    for edges in (pairs, iter(pairs), dict(pairs), np.array(pairs), frame, nx.DiGraph(pairs)):
+    for edges in (pairs, iter(pairs), dict(pairs), np.array(pairs), frame, nx.DiGraph(pairs), nx.DiGraph(pairs).edges):
         assert scores("hierarchy", edges) == expected
 
 
@@ -112,6 +115,8 @@ def test_distances_in_any_form():
         model = horo.Distances(geometry="euclidean", dim=2, epochs=4, settings=settings).fit(given)
         assert model.distance(0, range(20)) == pytest.approx(matrix[0], abs=1e-3)
         assert sorted(model.embedding_.index) == list(range(20))
+    graph.add_edge(0, "far", km=50)
+    assert model.distance_scale_ * model.geometry_.distance(model.transform(graph), model.embedding_.loc[0]) > 40
 
 
 def test_a_setting_may_hold_data(flowers):
@@ -137,3 +142,19 @@ def test_a_setting_may_hold_data(flowers):
 def test_bad_edges_are_refused(edges, message):
     with pytest.raises(horo.InputError, match=message):
         horo.Network().fit(edges)
+
+
+def test_odd_columns_and_the_index_are_kept(flowers):
+    frame = flowers[["count", "soil"]].assign(wait=pd.to_timedelta(flowers.x, "D")).set_axis(range(600, 0, -2))
+    model = horo.Classifier().fit(frame, flowers.x > 0)
+    assert model.score(frame, flowers.x > 0) > 0.95 and model.embedding_.index.equals(frame.index)
+    assert model.predict(frame[:1]) == model.predict(frame)[:1]
+    words = horo.Classifier(epochs=3).fit(flowers[["x", "soil"]], flowers.kind)
+    assert (words.predict(flowers[["x", "soil"]].to_numpy()) == words.predict(flowers)).all()
+
+
+def test_an_undirected_graph_goes_both_ways_in_a_directed_model():
+    graph = nx.karate_club_graph()
+    assert horo.Network(directed=True, epochs=2).fit(graph).linked([0, 1], [1, 0])["status"].tolist() == ["listed"] * 2
+    with pytest.warns(horo.HoroWarning, match="no direction"):
+        horo.Hierarchy(epochs=1).fit(nx.balanced_tree(2, 3))

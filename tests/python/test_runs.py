@@ -52,7 +52,7 @@ def test_nothing_is_written_unasked_and_no_run_is_replaced():
         lambda: horo.run("hierarchy", out="run"),
         lambda: pickle.loads(pickle.dumps(run)).save("run"),
     ):
-        with pytest.raises(horo.InputError, match="run"):
+        with pytest.raises(horo.InputError, match="--force"):
             replace()
     run.resume(4).save("run", force=True)
     assert len(horo.load("run").resume(6).history) == 6
@@ -96,3 +96,28 @@ def test_a_plot_has_every_point_in_the_colour_of_its_label(blobs):
         assert len(np.unique(dots.get_facecolors(), axis=0)) == len(ax.get_legend().get_texts()) == 3
     with pytest.raises(horo.InputError, match="received 3 values, expected one for each of 240"):
         model.plot(color=[1, 2, 3])
+
+
+def test_a_loaded_run_does_not_take_the_files_of_a_later_one():
+    horo.run("hierarchy", {"train.epochs": 1}, out="run")
+    loaded = horo.load("run")
+    horo.run("hierarchy", {"train.epochs": 2}, out="run", force=True)
+    with pytest.raises(horo.InputError, match="has changed since it was loaded"):
+        pickle.dumps(loaded)
+
+
+def test_colours_go_by_the_names_of_nodes():
+    tree = horo.Hierarchy(epochs=5).fit([(node, node // 2) for node in range(1, 20)])
+    by_name = pd.Series(["root"] + ["other"] * 19)
+    first, second = (
+        tree.plot(color=each).collections[-1].get_facecolors()
+        for each in (by_name, by_name[tree.embedding_.index].tolist())
+    )
+    assert (first == second).all()
+
+
+def test_a_number_that_is_both_a_row_and_a_label_is_refused(blobs):
+    model = horo.Map().fit(*blobs)
+    with pytest.raises(horo.InputError, match="both a row and a label"):
+        model.pseudotime(2)
+    assert model.pseudotime(7)[7] == 0 and blobs[1][model.pseudotime("label=2").argmin()] == 2

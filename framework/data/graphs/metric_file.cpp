@@ -88,8 +88,8 @@ GivenMetric GivenMetric::read(const Options& data, const Log& log, const NodeNam
                        dropped > 0 ? fmt::format(", which leave out {}",
                                                  counted(dropped, "repeat or loop", "repeats or loops"))
                                    : ""));
-  const bool lacks_lengths =
-      list.weights.empty() && list.lengths.empty() && list.format == "edges" && !data.has("length");
+  const bool lacks_lengths = list.weights.empty() && list.lengths.empty() &&
+                             (list.format == "edges" || list.format.empty()) && !data.has("length");
   return {std::move(list.names), std::move(graph), {}, list.format, lacks_lengths};
 }
 

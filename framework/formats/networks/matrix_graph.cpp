@@ -46,9 +46,13 @@ std::array<std::vector<Node>, 2> nodes_of_axes(MatrixFile& matrix, GraphFile& fi
 
 void add_adjacencies(MatrixFile& matrix, GraphFile& file, const GraphRequest& request) {
   const auto nodes = nodes_of_axes(matrix, file);
-  if (request.wants_lengths() && request.known.size() == 0 && file.list.names.size() > matrix.rows() && request.data.text("matrix") != "edges") {
+  if (request.wants_lengths() && request.known.size() == 0 && file.list.names.size() > matrix.rows() &&
+      request.data.text("matrix") != "edges") {
     const auto unmatched = std::ranges::find_if(nodes[1], [&](Node node) { return node >= matrix.rows(); });
-    throw InputError("{}: received the column {} and no such row, expected the same names on both sides; data.matrix=edges takes the entries for edges", file.list.source, excerpt(file.list.names[*unmatched]));
+    throw InputError(
+        "{}: received the column {} and no such row, expected the same names on both sides; "
+        "data.matrix=edges takes the entries for edges",
+        file.list.source, excerpt(file.list.names[*unmatched]));
   }
   const auto add = [&](Index row, Index column, double value) {
     if (value == 0) return;

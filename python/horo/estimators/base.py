@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError, Interrupted
-from .._inputs import as_array, is_a, is_file, is_sparse, split_settings
+from .._inputs import split_settings
 from .._outputs import Table
 from .._run import PathLike, Run, load, run
-from .._settings import Settings, seed_from
+from .._settings import Settings, dotted_keys, seed_from
+from .._values import as_array, is_a, is_file, is_frame, is_sparse
 from ..geometry import Geometry
 from ._sklearn import BaseEstimator, NotFittedError, TransformerMixin, check_array
 
@@ -109,15 +110,20 @@ class Estimator(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_run")
 
+    def _own_settings(self) -> dict[str, Any]:
+        """Those that the parameters stand for."""
+        parameters = self.get_params(deep=False)
+        return {key: parameters[name] for name, key in KEYS.items() if parameters.get(name) is not None}
+
     def _fit(self, data: Any, labels: Any = None, more: Settings | None = None, *, given: tuple[Any, Any]) -> None:
         """`given` is the X and the y of `fit`, which `_adopt` learns names and classes from."""
-        parameters = self.get_params(deep=False)
-        settings = {key: parameters[name] for name, key in KEYS.items() if parameters.get(name) is not None}
+        settings = self._own_settings()
         if isinstance(self.geometry, str):
             settings = {"geometry.type": settings.pop("geometry"), **settings}
         if self.random_state is not None:
             settings["seed"] = seed_from(self.random_state)
-        for key in settings.keys() & split_settings(self.settings)[0].keys():
+        taken = dotted_keys(split_settings(self.settings)[0])
+        for key in {*settings, *(["geometry"] if "geometry.type" in settings else [])} & taken:
             raise InputError(f"received {key} both as a parameter and in settings, expected one of the two")
         try:
             trained = run(
@@ -155,12 +161,12 @@ class RowEstimator(Estimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """y is not trained on. It colours the pictures and gives some scores, and may be the name of a column."""
         X = self._checked(X, fits=True)
-        self._fit(X, y, self._settings_for(X), given=(X, y))
+        self._fit(X, y, given=(X, y))
         return self
 
     def evaluate(self, X: Any, y: Any = None) -> dict[str, float]:
         """All of the model's scores on these rows."""
-        return self.run_.evaluate(self._checked(X), y, self._settings_for(X))
+        return self.run_.evaluate(self._checked(X), y)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -168,17 +174,12 @@ class RowEstimator(Estimator):
         tags.input_tags.allow_nan = self._allows_gaps
         return tags
 
-    def _settings_for(self, X: Any) -> Settings:
-        """The data.* settings that new rows are read with."""
-        array = (self.settings or {}).get("data.array")
-        return {"data.array": array} if array and is_a(X, "anndata", "AnnData") else {}
-
     def _apply(self, method: str, X: Any) -> Any:
-        return self.run_._apply(getattr(self.run_._session, method), self._checked(X), None, self._settings_for(X))
+        return self.run_._apply(getattr(self.run_._session, method), self._checked(X), None, None)
 
     def _checked(self, X: Any, fits: bool = False) -> Any:
         """Arrays get scikit-learn's checks. Whatever has named columns is matched by name, by the library."""
-        if is_file(X) or isinstance(X, dict) or is_a(X, "pandas", "DataFrame") or is_a(X, "anndata", "AnnData"):
+        if is_file(X) or isinstance(X, dict) or is_frame(X) or is_a(X, "anndata", "AnnData"):
             return X
         X = check_array(
             X if is_sparse(X) else as_array(X),
@@ -192,18 +193,22 @@ class RowEstimator(Estimator):
             raise InputError(
                 f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input"
             )
+        if not fits and X.ndim == 2 and X.dtype.kind in "OU" and hasattr(self, "feature_names_in_"):
+            return dict(zip(self.feature_names_in_, X.T, strict=True))
         return X
 
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
         super()._adopt(trained, X, y)
         for stale in ("n_features_in_", "feature_names_in_"):
-            vars(self).pop(stale, None)
+            if hasattr(self, stale):
+                delattr(self, stale)
         if hasattr(X, "columns"):
-            names = [name for name in X.columns if not (isinstance(y, str) and name == y)]
+            targets = {value for key, value in trained.settings.items() if key.startswith("data.label")}
+            names = [name for name in X.columns if str(name) not in targets]
             self.n_features_in_ = len(names)
             if all(isinstance(name, str) for name in names):
                 self.feature_names_in_ = np.array(names, dtype=object)
-        elif hasattr(X, "shape"):
+        elif hasattr(X, "shape") and not trained.settings.get("data.array", "").startswith(("obsm", "raw")):
             self.n_features_in_ = int(np.prod(X.shape[1:]))
 
 
@@ -220,11 +225,11 @@ class RowTransformer(TransformerMixin, RowEstimator):
         return np.asarray(self._apply("transform", X)[2])
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[Any]:
-        return self.fit(X, y).run_._session.embedding()[2]
+        return self.fit(X, y).run_._points()[2]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        session = self.run_._session
-        return np.array(self._coordinates or session.embedding()[1], dtype=object)
+        run = self.run_
+        return np.array(self._coordinates or run._points()[1], dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -234,4 +239,4 @@ class RowTransformer(TransformerMixin, RowEstimator):
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
         super()._adopt(trained, X, y)
         # A predictor's pickle has no embedding to take these from.
-        self._coordinates = trained._session.embedding()[1] if X is not None else []
+        self._coordinates = trained._points()[1] if X is not None else []

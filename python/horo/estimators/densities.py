@@ -24,9 +24,8 @@ class Density(DensityMixin, RowEstimator):
         return float(self.score_samples(X).mean())
 
     def sample(self, n_samples: int = 1, random_state: Any = 0) -> NDArray[Any]:
-        return columns_from(
-            self.run_._monitor.call(lambda: self.run_._session.sample(n_samples, seed_from(random_state))), ""
-        )
+        draws = self.run_.sample(n_samples, seed_from(random_state))
+        return np.column_stack([draws[column] for column in draws])
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -2,65 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from .._edges import is_networkx
 from .._errors import InputError
-from .._inputs import NamedRows, as_array, as_text, as_texts, is_a, is_file, is_sparse
-from .._outputs import Table, frame_table, points_table
+from .._inputs import NamedRows
+from .._outputs import Table
 from .._run import Run
+from .._values import as_array, as_text, as_texts, from_texts, is_a, is_file, is_one_name, is_pandas, is_sparse
 from .base import Estimator
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from .._core import _Frame
-
-# The columns of answers that hold nodes.
-NODE_COLUMNS = (
-    "name",
-    "of",
-    "from",
-    "to",
-    "child",
-    "parent",
-    "instead",
-    "parent1",
-    "parent2",
-    "parent3",
-    "parent4",
-    "parent5",
-)
-
-
-def nodes_by_name(graph: Any) -> dict[str, Any]:
-    """The nodes that are no text, by the names that the library has for them."""
-    nodes: Iterable[Any] = ()
-    if is_a(graph, "networkx", "Graph"):
-        nodes = graph
-    elif is_a(graph, "pandas", "DataFrame"):
-        ends = [graph.index] if graph.index.equals(graph.columns) else [column for _, column in graph.items()]
-        nodes = (node for column in ends if column.dtype.kind in "iu" for node in column.unique().tolist())
-    elif hasattr(graph, "shape"):
-        is_matrix = is_sparse(graph) or graph.shape[0] == graph.shape[-1] > 2
-        nodes = (
-            range(graph.shape[0])
-            if is_matrix
-            else np.unique(as_array(graph).astype(int)).tolist()
-            if as_array(graph).dtype.kind in "iuf"
-            else ()
-        )
-    elif graph is not None and not is_file(graph):
-        nodes = (node for edge in (graph.items() if isinstance(graph, Mapping) else graph) for node in edge[:2])
-    return {as_text(node): node for node in nodes if not isinstance(node, str)}
-
 
 def of_nodes(values: Any, graph: Any, what: str) -> Any:
     """Something about each node, as the library takes it. Text names an attribute, if the graph is NetworkX's."""
-    if isinstance(values, str) and is_a(graph, "networkx", "Graph"):
+    if isinstance(values, str) and is_networkx(graph):
         attribute, values = values, {node: own[values] for node, own in graph.nodes(data=True) if values in own}
         if not values:
             raise InputError(f"{what}: received {attribute!r}, expected an attribute of the graph's nodes")
@@ -68,10 +28,10 @@ def of_nodes(values: Any, graph: Any, what: str) -> Any:
         return values
     if isinstance(values, Mapping):
         return NamedRows(as_texts(values), as_array(list(values.values())))
-    if hasattr(values, "index") and hasattr(values, "iloc"):
+    if is_pandas(values):
         return NamedRows(as_texts(values.index), values)
     values = values if is_sparse(values) else as_array(values)
-    return NamedRows(as_texts(graph if is_a(graph, "networkx", "Graph") else range(values.shape[0])), values)
+    return NamedRows(as_texts(graph if is_networkx(graph) else range(values.shape[0])), values)
 
 
 class NodeEstimator(Estimator):
@@ -88,22 +48,20 @@ class NodeEstimator(Estimator):
     @property
     def embedding_(self) -> Table:
         """The point of each node, in `geometry_`."""
-        return self._points(self.run_._monitor.call(self.run_._session.embedding))
+        return self.run_.embedding
 
     def transform(self, edges: Any) -> Table:
         """Places the new nodes of these edges, and gives their points. The others do not move."""
-        edges = list(edges) if isinstance(edges, Iterator) else edges
-        return self._points(self.run_._apply(self.run_._session.transform, edges, None, None), nodes_by_name(edges))
+        return self.run_.transform(edges)
 
-    def nearest(self, node: Any, k: int = 10, node_type: str = "") -> Table:
+    def nearest(self, node: Any, k: int = 10, node_type: Any = None) -> Table:
         """The k nearest other nodes, and their distances."""
-        return self._answer(self.run_._ask("nearest", [node], k, node_type))
+        return self.run_.query("nearest", node, k=k, node_type=node_type)
 
     def distance(self, a: Any, b: Any) -> Any:
         """Between two nodes, or pair by pair between two lists."""
-        distances = dict(self.run_._ask("distance", [a, b])[1])["distance"]
-        is_one = all(isinstance(node, str | tuple) or not isinstance(node, Iterable) for node in (a, b))
-        return float(distances[0]) if is_one else distances
+        distances = as_array(self.run_.query("distance", a, b)["distance"])
+        return float(distances[0]) if is_one_name(a) and is_one_name(b) else distances
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -111,8 +69,8 @@ class NodeEstimator(Estimator):
         return tags
 
     def _fit_graph(self, edges: Any, more: Mapping[str, Any] | None = None, **about_nodes: Any) -> None:
-        edges = list(edges) if isinstance(edges, Iterator) else edges
-        self._fit(edges, None, {**(more or {}), **self._about(edges, about_nodes)}, given=(edges, None))
+        about = self._about(edges, about_nodes)
+        self._fit(edges, None, {**(more or {}), **about}, given=(edges, about.get("data.labels")))
 
     @staticmethod
     def _about(edges: Any, about_nodes: Mapping[str, Any]) -> dict[str, Any]:
@@ -120,34 +78,19 @@ class NodeEstimator(Estimator):
             f"data.{key}": of_nodes(values, edges, key) for key, values in about_nodes.items() if values is not None
         }
 
-    def _adopt(self, trained: Run, X: Any, y: Any) -> None:
-        super()._adopt(trained, X, y)
-        self._nodes = nodes_by_name(X)
-
-    def _points(self, points: Any, new_nodes: Mapping[str, Any] | None = None) -> Table:
-        nodes = self._nodes | dict(new_nodes or {})
-        return points_table(points, [nodes.get(name, name) for name in points[0]])
-
-    def _answer(self, frame: _Frame) -> Table:
-        def own(names: Any) -> Any:
-            return [self._nodes.get(name, name) for name in names]
-
-        columns = [(name, own(cells) if name in NODE_COLUMNS else cells) for name, cells in frame[1]]
-        return frame_table(([], columns), own(frame[0]) or None)
-
 
 class LinkEstimator(NodeEstimator):
     def missing(self, node: Any = None, k: int = 10) -> Table:
         """The likeliest links that are not among the edges: of a node, of each in a list, or of the whole graph."""
-        return self._answer(self.run_._ask("missing", [] if node is None else [node], k))
+        return self.run_.query("missing", *([] if node is None else [node]), k=k)
 
     def doubtful(self, node: Any = None, k: int = 10) -> Table:
         """The edges that look most wrong."""
-        return self._answer(self.run_._ask("doubtful", [] if node is None else [node], k))
+        return self.run_.query("doubtful", *([] if node is None else [node]), k=k)
 
     def linked(self, a: Any, b: Any) -> Table:
         """Whether a pair is linked, or each pair of two lists, with its score."""
-        return self._answer(self.run_._ask("linked", [a, b]))
+        return self.run_.query("linked", a, b)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -168,18 +111,18 @@ class Hierarchy(LinkEstimator):
 
     def ancestors(self, node: Any) -> Table:
         """The nodes that the points alone put above this one, deepest first."""
-        return self._answer(self.run_._ask("ancestors", [node]))
+        return self.run_.query("ancestors", node)
 
     def descendants(self, node: Any, k: int = 10) -> Table:
-        return self._answer(self.run_._ask("descendants", [node], k))
+        return self.run_.query("descendants", node, k=k)
 
     def parents(self, node: Any, k: int = 5) -> Table:
         """Its listed parents, and the k likeliest others."""
-        return self._answer(self.run_._ask("parents", [node], k))
+        return self.run_.query("parents", node, k=k)
 
     def kind_of(self, specific: Any, general: Any) -> Table:
         """Whether one node lies under the other, or each pair of two lists, with its score."""
-        return self._answer(self.run_._ask("kind-of", [specific, general]))
+        return self.run_.query("kind-of", specific, general)
 
 
 class UncertainHierarchy(Hierarchy):
@@ -210,16 +153,15 @@ class Taxonomy(Hierarchy):
 
     def predict(self, features: Any) -> Table:
         """The five likeliest parents of each row, with their probabilities."""
-        frame = self.run_._apply(self.run_._session.predict, self._rows(features), None, None)
-        return self._answer(frame)
+        return self.run_.predict(self._rows(features))
 
     def transform(self, features: Any) -> Table:
         """The point of each row."""
-        return self._points(self.run_._apply(self.run_._session.transform, self._rows(features), None, None))
+        return self.run_.transform(self._rows(features))
 
     @staticmethod
     def _rows(features: Any) -> Any:
-        return of_nodes(features, None, "features")
+        return features if is_pandas(features) else of_nodes(features, None, "features")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -262,6 +204,8 @@ class Distances(NodeEstimator):
     _model = "distances"
 
     def fit(self, edges: Any, y: None = None) -> Self:
+        if y is not None:
+            raise InputError("Distances.fit: received y, expected none; plot(color=) takes labels")
         self._fit_graph(edges)
         return self
 
@@ -285,15 +229,31 @@ class Graph(NodeEstimator):
     @property
     def predictions_(self) -> Table:
         """The class and the probabilities of each node, labelled or not."""
-        return self._answer(self.run_._monitor.call(self.run_._session.tables)["predictions.tsv"])
+        if "predictions" not in (tables := self.run_.tables):
+            raise InputError("predictions_: received a model of links, expected one that was fitted with y")
+        return self._with_classes(tables["predictions"])
 
     def transform(self, edges: Any, features: Any = None) -> Table:
         """The points of another graph's nodes."""
-        points = self.run_._apply(self.run_._session.transform, edges, None, self._about(edges, {"features": features}))
-        return self._points(points, nodes_by_name(edges))
+        return self.run_.transform(edges, self._about(edges, {"features": features}))
 
     def predict(self, edges: Any, features: Any = None) -> Table:
         """`predictions_` for another graph."""
-        return self._answer(
-            self.run_._apply(self.run_._session.predict, edges, None, self._about(edges, {"features": features}))
+        return self._with_classes(self.run_.predict(edges, self._about(edges, {"features": features})))
+
+    def _adopt(self, trained: Run, X: Any, y: Any) -> None:
+        super()._adopt(trained, X, y)
+        self._classes = (
+            {as_text(label): label for label in y.values.tolist()}
+            if isinstance(y, NamedRows) and y.values.ndim == 1
+            else {}
         )
+
+    def _with_classes(self, table: Table) -> Table:
+        """The predictions become the user's own labels. The headings keep a name such as 01, which a file's cells do not."""
+        headings = [heading for heading in table if heading.startswith("p_")]
+        if headings:
+            names = [heading.removeprefix("p_") for heading in headings]
+            classes = [self._classes.get(name, guess) for name, guess in zip(names, from_texts(names), strict=True)]
+            table["prediction"] = as_array(classes)[as_array([table[heading] for heading in headings]).argmax(0)]
+        return table

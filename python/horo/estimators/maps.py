@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs import is_a, is_file
 from .._outputs import Table
-from .._settings import Settings, seed_from
+from .._settings import seed_from
 from .base import RowTransformer
 
 
@@ -43,7 +42,13 @@ class DLME(RowMap):
     _model = "dlme"
 
 
-class VAE(RowMap):
+class Autoencoder(RowMap):
+    def score(self, X: Any, y: Any = None) -> float:
+        """The mean ELBO of the rows."""
+        return self.evaluate(X)["test_elbo"]
+
+
+class VAE(Autoencoder):
     """A variational autoencoder. `transform` gives the centres of the posteriors."""
 
     _starter = "vae"
@@ -53,13 +58,9 @@ class VAE(RowMap):
         """New rows, in the columns of the training data."""
         return self.run_.sample(n_samples, seed_from(random_state))
 
-    def score(self, X: Any, y: Any = None) -> float:
-        """The mean ELBO of the rows."""
-        return self.evaluate(X)["test_elbo"]
-
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Cells(VAE):
+class Cells(Autoencoder):
     """Maps single cells from raw counts, without their batches. y may name a column of an AnnData's obs.
 
     batch: the columns of obs whose effects are removed.
@@ -80,6 +81,5 @@ class Cells(VAE):
         tags.input_tags.positive_only = True
         return tags
 
-    def _settings_for(self, X: Any) -> Settings:
-        has_layers = is_file(X) or is_a(X, "anndata", "AnnData")
-        return {"data.array": f"layers/{self.layer}"} if self.layer and has_layers else super()._settings_for(X)
+    def _own_settings(self) -> dict[str, Any]:
+        return super()._own_settings() | ({"data.array": f"layers/{self.layer}"} if self.layer else {})

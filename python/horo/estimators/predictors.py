@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._errors import InputError
-from .._inputs import as_array, as_frame, as_text, as_texts, is_a, is_file, is_sparse
 from .._run import Run
+from .._values import as_array, as_frame, as_text, as_texts, from_texts, is_a, is_file, is_frame, is_pandas, is_sparse
 from ._sklearn import ClassifierMixin, RegressorMixin, check_array, check_classification_targets, column_or_1d
 from .base import RowTransformer, columns_from
 
@@ -25,26 +25,18 @@ class Predictor(RowTransformer):
         """y has a value for each row, or several columns of them, or is the name of a column of X."""
         if y is None and not {"data.label", "data.labels"} & set(self.settings or ()):
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None")
-        X = self._checked(X, fits=True)
-        if y is not None and not is_file(y) and not hasattr(y, "iloc"):
-            y = self._checked_targets(as_array(y))
-        if np.ndim(y) == 2 and np.shape(y)[1] > 1:
+        X, y = self._separated(self._checked(X, fits=True), y)
+        if np.ndim(y) == 2:
             table, names = with_targets(X, y)
-            self._fit(table, None, {"data.label": names}, given=(X, y))
+            self._fit(table, None, self._settings_of_labels(y) | {"data.label": names}, given=(X, y))
         else:
-            y = y.iloc[:, 0] if is_a(y, "pandas", "DataFrame") else y
-            self._fit(
-                X,
-                self._labels(y),
-                self._settings_of_labels(X[y] if isinstance(y, str) and hasattr(X, "columns") else y),
-                given=(X, y),
-            )
+            values = X[y] if is_frame(X) and isinstance(y, str | int) else y
+            self._fit(X, self._labels(y), self._settings_of_labels(values), given=(X, values))
         return self
 
     def evaluate(self, X: Any, y: Any = None) -> dict[str, float]:
-        if np.ndim(y) == 2:
-            return super().evaluate(with_targets(self._checked(X), y if hasattr(y, "iloc") else as_array(y))[0])
-        return super().evaluate(X, self._labels(y))
+        X, y = self._separated(self._checked(X), y)
+        return self.run_.evaluate(*((with_targets(X, y)[0], None) if np.ndim(y) == 2 else (X, self._labels(y))))
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[Any]:
         # The run's embedding is from before the refit on all rows.
@@ -54,6 +46,18 @@ class Predictor(RowTransformer):
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
+
+    def _separated(self, X: Any, y: Any) -> tuple[Any, Any]:
+        """y becomes None, the name of a column, a vector, or a table of several columns."""
+        if y is None or isinstance(y, str | int):
+            if y is not None and is_frame(X) and y not in X.columns:
+                raise InputError(f"y: received {y!r}, expected a column of X: {', '.join(as_texts(X.columns[:20]))}")
+            return X, y
+        if is_frame(X) and isinstance(y, list) and len(y) < len(X) and set(as_texts(y)) <= set(as_texts(X.columns)):
+            X, y = X.drop(columns=y), X[y]
+        if is_frame(y) and y.shape[1] == 1:
+            return X, y.iloc[:, 0]
+        return X, y if is_pandas(y) else self._checked_targets(as_array(y))
 
     def _labels(self, y: Any) -> Any:
         return y
@@ -67,11 +71,15 @@ class Predictor(RowTransformer):
         return y[:, 0] if y.shape[1:] == (1,) else y
 
     def _adopt(self, trained: Run, X: Any, y: Any) -> None:
+        if (model := trained.result["model"]) != self._model and model in ("classifier", "regressor"):
+            raise InputError(
+                f"{type(self).__name__}: received an experiment of the model {model}, expected {self._model}"
+            )
         super()._adopt(trained, X, y)
         trained._pickles_rows = False
 
 
-def with_targets(X: Any, y: Any) -> tuple[dict[str, Any], list[str]]:
+def with_targets(X: Any, y: Any) -> tuple[Any, list[str]]:
     """Several targets must be columns of the table."""
     if is_sparse(X) or is_file(X) or is_a(X, "anndata", "AnnData"):
         raise InputError(
@@ -81,7 +89,10 @@ def with_targets(X: Any, y: Any) -> tuple[dict[str, Any], list[str]]:
     names = as_texts(y.columns) if hasattr(y, "columns") else [f"y{j}" for j in range(y.shape[1])]
     if shared := table.keys() & set(names):
         raise InputError(f"received the column {shared.pop()!r} in both X and y, expected it in one")
-    return table | dict(zip(names, (cells for _, cells in as_frame(y)[1]), strict=True)), names
+    targets = dict(zip(names, (cells for _, cells in as_frame(y)[1]), strict=True))
+    if any(len(cells) != len(next(iter(table.values()))) for cells in targets.values()):
+        raise InputError(f"y: received {len(y)} rows, expected as many as X has")
+    return X.assign(**targets) if is_frame(X) else table | targets, names
 
 
 def spelling_of(label: Any) -> str:
@@ -98,9 +109,14 @@ def place_among_classes(name: str) -> tuple[float, str]:
         return np.inf, name
 
 
-def whole_if_all_are(names: list[str]) -> NDArray[Any]:
-    are_whole = all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names)
-    return np.array([int(name) for name in names] if are_whole else names, dtype=None if are_whole else object)
+def classes_spelled(names: list[str], labels: Any) -> NDArray[Any]:
+    """The labels that the library has these names for. Without labels, what the names look like."""
+    own = {} if np.ndim(labels) != 1 else {spelling_of(label): label for label in set(np.asarray(labels))}
+    if not own.keys() >= set(names):
+        unquoted = [name[1:-1] if spelling_of(name[1:-1]) == name else name for name in names]
+        own = dict(zip(names, from_texts(names) if unquoted == names else unquoted, strict=True))
+    classes = np.array([own[name] for name in names])
+    return classes.astype(object) if classes.dtype.kind == "U" and np.asarray(labels).dtype == object else classes
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -138,13 +154,21 @@ class Classifier(ClassifierMixin, Predictor):
         return tags
 
     def _labels(self, y: Any) -> Any:
-        if y is None or is_file(y):
+        if y is None or isinstance(y, str | int):
             return y
         texts = as_texts(y)
         spellings = {text: spelling_of(text) for text in set(texts)}
         return np.array([spellings[text] for text in texts], dtype=object)
 
     def _settings_of_labels(self, y: Any) -> dict[str, Any]:
+        if np.ndim(y) == 2:
+            if self.class_weight is not None or any(
+                len(set(as_texts(cells)) - {""}) > 2 for _, cells in as_frame(y)[1]
+            ):
+                raise InputError(
+                    "y: received several columns, expected each to hold 0 and 1, and no class_weight; horo.run takes the levels of a hierarchy"
+                )
+            return {}
         if not isinstance(self.class_weight, Mapping):
             return {} if self.class_weight is None else {"model.class_weights": self.class_weight}
         names = sorted(set(() if y is None or is_file(y) else self._labels(y)) - {""}, key=place_among_classes)
@@ -169,22 +193,13 @@ class Classifier(ClassifierMixin, Predictor):
         """`_names` is how the library spells each of `classes_`."""
         super()._adopt(trained, X, y)
         names, self._has_several_labels = trained._session.classes()
-        if isinstance(y, str) and hasattr(X, "columns"):
-            y = X[y]
         if self._has_several_labels:
             self._names = names
             self.classes_ = np.arange(len(names)) if isinstance(y, np.ndarray) else np.array(names, dtype=object)
-            return
-        own = (
-            {}
-            if y is None or is_file(y) or np.size(y) != len(y)
-            else {spelling_of(label): label for label in set(np.ravel(y))}
-        )
-        classes = np.array([own[name] for name in names]) if own.keys() >= set(names) else whole_if_all_are(names)
-        order = np.argsort(classes)
-        self.classes_, self._names = classes[order], [names[i] for i in order]
-        if classes.dtype.kind == "U" and np.asarray(y).dtype == object:
-            self.classes_ = self.classes_.astype(object)
+        else:
+            classes = classes_spelled(names, y)
+            order = np.argsort(classes)
+            self.classes_, self._names = classes[order], [names[i] for i in order]
 
 
 class TextClassifier(Classifier):
@@ -207,7 +222,7 @@ class TextClassifier(Classifier):
     def _checked(self, X: Any, fits: bool = False) -> Any:
         if is_file(X) and not fits and isinstance(X, str):
             raise InputError("received one text, expected a list of texts; give a file as a pathlib.Path")
-        if is_file(X) or isinstance(X, dict) or is_a(X, "pandas", "DataFrame"):
+        if is_file(X) or isinstance(X, dict) or is_frame(X):
             return X
         texts = np.asarray(X, dtype=object)
         return {"text": texts} if texts.ndim == 1 else {f"text{j + 1}": column for j, column in enumerate(texts.T)}
