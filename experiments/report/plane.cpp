@@ -167,6 +167,19 @@ PlanePoint Plane::seen(PlanePoint point) const {
   return zoom * std::tanh(radial_factor * std::atanh(radius)) / radius * point;
 }
 
+std::vector<std::pair<double, double>> Plane::rings() const {
+  constexpr double least_gap = 0.042;
+  constexpr double largest_radius = 0.994;
+  std::vector<std::pair<double, double>> all;
+  for (int ring = 1; ring_step > 0; ++ring) {
+    const double distance = ring * ring_step / unit;
+    const double radius = seen(is_disk ? std::tanh(distance / 2) : distance).real();
+    if (radius > largest_radius || radius - (all.empty() ? 0 : all.back().second) < least_gap) break;
+    all.emplace_back(ring * ring_step, radius);
+  }
+  return all;
+}
+
 void Plane::add_colourings(const Attributes& attributes) {
   const Index count = std::min(attributes.shown, most_colouring_bytes / std::ssize(rows));
   if (count == 0) return;

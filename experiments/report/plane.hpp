@@ -41,6 +41,8 @@ struct Plane {
 
   /// Where a point is drawn.
   PlanePoint seen(PlanePoint point) const;
+  /// The distance from the middle that each circle of a map stands for, and the radius that it is drawn with.
+  std::vector<std::pair<double, double>> rings() const;
   /// As many of the attributes as a page has room for.
   void add_colourings(const Attributes& attributes);
   /// What the viewer reads.

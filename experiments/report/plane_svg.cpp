@@ -90,18 +90,13 @@ Markup points_drawing(const Plane& plane) {
 
 // Circles of equal distance from the centre, while they are far enough apart to be labelled.
 Markup rings_drawing(const Plane& plane) {
-  constexpr double least_gap = 13;
   Markup drawing;
-  double before = 0;
-  for (int ring = 1; plane.ring_step > 0; ++ring) {
-    const double distance = ring * plane.ring_step / plane.unit;
-    const double radius =
-        plane_radius * plane.seen(plane.is_disk ? std::tanh(distance / 2) : distance).real();
-    if (radius > plane_radius - 2 || radius - std::exchange(before, radius) < least_gap) break;
+  for (const auto& [distance, fraction] : plane.rings()) {
+    const double radius = plane_radius * fraction;
     drawing +=
         markup(R"(<circle cx="{0}" cy="{0}" r="{1:.1f}" fill="none" stroke="#d3d8df" stroke-width=".8"/>)"
                R"(<text x="{0}" y="{2:.1f}" text-anchor="middle" font-size="10" fill="#777">{3:g}</text>)",
-               plane_side / 2, radius, plane_side / 2 - radius + 11, ring * plane.ring_step);
+               plane_side / 2, radius, plane_side / 2 - radius + 11, distance);
   }
   return drawing;
 }

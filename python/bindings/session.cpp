@@ -35,6 +35,7 @@ nb::dict drawing_of(const Plane& plane) {
   drawing["points"] = Tensor({std::ssize(plane.points), 2}, seen);
   drawing["is_disk"] = plane.is_disk;
   drawing["boundary"] = plane.zoom;
+  drawing["rings"] = plane.rings();
   drawing["edges"] = edges;
   drawing["names"] = plane.writes_names ? plane.names : std::vector<std::string>();
   drawing["legend"] = legend;

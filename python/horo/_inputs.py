@@ -158,6 +158,8 @@ class TrainingData:
         settings = {
             key: value for key, value in (settings or {}).items() if key != "data.path" or not holds_data(value)
         }
+        if plugins := getattr(own.get("geometry"), "plugins", None):
+            settings["plugins"] = [*own.get("plugins", ()), *plugins]
         if source in ("table", "whole_table") and is_frame(self.data):
             targets = as_texts(np.ravel([labels] if isinstance(labels, str | int) else own.get("data.label", [])))
             if categories := [name for name in categories_of_numbers(self.data) if name not in targets]:

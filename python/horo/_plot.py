@@ -17,20 +17,26 @@ def geodesics(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[Any]:
 
 def write_names(ax: Any, points: NDArray[Any], names: list[str]) -> None:
     """The most prominent come first, and a name that would cover another is left out."""
-    written: list[NDArray[Any]] = []
-    for point, name in zip(points[: 20 * MOST_NAMES], names, strict=False):
-        if len(written) < MOST_NAMES and not any((abs(point - other) < (0.4, 0.07)).all() for other in written):
-            side = -1 if point[0] > 0.6 else 1
-            ax.annotate(
-                name,
-                point,
-                xytext=(3 * side, 2),
-                textcoords="offset points",
-                fontsize="x-small",
-                ha="left" if side > 0 else "right",
-                parse_math=False,
-            )
-            written.append(point)
+    written: list[Any] = []
+    ax.apply_aspect()
+    for point, name in zip(points[: 8 * MOST_NAMES], names, strict=False):
+        side = -1 if point[0] > 0.6 else 1
+        text = ax.annotate(
+            name,
+            point,
+            xytext=(3 * side, 2),
+            textcoords="offset points",
+            fontsize="x-small",
+            ha="left" if side > 0 else "right",
+            parse_math=False,
+        )
+        box = text.get_window_extent().padded(2)
+        if box.count_overlaps(written):
+            text.remove()
+        else:
+            written.append(box)
+        if len(written) == MOST_NAMES:
+            break
 
 
 def draw(plane: dict[str, Any], ax: Any, scatter_options: dict[str, Any]) -> Any:
@@ -45,8 +51,12 @@ def draw(plane: dict[str, Any], ax: Any, scatter_options: dict[str, Any]) -> Any
     points = plane["points"]
     names, palette = zip(*plane["legend"], strict=True)
     colours = to_rgba_array(palette)[plane["entries"]]
-    if plane["is_disk"]:
-        ax.add_patch(Circle((0, 0), plane["boundary"], fill=False, color="0.6", linewidth=0.8))
+    ax.set(xlim=(-1.03, 1.03), ylim=(-1.03, 1.03), aspect="equal")
+    if plane["is_disk"] and plane["boundary"] == 1:
+        ax.add_patch(Circle((0, 0), 1, fill=False, color="0.6", linewidth=0.8))
+    for distance, radius in plane["rings"]:
+        ax.add_patch(Circle((0, 0), radius, fill=False, color="0.87", linewidth=0.6, zorder=0))
+        ax.text(0, radius, f"{distance:g}", ha="center", va="top", fontsize="xx-small", color="0.5")
     if plane["edges"]:
         edges = np.array(plane["edges"])
         lines = (points @ (1, 1j))[edges]
@@ -79,6 +89,5 @@ def draw(plane: dict[str, Any], ax: Any, scatter_options: dict[str, Any]) -> Any
         )
         for text in (*legend.get_texts(), legend.get_title()):
             text.set_parse_math(False)
-    ax.set(xlim=(-1.03, 1.03), ylim=(-1.03, 1.03), aspect="equal")
     ax.set_axis_off()
     return ax

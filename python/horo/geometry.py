@@ -35,8 +35,8 @@ class Geometry:
     """Any geometry by its name and options, such as one from a plugin. It may be given as a `geometry` setting."""
 
     def __init__(self, name: str, *, plugins: Sequence[str | os.PathLike[str]] = (), **options: Any) -> None:
-        self.name, self.options, self._plugins = name, options, [os.path.abspath(plugin) for plugin in plugins]
-        self._space = _core.Space(as_yaml(self), self._plugins)
+        self.name, self.options, self.plugins = name, options, [os.path.abspath(plugin) for plugin in plugins]
+        self._space = _core.Space(as_yaml(self), self.plugins)
 
     def as_setting(self) -> dict[str, Any]:
         return {"type": self.name, **self.options}
@@ -111,7 +111,7 @@ class Geometry:
         return hash(self.name)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"name": self.name, "plugins": self._plugins, **self.options}
+        return {"name": self.name, "plugins": self.plugins, **self.options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Geometry.__init__(self, **state)
@@ -212,7 +212,7 @@ class Product(Geometry):
         super().__init__(
             "product",
             factors=[{**space.as_setting(), "dim": dim} for space, dim in factors],
-            plugins=[plugin for space, _ in factors for plugin in space._plugins],
+            plugins=[plugin for space, _ in factors for plugin in space.plugins],
         )
 
 

@@ -69,6 +69,19 @@ def bench_geometries(build: Path, threads: int) -> None:
         print_row(f"an epoch of {starter}", *(f"{each / times['ball']:.2f}" for each in times.values()))
 
 
+def bench_wheel(build: Path, threads: int) -> None:
+    from wheel_speed import BUILDS, wheel_times
+
+    wheel = next((build.parent / "wheel").glob("*.whl"), None)
+    if wheel is None:
+        print("\nThere is no wheel to time; ./dev wheel makes one.")
+        return
+    print_header(f"Whole runs beside the native command's, {threads} threads", [], "Starter", "Native, in seconds", *BUILDS, "fit")
+    for starter, times in wheel_times(wheel, build.resolve() / "horo", threads, medians_in_turn).items():
+        native = times.pop("native")
+        print_row(starter, native, *(f"{each / native:.2f}" for each in times.values()))
+
+
 def bench_layers(build: Path, threads: int) -> None:
     from layer_steps import block_milliseconds, gru_milliseconds
 
@@ -246,6 +259,7 @@ BENCHMARKS = {
     "ops": bench_ops,
     "products": bench_products,
     "start": bench_start,
+    "wheel": bench_wheel,
     "embeddings": bench_embeddings,
     "distributions": bench_distributions,
     "vae": bench_vae,

@@ -141,6 +141,38 @@ TEST_CASE("a session writes nothing until it is saved, and then the commands ope
   CHECK_NOTHROW(session.save(run, true));
 }
 
+TEST_CASE("borrowed numbers and a CSR matrix are read as a tensor is, and left as they were") {
+  constexpr Index rows = 60;
+  const Tensor own = Tensor::normal({rows, 3}, 5, test_random(), f64);
+  // After the first, the numbers are not aligned.
+  auto numbers = std::make_shared<std::vector<double>>(1);
+  std::ranges::copy(own.to_vector(), std::back_inserter(*numbers));
+  const Tensor borrowed = Tensor::from_blob(numbers->data() + 1, own.shape(), f64, numbers);
+  CHECK(borrowed.data<double>() == numbers->data() + 1);
+  numbers.reset();
+  std::vector<Index> columns = indices(3 * rows);
+  for (Index& column : columns) column %= 3;
+  const AnnotatedMatrix csr{borrowed.view({3 * rows}),
+                            {{3 * Tensor::arange(rows + 1), Tensor::of_indices(columns), 3}}};
+
+  Session session("map", {"train.epochs=2"});
+  const std::string digest = session.fit(own).data_digest;
+  CHECK(session.fit(borrowed).data_digest == digest);
+  CHECK_CLOSE(session.transform(csr).values, session.transform(own).values, 1e-6);
+  CHECK_CLOSE(borrowed, own, 0);
+}
+
+TEST_CASE("a session from a folder has its tables, and is saved again") {
+  const Scratch scratch;
+  Session session("classifier", {"train.epochs=2"});
+  session.fit(frame_in("table.csv"));
+  session.save(scratch / "first");
+  Session::load(scratch / "first").save(scratch / "second");
+  const Session copy = Session::load(scratch / "second");
+  CHECK(copy.checkpoint().digest() == session.checkpoint().digest());
+  CHECK(text_of(copy.tables().at("importance.tsv")) == text_of(session.tables().at("importance.tsv")));
+}
+
 TEST_CASE("resuming gives the bits of one long fit, in the session or from its checkpoint") {
   const Frame table = frame_in("table.csv");
   Session whole("classifier", {"train.epochs=6"});

@@ -310,5 +310,18 @@ TEST_CASE("a wrapped normal that goes round the sphere still integrates to 1") {
   CHECK_CLOSE(normal.log_density_at(offsets), normal.log_density(normal.point_at(offsets)), 1e-9);
 }
 
+TEST_CASE("a vector in ambient coordinates is the velocity of its point's") {
+  constexpr double step = 1e-6;
+  for (const ManifoldPtr& m :
+       {lorentz(2), sphere(0.5), product({{sphere(), 2}, {poincare(), 1}, {lorentz(), 2}})}) {
+    const Tensor x = random_points(*m, 6, 5, 2, test_random(), f64);
+    const Tensor v = Tensor::normal(x.shape(), 1, test_random(), f64);
+    const Tensor ambient = m->ambient_vector(x, v);
+    CHECK_CLOSE(ambient, (m->ambient(m->exp(x, step * v)) - m->ambient(m->exp(x, -step * v))) / (2 * step),
+                1e-6);
+    CHECK_CLOSE(m->from_ambient_vector(x, ambient), v, 1e-12);
+  }
+}
+
 }  // namespace
 }  // namespace horo::testing

@@ -18,7 +18,7 @@ from conftest import python
 USES = {
     "torch": "torch.ones(300, 300).matmul(torch.ones(300, 300))",
     "sklearn.ensemble": "sklearn.ensemble.HistGradientBoostingRegressor(max_iter=2).fit([[0], [1]], [0, 1])",
-    "numba": "numba.njit(lambda n: sum([i for i in numba.prange(n)]), parallel=True)(9)",
+    "numba": "numba.njit(lambda x: (x * x).sum(), parallel=True)(numpy.ones(999))",
     "h5py": "h5py.File('own.h5', 'w').close()",
 }
 
@@ -104,5 +104,5 @@ def test_it_lives_beside(package, order):
     pytest.importorskip(package)
     with pytest.importorskip("h5py").File("rows.h5", "w") as file:
         file["X"] = [[i % 7, i % 5, i] for i in range(99)]
-    code = f"import {order.format(package)}; {USES[package]}; print(horo.run('map', data='rows.h5').status); {USES[package]}"
+    code = f"import numpy, {order.format(package)}; {USES[package]}; print(horo.run('map', data='rows.h5').status); {USES[package]}"
     assert python(code) == "completed\n"
