@@ -54,7 +54,7 @@ set(horo_api_headers
 # Installed because those include them, or because release 0.1.0 did. The manual leaves them out.
 set(horo_support_headers
   compat/names compat/simd_names
-  framework/analysis/point_set
+  framework/analysis/point_set framework/geometry/directions framework/geometry/geometry_check framework/geometry/layer_scope
   framework/autodiff/dual framework/autodiff/lanes framework/autodiff/nested_dual
   framework/backend/cpu/simd framework/backend/cpu/simd_math framework/backend/cpu/vector_math
   framework/data/graphs/edge_list_file framework/data/graphs/graded_pairs framework/data/graphs/wordnet

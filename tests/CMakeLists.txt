@@ -48,7 +48,7 @@ add_test(NAME unit_2 COMMAND horo_tests "~\"a *\"~[learns]~[device]")
 add_test(NAME learning COMMAND horo_tests "[learns]")
 add_test(NAME device COMMAND horo_tests "[device]")
 add_test(NAME device_lanes COMMAND horo_tests "[lanes]")
-add_test(NAME suite_on_device COMMAND horo_tests "~[device]~[long]")  # those four would add four minutes
+add_test(NAME suite_on_device COMMAND horo_tests "~[device]~[long]")  # those would add many minutes
 set_tests_properties(device_lanes PROPERTIES ENVIRONMENT HORO_TEST_LANES=1)
 set_tests_properties(suite_on_device PROPERTIES ENVIRONMENT HORO_TEST_DEVICE=cuda)
 set_tests_properties(suite_on_device learning PROPERTIES COST 100)  # the longest start first

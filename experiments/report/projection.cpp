@@ -28,10 +28,10 @@ std::vector<PlanePoint> plane_points_of(const Tensor& rows) {
 
 }  // namespace
 
-Projection::Projection(const Tensor& rows, Tensor centre)
+Projection::Projection(const Tensor& rows, const Tensor& centre)
     : manifold_(drawn_as(rows.manifold())),
       is_disk_(manifold_ && manifold_->has(Ability::hyperbolic_coordinates)),
-      centre_(centre.defined() ? std::move(centre).on(manifold_) : Tensor()) {
+      centre_(centre.defined() ? centre.on(manifold_) : Tensor()) {
   const Tensor vectors = as_vectors(rows);
   const Index dim = vectors.width();
   const char* base = centre_.defined() ? "centre" : "origin";

@@ -9,7 +9,7 @@ namespace horo {
 class Projection {
  public:
   /// If a `centre` is given, an isometry takes it to the middle, and flat rows are fitted into the disk too.
-  explicit Projection(const Tensor& rows, Tensor centre = {});
+  explicit Projection(const Tensor& rows, const Tensor& centre = {});
 
   std::vector<PlanePoint> operator()(const Tensor& rows) const;
   /// The inverse, for a model of two dimensions and without a centre.

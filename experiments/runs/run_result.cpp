@@ -159,7 +159,7 @@ RunResult RunResult::from_json(const std::string& text, const Path& path) {
           {factor.at("type"), factor.at("dim"), factor.at("curvature"), factor.at("columns")});
     result.distance_scale = geometry.value("distance_scale", 1.0);
     if (geometry.contains("search")) {
-      for_each_field_of_search(result.search.emplace(), read);
+      for_each_field_of_search(result.search.emplace(RunResult::GeometrySearch{}), read);
       for (const Json& tried : geometry.at("search").at("candidates"))
         result.search->candidates.push_back({tried.at("signature"), tried.at("score"), tried.at("epochs")});
     }

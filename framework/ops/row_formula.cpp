@@ -75,17 +75,19 @@ void run_forward(RowCall& call, const Tensor& result, Device device, bool is_rec
                         : without_warnings([&] { forward_on_cpu(call, result, is_recorded); });
 }
 
+Tensor empty_grad(const RowCall& call, int argument, Device device) {
+  if (!call.arguments[argument].tracked()) return {};
+  const Shape rows = device == Device::cpu ? grad_shape_on_cpu(call, argument) : call.shape;
+  return Tensor::empty(argument < call.vectors ? rows.appended(call.stride) : rows,
+                       call.arguments[argument].dtype(), device);
+}
+
 // The calls share their vectors, and each has its own scalars.
 void run_backward(std::span<const RowCall> calls, const Tensor& grad, Device device) {
   std::vector<Tensor> grads(calls.front().arguments.size());
   for (const RowCall& call : calls) {
-    for (int i = &call == calls.data() ? 0 : call.vectors; i < std::ssize(grads); ++i) {
-      const Shape rows = device == Device::cpu ? grad_shape_on_cpu(call, i) : call.shape;
-      grads[i] = call.arguments[i].tracked()
-                     ? Tensor::empty(i < call.vectors ? rows.appended(call.stride) : rows,
-                                     call.arguments[i].dtype(), device)
-                     : Tensor();
-    }
+    for (int i = &call == calls.data() ? 0 : call.vectors; i < std::ssize(grads); ++i)
+      grads[i] = empty_grad(call, i, device);
     device != Device::cpu ? backward_on_gpu(call, grad, grads)
                           : without_warnings([&] { backward_on_cpu(call, grad, grads); });
     for (int i = &call == &calls.back() ? 0 : call.vectors; i < std::ssize(grads); ++i) {

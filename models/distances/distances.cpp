@@ -244,7 +244,7 @@ class MetricEmbedding final : public Model {
   // They get no gradient, since a rare large one would distort Adam's second moment. They do follow a learned
   // curvature, as the optimizer will make them.
   Tensor anchors(std::span<const Index> nodes) const {
-    const Tensor rows = gather_rows(points_.detach(), nodes);
+    Tensor rows = gather_rows(points_.detach(), nodes);
     if (!context_.manifold->learns_curvature()) return rows;
     std::vector<Tensor> parts;
     for (const Manifold::Factor& factor : context_.manifold->factors(dim())) {

@@ -17,13 +17,13 @@ void for_each_pair(const Tensor& points, const DistanceRows& rows, const Visit& 
   const Tensor wide = cast(points, DType::float64);
   const Index nodes = points.rows();
   const Index block = divide_up(pairs_per_block, nodes);
-  const float* wanted = rows.table.data<const float>();
+  const auto* wanted = rows.table.data<const float>();
   for (Index first = 0; first < std::ssize(rows.sources); first += block) {
     const auto sources =
         std::span(rows.sources).subspan(first, std::min(block, std::ssize(rows.sources) - first));
     const Tensor distances =
         wide.manifold()->pairwise_distance(gather_rows(wide, sources), wide).to(Device::cpu);
-    const double* found = distances.data<const double>();
+    const auto* found = distances.data<const double>();
     for (Index row = first; row < first + std::ssize(sources); ++row) {
       for (Index node = 0; node < nodes; ++node, ++wanted, ++found) {
         if (*wanted > 0) visit(row, *found, *wanted);

@@ -29,7 +29,7 @@ struct Fans {
                          : Tensor::normal({degree, dim}, 1, random, DType::float64);
         directions = directions / norm(directions, Axis::keep);
       }
-      const double* all = directions.data<const double>();
+      const auto* all = directions.data<const double>();
       std::copy_n(all + (above + taken[parent]++) * dim, dim, outward.data<double>() + node * dim);
       std::copy_n(all, above * dim, backward.data<double>() + node * dim);
     }

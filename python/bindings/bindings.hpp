@@ -9,6 +9,7 @@
 namespace horo::python {
 
 namespace nb = nanobind;
+using Texts = std::vector<std::string>;
 
 void bind_input(nb::module_& module);
 void bind_session(nb::module_& module);

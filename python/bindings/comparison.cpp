@@ -6,7 +6,6 @@
 namespace horo::python {
 
 void bind_comparison(nb::module_& module) {
-  using Texts = std::vector<std::string>;
   module.def("compare", [](const std::string& experiment, const Texts& overrides, const Texts& vary,
                            const Texts& tune, bool skips_search, const Input& data, const Path& folder,
                            bool replace, Monitor& monitor) {

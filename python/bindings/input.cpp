@@ -10,8 +10,6 @@
 namespace horo::python {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 void put(Input& input, const std::string& key, Input::Data data) {
   (key == "path" ? input.data : input.more[key]) = std::move(data);
 }

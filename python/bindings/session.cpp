@@ -201,7 +201,6 @@ std::pair<std::vector<std::string>, bool> classes_of(Session& session) {
 }  // namespace
 
 void bind_session(nb::module_& module) {
-  using Texts = std::vector<std::string>;
   nb::class_<MonitoredSession>(module, "Session")
       .def(nb::init<const std::string&, const Texts&, std::shared_ptr<Monitor>>())
       .def_static("load",

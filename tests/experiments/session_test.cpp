@@ -247,7 +247,7 @@ TEST_CASE("bad data in memory is refused by its cause") {
   GraphInput graph = graph_in("tree.csv");
   graph.edges.edges.push_back({0, 99});
   CHECK_REFUSED(Session("hierarchy").fit(graph), "edge 24: received the node number 99");
-  CHECK_REFUSED(Session("hierarchy").fit(random_tensor({9, 2})), "expected a GraphInput or a Frame");
+  CHECK_REFUSED(Session("hierarchy").fit(random_tensor({9, 2})), "expected a node's number");
 }
 
 TEST_CASE("each score of each built-in model has a declared direction, but for those that only describe it") {

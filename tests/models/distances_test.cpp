@@ -80,14 +80,14 @@ TEST_CASE("Sarkar's construction keeps edges, and a path loses at most its bound
   const double most_lost = -2 * std::log(std::sin(std::numbers::pi / 4)) + 0.01;
   for (Node source = 0; source < nodes; ++source) {
     for (Index other = 0; const double hops : tree.paths_from(source).lengths) {
-      const double lost = stretch * hops - found.at(source * nodes + other++);
+      const double lost = stretch * hops - found.at(Index{source} * nodes + other++);
       CHECK((lost > -1e-6 && lost <= std::max(0.0, hops - 1) * most_lost + 1e-6));
     }
   }
 }
 
 TEST_CASE("auto recovers a sphere, a plane grid, a tree and a ring of trees from their distances",
-          "[learns]") {
+          "[learns][long]") {
   const Scratch scratch;
   const Tensor directions = Tensor::normal({80, 3}, 1, test_random(), f64);
   const RunResult globe = embedded(
@@ -150,7 +150,7 @@ TEST_CASE("exported and queried distances are in the input's unit, and have the 
 }
 
 TEST_CASE("landmarks embed a graph about as well as all pairs, and new nodes are placed by their edges",
-          "[learns]") {
+          "[learns][long]") {
   const Scratch scratch;
   const std::vector<std::string> settings{"geometry.type=product", "model.dim=4"};
   const double with_all = embedded(scratch, ring_of_trees(20), settings).metrics.at("distortion");

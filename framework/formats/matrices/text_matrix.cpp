@@ -20,6 +20,14 @@ bool counts_up(std::span<const std::string> cells) {
   return cells.size() > 3 && (first == 0 || first == 1);
 }
 
+double number_in(const RecordReader& reader, const Record& record, Index column, MatrixOf contents) {
+  const std::string& cell = record.cells[column];
+  if (contents == MatrixOf::distances && marks_missing_value(cell)) return 0;
+  if (const double number = reader.number(cell).value_or(NAN); std::isfinite(number)) return number;
+  throw InputError("{}:{}: column {}: received {}, expected a finite number", reader.path().string(),
+                   record.line, column + 1, cell.empty() ? "an empty cell" : excerpt(cell));
+}
+
 }  // namespace
 
 MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat& format, MatrixOf contents) {
@@ -44,11 +52,7 @@ MatrixFile read_text_matrix(const Path& path, std::string text, const TextFormat
   for (; reader.next(record); ++rows) {
     if (first == 1) matrix.row_names.push_back(record.cells.front());
     for (Index j = first; j < reader.width(); ++j) {
-      const bool is_left_out = contents == MatrixOf::distances && marks_missing_value(record.cells[j]);
-      numbers.push_back(is_left_out ? 0 : reader.number(record.cells[j]).value_or(NAN));
-      if (std::isfinite(numbers.back())) continue;
-      throw InputError("{}:{}: column {}: received {}, expected a finite number", path.string(), record.line,
-                       j + 1, record.cells[j].empty() ? "an empty cell" : excerpt(record.cells[j]));
+      numbers.push_back(number_in(reader, record, j, contents));
     }
   }
   // The distances from the first point of a path count up too.
