@@ -5,16 +5,18 @@ data: {type: hierarchy, path: ../data/mammals.tsv}
 model:
   type: graph_embedding
   dim: 5
+  start_scale: auto
   negatives: 23
   hard_pool: 48
   hard_limit: 24
   popular: 0.05
   balance: 0
+  shuffle_limit: 10000000
   temperature: 0.25
   angular_rate: auto
 optimizer: {type: sgd, lr: 0.07, curvature_lr: 0.0001}
 train:
-  epochs: 100
+  epochs: auto
   schedule: {type: exponential, half_life: 100, cooldown: 0.7}
 compare:
   tune: {optimizer.lr: [0.03x, 0.1x, 0.3x, 1x, 4x, 15x], geometry.c: [0.3x, 1x, 3x]}

@@ -1,5 +1,6 @@
 #include <horo/experiments/session/split_file.hpp>
 #include <horo/framework/data/graphs/attributed_graph.hpp>
+#include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/io/text/table_writer.hpp>
 
 namespace horo {
@@ -37,7 +38,9 @@ void write_parts_of_links(TableWriter& table, const GraphDataset& data, const No
   table.text("from").text("to").text("link");
   if (is_weighted) table.text("weight");
   table.text("part").end_row();
-  write_links(graph.pairs, "train");
+  const bool lists_pairs = !graph.kind.closed || is_weighted || graph.pairs.size() <= most_written_pairs;
+  lists_pairs ? write_links(graph.pairs, "train")
+              : write_links(graph.as_pairs(graph.parents.edges()), "train");
   write_links(data.validation, "validation");
   for (const Edge pair : non_links.validation) write(pair, "0", "validation");
   write_links(data.test, "test");

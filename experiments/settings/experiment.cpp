@@ -165,7 +165,8 @@ std::vector<Option> run_options() {
   const OptionType train = type::section({
       {"epochs", type::integer_or("auto", 0), "30",
        "The most passes over the training data. auto is for tables: 100, or down to 8 for a large one; for a "
-       "map, 1,000 down to 250; for distances, 128 down to 16."},
+       "map, 1,000 down to 250; for distances, 128 down to 16; for a graph_embedding, 100, or down to 5 from "
+       "8,000,000 pairs on."},
       {"batch_size", type::integer_or("auto", 1), "64",
        "The examples in one step. auto is for tables: from 16 to 512, by their size."},
       {"average", type::fraction(), "0",

@@ -18,9 +18,9 @@ namespace {
 Index setting_for_size(const Options& train, std::string_view key, const BuiltModel& built) {
   if (train.text(key) != "auto") return train.integer(key);
   const Index rows = built.dataset->training_examples();
+  if (key == "epochs") return built.model->default_epochs(std::max<Index>(rows, 1));
   // A source that does not say its size gets what suits a few thousand rows.
-  if (rows == 0) return key == "epochs" ? 100 : 64;
-  if (key == "epochs") return built.model->default_epochs(rows);
+  if (rows == 0) return 64;
   const auto power_of_two = [](Index value) {
     return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(value)));
   };

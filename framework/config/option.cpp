@@ -56,6 +56,7 @@ OptionType or_keyword(OptionType type, std::string word) {
 
 OptionType path_or(std::string word) { return or_keyword(path(), std::move(word)); }
 OptionType integer_or(std::string word, Index low) { return or_keyword(integer(low), std::move(word)); }
+OptionType positive_or(std::string word) { return or_keyword(positive(), std::move(word)); }
 OptionType fraction_or(std::string word) { return or_keyword(fraction(), std::move(word)); }
 
 OptionType one_or_several(OptionType item) {

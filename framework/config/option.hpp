@@ -53,6 +53,8 @@ OptionType integer_or(std::string word, Index low);
 /// Any finite number.
 OptionType number();
 OptionType positive();
+/// Such a number, or the keyword `word`.
+OptionType positive_or(std::string word);
 OptionType non_negative();
 /// From 0 up to, but not including, 1.
 OptionType fraction();  // NOLINT(readability-redundant-declaration): compat/names.hpp declares it too

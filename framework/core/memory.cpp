@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <memory>
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -19,6 +21,13 @@ std::size_t memory_limit() {
                                   static_cast<std::size_t>(control_group_bytes().value_or(physical))});
   }();
   return limit;
+}
+
+void prefer_huge_pages(void* data, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  // It is only advice, so a refusal changes nothing.
+  if (std::align(huge_page, huge_page, data, bytes) != nullptr)
+    madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 std::string bytes_text(double bytes) {

@@ -4,11 +4,11 @@
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <horo/framework/core/control_group.hpp>
 #include <horo/framework/core/device.hpp>
+#include <horo/framework/core/fork_join.hpp>
 #include <horo/framework/core/parallel.hpp>
 
 namespace horo {
@@ -44,20 +44,16 @@ void with_threads(int threads, const std::function<void()>& work) {
 }
 
 void parallel_tasks(Index count, const std::function<void(Index)>& task) {
-  // Short loops give each thread the same tasks every time, which keeps its data in its own cache. Long ones
-  // are balanced as they go.
-  constexpr Index most_static_tasks = 64;
   // The other threads are outside the caller's scope, and a task's result must not depend on its thread.
   const DeviceScope on_cpu(Device::cpu);
-  if (count == 1 || thread_count() == 1) {
+  const int threads = thread_count();
+  if (count <= 1 || threads == 1) {
     for (Index i = 0; i < count; ++i) task(i);
   } else if (exceeds_quota()) {
     static tbb::task_arena within_quota(usable_cores());
     within_quota.execute([&] { parallel_tasks(count, task); });
-  } else if (count <= most_static_tasks) {
-    tbb::parallel_for(Index{0}, count, task, tbb::static_partitioner());
   } else {
-    tbb::parallel_for(Index{0}, count, task);
+    fork_join(count, threads, task);
   }
 }
 

@@ -17,10 +17,10 @@ namespace {
 // A function of two float64 tensors of one shape, element by element.
 using OfTwo = std::function<Tensor(const Tensor&, const Tensor&)>;
 
-// Special functions cost as much as some dozens of additions.
+// A special function costs as much as hundreds of vectorised additions.
 template <class Function>
 Tensor each_pair(kernels::Launch& on, const Function& function, const Tensor& x, const Tensor& y) {
-  constexpr Index cost = 16;
+  constexpr Index cost = 256;
   Tensor result = on.empty(x.shape(), DType::float64);
   on.each(x.size(),
           kernels::MapElements<Function, double, 2>{

@@ -21,6 +21,13 @@ Adjacency::Adjacency(Index nodes, std::span<const Edge> edges) : starts_(nodes +
   targets_.resize(kept);
 }
 
+Adjacency Adjacency::from_csr(std::vector<Index> starts, std::vector<Node> targets) {
+  Adjacency graph;
+  graph.starts_ = std::move(starts);
+  graph.targets_ = std::move(targets);
+  return graph;
+}
+
 Adjacency Adjacency::undirected(Index nodes, std::vector<Edge> edges) {
   for (Index i = std::ssize(edges) - 1; i >= 0; --i) edges.push_back({edges[i].to, edges[i].from});
   return {nodes, edges};
@@ -35,6 +42,16 @@ std::vector<Edge> Adjacency::edges() const {
   return all;
 }
 
+Edge Adjacency::edge(Index index) const {
+  return {static_cast<Node>(std::ranges::upper_bound(starts_, index) - starts_.begin() - 1), targets_[index]};
+}
+
+std::vector<double> Adjacency::in_degrees() const {
+  std::vector<double> degrees(nodes());
+  for (const Node target : targets_) ++degrees[target];
+  return degrees;
+}
+
 Adjacency Adjacency::reversed() const {
   std::vector<Edge> all = edges();
   for (Edge& edge : all) std::swap(edge.from, edge.to);
@@ -42,9 +59,16 @@ Adjacency Adjacency::reversed() const {
 }
 
 Adjacency Adjacency::with(const Adjacency& other) const {
-  std::vector<Edge> all = edges();
-  std::ranges::copy(other.edges(), std::back_inserter(all));
-  return {std::max(nodes(), other.nodes()), all};
+  Adjacency both;
+  both.targets_.reserve(size() + other.size());
+  for (Index node = 0; node < std::max(nodes(), other.nodes()); ++node) {
+    const auto targets_in = [node](const Adjacency& graph) {
+      return node < graph.nodes() ? graph[node] : std::span<const Node>();
+    };
+    std::ranges::set_union(targets_in(*this), targets_in(other), std::back_inserter(both.targets_));
+    both.starts_.push_back(both.size());
+  }
+  return both;
 }
 
 Node Adjacency::non_neighbour(Node node, Index index) const {

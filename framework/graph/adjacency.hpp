@@ -24,6 +24,8 @@ class Adjacency : public released::AdjacencyMembers<Adjacency> {
  public:
   Adjacency() = default;
   Adjacency(Index nodes, std::span<const Edge> edges);
+  /// From the CSR form, in which each node's targets must be distinct and ascending.
+  static Adjacency from_csr(std::vector<Index> starts, std::vector<Node> targets);
   /// With each edge in both directions.
   static Adjacency undirected(Index nodes, std::vector<Edge> edges);
 
@@ -41,6 +43,10 @@ class Adjacency : public released::AdjacencyMembers<Adjacency> {
 
   /// In ascending order.
   std::vector<Edge> edges() const;
+  /// The one at `index` among those.
+  Edge edge(Index index) const;
+  /// For each node, how many point to it.
+  std::vector<double> in_degrees() const;
   Adjacency reversed() const;
   /// The edges of both.
   Adjacency with(const Adjacency& other) const;

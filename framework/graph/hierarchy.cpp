@@ -1,8 +1,30 @@
 #include <horo/framework/core/error.hpp>
+#include <horo/framework/core/memory.hpp>
+#include <horo/framework/core/parallel.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/graph/hierarchy.hpp>
 
 namespace horo {
+
+namespace {
+
+// The graph in which each node points to its span of `targets`.
+Adjacency sorted_by_node(std::span<const Node> targets, std::span<const std::pair<Index, Index>> span_of) {
+  std::vector<Index> starts = large_vector<Index>(span_of.size() + 1);
+  for (std::size_t node = 0; node < span_of.size(); ++node)
+    starts[node + 1] = starts[node] + span_of[node].second - span_of[node].first;
+  std::vector<Node> sorted = large_vector<Node>(targets.size());
+  parallel_for(std::ssize(span_of), 4096, [&](Index begin, Index end) {
+    for (Index node = begin; node < end; ++node) {
+      const auto first = sorted.begin() + starts[node];
+      std::sort(first, std::copy(targets.begin() + span_of[node].first,
+                                 targets.begin() + span_of[node].second, first));
+    }
+  });
+  return Adjacency::from_csr(std::move(starts), std::move(sorted));
+}
+
+}  // namespace
 
 std::vector<Node> top_down(const Adjacency& parents) {
   const Adjacency children = parents.reversed();
@@ -108,8 +130,11 @@ EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node ro
 std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pairs) {
   const std::vector<Node> depth = depths(edges);
   // A node has at least as many ancestors as its depth, so long chains can be rejected before any work.
-  if (std::accumulate(depth.begin(), depth.end(), Index{0}) > most_pairs) return std::nullopt;
-  std::vector<Edge> pairs;
+  const Index fewest_pairs = std::accumulate(depth.begin(), depth.end(), Index{0});
+  if (fewest_pairs > most_pairs) return std::nullopt;
+  // The ancestors of each node, in the order in which the nodes are visited.
+  std::vector<Node> found;
+  found.reserve(fewest_pairs);
   std::vector<Edge> direct;
   std::vector<std::pair<Index, Index>> span_of(edges.nodes());
   std::vector<Node> last_reached_by(edges.nodes(), no_node);
@@ -117,22 +142,22 @@ std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pai
     const auto add_ancestor = [&](Node ancestor) {
       if (last_reached_by[ancestor] == node) return false;
       last_reached_by[ancestor] = node;
-      pairs.push_back({node, ancestor});
+      found.push_back(ancestor);
       return true;
     };
     // Deepest first: an edge is then implied exactly if its end has been reached already.
     std::vector<Node> given(edges[node].begin(), edges[node].end());
     std::ranges::stable_sort(given, std::greater{}, [&](Node parent) { return depth[parent]; });
-    span_of[node].first = std::ssize(pairs);
+    span_of[node].first = std::ssize(found);
     for (const Node parent : given) {
       if (!add_ancestor(parent)) continue;
       direct.push_back({node, parent});
-      for (Index i = span_of[parent].first; i < span_of[parent].second; ++i) add_ancestor(pairs[i].to);
+      for (Index i = span_of[parent].first; i < span_of[parent].second; ++i) add_ancestor(found[i]);
     }
-    span_of[node].second = std::ssize(pairs);
-    if (std::ssize(pairs) > most_pairs) return std::nullopt;
+    span_of[node].second = std::ssize(found);
+    if (std::ssize(found) > most_pairs) return std::nullopt;
   }
-  return Closure{{edges.nodes(), pairs}, {edges.nodes(), direct}};
+  return Closure{sorted_by_node(found, span_of), {edges.nodes(), direct}};
 }
 
 }  // namespace horo

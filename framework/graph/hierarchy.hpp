@@ -33,8 +33,10 @@ std::vector<Index> leaves_of(const Adjacency& parents);
 /// The nodes that `children` leads to from `root`, in their order, and the edges among them.
 EdgeList subgraph_under(const EdgeList& list, const Adjacency& children, Node root);
 
-/// They take about 2 GB while they are built.
+/// Each takes 4 bytes, and twice that while they are found.
 inline constexpr Index most_closure_pairs = 100'000'000;
+/// A closure with more pairs than this is not written out. Its direct edges are, and it follows from those.
+inline constexpr Index most_written_pairs = 10'000'000;
 
 struct Closure {
   Adjacency ancestors;

@@ -5,6 +5,19 @@
 
 namespace horo {
 
+namespace {
+
+Adjacency both_ways_unless_directed(Adjacency links, const GraphKind& kind) {
+  if (kind.directed) return links;
+  return Adjacency::undirected(links.nodes(), links.edges());
+}
+
+Adjacency pairs_implied_by(const Adjacency& parents, const GraphKind& kind) {
+  return both_ways_unless_directed(transitive_closure(parents, most_closure_pairs).value().ancestors, kind);
+}
+
+}  // namespace
+
 Tensor edges_as_tensor(const Adjacency& adjacency) {
   const Tensor table = Tensor::empty({adjacency.size(), 2}, DType::float64);
   auto* cell = table.data<double>();
@@ -55,7 +68,7 @@ Graph Graph::from(EdgeList list, const GraphKind& kind, const Log& log) {
     given = std::move(closure->ancestors);
     graph.parents = std::move(closure->parents);
   }
-  graph.pairs = graph.as_pairs(given.edges());
+  graph.pairs = both_ways_unless_directed(std::move(given), kind);
   return graph;
 }
 
@@ -91,8 +104,11 @@ Archive Graph::save() const {
   archive.put_number("reversed", kind.reversed ? 1 : 0);
   archive.put_texts("names", names.all());
   if (const auto texts = names.display_names(); !texts.empty()) archive.put_texts("display_names", texts);
-  archive.put("pairs", edges_as_tensor(pairs));
-  archive.put("parents", edges_as_tensor(parents));
+  // Some pairs of the closure may have been held out.
+  const bool follow_from_parents = kind.closed && pairs.size() > most_written_pairs &&
+                                   pairs_implied_by(parents, kind).size() == pairs.size();
+  if (!follow_from_parents) archive.put_shared("pairs", edges_as_tensor(pairs));
+  archive.put_shared("parents", edges_as_tensor(parents));
   return archive;
 }
 
@@ -101,10 +117,13 @@ Graph Graph::load(const Archive& archive) {
   NodeNames names(archive.texts("names"));
   if (archive.has("display_names")) names.set_display_names(archive.texts("display_names"));
   const Index nodes = names.size();
-  return {{flag("is_hierarchy"), flag("closed"), flag("directed"), flag("reversed")},
-          std::move(names),
-          edges_in_tensor(archive.tensor("pairs"), nodes),
-          edges_in_tensor(archive.tensor("parents"), nodes)};
+  Graph graph{{flag("is_hierarchy"), flag("closed"), flag("directed"), flag("reversed")},
+              std::move(names),
+              {},
+              edges_in_tensor(archive.tensor("parents"), nodes)};
+  graph.pairs = archive.has("pairs") ? edges_in_tensor(archive.tensor("pairs"), nodes)
+                                     : pairs_implied_by(graph.parents, graph.kind);
+  return graph;
 }
 
 }  // namespace horo

@@ -12,6 +12,7 @@ class NodeNames {
  public:
   NodeNames() = default;
   explicit NodeNames(const std::vector<std::string>& names) {
+    numbers_.reserve(names.size());
     for (const std::string& name : names) add(name);
   }
 

@@ -86,7 +86,7 @@ void decode_entry(Archive& archive, const std::string& name, const nlohmann::jso
   if (!tensor.defined())
     throw Unreadable("{}: received type {}, expected F64, F32, F16, BF16, an integer type or BOOL",
                      excerpt(name), excerpt(type));
-  archive.put(name, tensor);
+  archive.put_shared(name, tensor);
 }
 
 nlohmann::json parsed_header(std::string_view text) {

@@ -29,6 +29,8 @@ class Archive {
   /// These replace an entry of the same name.
   /// It keeps a copy on the host, which a failure of the GPU cannot take.
   void put(const std::string& name, const Tensor& tensor);
+  /// Without the copy, for a tensor on the host that nothing will change.
+  void put_shared(const std::string& name, Tensor tensor) { tensors_[name] = std::move(tensor); }
   void put_text(const std::string& name, std::string text) { texts_[name] = std::move(text); }
   void put_texts(const std::string& name, const std::vector<std::string>& texts);
   void put_number(const std::string& name, double number);

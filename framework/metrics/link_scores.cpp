@@ -28,6 +28,18 @@ double is_a_of_nearest_senses(const PointSet& points, const GradedPair& pair) {
   return is_a_score(points, nearest.from, nearest.to);
 }
 
+std::vector<Edge> sample_of_links(const Adjacency& links, Index count, Random& random) {
+  // Among so many, a link seldom comes twice.
+  if (links.size() > most_written_pairs) {
+    std::vector<Edge> drawn(count);
+    for (Edge& link : drawn) link = links.edge(random.below(links.size()));
+    return drawn;
+  }
+  std::vector<Edge> all = links.edges();
+  random.shuffle(all);
+  return {all.begin(), all.begin() + std::min(count, links.size())};
+}
+
 }  // namespace
 
 double FermiDirac::probability(double distance) const { return 1 / (1 + std::exp((distance - r) / t)); }
@@ -79,7 +91,7 @@ double is_a_score(const PointSet& points, Node u, Node v) {
 
 LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::uint64_t seed,
                        double most_distances)
-    : links_(links), related_(related), anchors_(all_nodes(links.nodes())), sampled_links_(links.edges()) {
+    : links_(links), related_(related), anchors_(all_nodes(links.nodes())) {
   if (links.size() == 0) return;
   Random random(seed, "evaluation");
   std::erase_if(anchors_, [&](Node node) { return links.degree(node) == 0; });
@@ -87,9 +99,7 @@ LinkScorer::LinkScorer(const Adjacency& links, const Adjacency& related, std::ui
 
   // One distance by itself costs about 1000 times as much as one in a scan, but an AUC needs far fewer.
   const Index pairs = std::clamp<Index>(static_cast<Index>(most_distances / 1000), 1000, 200'000);
-  random.shuffle(sampled_links_);
-  sampled_links_.resize(std::min(pairs, links.size()));
-  sampled_links_.shrink_to_fit();
+  sampled_links_ = sample_of_links(links, pairs, random);
   non_links_ = draw_non_edges(related, std::min(pairs, 10 * links.size()), random);
 }
 

@@ -1,5 +1,6 @@
 // The row engine of the CPU: reduce each row to inner products, run the formula on a block of them, combine.
 #include <horo/framework/backend/cpu/rows.hpp>
+#include <horo/framework/backend/cpu/simd.hpp>
 #include <horo/framework/backend/cpu/strided.hpp>
 #include <horo/framework/ops/row_call.hpp>
 
@@ -61,9 +62,13 @@ class RowWorker {
   RowWorker(const RowCall& call, std::span<const Source> sources)
       : call_(call), sources_(sources), layout_(call.layout()), width_(call.width), stride_(call.stride) {
     const auto has_walk = [](const Source& source) { return source.walk != nullptr; };
-    if (mixes() || std::ranges::any_of(sources.first(call.vectors), has_walk))
-      scratch_ = Tensor::empty({scratch_blocks, std::min(rows_per_block(stride_), call.shape.size()), width_},
-                               dtype_of<T>);
+    if (!mixes() && std::ranges::none_of(sources.first(call.vectors), has_walk)) return;
+    // Not a tensor, whose buffer could come from another core's cache.
+    thread_local std::vector<kernels::Vector<T>> storage;
+    const Index vectors =
+        divide_up(std::min(rows_per_block(stride_), call.shape.size()) * width_, kernels::lanes_of<T>);
+    if (std::ssize(storage) < scratch_blocks * vectors) storage.resize(scratch_blocks * vectors);
+    scratch_ = std::span(storage).first(scratch_blocks * vectors);
   }
 
   void forward(Index first, int rows, T* result) {
@@ -123,7 +128,9 @@ class RowWorker {
   const Rows& rows_of(Row row) const { return vectors_[slot(row)]; }
   Index offset_of(Index row) const { return row * stride_ + call_.first_column; }
   double* saved_dots(int k) const { return call_.dots.data<double>() + k * call_.dots.width() + first_; }
-  T* scratch(Index block) const { return scratch_.data<T>() + block * (scratch_.size() / scratch_blocks); }
+  T* scratch(Index block) const {
+    return reinterpret_cast<T*>(scratch_.data() + block * (scratch_.size() / scratch_blocks));
+  }
 
   // Padding lanes repeat the last row, so that they hold only valid inputs.
   void pad(Column& column) const {
@@ -262,7 +269,7 @@ class RowWorker {
   const RowCall& call_;
   std::span<const Source> sources_;
   const RowLayout& layout_;
-  Tensor scratch_;
+  std::span<kernels::Vector<T>> scratch_;
   Index width_;
   Index stride_;
   Index first_ = 0;

@@ -78,9 +78,15 @@ Tensor gathered(const Tensor& table, std::span<const Index> rows) {
     const kernels::GatherRows<T> gather{on.write<T>(picked), on.read<T>(table), on.read(rows), view.inner};
     if (!on.on_cpu()) return on.items(picked.size(), gather);
     parallel_evenly(std::ssize(rows), rows_per_task(view.inner), [gather](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i)
+      // A batch's rows come from main memory, at addresses that the hardware cannot foresee.
+      constexpr Index line = 64 / sizeof(T);
+      const Index prefetched = std::min(gather.width, 64 * line);
+      for (Index i = begin; i < end; ++i) {
+        for (Index j = 0; j < prefetched && i + 2 < end; j += line)
+          __builtin_prefetch(gather.table + gather.rows[i + 2] * gather.width + j);
         std::copy_n(gather.table + gather.rows[i] * gather.width, gather.width,
                     gather.out + i * gather.width);
+      }
     });
   });
   return picked;

@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include <horo/framework/core/memory.hpp>
 #include <horo/framework/device/queue.hpp>
 #include <horo/framework/tensor/buffer.hpp>
 
@@ -49,6 +50,7 @@ void* take_buffer(std::size_t capacity) {
   if (spare.empty()) {
     ++cache.system_allocations;
     data = ::operator new(capacity, std::align_val_t{Buffer::alignment});
+    prefer_huge_pages(data, capacity);
   } else {
     data = spare.back();
     spare.pop_back();

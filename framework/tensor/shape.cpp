@@ -19,16 +19,8 @@ Shape::Shape(std::initializer_list<Index> sizes) {
   for (const Index size : sizes) append(size);
 }
 
-Index Shape::size() const { return size(0, rank_); }
-
-Index Shape::size(int first, int last) const {
-  Index product = 1;
-  for (int axis = first; axis < last; ++axis) {
-    if (__builtin_mul_overflow(product, sizes_[axis], &product)) {
-      throw InputError("shape {} has more elements than can be counted", to_string(*this));
-    }
-  }
-  return product;
+void Shape::refuse_size() const {
+  throw InputError("shape {} has more elements than can be counted", to_string(*this));
 }
 
 void Shape::refuse_axis(int axis) const {
@@ -43,8 +35,7 @@ Shape Shape::with(int axis, Index size) const {
 
 Shape Shape::without(int axis) const {
   Shape result = *this;
-  std::shift_left(result.sizes_.begin() + axis_index(axis), result.sizes_.end(), 1);
-  result.sizes_.back() = 0;
+  for (int later = axis_index(axis) + 1; later < rank_; ++later) result.sizes_[later - 1] = sizes_[later];
   --result.rank_;
   return result;
 }
@@ -72,7 +63,7 @@ Shape Shape::inserted(int axis, Index size) const {
 std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
 
 Shape broadcast(std::string_view op, const Shape& a, const Shape& b) {
-  if (a == b) return a;
+  if (b.rank() == 0 || a == b) return a;
   Shape result = a.rank() >= b.rank() ? a : b;
   for (int axis = -std::min(a.rank(), b.rank()); axis < 0; ++axis) {
     if (a[axis] != b[axis] && a[axis] != 1 && b[axis] != 1) {

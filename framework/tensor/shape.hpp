@@ -19,9 +19,15 @@ class Shape {
 
   int rank() const { return rank_; }
   /// The number of elements.
-  Index size() const;
+  Index size() const { return size(0, rank_); }
   /// The product of the sizes of axes first ... last - 1.
-  Index size(int first, int last) const;
+  Index size(int first, int last) const {
+    Index product = 1;
+    for (int axis = first; axis < last; ++axis) {
+      if (__builtin_mul_overflow(product, sizes_[axis], &product)) refuse_size();
+    }
+    return product;
+  }
   Index operator[](int axis) const { return sizes_[axis_index(axis)]; }
   /// The axis counted from 0; throws if there is no such axis.
   int axis_index(int axis) const {
@@ -37,10 +43,15 @@ class Shape {
 
   const Index* begin() const { return sizes_.data(); }
   const Index* end() const { return sizes_.data() + rank_; }
-  bool operator==(const Shape&) const = default;
+  bool operator==(const Shape& other) const {
+    bool is_same = rank_ == other.rank_;
+    for (int axis = 0; axis < rank_ && is_same; ++axis) is_same = sizes_[axis] == other.sizes_[axis];
+    return is_same;
+  }
 
  private:
   [[noreturn]] void refuse_axis(int axis) const;
+  [[noreturn]] void refuse_size() const;
   void append(Index size);
 
   std::array<Index, max_rank> sizes_{};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -276,11 +277,16 @@ double largest_magnitude(const Tensor& x) {
     // Without the sign, a float's bits sort as its value does, with NaN last, and an integer
     // maximum vectorises well.
     using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
-    Bits largest = 0;
-    for (const T value : x.values<const T>()) {
-      largest = std::max<Bits>(largest, std::bit_cast<Bits>(value) & std::numeric_limits<Bits>::max());
-    }
-    return std::bit_cast<T>(largest);
+    std::atomic<Bits> largest = 0;
+    // Each thread reads the part that it has most likely just written.
+    parallel_evenly(x.size(), elements_per_task, [&, values = x.data<const T>()](Index begin, Index end) {
+      Bits own = 0;
+      for (Index i = begin; i < end; ++i)
+        own = std::max<Bits>(own, std::bit_cast<Bits>(values[i]) & std::numeric_limits<Bits>::max());
+      for (Bits seen = 0; seen < own && !largest.compare_exchange_weak(seen, own);) {
+      }
+    });
+    return std::bit_cast<T>(largest.load());
   });
 }
 

@@ -84,22 +84,28 @@ std::vector<LinkHeuristic> link_heuristics(const GraphDataset& data) {
   std::vector<LinkHeuristic> found;
   if (!graph.kind.closed) {
     found = {{"degree_product", "the product of the two degrees",
-              product_of(degrees_in(graph.pairs), degrees_in(graph.pairs.reversed()))},
+              product_of(degrees_in(graph.pairs), graph.pairs.in_degrees())},
              {"shared_neighbours", "resource allocation",
               resource_allocation(std::make_shared<Adjacency>(graph.neighbours()))}};
   }
   if (data.holds_out_edges && holds_pairs_out)
     found.push_back({"siblings", "the fraction of a node's siblings that have the parent",
                      parents_of_siblings(graph.parents)});
+  const auto add_descendants = [&](const Adjacency& ancestors) {
+    found.push_back({"descendants", "ranking by the number of descendants",
+                     product_of(std::vector<double>(graph.nodes(), 1), ancestors.in_degrees())});
+  };
+  if (graph.kind.closed && graph.kind.directed && !holds_pairs_out) {
+    add_descendants(graph.pairs);
+    return found;
+  }
   // A closure that is larger still would cost more than training on the edges alone.
   const Index most_pairs = graph.kind.closed ? most_closure_pairs : 20'000'000;
   const bool ranks_ancestors = graph.kind.closed || (graph.kind.is_hierarchy && holds_pairs_out);
   const std::optional<Closure> closure =
       ranks_ancestors ? transitive_closure(graph.parents, most_pairs) : std::nullopt;
   if (!closure) return found;
-  found.push_back(
-      {"descendants", "ranking by the number of descendants",
-       product_of(std::vector<double>(graph.nodes(), 1), degrees_in(closure->ancestors.reversed()))});
+  add_descendants(closure->ancestors);
   if (holds_pairs_out)
     found.push_back({"reachability", "whether the training edges lead from one node to the other",
                      membership_in(std::make_shared<Adjacency>(graph.as_pairs(closure->ancestors.edges())))});
@@ -115,11 +121,11 @@ Baselines link_baselines(const PointSet& points, const GraphDataset& data, std::
   constexpr double most_ranked_pairs = 2e8;
   const std::string prefix = prefix_of_scored_links(data);
   const bool is_held_out = !prefix.empty();
-  const HeldOutLinks held_out(data);
+  const Adjacency with_held_out = is_held_out ? HeldOutLinks(data).known_in_test : Adjacency();
   LinkScorer scorer(prefix == "test_" ? data.test
                     : is_held_out     ? data.validation
                                       : data.graph.pairs,
-                    held_out.known_in_test, seed, final_distances);
+                    is_held_out ? with_held_out : data.graph.pairs, seed, final_distances);
   if (!data.test_non_links.empty()) scorer.set_pairs(data.test.edges(), data.test_non_links);
   scorer.limit_anchors(combined ? combined->most_distances : most_ranked_pairs);
 

@@ -44,7 +44,7 @@ class GraphEmbedding final : public PointModel {
     read_data(source, "a hierarchy, network, wordnet or generated_graph");
     const Graph& graph = data().graph;
     Random random(context().data.seed, "weights");
-    source_.emplace(graph, graph.pairs.edges(), data().weights, PairSampling::from(options()), random);
+    source_.emplace(graph, data().weights, PairSampling::from(options()), random);
     if (data().validation.size() > 0) {
       seen_in_validation_ = HeldOutLinks(data()).known_in_validation;
       validator_.emplace(data().validation, seen_in_validation_, context().data.seed, quick_distances);
@@ -82,6 +82,11 @@ class GraphEmbedding final : public PointModel {
                             [&](const Examples& examples, Index begin, Index end, Random& random) {
                               return uncertainty_->loss(trainer().loss(), examples, begin, end, random);
                             });
+  }
+
+  // The largest hierarchies then take under ten minutes on two cores.
+  Index default_epochs(Index /*examples*/) const override {
+    return std::clamp<Index>(800'000'000 / data().graph.pairs.size(), 5, 100);
   }
 
   Metrics validate() override {

@@ -1,3 +1,4 @@
+#include <horo/framework/graph/hierarchy.hpp>
 #include <horo/framework/metrics/link_scores.hpp>
 #include <horo/models/common/pair_scorer.hpp>
 #include <horo/models/embedding/layout.hpp>
@@ -7,6 +8,18 @@
 
 namespace horo {
 
+namespace {
+
+// The levels of a deep hierarchy start close together, and training is slow to push them apart. In the plane
+// the layout already takes most of the room that there is.
+double start_scale_in(const Options& options, const Graph& graph) {
+  if (options.text("start_scale") != "auto") return options.number("start_scale");
+  return options.integer("dim") > 2 ? std::clamp(std::ranges::max(depths(graph.parents)) / 20.0, 1.0, 2.0)
+                                    : 1;
+}
+
+}  // namespace
+
 std::vector<Option> PointModel::common_options() {
   const std::vector<Option> own{
       {"dim", type::integer(1, 4096), "10", "The dimension of the space."},
@@ -14,7 +27,9 @@ std::vector<Option> PointModel::common_options() {
        "The initial layout: along a spanning forest, with distances that approximate hop counts, or at "
        "random near the origin. structure is forest for a hierarchy; for a network it is whichever of forest "
        "and hops ranks the links better."},
-      {"start_scale", type::positive(), "1", "The scale of the initial layout. At 1, a link is 1 to 2 long."},
+      {"start_scale", type::positive_or("auto"), "1",
+       "The scale of the initial layout. At 1, a link is 1 to 2 long. auto is 1, and up to 2 for a hierarchy "
+       "of more than 20 levels in more than two dimensions."},
   };
   return own + PairTraining::options();
 }
@@ -36,7 +51,7 @@ Tensor PointModel::structured_start(Random& random) const {
   const Graph& graph = data().graph;
   const auto made_by = [&](const auto& layout) {
     return layout(graph, *context().manifold, options().integer("dim"), context().data.dtype,
-                  options().number("start_scale"), random);
+                  start_scale_in(options(), graph), random);
   };
   const std::string start = options().text("start");
   if (start == "hops") return made_by(lay_out_by_hops);

@@ -6,13 +6,15 @@
 namespace horo {
 namespace {
 
-std::vector<double> balanced_weights(const Adjacency& related, std::span<const Edge> pairs,
-                                     std::vector<double> weights, double balance) {
-  if (balance == 0) return weights;
-  weights.resize(pairs.size(), 1);
-  for (std::size_t i = 0; i < pairs.size(); ++i)
-    weights[i] *= std::pow(related.degree(pairs[i].from), -balance);
-  return weights;
+void prefetch_start(std::span<const Node> nodes) {
+  constexpr std::size_t line = 64 / sizeof(Node);
+  for (std::size_t k = 0; k < 4 * line; k += line) __builtin_prefetch(&nodes[std::min(k, nodes.size() - 1)]);
+}
+
+std::unique_ptr<PairOrder> order_of_all(const Adjacency& pairs, std::vector<double> weights,
+                                        const PairSampling& sampling) {
+  if (weights.empty() && pairs.size() > sampling.shuffle_limit) return sampled_pairs(pairs, sampling.balance);
+  return shuffled_pairs(pairs, pairs.edges(), std::move(weights), sampling.balance);
 }
 
 }  // namespace
@@ -32,6 +34,9 @@ std::vector<Option> PairSampling::options() {
       {"balance", type::non_negative(), "0.5",
        "Each pair is weighted by its node's number of pairs to the power -balance: 0 weights all pairs "
        "equally, and 1 all nodes."},
+      {"shuffle_limit", type::integer(0), Option::unset,
+       "With more pairs than this and no weights, an epoch samples as many instead of shuffling them, which "
+       "needs no list of them in memory."},
       {"two_step", type::fraction(), "0",
        "The fraction of the pairs in which a neighbour's neighbour replaces the neighbour, which helps to "
        "predict a network's links."},
@@ -39,48 +44,41 @@ std::vector<Option> PairSampling::options() {
 }
 
 PairSampling PairSampling::from(const Options& options) {
-  const PairSampling sampling{options.integer("negatives"), options.number("hard"),
-                              options.integer("hard_pool"), options.number("popular"),
-                              options.number("two_step"),   options.number("balance"),
-                              options.integer("hard_limit")};
+  PairSampling sampling{options.integer("negatives"), options.number("hard"),
+                        options.integer("hard_pool"), options.number("popular"),
+                        options.number("two_step"),   options.number("balance"),
+                        options.integer("hard_limit")};
+  if (options.has("shuffle_limit")) sampling.shuffle_limit = options.integer("shuffle_limit");
   if (const double sum = sampling.hard + sampling.popular; sum > 1)
     throw InputError("{}: hard and popular add up to {}, expected at most 1", options.where("popular"), sum);
   return sampling;
 }
 
+GraphPairs::GraphPairs(const Graph& graph, std::vector<double> weights, const PairSampling& sampling,
+                       Random& random)
+    : GraphPairs(graph, order_of_all(graph.pairs, std::move(weights), sampling), sampling, random) {}
+
 GraphPairs::GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
                        const PairSampling& sampling, Random& random)
-    : related_(graph.pairs), pairs_(std::move(pairs)), sampling_(sampling) {
-  // An anchor that is related to every node has no negatives.
-  const auto has_no_negative = [&](Edge pair) { return related_.non_neighbours(pair.from) == 0; };
-  weights = balanced_weights(related_, pairs_, std::move(weights), sampling.balance);
-  std::vector<double> kept_weights;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (!has_no_negative(pairs_[i])) kept_weights.push_back(weights[i]);
-  }
-  std::erase_if(pairs_, has_no_negative);
-  if (pairs_.empty())
+    : GraphPairs(graph, shuffled_pairs(graph.pairs, std::move(pairs), std::move(weights), sampling.balance),
+                 sampling, random) {}
+
+GraphPairs::GraphPairs(const Graph& graph, std::unique_ptr<PairOrder> order, const PairSampling& sampling,
+                       Random& random)
+    : related_(graph.pairs), order_(std::move(order)), sampling_(sampling) {
+  if (order_->size() == 0)
     throw InputError(
         "no negatives exist: each node is related to all others, expected some pair that is not");
-  if (!kept_weights.empty()) by_weight_.emplace(kept_weights);
-
-  std::vector<double> popularity(graph.nodes());
-  for (const Edge& pair : related_.edges()) ++popularity[pair.to];
+  std::vector<double> popularity = related_.in_degrees();
   for (double& count : popularity) count = std::pow(count, 0.75);
   popular_ = WeightedDraw(popularity);
-
-  if (sampling.hard == 0) return;
-  std::vector<Node> anchors;
-  for (const Edge& pair : pairs_) {
-    if (anchors.empty() || anchors.back() != pair.from) anchors.push_back(pair.from);
-  }
-  hard_negatives_.emplace(graph, std::move(anchors), sampling.hard_pool, random);
+  if (sampling.hard > 0) hard_negatives_.emplace(graph, order_->anchors(), sampling.hard_pool, random);
 }
 
 // Checkpoint format 1 fixes the entry's name.
 Archive GraphPairs::save() const {
   Archive archive;
-  if (hard_negatives_) archive.put("rivals", hard_negatives_->save());
+  if (hard_negatives_) archive.put_shared("rivals", hard_negatives_->save());
   return archive;
 }
 
@@ -93,14 +91,8 @@ Index GraphPairs::start_epoch(const PointSet& points, Index block_size, bool bur
   block_size_ = block_size;
   burn_in_ = burn_in;
   if (hard_negatives_) hard_negatives_->refresh(points, popular_, random, parallel);
-  order_ = pairs_;
-  if (by_weight_) {
-    // A heavy pair is drawn more often, since scaling its step would overshoot.
-    for (Edge& pair : order_) pair = pairs_[(*by_weight_)(random)];
-  } else {
-    random.shuffle(order_);
-  }
-  return divide_up(std::ssize(order_), block_size);
+  order_->start_epoch(random);
+  return divide_up(order_->size(), block_size);
 }
 
 kernels::ExampleSampler GraphPairs::sampler_for(kernels::Launch& on) const {
@@ -108,9 +100,14 @@ kernels::ExampleSampler GraphPairs::sampler_for(kernels::Launch& on) const {
           hard_negatives_ ? on.read(hard_negatives_->lists()) : nullptr, sampling_, burn_in_};
 }
 
-std::span<const Edge> GraphPairs::pairs_of(Index first_block, Index blocks) const {
-  const auto rest = std::span(order_).subspan(first_block * block_size_);
-  return rest.first(std::min(blocks * block_size_, std::ssize(rest)));
+// Block by block, since sampled pairs depend on where a copy starts.
+std::vector<Edge> GraphPairs::pairs_of(Index first_block, Index blocks) const {
+  const Index first = first_block * block_size_;
+  std::vector<Edge> pairs(std::min(blocks * block_size_, order_->size() - first));
+  for (Index done = 0; done < std::ssize(pairs); done += block_size_)
+    order_->copy(first + done,
+                 std::span(pairs).subspan(done, std::min(block_size_, std::ssize(pairs) - done)));
+  return pairs;
 }
 
 void GraphPairs::draw(Index block, Random& block_random, Examples& examples) const {
@@ -118,18 +115,15 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
   Random random = block_random.fork();  // a local copy stays in registers
   kernels::Launch on(Device::cpu);
   const kernels::ExampleSampler sampler = sampler_for(on);
-  const std::span<const Edge> pairs = pairs_of(block, 1);
+  const std::vector<Edge> pairs = pairs_of(block, 1);
   examples.negatives = sampling_.negatives;
   examples.nodes.resize(pairs.size() * examples.width());
   // The anchor's relatives, by the low bits of their numbers.
   std::array<bool, 4096> marked{};
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (i + 2 < pairs.size()) {
-      __builtin_prefetch(related_[pairs[i + 2].from].data());
-      if (hard_negatives_) {
-        __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].front());
-        __builtin_prefetch(&(*hard_negatives_)[pairs[i + 2].from].back());
-      }
+      prefetch_start(related_[pairs[i + 2].from]);
+      if (hard_negatives_) prefetch_start((*hard_negatives_)[pairs[i + 2].from]);
     }
     const std::span<const Node> relatives = related_[pairs[i].from];
     const bool is_hub = relatives.size() > most_to_mark;
@@ -146,7 +140,7 @@ void GraphPairs::draw(Index block, Random& block_random, Examples& examples) con
 }
 
 DrawnBlocks GraphPairs::draw_for(kernels::Launch& on, Index first, Index count, std::uint64_t seed) const {
-  const std::span<const Edge> pairs = pairs_of(first, count);
+  const std::vector<Edge> pairs = pairs_of(first, count);
   std::vector<Index> starts{0};
   std::vector<Random> generators;
   for (Index block = 0; block < count; ++block) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <horo/models/pairs/hard_negatives.hpp>
+#include <horo/models/pairs/pair_order.hpp>
 #include <horo/models/pairs/pair_sampling.hpp>
 #include <horo/models/pairs/pair_training.hpp>
 
@@ -9,8 +10,10 @@ namespace horo {
 /// The related pairs of a graph, each with negatives that are not related to its anchor.
 class GraphPairs final : public PairSource {
  public:
-  /// `pairs` are some or all of the graph's pairs, sorted. They are drawn in proportion to `weights`, if
-  /// given. Throws if none of them has a negative. The graph must outlive this object.
+  /// All of the graph's pairs. They are drawn in proportion to `weights`, if given. Throws if none of them
+  /// has a negative. The graph must outlive this object.
+  GraphPairs(const Graph& graph, std::vector<double> weights, const PairSampling& sampling, Random& random);
+  /// The same for some of its pairs, sorted.
   GraphPairs(const Graph& graph, std::vector<Edge> pairs, std::vector<double> weights,
              const PairSampling& sampling, Random& random);
 
@@ -25,18 +28,18 @@ class GraphPairs final : public PairSource {
   void load(const Archive& archive);
 
  private:
+  GraphPairs(const Graph& graph, std::unique_ptr<PairOrder> order, const PairSampling& sampling,
+             Random& random);
   kernels::ExampleSampler sampler_for(kernels::Launch& on) const;
-  std::span<const Edge> pairs_of(Index first_block, Index blocks) const;
+  std::vector<Edge> pairs_of(Index first_block, Index blocks) const;
 
   const Adjacency& related_;
-  std::vector<Edge> pairs_;
-  std::optional<WeightedDraw> by_weight_;
+  std::unique_ptr<PairOrder> order_;
   PairSampling sampling_;
   WeightedDraw popular_;
   std::optional<HardNegatives> hard_negatives_;
   kernels::UploadCache uploaded_;
 
-  std::vector<Edge> order_;
   Index block_size_ = 1;
   bool burn_in_ = false;
 };

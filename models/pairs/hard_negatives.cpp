@@ -1,4 +1,5 @@
 
+#include <horo/framework/core/memory.hpp>
 #include <horo/framework/core/parallel.hpp>
 #include <horo/framework/ops/shape.hpp>
 #include <horo/models/pairs/hard_negatives.hpp>
@@ -26,7 +27,7 @@ HardNegatives::HardNegatives(const Graph& graph, std::vector<Node> anchors, Inde
       onward_(onward_steps(graph)),
       anchors_(std::move(anchors)),
       count_(count),
-      lists_(graph.nodes() * count) {
+      lists_(large_vector<Node>(graph.nodes() * count)) {
   for (const Node anchor : anchors_) {
     for (Index k = 0; k < count; ++k)
       lists_[anchor * count + k] =
@@ -59,7 +60,8 @@ void HardNegatives::refresh_on_cpu(const PointSet& points, const WeightedDraw& p
   kernels::Launch on(Device::cpu);
   const kernels::HardNegativeSearch search = search_for(on, lists_.data(), popular);
   // Suggestions come from the old lists, so that the result does not depend on the threads.
-  std::vector<Node> improved = lists_;
+  std::vector<Node> improved = large_vector<Node>(lists_.size());
+  std::ranges::copy(lists_, improved.begin());
   parallel_for(std::ssize(anchors), anchors_per_task, [&](Index begin, Index end) {
     Random own(seed + begin);
     std::array<Node, kernels::HardNegativeSearch::suggestions> suggested{};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include <horo/framework/config/options.hpp>
 
 namespace horo {
@@ -18,6 +20,8 @@ struct PairSampling {
   double balance = 0;
   /// An anchor with more relatives than this gets proportionally fewer hard negatives; 0 for no limit.
   Index hard_limit = 0;
+  /// With more pairs than this, an epoch samples them instead of shuffling a list of all.
+  Index shuffle_limit = std::numeric_limits<Index>::max();
 
   static std::vector<Option> options();
   static PairSampling from(const Options& options);

@@ -53,6 +53,21 @@ def tree(folder: Path, nodes: int) -> list[str]:
     return write_edges(folder, children, (children - 1) // 4)
 
 
+def taxonomy_like_ncbi(folder: Path, nodes: int) -> list[str]:
+    """A tree of depth 40, with most nodes about 22 deep. As in NCBI's, most are leaves, and a few have very many children."""
+    random = np.random.default_rng(0)
+    depths = np.arange(1, 41)
+    shares = np.exp(-0.5 * ((depths - 22) / 6) ** 2) * np.minimum(1, 2.0 ** (depths - 12))
+    ends = np.cumsum([1, *np.ceil(shares / shares.sum() * nodes).astype(int)])
+    parents = []
+    for first, end, next_end in zip([0, *ends], ends, ends[1:]):
+        appeal = random.pareto(0.9, end - first)
+        parents.append(first + random.choice(end - first, next_end - end, p=appeal / appeal.sum()))
+    names = random.permutation(ends[-1])
+    order = random.permutation(ends[-1] - 1)
+    return write_edges(folder, names[1:][order], names[np.concatenate(parents)][order])
+
+
 def network(folder: Path, nodes: int, form: str = "%d,%d") -> list[str]:
     """Each node has three links to older ones."""
     starts = np.repeat(np.arange(1, nodes), 3)

@@ -3,6 +3,7 @@
 The network is exp0, two Möbius layers with a wrapped ReLU between them, and logistic regression.
 """
 
+
 import itertools
 import math
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import geoopt
 import hypll.nn
 import hypll.optim
 import torch
+from compiled_torch import SimplifiedNetwork
 from hypll.manifolds.poincare_ball import Curvature, PoincareBall
 from hypll.tensors import TangentTensor
 from timing import median_milliseconds
@@ -52,7 +54,12 @@ def flat_network(widths: tuple[int, ...]) -> Network:
     return layers, torch.optim.Adam(layers.parameters(), lr=1e-3, fused=True)
 
 
-NETWORKS = {"geoopt": geoopt_network, "hypll": hypll_network, "torch": flat_network}
+def simplified_network(widths: tuple[int, ...]) -> Network:
+    network = SimplifiedNetwork(widths)
+    return network, torch.optim.Adam(network.parameters(), lr=1e-3, fused=True)
+
+
+NETWORKS = {"torch.compile": simplified_network, "geoopt": geoopt_network, "hypll": hypll_network, "torch": flat_network}
 
 
 def step_of(peer: str, size: str) -> Callable[[], torch.Tensor]:
@@ -63,10 +70,14 @@ def step_of(peer: str, size: str) -> Callable[[], torch.Tensor]:
     data = [(torch.randn(batch, inputs) / math.sqrt(inputs), torch.randint(classes, (batch,))) for _ in range(16)]
     batches = itertools.cycle(data)
 
+    def loss_of(x: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.cross_entropy(forward(x), labels)
+
+    loss_of_batch = torch.compile(loss_of, dynamic=False) if peer == "torch.compile" else loss_of
+
     def step() -> torch.Tensor:
-        x, labels = next(batches)
         optimizer.zero_grad()
-        loss = torch.nn.functional.cross_entropy(forward(x), labels)
+        loss = loss_of_batch(*next(batches))
         torch.autograd.backward(loss)
         optimizer.step()
         return loss.detach()

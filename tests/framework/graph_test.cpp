@@ -37,6 +37,16 @@ ReadGraph read_graph(const std::string& type, const std::string& text,
   return read_graph_source(data_settings(type, scratch.write("edges.txt", text), settings, registry()));
 }
 
+TEST_CASE("an adjacency gives its union, its in-degrees and its edges by index") {
+  const Adjacency a(3, std::vector<Edge>{{0, 2}, {2, 0}, {2, 1}});
+  const Adjacency b(5, std::vector<Edge>{{0, 1}, {2, 1}, {4, 1}});
+  const std::vector<Edge> both{{0, 1}, {0, 2}, {2, 0}, {2, 1}, {4, 1}};
+  CHECK(a.with(b).edges() == both);
+  CHECK(b.with(a).edges() == both);
+  CHECK(a.with(b).in_degrees() == std::vector<double>{1, 3, 1, 0, 0});
+  for (Index i = 0; i < 5; ++i) CHECK(a.with(b).edge(i) == both[i]);
+}
+
 TEST_CASE("edge lists give one graph however they are written") {
   const std::string text = GENERATE(
       "b\ta\nc\ta\nd\tb\n", "b,a\r\nc,a\r\nd,b\r\n", "b a\nc  a\nd b", "Child;Parent\nb;a\n\nc;a\nd;b\n",

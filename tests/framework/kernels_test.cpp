@@ -6,9 +6,9 @@
 namespace horo::testing {
 
 TEST_CASE("the matrix product agrees with plain sums at the edges of its tiles") {
-  const std::vector<std::array<Index, 3>> sizes{{1, 1, 1},     {5, 0, 3},     {6, 16, 64},
-                                                {7, 17, 65},   {13, 33, 15},  {2, 40, 150},
-                                                {70, 90, 130}, {3, 1100, 20}, {140, 1030, 3}};
+  const std::vector<std::array<Index, 3>> sizes{{1, 1, 1},      {5, 0, 3},      {6, 16, 64},   {7, 17, 65},
+                                                {13, 33, 15},   {2, 40, 150},   {70, 90, 130}, {3, 1100, 20},
+                                                {140, 1030, 3}, {101, 40, 130}, {197, 30, 131}};
   for (const auto& [rows, depth, columns] : sizes) {
     const Tensor a = random_tensor({rows, depth});
     const Tensor b = random_tensor({depth, columns});

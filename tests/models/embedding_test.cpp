@@ -92,6 +92,64 @@ TEST_CASE("a node with many relatives gets fewer hard negatives") {
   CHECK(std::ranges::count(examples.nodes, examples.nodes[2]) / 50 == 4);
 }
 
+TEST_CASE("sampled pairs come as often as their weights say, and never from a node without negatives") {
+  // Node 3 is related to all others.
+  const Adjacency related(4, std::vector<Edge>{{1, 0}, {2, 0}, {2, 1}, {3, 0}, {3, 1}, {3, 2}});
+  const double balance = GENERATE(0.0, 1.0);
+  const auto order = sampled_pairs(related, balance);
+  CHECK(order->size() == 3);
+  CHECK(order->anchors() == std::vector<Node>{1, 2});
+  std::vector<Edge> drawn(30'000);
+  for (std::size_t first = 0; first < drawn.size(); first += 3) {
+    order->start_epoch(test_random());
+    order->copy(0, std::span(drawn).subspan(first, 3));
+  }
+  const auto share = [&](Edge pair) { return static_cast<double>(std::ranges::count(drawn, pair)) / 30'000; };
+  CHECK(share({1, 0}) == Approx(balance == 0 ? 1.0 / 3 : 0.5).margin(0.01));
+  CHECK(share({2, 0}) == Approx(share({2, 1})).margin(0.015));
+  CHECK(share({1, 0}) + share({2, 0}) + share({2, 1}) == Approx(1));
+}
+
+TEST_CASE("a hierarchy is learned from sampled pairs too", "[learns]") {
+  CHECK(train_embedding(Scratch(), "hierarchy", {"model.shuffle_limit=0"}).metrics.at("map") >= 0.985);
+}
+
+TEST_CASE("a large closure is stored as its edges, and comes back whole", "[learns][long]") {
+  // Two chains under one root have 3,200 × 3,201 pairs.
+  std::string edges = "a1,root\nb1,root\n";
+  for (int i = 2; i <= 3200; ++i) edges += fmt::format("a{0},a{1}\nb{0},b{1}\n", i, i - 1);
+  const Scratch scratch;
+  const RunResult result = completed_run(
+      scratch / "run", {"hierarchy", "data.path=" + scratch.write("edges.csv", edges), "train.epochs=0"});
+  CHECK(result.metrics.at("auc") > 0.5);
+  CHECK(std::filesystem::file_size(scratch / "run/checkpoint.safetensors") < 4'000'000);
+  CHECK(cells_of(read_file(scratch / "run/split.tsv")).size() == 1 + 6400);
+  const Graph graph = Graph::load(Archive::read(scratch / "run/checkpoint.safetensors").under("setup."));
+  CHECK(graph.pairs.size() == 3200 * 3201);
+  CHECK(graph.pairs.contains({graph.names.find("b3200"), graph.names.find("b1")}));
+
+  Graph lacking_one = graph;
+  std::vector<Edge> pairs = graph.pairs.edges();
+  pairs.pop_back();
+  lacking_one.pairs = graph.as_pairs(std::move(pairs));
+  CHECK(Graph::load(lacking_one.save()).pairs.size() == 3200 * 3201 - 1);
+}
+
+TEST_CASE("the automatic start is twice as large for a hierarchy of 40 levels") {
+  std::string edges;
+  for (int i = 1; i < 40; ++i) edges += fmt::format("a{0},a{1}\nleaf{0},a{0}\n", i, i - 1);
+  const Scratch scratch;
+  const auto start_with = [&, path = scratch.write("edges.csv", edges)](const std::string& scale) {
+    BuiltModel built(
+        load_experiment("hierarchy", {"data.path=" + path, "model.start_scale=" + scale}, registry()),
+        registry(), {});
+    built.prepare();
+    return built.parameters().front().value.to_vector();
+  };
+  CHECK(start_with("auto") == start_with("2"));
+  CHECK(start_with("auto") != start_with("1"));
+}
+
 TEST_CASE("negatives of every kind are non-neighbours of their anchor") {
   BuiltModel built(load_experiment("hierarchy", {}, registry()), registry(), {});
   built.prepare();

@@ -11,8 +11,10 @@ namespace horo::kernels {
 namespace {
 
 constexpr Index multiplications_per_task = Index{1} << 18;
-// The accumulators of a tile fill three quarters of the vector registers.
+// The accumulators of a full tile fill three quarters of the vector registers. A narrower one has more rows,
+// since it takes eight sums to keep two units for multiply-adds busy.
 constexpr int tile_rows = 6;
+constexpr int narrow_tile_rows = 8;
 constexpr int tile_vectors = simd_bytes == 64 ? 4 : 2;
 // A block of the left factor and a panel of the right one share the second-level cache.
 constexpr Index block_bytes = Index{1} << 19;
@@ -158,9 +160,10 @@ void multiply_panel(const Strided<T> a, const T* panel, Index depth, const Tile<
     if (strip.columns <= (Vectors - 1) * lanes_of<T>)
       return multiply_panel<Vectors - 1>(a, panel, depth, strip);
   }
-  for (Index row = 0; row < strip.rows; row += tile_rows) {
-    const Tile<T> tile = strip.part(row, 0, tile_rows, strip.columns);
-    const auto multiply = tile.rows > 4   ? multiply_tile<tile_rows, Vectors, T>
+  constexpr int rows = Vectors < tile_vectors ? narrow_tile_rows : tile_rows;
+  for (Index row = 0; row < strip.rows; row += rows) {
+    const Tile<T> tile = strip.part(row, 0, rows, strip.columns);
+    const auto multiply = tile.rows > 4   ? multiply_tile<rows, Vectors, T>
                           : tile.rows > 2 ? multiply_tile<4, Vectors, T>
                                           : multiply_tile<2, Vectors, T>;
     multiply(a.from(row, 0), panel, depth, tile);
@@ -186,7 +189,15 @@ void multiply_on_one_thread(const Strided<T> a, const Strided<T> b, Index depth,
   }
 }
 
-// Threads that split the rows would each pack the same panels, so the columns are split if there are enough.
+// Threads that split the rows each pack the same panels. It still pays if those are small, or if the product
+// is a weight's gradient: the ops before and after split by rows, and so find theirs in their own core's
+// cache.
+bool splits_rows(Index rows, Index depth, Index columns, Index tasks, bool is_left_transposed) {
+  constexpr Index small_factor = Index{1} << 15;
+  return rows > 2 * columns ||
+         (is_left_transposed ? rows >= 96 * tasks : rows >= 48 * tasks && depth * columns <= small_factor);
+}
+
 template <class T>
 void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index depth, Index columns,
                          const T* bias) {
@@ -195,12 +206,12 @@ void multiply_on_threads(Factor<T> a, Factor<T> b, T* out, Index rows, Index dep
   const Tile<T> all{out, columns, rows, columns, bias, 0};
   const Index tasks = std::clamp<Index>(
       rows * round_up(columns, lanes_of<T>) * depth / multiplications_per_task, 1, thread_count());
-  if (columns >= tasks * 2 * lanes_of<T> && rows <= 2 * columns) {
+  if (columns >= tasks * 2 * lanes_of<T> && !splits_rows(rows, depth, columns, tasks, a.transposed)) {
     parallel_for(columns, round_up(divide_up(columns, tasks), lanes_of<T>), [&](Index begin, Index end) {
       multiply_on_one_thread(left, right.from(0, begin), depth, all.part(0, begin, rows, end - begin));
     });
   } else {
-    parallel_for(rows, round_up(divide_up(rows, tasks), tile_rows), [&](Index begin, Index end) {
+    parallel_for(rows, round_up(divide_up(rows, tasks), 2), [&](Index begin, Index end) {
       multiply_on_one_thread(left.from(begin, 0), right, depth, all.part(begin, 0, end - begin, columns));
     });
   }

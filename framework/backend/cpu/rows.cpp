@@ -117,15 +117,16 @@ void total_of_rows(std::span<const ScaledRows<T>> terms, T* out, Index rows, Ind
     }
     return row.store(out, total);
   }
-  std::fill_n(out, width, T{0});
-  for (const ScaledRows<T>& term : terms) {
-    for (Index r = 0; r < rows; ++r) {
-      for_each_vector<T>(
-          width, [out, scale = static_cast<T>(term.scales[r]), row = term.rows[r]]<class Vector>(Index i) {
-            store(out + i, load<Vector>(out + i) + scale * load<Vector>(row + i));
-          });
+  for_each_vector<T>(width, [&]<class Vector>(Index i) {
+    Vector total{};
+    for (const ScaledRows<T>& term : terms) {
+      // Each term's own sum does not wait for the others.
+      Vector own{};
+      for (Index r = 0; r < rows; ++r) own += static_cast<T>(term.scales[r]) * load<Vector>(term.rows[r] + i);
+      total += own;
     }
-  }
+    store(out + i, total);
+  });
 }
 
 template <class T>

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include <horo/framework/core/index.hpp>
+
+namespace horo {
+
+/// Internal: calls task(0) ... task(count - 1) on this thread and `threads` - 1 workers of the current TBB
+/// arena, and rethrows the first exception.
+///
+/// A training step has dozens of loops of a few microseconds, and TBB takes over two to start and join each.
+/// So after a loop the workers spin for a while, and the next one reaches them without the scheduler.
+void fork_join(Index count, int threads, const std::function<void(Index)>& task);
+
+}  // namespace horo
