@@ -3,23 +3,30 @@
 import argparse
 import importlib.metadata
 import itertools
+import json
 import os
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 # How many whole tensors an op cannot avoid reading or writing, forward and backward.
 PASSES = {"add": 8, "distance": 6, "exp0": 5, "log0": 5}
 
 
 def medians_in_turn(contestants: dict[str, Callable[[], float]], turns: int = 3) -> dict[str, float]:
-    """Takes turns over several rounds, so that a slow spell of the machine hits everyone alike."""
+    """Takes turns over several rounds, so that a slow spell of the machine hits everyone alike.
+
+    The first figure is its median. Each other is that, times its own median ratio to the first within a round.
+    """
     rounds = [{name: measure() for name, measure in contestants.items()} for _ in range(turns)]
-    return {name: statistics.median(results[name] for results in rounds) for name in contestants}
+    first = next(iter(contestants))
+    unit = statistics.median(results[first] for results in rounds)
+    return {name: unit * statistics.median(results[name] / results[first] for results in rounds) for name in contestants}
 
 
 def print_row(*cells: object) -> None:
@@ -41,18 +48,53 @@ def horo_figure(build: Path, threads: int, *arguments: object) -> float:
     return float(horo_output(build, threads, *arguments))
 
 
+def hyperbolix_figures(build: Path, threads: int, *arguments: object) -> list[float]:
+    command = [build.parent / "jax/bin/python", Path(__file__).with_name("hyperbolix_peer.py"), threads, *arguments]
+    return [float(word) for word in subprocess.check_output(list(map(str, command)), text=True).split()]
+
+
+def result_of_run(build: Path, threads: int, experiment: str, *settings: str) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as run:
+        subprocess.run([build / "horo", "run", experiment, *settings, "baselines=false", "-q", f"--threads={threads}", "--out", run],
+                       check=True, stdout=subprocess.DEVNULL)
+        return dict(json.loads((Path(run) / "result.json").read_text()))
+
+
+def bench_epoch(build: Path, threads: int) -> None:
+    from classifier_epoch import epoch_milliseconds_and_accuracy
+
+    def ours(*settings: str) -> tuple[float, float]:
+        result = result_of_run(build, threads, "fashion_classifier", *settings)
+        return 1000 * result["seconds"]["train"] / result["epochs"], result["metrics"]["test_accuracy"]
+
+    contestants: dict[str, Callable[[], Sequence[float]]] = {
+        "Horo, ball": ours,
+        "Horo, flat": partial(ours, "geometry.type=euclidean"),
+        "by hand, under torch.compile": partial(epoch_milliseconds_and_accuracy, threads),
+        "hyperbolix, under jit": partial(hyperbolix_figures, build, threads, "epoch"),
+    }
+    rounds = [[measure() for measure in contestants.values()] for _ in range(3)]
+    print_header(f"fashion_classifier, {threads} threads", ["torch"], "Trainer", "An epoch, ms", "÷ Horo's ball", "Test accuracy")
+    for index, name in enumerate(contestants):
+        print_row(name, statistics.median(results[index][0] for results in rounds),
+                  f"{statistics.median(results[index][0] / results[0][0] for results in rounds):.2f}", rounds[0][index][1])
+
+
 def bench_steps(build: Path, threads: int) -> None:
     from training_step import NETWORKS, SIZES, step_milliseconds
 
     seconds = 0.3
     geometries = ["poincare", "lorentz", "euclidean"]
-    print_header(f"Training step in ms, {threads} threads", list(NETWORKS), "Step", "Horo, ball", "Horo, hyperboloid",
-                 "Horo, flat", "geoopt", "hypll", "torch, flat", "Faster of geoopt and hypll ÷ Horo's ball")
+    print_header(f"Training step in ms, {threads} threads", ["torch", "geoopt", "hypll"], "Step", "Horo, ball",
+                 "Horo, hyperboloid", "Horo, flat", "torch.compile", "geoopt", "hypll", "torch, flat", "hyperbolix",
+                 "Fastest hyperbolic peer ÷ Horo's ball")
     for precision, size in itertools.product(["float32", "float64"], SIZES):
         ours = {name: partial(horo_figure, build, threads, "step", size, name, precision, seconds) for name in geometries}
         theirs = {name: partial(step_milliseconds, name, size, precision, threads, seconds) for name in NETWORKS}
-        times = medians_in_turn({**ours, **theirs}, turns=11)
-        print_row(f"{size}, {precision}", *times.values(), f"{min(times['geoopt'], times['hypll']) / times['poincare']:.1f}×")
+        by_jax = partial(hyperbolix_figures, build, threads, "step", *SIZES[size], precision, seconds)
+        times = medians_in_turn({**ours, **theirs, "hyperbolix": lambda: by_jax()[0]}, turns=5)
+        fastest = min(times[peer] for peer in ("torch.compile", "hyperbolix", "geoopt", "hypll"))
+        print_row(f"{size}, {precision}", *times.values(), f"{fastest / times['poincare']:.1f}×")
 
 
 def bench_geometries(build: Path, threads: int) -> None:
@@ -158,23 +200,15 @@ def bench_embeddings(build: Path, threads: int) -> None:
     pairs = [tuple(line.split()) for line in horo_output(build, threads, "pairs", "wordnet_nouns").splitlines()]
     model = PoincareModel(pairs, size=10, negative=10, burn_in=0)
 
-    def gensim_rate() -> float:
-        start = time.perf_counter()
-        model.train(epochs=1)
-        return len(pairs) / (time.perf_counter() - start)
-
-    shipped = ["rate", "wordnet_nouns", "model.negatives=10", "train.epochs=20"]
-    uniform = [*shipped, "model.hard=0", "model.popular=0", "model.angular_rate=0"]
-    rates = medians_in_turn({
-        "gensim, which uses one thread": gensim_rate,
-        "Horo, with uniform negatives": partial(horo_figure, build, threads, *uniform),
-        "the same on one thread": partial(horo_figure, build, 1, *uniform),
-        "Horo, with the shipped hard negatives and angular steps": partial(horo_figure, build, threads, *shipped),
-    })
-    print_header(f"WordNet nouns, d = 10, 10 negatives, {threads} threads", ["gensim"], "Trainer", "Pairs a second",
-                 "÷ gensim")
-    for name, rate in rates.items():
-        print_row(name, f"{rate:,.0f}", f"{rate / next(iter(rates.values())):.0f}×")
+    start = time.perf_counter()
+    model.train(epochs=1)
+    gensim_seconds = time.perf_counter() - start
+    print_header(f"WordNet nouns, d = 10, {threads} threads; one epoch of gensim, which uses one thread, takes {gensim_seconds:.1f} s",
+                 ["gensim"], "Epochs", "Seconds of training", "÷ gensim's epoch", "MAP", "Mean rank")
+    for settings in ([], ["train.epochs=25"]):
+        result = result_of_run(build, threads, "wordnet_nouns", *settings)
+        print_row(result["epochs"], result["seconds"]["train"], result["seconds"]["train"] / gensim_seconds,
+                  result["metrics"]["map"], result["metrics"]["mean_rank"])
 
 
 def bench_distributions(build: Path, threads: int) -> None:
@@ -221,7 +255,8 @@ def bench_graph(build: Path, threads: int) -> None:
 
 
 def bench_reduction(build: Path, threads: int) -> None:
-    from reduction import FOLDER, accuracies, by_horo, by_umap, faithfulness
+    from fashion import FOLDER
+    from reduction import accuracies, by_horo, by_umap, faithfulness
 
     peer = by_umap(threads)
     results = {"umap-learn": peer,
@@ -244,6 +279,15 @@ def bench_tables(build: Path, threads: int) -> None:
         print_row(*cells)
 
 
+def bench_starters(build: Path, threads: int) -> None:
+    from starters import measurements
+
+    print_header(f"Starters beside their peers, {threads} threads", ["scikit-learn", "gensim"], "Starter", "Score", "Horo",
+                 "Peer", "The peer's")
+    for cells in measurements(build, threads):
+        print_row(*cells)
+
+
 def bench_scaling(build: Path, threads: int) -> None:
     from scaling import measurements
 
@@ -252,7 +296,24 @@ def bench_scaling(build: Path, threads: int) -> None:
         print_row(*cells)
 
 
+def bench_threads(build: Path, threads: int) -> None:
+    from scaling import serial_fractions
+
+    print_header(f"Serial fractions, from 1 and {threads} threads", ["numpy"], "`horo run`", "Input", "Of training", "Of the whole run")
+    for cells in serial_fractions(build, threads):
+        print_row(*cells)
+
+
+def bench_largest(build: Path, threads: int) -> None:
+    from scaling import largest_runs
+
+    print_header(f"Large inputs with the starters' own settings, {threads} threads", ["numpy"], "Command", "Input", "Time and memory", "Scores")
+    for cells in largest_runs(build, threads):
+        print_row(*cells)
+
+
 BENCHMARKS = {
+    "epoch": bench_epoch,
     "steps": bench_steps,
     "geometries": bench_geometries,
     "layers": bench_layers,
@@ -267,7 +328,10 @@ BENCHMARKS = {
     "graph": bench_graph,
     "reduction": bench_reduction,
     "tables": bench_tables,
+    "starters": bench_starters,
     "scaling": bench_scaling,
+    "threads": bench_threads,
+    "largest": bench_largest,
 }
 
 

@@ -1,6 +1,5 @@
 """Fashion-MNIST in two dimensions, by umap-learn and by Horo. scikit-learn scores both alike."""
 
-import gzip
 import json
 import subprocess
 import tempfile
@@ -12,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 import umap
+from fashion import FOLDER, images, labels
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
@@ -21,7 +21,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-FOLDER = Path("/usr/share/datasets/fashion-mnist")
 Result = TypeVar("Result")
 
 
@@ -37,15 +36,6 @@ class Reduction:
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:
     start = time.perf_counter()
     return work(), time.perf_counter() - start
-
-
-def images(part: str) -> np.ndarray:
-    pixels = np.frombuffer(gzip.decompress((FOLDER / f"{part}-images-idx3-ubyte.gz").read_bytes()), np.uint8, offset=16)
-    return pixels.reshape(-1, 784).astype(np.float32)
-
-
-def labels(part: str) -> np.ndarray:
-    return np.frombuffer(gzip.decompress((FOLDER / f"{part}-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8)
 
 
 def by_umap(threads: int) -> Reduction:

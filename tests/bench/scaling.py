@@ -1,10 +1,12 @@
 """Each model on a usual input and on ten times as much. A run has a fixed number of epochs, and is timed whole."""
 
+import json
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +36,15 @@ def mixed_table(folder: Path, rows: int) -> list[str]:
                        *(np.datetime64("2020-01-01") + random.integers(1500, size=(2, count))).astype(str), np.where(labels, "a", "b")]
             file.writelines(",".join(row) + "\n" for row in zip(*(column.tolist() for column in columns)))
     return [f"data.path={folder / 'mixed.csv'}"]
+
+
+def texts(folder: Path, rows: int) -> list[str]:
+    """Twenty words each, by Zipf's law, from a vocabulary that shifts with the label."""
+    random = np.random.default_rng(0)
+    labels = random.integers(10, size=rows)
+    words = random.zipf(1.3, (rows, 20)) % 20_000 + 3 * labels[:, None]
+    np.savetxt(folder / "texts.csv", np.column_stack([words, labels]), " ".join(["w%d"] * 20) + ",k%d", header="text,label", comments="")
+    return [f"data.path={folder / 'texts.csv'}", "data.text=text", "data.label=label"]
 
 
 def points(folder: Path, rows: int) -> list[str]:
@@ -115,15 +126,27 @@ CASES: list[tuple[str, Writer, int, str, list[str]]] = [
     ("network", network, 30_000, "nodes", ["train.epochs=2"]),
     ("heterogeneous", typed_network, 100_000, "nodes", ["train.epochs=1"]),
     ("graph", graph_with_features, 100_000, "nodes", ["train.epochs=5"]),
+    ("distances", network, 10_000, "nodes", ["train.epochs=8", "geometry.type=poincare"]),
+    ("regressor", table, 60_000, "rows × 50", ["train.epochs=2"]),
+    ("text_classifier", texts, 20_000, "texts", ["train.epochs=2"]),
 ]
 
 
-def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
+def timed_command(build: Path, threads: int, *arguments: str) -> tuple[float, str]:
+    """Its seconds, and a cell with those and its peak memory."""
     start = time.perf_counter()
     # The peak of our own child would start from ours.
     with tempfile.NamedTemporaryFile("r") as peak:
-        subprocess.run(["/usr/bin/time", "-f%M", "-o", peak.name, *command], check=True, stdout=subprocess.DEVNULL)
-        return time.perf_counter() - start, float(peak.read()) / 1000
+        subprocess.run(["/usr/bin/time", "-f%M", "-o", peak.name, build / "horo", *arguments, "-q", f"--threads={threads}"],
+                       check=True, stdout=subprocess.DEVNULL)
+        seconds = time.perf_counter() - start
+        return seconds, f"{seconds:.1f} s, {float(peak.read()) / 1000:,.0f} MB"
+
+
+def timed_run(build: Path, threads: int, folder: str, *settings: str) -> tuple[float, str, Any]:
+    """The same for a run, and its result."""
+    timing = timed_command(build, threads, "run", *settings, "train.refit=never", f"--out={folder}/run", "--force")
+    return *timing, json.loads(Path(folder, "run/result.json").read_text())
 
 
 def measurements(build: Path, threads: int) -> Iterator[list[str]]:
@@ -131,9 +154,27 @@ def measurements(build: Path, threads: int) -> Iterator[list[str]]:
         cells = [f"`{name}`", f"{usual:,} {unit}", settings[0].partition("=")[2]]
         for size in (usual, 10 * usual):
             with tempfile.TemporaryDirectory() as folder:
-                data = write(Path(folder), size)
-                seconds, megabytes = seconds_and_megabytes(
-                    [str(build / "horo"), "run", name, *data, *settings, "train.refit=never", "-q",
-                     f"--threads={threads}", f"--out={folder}/run"])
-            cells.append(f"{seconds:.1f} s, {megabytes:,.0f} MB")
+                cells.append(timed_run(build, threads, folder, name, *write(Path(folder), size), *settings)[1])
         yield cells
+
+
+def serial_fractions(build: Path, threads: int) -> Iterator[list[str]]:
+    """By Karp and Flatt (1990): the fraction with which Amdahl's law gives the measured speed-up."""
+    def fraction(alone: float, together: float) -> str:
+        return f"{(threads * together / alone - 1) / (threads - 1):.2f}"
+
+    for name, write, usual, unit, settings in CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            data = write(Path(folder), usual)
+            (alone, _, of_one), (together, _, of_all) = (timed_run(build, count, folder, name, *data, *settings) for count in (1, threads))
+        yield [f"`{name}`", f"{usual:,} {unit}", fraction(of_one["seconds"]["train"], of_all["seconds"]["train"]), fraction(alone, together)]
+
+
+def largest_runs(build: Path, threads: int) -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        _, cell, result = timed_run(build, threads, folder, "hierarchy", *taxonomy_like_ncbi(Path(folder), 2_500_000))
+        yield ["`run hierarchy`", "2,500,000 nodes", cell, "MAP {map:.3f}, mean rank {mean_rank:.1f}".format(**result["metrics"])]
+        for question in ("nearest", "parents"):
+            yield [f"`query {question}`", "that run", timed_command(build, threads, "query", f"{folder}/run", question, "1")[1], ""]
+    with tempfile.TemporaryDirectory() as folder:
+        yield ["`run map`", "1,000,000 rows × 50", timed_run(build, threads, folder, "map", *table(Path(folder), 1_000_000))[1], ""]

@@ -3,7 +3,6 @@
 The network is exp0, two Möbius layers with a wrapped ReLU between them, and logistic regression.
 """
 
-
 import itertools
 import math
 from collections.abc import Callable

@@ -1,21 +1,17 @@
 """The Euclidean form of `fashion_vae` in torch."""
 
-import gzip
 import time
-from pathlib import Path
 
+import fashion
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
-
-IMAGES = Path("/usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz")
 
 
 def images_a_second(threads: int) -> float:
     torch.manual_seed(0)
     torch.set_num_threads(threads)
     torch.set_default_dtype(torch.float32)
-    pixels = torch.frombuffer(bytearray(gzip.decompress(IMAGES.read_bytes())), dtype=torch.uint8, offset=16)
-    images = pixels.reshape(-1, 784) / 255
+    images = torch.from_numpy(fashion.images("train")) / 255
     encoder = torch.nn.Sequential(torch.nn.Linear(784, 600), torch.nn.ReLU(), torch.nn.Linear(600, 4))
     decoder = torch.nn.Sequential(torch.nn.Linear(2, 600), torch.nn.ReLU(), torch.nn.Linear(600, 784))
     optimizer = torch.optim.Adam([*encoder.parameters(), *decoder.parameters()], lr=5e-4, amsgrad=True, fused=True)
