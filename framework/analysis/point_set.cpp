@@ -19,7 +19,7 @@ double root_of_squares(std::span<const PointTable> tables, const Length& length_
   return std::sqrt(total);
 }
 
-void distances_in_product(std::span<const PointTable> tables, std::span<const Edge> pairs, double* out) {
+void distances_in_tables(std::span<const PointTable> tables, std::span<const Edge> pairs, double* out) {
   std::vector<double> spreads(round_up(std::ssize(pairs), Lanes::count));
   std::vector<double> squares(spreads.size());
   for (const PointTable& table : tables) {
@@ -82,13 +82,12 @@ double PointSet::radius(Index point) const {
 
 std::vector<double> PointSet::distances(std::span<const Edge> pairs) const {
   std::vector<double> all(pairs.size());
-  parallel_for(std::ssize(pairs), 1024, [&](Index begin, Index end) {
-    if (table() != nullptr) {
+  parallel_for(std::ssize(pairs), 256, [&](Index begin, Index end) {
+    if (nearness_ == Nearness::inner_product) {
       for (Index i = begin; i < end; ++i) all[i] = distance(pairs[i].from, pairs[i].to);
       return;
     }
-    if (!tables_.empty())
-      return distances_in_product(tables_, pairs.subspan(begin, end - begin), &all[begin]);
+    if (!tables_.empty()) return distances_in_tables(tables_, pairs.subspan(begin, end - begin), &all[begin]);
     const auto ends = [&](Node Edge::* member) {
       std::vector<Node> nodes(end - begin);
       std::ranges::transform(pairs.subspan(begin, end - begin), nodes.begin(), member);

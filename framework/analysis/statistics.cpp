@@ -51,14 +51,25 @@ std::optional<double> spearman(std::span<const double> x, std::span<const double
 
 namespace {
 
+// The length of the prefix of `sorted` in which `holds`. It has no branch to mispredict, unlike
+// partition_point.
+template <class Predicate>
+Index count_where(std::span<const double> sorted, const Predicate& holds) {
+  Index first = 0;
+  for (Index count = std::ssize(sorted); count > 1; count -= count / 2)
+    first += holds(sorted[first + count / 2]) ? count / 2 : 0;
+  return first + (!sorted.empty() && holds(sorted[first]) ? 1 : 0);
+}
+
 // Twice the number of values of `high` above each of `low`, so that a tie counts 1.
 std::vector<double> half_wins(std::span<const double> low, std::span<const double> high) {
   std::vector<double> sorted(high.begin(), high.end());
   std::ranges::sort(sorted);
   std::vector<double> wins(low.size());
   std::ranges::transform(low, wins.begin(), [&](double value) {
-    const auto [first_tied, first_above] = std::ranges::equal_range(sorted, value);
-    return static_cast<double>((sorted.end() - first_tied) + (sorted.end() - first_above));
+    const Index below = count_where(sorted, [value](double other) { return other < value; });
+    const Index not_above = count_where(sorted, [value](double other) { return other <= value; });
+    return static_cast<double>(2 * std::ssize(sorted) - below - not_above);
   });
   return wins;
 }
@@ -66,7 +77,13 @@ std::vector<double> half_wins(std::span<const double> low, std::span<const doubl
 }  // namespace
 
 double auc(std::span<const double> low, std::span<const double> high) {
-  return mean_of(half_wins(low, high)) / 2 / static_cast<double>(high.size());
+  // Sorting costs more than searching, so the shorter list is the sorted one.
+  const bool is_swapped = low.size() < high.size();
+  const std::vector<double> wins = is_swapped ? half_wins(high, low) : half_wins(low, high);
+  const double counted = std::accumulate(wins.begin(), wins.end(), 0.0);
+  const auto lows = static_cast<double>(low.size());
+  const auto highs = static_cast<double>(high.size());
+  return (is_swapped ? 2 * lows * highs - counted : counted) / lows / 2 / highs;
 }
 
 std::vector<double> auc_of_each(std::span<const double> low, std::span<const double> high) {

@@ -307,7 +307,7 @@ def bench_threads(build: Path, threads: int) -> None:
 def bench_largest(build: Path, threads: int) -> None:
     from scaling import largest_runs
 
-    print_header(f"Large inputs with the starters' own settings, {threads} threads", ["numpy"], "Command", "Input", "Time and memory", "Scores")
+    print_header(f"The largest inputs, {threads} threads", ["numpy"], "Command", "Input", "Time and memory", "Scores")
     for cells in largest_runs(build, threads):
         print_row(*cells)
 

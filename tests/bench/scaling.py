@@ -172,8 +172,11 @@ def serial_fractions(build: Path, threads: int) -> Iterator[list[str]]:
 
 def largest_runs(build: Path, threads: int) -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as folder:
-        _, cell, result = timed_run(build, threads, folder, "hierarchy", *taxonomy_like_ncbi(Path(folder), 2_500_000))
-        yield ["`run hierarchy`", "2,500,000 nodes", cell, "MAP {map:.3f}, mean rank {mean_rank:.1f}".format(**result["metrics"])]
+        data = taxonomy_like_ncbi(Path(folder), 2_500_000)
+        for settings in (["model.dim=15", "model.hard_pool=24", "optimizer.lr=0.15"], []):
+            _, cell, result = timed_run(build, threads, folder, "hierarchy", *data, *settings)
+            yield [f"`{' '.join(['run hierarchy', *settings])}`", "2,500,000 nodes", cell,
+                   "MAP {map:.3f}, mean rank {mean_rank:.1f}".format(**result["metrics"])]
         for question in ("nearest", "parents"):
             yield [f"`query {question}`", "that run", timed_command(build, threads, "query", f"{folder}/run", question, "1")[1], ""]
     with tempfile.TemporaryDirectory() as folder:

@@ -10,6 +10,21 @@
 namespace horo::testing {
 namespace {
 
+TEST_CASE("the AUC is the share of pairs in order, with ties counted a half, whichever list is longer") {
+  const auto draws = [](Index count) {
+    std::vector<double> values(count);
+    for (double& value : values) value = static_cast<double>(test_random().below(6));
+    return values;
+  };
+  const std::vector<double> low = draws(GENERATE(1, 2, 7, 40));
+  const std::vector<double> high = draws(GENERATE(1, 8, 33));
+  double wins = 0;
+  for (const double a : low) {
+    for (const double b : high) wins += a < b ? 1 : a == b ? 0.5 : 0;
+  }
+  CHECK(auc(low, high) == Approx(wins / static_cast<double>(low.size() * high.size())).epsilon(1e-14));
+}
+
 Metrics reconstruction_of(const Tensor& points, const std::vector<Edge>& edges) {
   const Adjacency pairs(points.rows(), edges);
   std::vector<Node> anchors = all_nodes(points.rows());

@@ -72,10 +72,12 @@ void pack_panel(const Strided<T> b, Index depth, Index columns, T* panel) {
   const Index whole_depth = b.column_step == 1 ? depth : depth / lanes * lanes;
   if (b.column_step == 1) {
     // The hardware prefetcher does not detect a stream that reads only a few cache lines of each row.
-    constexpr Index rows_ahead = 12;
+    constexpr Index rows_ahead = 16;
     for (Index k = 0; k < depth; ++k) {
+      const T* ahead = b.from(std::min(k + rows_ahead, depth - 1), 0).data;
+      __builtin_prefetch(ahead + columns - 1);
       for (Index j = 0; j < whole; j += lanes) {
-        __builtin_prefetch(b.from(std::min(k + rows_ahead, depth - 1), j).data);
+        __builtin_prefetch(ahead + j);
         store(panel + k * width + j, load<Vector<T>>(b.from(k, j).data));
       }
     }
@@ -126,6 +128,8 @@ void multiply_tile(const Strided<T> a, const T* panel, Index depth, const Tile<T
         tile.out + std::min<Index>(n / Vectors, tile.rows - 1) * tile.out_step + n % Vectors * lanes, 1);
   }
   for (Index k = 0, along = 0; k < depth; ++k, along += a.column_step) {
+    // With one vector of columns, the product waits for the left factor. So the next tile's rows are fetched.
+    if constexpr (Vectors == 1) __builtin_prefetch(a.data + (Rows + k % Rows) * a.row_step + along);
 #pragma GCC unroll 24
     for (int n = 0; n < Rows * Vectors; ++n) {
       const int i = n / Vectors;
