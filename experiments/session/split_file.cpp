@@ -38,9 +38,13 @@ void write_parts_of_links(TableWriter& table, const GraphDataset& data, const No
   table.text("from").text("to").text("link");
   if (is_weighted) table.text("weight");
   table.text("part").end_row();
-  const bool lists_pairs = !graph.kind.closed || is_weighted || graph.pairs.size() <= most_written_pairs;
-  lists_pairs ? write_links(graph.pairs, "train")
-              : write_links(graph.as_pairs(graph.parents.edges()), "train");
+  const bool is_closure_implied =
+      graph.kind.closed && !is_weighted && data.validation.size() + data.test.size() == 0;
+  if (is_closure_implied && graph.pairs.size() > most_written_pairs) {
+    write_links(graph.as_pairs(graph.parents.edges()), "train");
+  } else {
+    write_links(graph.pairs, "train");
+  }
   write_links(data.validation, "validation");
   for (const Edge pair : non_links.validation) write(pair, "0", "validation");
   write_links(data.test, "test");

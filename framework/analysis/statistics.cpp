@@ -68,7 +68,7 @@ std::vector<double> half_wins(std::span<const double> low, std::span<const doubl
   std::vector<double> wins(low.size());
   std::ranges::transform(low, wins.begin(), [&](double value) {
     const Index below = count_where(sorted, [value](double other) { return other < value; });
-    const Index not_above = count_where(sorted, [value](double other) { return other <= value; });
+    const Index not_above = count_where(sorted, [value](double other) { return !(value < other); });
     return static_cast<double>(2 * std::ssize(sorted) - below - not_above);
   });
   return wins;

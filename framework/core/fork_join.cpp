@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <tbb/parallel_for.h>
@@ -81,12 +82,20 @@ class alignas(cache_line_bytes) Mailbox : public std::enable_shared_from_this<Ma
  public:
   explicit Mailbox(Index share) : share_(share) {}
 
-  void offer(ParallelLoop& loop) {
+  void offer(ParallelLoop& loop) noexcept {
     loop_ = &loop;
     state_ = State::offered;
-    if (!has_worker_.exchange(true))
+    if (has_worker_.exchange(true)) return;
+    try {
       tbb::task_arena(tbb::task_arena::attach()).enqueue([self = shared_from_this()] { self->serve(); });
+    } catch (const std::exception&) {
+      // Other workers may have the loop already, so it must go on. The caller takes this share.
+      has_worker_ = false;
+    }
   }
+
+  // Releases the worker at once. No offer may follow.
+  void close() { state_ = State::closed; }
 
   void run_unless_taken() {
     State expected = State::offered;
@@ -104,16 +113,17 @@ class alignas(cache_line_bytes) Mailbox : public std::enable_shared_from_this<Ma
   enum class State : std::uint32_t {
     empty,
     offered,
-    taken
+    taken,
+    closed
   };  // NOLINT(performance-enum-size): a futex's size
 
   void serve() {
-    const auto is_offered = [this] { return state_ == State::offered; };
+    const auto has_news = [this] { return state_ == State::offered || state_ == State::closed; };
     do {
-      while (spin_until(is_offered)) run_unless_taken();
+      while (spin_until(has_news) && state_ != State::closed) run_unless_taken();
       has_worker_ = false;
       // An offer that came just now has counted on this worker.
-    } while (is_offered() && !has_worker_.exchange(true));
+    } while (state_ == State::offered && !has_worker_.exchange(true));
   }
 
   const Index share_;
@@ -122,13 +132,34 @@ class alignas(cache_line_bytes) Mailbox : public std::enable_shared_from_this<Ma
   alignas(cache_line_bytes) std::atomic<bool> has_worker_ = false;
 };
 
+thread_local std::vector<std::shared_ptr<Mailbox>> mailboxes;
+
+class MailboxScope {
+ public:
+  MailboxScope() : outer_(std::exchange(mailboxes, {})) {}
+  ~MailboxScope() {
+    for (const auto& mailbox : mailboxes) mailbox->close();
+    mailboxes = std::move(outer_);
+  }
+  MailboxScope(const MailboxScope&) = delete;
+  MailboxScope& operator=(const MailboxScope&) = delete;
+
+ private:
+  std::vector<std::shared_ptr<Mailbox>> outer_;
+};
+
 }  // namespace
+
+void with_own_workers(const std::function<void()>& work) {
+  const MailboxScope scope;
+  work();
+}
 
 void fork_join(Index count, int threads, const std::function<void(Index)>& task) {
   // The workers are taken by the outer loop, and TBB brings in those that become free.
   if (shares_on_this_thread > 0) return tbb::parallel_for(Index{0}, count, task);
   const auto shares = static_cast<int>(std::min<Index>(count, threads));
-  thread_local std::vector<std::shared_ptr<Mailbox>> mailboxes;
+
   while (std::ssize(mailboxes) + 1 < shares)
     mailboxes.push_back(std::make_shared<Mailbox>(mailboxes.size() + 1));
   const std::span used = std::span(mailboxes).first(shares - 1);

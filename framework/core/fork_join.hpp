@@ -13,4 +13,8 @@ namespace horo {
 /// So after a loop the workers spin for a while, and the next one reaches them without the scheduler.
 void fork_join(Index count, int threads, const std::function<void(Index)>& task);
 
+/// Runs `work`, whose loops get workers of their own. It is for the start of an arena, since a spinning
+/// worker stays in the one that it came from.
+void with_own_workers(const std::function<void()>& work);
+
 }  // namespace horo

@@ -40,7 +40,7 @@ void with_threads(int threads, const std::function<void()>& work) {
   ++chosen_arenas;
   const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
       &chosen_arenas, [](std::atomic<int>* count) { --*count; });
-  tbb::task_arena(threads > 0 ? threads : usable_cores()).execute(work);
+  tbb::task_arena(threads > 0 ? threads : usable_cores()).execute([&] { with_own_workers(work); });
 }
 
 void parallel_tasks(Index count, const std::function<void(Index)>& task) {

@@ -160,6 +160,9 @@ def measurements(build: Path, threads: int) -> Iterator[list[str]]:
 
 def serial_fractions(build: Path, threads: int) -> Iterator[list[str]]:
     """By Karp and Flatt (1990): the fraction with which Amdahl's law gives the measured speed-up."""
+    if threads < 2:
+        raise SystemExit(f"threads: received --threads {threads}, expected at least 2")
+
     def fraction(alone: float, together: float) -> str:
         return f"{(threads * together / alone - 1) / (threads - 1):.2f}"
 

@@ -52,7 +52,7 @@ def adjacency_of(starts: Any, ends: Any, names: Any) -> Any:
 def deepwalk(run: Path, threads: int) -> float:
     """The test AUC of cosines, after 10 walks of 40 nodes from each node (Perozzi, Al-Rfou and Skiena 2014)."""
     split = split_of(run)
-    train, test = split[split["part"] == "train"], split[split["part"] == "test"]
+    train, test = split[(split["part"] != "test") & (split["link"] == 1)], split[split["part"] == "test"]
     names = pandas.Index(pandas.concat([train["from"], train["to"]]).unique())
     graph = adjacency_of(train["from"], train["to"], names)
     random = np.random.default_rng(0)

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 bool runs_each_task_once(Index count) {
   std::vector<std::atomic<int>> calls(count);
   parallel_tasks(count, [&](Index i) { ++calls[i]; });
-  return std::ranges::count(calls, 1) == count;
+  return std::ranges::all_of(calls, [](const std::atomic<int>& own) { return own == 1; });
 }
 
 TEST_CASE("parallel loops run each task once, whether the workers are spinning or asleep") {
@@ -54,6 +54,21 @@ TEST_CASE("parallel loops can be nested, and started by several threads at once"
     nested();
   }
   CHECK(sound == 2 * 50 * 4);
+}
+
+TEST_CASE("the tasks of a loop keep to its own limit on threads, right after a wider loop") {
+  std::atomic<int> too_wide = 0;
+  for (int round = 0; round < 20; ++round) {
+    for (const int threads : {4, 2}) {
+      with_threads(threads, [&] {
+        parallel_tasks(threads, [&](Index) {
+          std::this_thread::sleep_for(200us);
+          too_wide += thread_count() > threads ? 1 : 0;
+        });
+      });
+    }
+  }
+  CHECK(too_wide == 0);
 }
 
 TEST_CASE("an error in any task reaches the caller, and the next loop is whole") {
