@@ -110,12 +110,8 @@ class alignas(cache_line_bytes) Mailbox : public std::enable_shared_from_this<Ma
   }
 
  private:
-  enum class State : std::uint32_t {
-    empty,
-    offered,
-    taken,
-    closed
-  };  // NOLINT(performance-enum-size): a futex's size
+  // NOLINTNEXTLINE(performance-enum-size): a futex has 32 bits
+  enum class State : std::uint32_t { empty, offered, taken, closed };
 
   void serve() {
     const auto has_news = [this] { return state_ == State::offered || state_ == State::closed; };
