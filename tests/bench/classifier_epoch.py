@@ -19,20 +19,20 @@ def epoch_milliseconds_and_accuracy(threads: int) -> tuple[float, float]:
     steps = len(x) // fashion.BATCH
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, fashion.EPOCHS * steps)
 
-    @torch.compile
     def loss_of(rows: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.cross_entropy(network(x[rows]), y[rows], label_smoothing=fashion.SMOOTHING)
 
-    @torch.no_grad()
     def accuracy(rows: torch.Tensor, classes: torch.Tensor) -> float:
-        return float((network(rows).argmax(1) == classes).float().mean())
+        with torch.no_grad():
+            return float((network(rows).argmax(1) == classes).float().mean())
 
+    compiled_loss_of = torch.compile(loss_of)
     times = []
     for _ in range(fashion.EPOCHS):
         start = time.perf_counter()
         for rows in torch.randperm(len(x)).split(fashion.BATCH)[:steps]:
             optimizer.zero_grad()
-            torch.autograd.backward(loss_of(rows))
+            torch.autograd.backward(compiled_loss_of(rows))
             optimizer.step()
             schedule.step()
         accuracy(*validation)

@@ -58,7 +58,8 @@ class Trainer:
         self.score = jax.jit(lambda leaves, x, y: (self.modules(leaves)[0](x).argmax(1) == y).mean())
 
     def modules(self, leaves: list[jax.Array]) -> tuple[Network, nnx.Optimizer]:
-        return nnx.merge(self.graph, jax.tree.unflatten(self.tree, leaves))
+        network, optimizer = nnx.merge(self.graph, jax.tree.unflatten(self.tree, leaves))
+        return network, optimizer
 
     def step(self, x: jax.Array | np.ndarray, y: jax.Array | np.ndarray) -> jax.Array:
         self.leaves, loss = self.update(self.leaves, x, y)
