@@ -7,9 +7,10 @@ target_link_libraries(horo_framework PRIVATE
   ${CMAKE_DL_LIBS})
 target_compile_definitions(horo_framework PRIVATE HORO_CUDA_LIBRARY="libhoro_cuda-${PROJECT_VERSION}.so")
 
-# These checks keep each temporary of the inlined row formulas in memory, and make the two files take minutes to
+# These checks keep each temporary of the inlined row formulas in memory, and make their files take minutes to
 # compile. They hold arithmetic on values, and AddressSanitizer still checks each access to memory.
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize=address)
-  set_source_files_properties(geometry/hyperbolic/hyperbolic.cpp geometry/stereographic/stereographic.cpp PROPERTIES
+  set_source_files_properties(geometry/hyperbolic/poincare.cpp geometry/hyperbolic/lorentz.cpp
+    geometry/stereographic/stereographic.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr")
 endif()

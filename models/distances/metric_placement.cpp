@@ -5,6 +5,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/random.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/ops/ops.hpp>
 #include <horo/models/distances/distortion.hpp>
 #include <horo/models/distances/metric_placement.hpp>
