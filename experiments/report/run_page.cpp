@@ -3,6 +3,7 @@
 
 #include <horo/experiments/report/run_page.hpp>
 #include <horo/experiments/runs/verdict.hpp>
+#include <horo/framework/geometry/manifold.hpp>
 #include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {

@@ -10,6 +10,8 @@
 #include <horo/framework/core/stopwatch.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
+#include <horo/framework/io/text/columns.hpp>
+#include <horo/framework/io/text/text_table.hpp>
 
 namespace horo {
 namespace {
