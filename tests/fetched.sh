@@ -28,7 +28,7 @@ printf '#include <horo/framework/data/archive.hpp>\nint main() { return horo::Ar
 # Unoptimised, which builds much sooner; the release preset checks the optimised code.
 cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=None \
   -DHORO_WARNINGS_AS_ERRORS="${HORO_WARNINGS_AS_ERRORS:-OFF}" --log-level=WARNING >/dev/null
-cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" >build.log || { cat build.log && exit 1; }
+cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" -- -k 0 >build.log || { cat build.log && exit 1; }
 build/old_path
 build/examples/session | grep 'test accuracy'
 build/_deps/horo-build/horo check-layer gate --plugin build/examples/libgate.so | grep 'gate passes'

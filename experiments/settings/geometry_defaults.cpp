@@ -2,6 +2,7 @@
 #include <horo/framework/core/error.hpp>
 #include <horo/framework/core/index.hpp>
 #include <horo/framework/core/text.hpp>
+#include <horo/framework/io/text/columns.hpp>
 
 namespace horo {
 

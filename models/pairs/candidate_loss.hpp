@@ -5,6 +5,7 @@
 
 #include <horo/framework/core/index.hpp>
 #include <horo/framework/tensor/tensor.hpp>
+#include <horo/models/pairs/distance_loss.hpp>
 #include <horo/models/pairs/pair_step.hpp>
 
 namespace horo {

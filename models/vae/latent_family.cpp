@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <horo/framework/core/error.hpp>
 #include <horo/framework/distributions/mixture.hpp>
 #include <horo/framework/distributions/moebius.hpp>
 #include <horo/framework/distributions/normal.hpp>
