@@ -23,13 +23,10 @@ LinkQuery::LinkQuery(std::unique_ptr<FittedLinkModel> predictor)
     return;
   }
   const bool is_directed = graph().kind.directed;
-  const std::optional<Closure> closure =
-      transitive_closure(is_directed ? graph().parents.with(held_out) : graph().parents, most_closure_pairs);
-  if (!closure)
-    throw InputError("query: received a hierarchy whose edges imply more than {} pairs, which is the limit",
-                     fmt::group_digits(most_closure_pairs));
-  listed_ = graph().parents.with(closure->parents);
-  implied_ = closure->ancestors.with(held_out);
+  const Closure closure =
+      closure_within_limit(is_directed ? graph().parents.with(held_out) : graph().parents, "query");
+  listed_ = graph().parents.with(closure.parents);
+  implied_ = closure.ancestors.with(held_out);
 }
 
 std::vector<Node> LinkQuery::fit_nodes() const {

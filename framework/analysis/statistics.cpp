@@ -92,6 +92,10 @@ std::vector<double> auc_of_each(std::span<const double> low, std::span<const dou
   return wins;
 }
 
+double standard_error_of_chance_auc(std::ptrdiff_t count) {
+  return std::sqrt(1 / (12 * static_cast<double>(count)));
+}
+
 double margin_of_mean(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());
   // ν / (ν + t²) follows Beta(ν/2, 1/2) and falls as |t| grows, so its 5% quantile gives the critical t.

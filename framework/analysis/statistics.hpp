@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <utility>
@@ -23,6 +24,8 @@ std::optional<double> spearman(std::span<const double> x, std::span<const double
 double auc(std::span<const double> low, std::span<const double> high);
 /// That probability for each value of `low`.
 std::vector<double> auc_of_each(std::span<const double> low, std::span<const double> high);
+/// The standard error of the AUC of random scores, for `count` values of one class and far more of the other.
+double standard_error_of_chance_auc(std::ptrdiff_t count);
 
 /// Half the width of the 95% confidence interval of the mean of two or more values, by Student's t.
 double margin_of_mean(std::span<const double> values);

@@ -160,4 +160,12 @@ std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pai
   return Closure{sorted_by_node(found, span_of), {edges.nodes(), direct}};
 }
 
+Closure closure_within_limit(const Adjacency& edges, std::string_view where, std::string_view remedy) {
+  std::optional<Closure> closure = transitive_closure(edges, most_closure_pairs);
+  if (!closure)
+    throw InputError("{}: received a hierarchy whose edges imply more than {} pairs, which is the limit{}{}",
+                     where, fmt::group_digits(most_closure_pairs), remedy.empty() ? "" : "; ", remedy);
+  return std::move(*closure);
+}
+
 }  // namespace horo

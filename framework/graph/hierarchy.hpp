@@ -47,4 +47,7 @@ struct Closure {
 /// Nothing if it has more than `most_pairs` pairs.
 std::optional<Closure> transitive_closure(const Adjacency& edges, Index most_pairs);
 
+/// The same up to `most_closure_pairs`. Beyond that it throws, with `where` first and any `remedy` last.
+Closure closure_within_limit(const Adjacency& edges, std::string_view where, std::string_view remedy = {});
+
 }  // namespace horo

@@ -13,7 +13,7 @@ Adjacency both_ways_unless_directed(Adjacency links, const GraphKind& kind) {
 }
 
 Adjacency pairs_implied_by(const Adjacency& parents, const GraphKind& kind) {
-  return both_ways_unless_directed(transitive_closure(parents, most_closure_pairs).value().ancestors, kind);
+  return both_ways_unless_directed(closure_within_limit(parents, "the stored graph").ancestors, kind);
 }
 
 }  // namespace
@@ -58,15 +58,10 @@ Graph Graph::from(EdgeList list, const GraphKind& kind, const Log& log) {
     graph.parents = given;
   }
   if (kind.closed) {
-    std::optional<Closure> closure = transitive_closure(given, most_closure_pairs);
-    if (!closure) {
-      throw InputError(
-          "{}: its transitive closure has more than {} pairs, which is the limit; data.closure=false keeps "
-          "to the listed edges",
-          list.source, fmt::group_digits(most_closure_pairs));
-    }
-    given = std::move(closure->ancestors);
-    graph.parents = std::move(closure->parents);
+    Closure closure =
+        closure_within_limit(given, list.source, "data.closure=false keeps to the listed edges");
+    given = std::move(closure.ancestors);
+    graph.parents = std::move(closure.parents);
   }
   graph.pairs = both_ways_unless_directed(std::move(given), kind);
   return graph;

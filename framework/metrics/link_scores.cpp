@@ -29,8 +29,9 @@ double is_a_of_nearest_senses(const PointSet& points, const GradedPair& pair) {
 }
 
 std::vector<Edge> sample_of_links(const Adjacency& links, Index count, Random& random) {
+  constexpr Index most_shuffled = 10'000'000;
   // Among so many, a link seldom comes twice.
-  if (links.size() > most_written_pairs) {
+  if (links.size() > most_shuffled) {
     std::vector<Edge> drawn(count);
     for (Edge& link : drawn) link = links.edge(random.below(links.size()));
     return drawn;
@@ -205,8 +206,8 @@ std::vector<std::string> link_score_warnings(const Metrics& scores, const GraphD
   // Degrees alone give a few points above a half.
   constexpr double least_gain = 0.05;
   if (!scores.contains("test_auc") || data.test.size() == 0) return {};
-  const auto links = static_cast<double>(data.graph.kind.directed ? data.test.size() : data.test.size() / 2);
-  const double standard_error = std::sqrt(1 / (12 * links));
+  const double standard_error =
+      standard_error_of_chance_auc(data.graph.kind.directed ? data.test.size() : data.test.size() / 2);
   if (scores.at("test_auc") > 0.5 + std::max(least_gain, 2 * standard_error)) return {};
   return {fmt::format(
       "test_auc is {:.3f}, not clearly above the 0.5 of chance, so the run does not predict links",

@@ -35,19 +35,9 @@ Cone cone_in(const Options& options, const Manifold& manifold) {
   return {usual.kind, options.has("size") ? options.number("size") : usual.size};
 }
 
-Adjacency closure_of(const Adjacency& edges, const Options& options) {
-  std::optional<Closure> closure = transitive_closure(edges, most_closure_pairs);
-  if (!closure)
-    throw InputError(
-        "{}: received a hierarchy whose edges imply more than {} pairs, which is the limit for cones",
-        options.where("type"), fmt::group_digits(most_closure_pairs));
-  return std::move(closure->ancestors);
-}
-
 // Otherwise the best F1 is that of accepting nearly everything.
 bool is_informative(double auc, Index true_pairs) {
-  const double standard_error = std::sqrt(1 / (12 * static_cast<double>(true_pairs)));
-  return auc > std::min(0.95, 0.5 + std::max(0.1, 2.5 * standard_error));
+  return auc > std::min(0.95, 0.5 + std::max(0.1, 2.5 * standard_error_of_chance_auc(true_pairs)));
 }
 
 class Cones final : public NodeModel {
@@ -222,16 +212,19 @@ class Cones final : public NodeModel {
  private:
   const Graph& graph() const { return data().graph; }
 
+  Adjacency closure_of(const Adjacency& edges) const {
+    return closure_within_limit(edges, options().where("type")).ancestors;
+  }
+
   ConePairs pairs_of(const Graph& hierarchy, std::vector<Edge> pairs) const {
     return {std::move(pairs), hierarchy.parents,
-            FalsePairs(options().flag("filter") ? closure_of(hierarchy.parents, options()) : hierarchy.pairs),
+            FalsePairs(options().flag("filter") ? closure_of(hierarchy.parents) : hierarchy.pairs),
             options().integer("negatives"), options().number("siblings")};
   }
 
   // Its pairs are implied neither by the training edges nor with the help of `held_out`.
   FalsePairs false_pairs_beside(const Adjacency& held_out) const {
-    return FalsePairs(
-        closure_of(graph().parents.with(held_out), options()).with(held_out).with(graph().pairs));
+    return FalsePairs(closure_of(graph().parents.with(held_out)).with(held_out).with(graph().pairs));
   }
 
   void draw_scored_pairs() {
