@@ -107,6 +107,8 @@ class Model : public released::ModelMembers<Model> {
   virtual Index default_epochs(Index examples) const {
     return std::clamp<Index>(5'000'000 / examples, 8, 100);
   }
+  /// After `prepare`: the numbers in use for those options that may be `auto`.
+  virtual std::map<std::string, double> automatic_options() const { return {}; }
   /// Whether more epochs would change nothing. It must depend only on the saved state.
   virtual bool has_converged() const { return false; }
   /// With data: the `val_` scores after an epoch. Empty if nothing is held out for validation.

@@ -1,15 +1,16 @@
 #include <algorithm>
-#include <cmath>
 #include <set>
 
+#include <horo/experiments/compare/arms.hpp>
 #include <horo/experiments/compare/comparison.hpp>
+#include <horo/experiments/compare/grids.hpp>
 #include <horo/experiments/compare/plan.hpp>
 #include <horo/experiments/session/geometry_search.hpp>
 #include <horo/experiments/session/input_settings.hpp>
 #include <horo/experiments/session/retraining.hpp>
 #include <horo/experiments/session/session.hpp>
 #include <horo/experiments/settings/experiment.hpp>
-#include <horo/framework/config/released_keys.hpp>
+#include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
 
@@ -17,307 +18,6 @@ namespace horo {
 
 // From an experiment and the command line to a Plan.
 namespace {
-
-// Values for some keys: one cell of a grid.
-using Choice = std::vector<std::pair<std::string, Config>>;
-
-std::string dotted(std::string key) {
-  std::erase(key, ']');
-  std::ranges::replace(key, '[', '.');
-  return key == "geometry" ? "geometry.type" : key;
-}
-
-Config grid_from_arguments(const std::vector<std::string>& arguments, std::string_view flag) {
-  Config grid = Config::map();
-  for (const std::string& argument : arguments) {
-    const std::size_t equals = argument.find('=');
-    if (equals == std::string::npos || trim(argument.substr(equals + 1)).empty())
-      throw InputError("{}: received {}, expected KEY=A,B, such as model.dim=2,10", flag, excerpt(argument));
-    const std::string key = dotted(argument.substr(0, equals));
-    if (grid.find(key) != nullptr)
-      throw InputError("{}: received {} twice, expected one list of its values", flag, key);
-    std::string_view values = std::string_view(argument).substr(equals + 1);
-    Config& list = grid.set(key, command_line_value("[]"));
-    if (values.find_first_of("[{") != std::string_view::npos) {
-      list = command_line_value(fmt::format("[{}]", values));
-      const bool was_bracketed = list.items.size() == 1 && list.items[0].kind == Config::Kind::list;
-      if (was_bracketed) list = Config(list.items[0]);
-      continue;
-    }
-    for (; !values.empty(); values.remove_prefix(std::min(values.find(','), values.size() - 1) + 1))
-      list.items.push_back(command_line_value(std::string(trim(values.substr(0, values.find(','))))));
-  }
-  return grid;
-}
-
-// A shipped grid is only a default. Any key from the user replaces all of it, and a key that is in
-// `fixed_keys` is dropped from it.
-Config own_grid(const Config& written, const std::vector<std::string>& fixed_keys) {
-  const bool has_users_key =
-      std::ranges::any_of(written.items, [](const Config& list) { return !list.origin.shipped; });
-  Config grid = Config::map();
-  for (std::size_t i = 0; i < written.keys.size(); ++i) {
-    const std::string key = dotted(written.keys[i]);
-    if (written.items[i].origin.shipped && (has_users_key || std::ranges::count(fixed_keys, key) > 0))
-      continue;
-    grid.set(key, written.items[i]);
-  }
-  return grid;
-}
-
-// A starter's compare.flat belongs to its own search of the rate, and is used whole or not at all.
-Config flat_grid(const Config& written, const Config& tune, const std::vector<std::string>& fixed_keys) {
-  Config grid = own_grid(written, fixed_keys);
-  if (grid.keys.empty() || !grid.items.front().origin.shipped) return grid;
-  const Config* rates = tune.find("optimizer.lr");
-  return rates != nullptr && rates->origin.shipped && grid.keys.size() == written.keys.size() ? grid
-                                                                                              : Config::map();
-}
-
-std::vector<Choice> cells_of_grid(const Config& grid) {
-  std::vector<Choice> cells{{}};
-  for (std::size_t i = 0; i < grid.keys.size(); ++i) {
-    std::vector<Choice> longer;
-    for (const Choice& cell : cells) {
-      for (const Config& value : grid.items[i].items)
-        longer.emplace_back(cell).emplace_back(grid.keys[i], value);
-    }
-    cells = std::move(longer);
-  }
-  return cells;
-}
-
-void require_few_runs(double runs) {
-  if (runs > Plan::most_runs)
-    throw InputError(
-        "compare: received a plan of {:.0f} runs, expected at most {}; vary or tune fewer values", runs,
-        Plan::most_runs);
-}
-
-void require_valid_grids(const Config& vary, const Config& tune, Index seeds) {
-  auto runs = static_cast<double>(seeds);
-  for (const Config* grid : {&vary, &tune}) {
-    for (std::size_t i = 0; i < grid->keys.size(); ++i) {
-      const std::string& key = grid->keys[i];
-      const std::string where = grid->items[i].origin.text();
-      runs *= static_cast<double>(grid->items[i].items.size());
-      if (grid->items[i].items.empty())
-        throw InputError("{}: {}: received no values, expected some", where, key);
-      if (key == "seed" || key.starts_with("compare") || key.starts_with("plugins"))
-        throw InputError(
-            "{}: received {} to vary or tune, expected a setting of the data, model or training; --seeds N "
-            "gives the seeds",
-            where, key);
-      if (grid == &tune && vary.find(key) != nullptr)
-        throw InputError("{}: received {} both to vary and to tune, expected one or the other", where, key);
-      if (grid == &tune && key == "geometry.type")
-        throw InputError(
-            "{}: received geometry.type to tune, expected it in --vary, so that each geometry gets its own "
-            "search",
-            where);
-    }
-  }
-  require_few_runs(runs);
-}
-
-std::optional<std::string> setting_of(const Options& experiment, const std::string& key) {
-  const std::string wanted = current_key(experiment.config(), key);
-  for (const auto& [known, value] : flat_settings(experiment.config())) {
-    if (known == wanted) return value;
-  }
-  return std::nullopt;
-}
-
-// "3x" is three times the arm's own value.
-Config with_multiple_resolved(const Config& value, const std::string& key, const Options& arm) {
-  const std::optional<double> factor =
-      value.text.ends_with('x') ? parse_number(value.text.substr(0, value.text.size() - 1)) : std::nullopt;
-  if (!factor) return value;
-  const std::optional<double> own = parse_number(setting_of(arm, key).value_or(""));
-  if (!own)
-    throw InputError("{}: {}: received {}, expected such a multiple only for a key that holds a number",
-                     value.origin.text(), key, value.text);
-  return Config::scalar(fmt::format("{:.12g}", *factor * *own), value.origin);
-}
-
-// A multiple of geometry.c is one of a sphere's k too, and of the curvature of each curved factor of a
-// product.
-Choice with_own_curvature_keys(const Choice& choice, const Options& arm) {
-  const Options geometry = arm.section("geometry");
-  Choice own;
-  for (const auto& [key, value] : choice) {
-    if (key != "geometry.c" || !value.text.ends_with('x') || geometry.has("c")) {
-      own.emplace_back(key, value);
-    } else if (geometry.has("k")) {
-      own.emplace_back("geometry.k", value);
-    } else if (geometry.has("factors")) {
-      for (Index i = 0; const Options& factor : geometry.sections("factors")) {
-        if (factor.text("type") != flat_geometry && (factor.has("c") || factor.has("k")))
-          own.emplace_back(fmt::format("geometry.factors.{}.{}", i, factor.has("c") ? "c" : "k"), value);
-        ++i;
-      }
-    }
-  }
-  return own;
-}
-
-Config merged(Config config, const Choice& choice) {
-  for (const auto& [key, value] : choice) {
-    // A whole geometry, such as a product with its factors, may stand for a type.
-    config.merge_at(key == "geometry.type" && value.kind == Config::Kind::map ? "geometry" : key, value);
-    upgrade_released_keys(config);
-  }
-  return config;
-}
-
-Choice without_curvature(Choice choice) {
-  std::erase_if(choice, [](const auto& part) { return is_curvature_key(part.first); });
-  return choice;
-}
-
-// Each cell of the search again, with its learning rate moved in `parts` equal ratios towards the next higher
-// one.
-std::vector<Choice> finer_rates(const std::vector<Choice>& search, Index parts) {
-  const Index position =
-      std::ranges::find(search.front(), "optimizer.lr", &Choice::value_type::first) - search.front().begin();
-  if (position == std::ssize(search.front())) return {};
-  const auto rate_in = [&](const Choice& tuned) {
-    return parse_number(tuned[position].second.text).value_or(0);
-  };
-  std::set<double> rates;
-  for (const Choice& tuned : search) rates.insert(rate_in(tuned));
-  std::vector<Choice> finer;
-  for (Index part = 1; part < parts && rates.size() > 1; ++part) {
-    for (Choice tuned : search) {
-      // The highest rate moves down, between the steps of the one below, so that all arms search one range.
-      auto next = rates.upper_bound(rate_in(tuned));
-      const double steps = next == rates.end() ? 0.5 - static_cast<double>(part) : static_cast<double>(part);
-      if (next == rates.end()) --next;
-      const double factor = std::pow(*next / *std::prev(next), steps / static_cast<double>(parts));
-      tuned[position].second.text = fmt::format("{:.3g}", factor * rate_in(tuned));
-      finer.push_back(std::move(tuned));
-    }
-  }
-  return finer;
-}
-
-class Planner {
- public:
-  Planner(Config base, const Registry& registry) : base_(std::move(base)), registry_(registry) {}
-
-  // Choices that give the same experiment, such as flat space with any c, become one arm or trial.
-  void add_arm(const Choice& varied, const std::vector<Choice>& search, const Config& for_flat) {
-    SearchedArm next{{}, {}, search};
-    next.config = with(base_, varied, next.arm.varied);
-    const Options own = check_experiment(next.config, registry_);
-    // The search may name the keys of factors that only the default gives.
-    if (const Config* factors =
-            own.section("geometry").has("factors") ? own.config().find("geometry")->find("factors") : nullptr;
-        factors != nullptr && next.config.find("geometry")->find("factors") == nullptr)
-      next.config.merge_at(
-          "geometry.factors",
-          parse_yaml(registry_.find(GeometryKind::name, "product")->options.front().fallback, {}));
-    for (Choice& tuned : next.search) {
-      tuned = with_own_curvature_keys(tuned, own);
-      for (auto& [key, value] : tuned) {
-        if (!is_curvature_key(key) || setting_of(own, key)) value = with_multiple_resolved(value, key, own);
-      }
-      add_trial(next, tuned, false);
-    }
-    next.own_trials = std::ssize(next.arm.trials);
-    if (own.section("geometry").text("type") == flat_geometry) add_flat_trials(next, for_flat);
-    const auto is_same = [&](const SearchedArm& other) { return other.arm.trials == next.arm.trials; };
-    if (std::ranges::none_of(arms_, is_same)) arms_.push_back(std::move(next));
-  }
-
-  // An arm with fewer trials than another spends the rest on a finer search of the learning rate.
-  std::vector<PlannedArm> evened_arms() {
-    Index most = 0;
-    for (const SearchedArm& each : arms_) most = std::max(most, std::ssize(each.arm.trials));
-    std::vector<PlannedArm> arms;
-    for (SearchedArm& each : arms_) {
-      for (const Choice& tuned :
-           finer_rates(each.search, 1 + divide_up(most - std::ssize(each.arm.trials), each.own_trials))) {
-        if (std::ssize(each.arm.trials) < most) add_trial(each, tuned, true);
-      }
-      arms.push_back(each.arm);
-    }
-    return arms;
-  }
-
- private:
-  struct SearchedArm {
-    PlannedArm arm;
-    Config config;
-    std::vector<Choice> search;
-    /// How many different ones the search gives.
-    Index own_trials = 0;
-  };
-
-  void add_trial(SearchedArm& to, const Choice& tuned, bool is_added) const {
-    Trial trial{.tuned = {}, .experiment = {}, .is_added = is_added};
-    trial.experiment = to_yaml(check_experiment(with(to.config, tuned, trial.tuned), registry_).config());
-    if (std::ranges::count(to.arm.trials, trial.experiment, &Trial::experiment) == 0)
-      to.arm.trials.push_back(std::move(trial));
-  }
-
-  // The search again for each cell of compare.flat. A multiple there is of the trial's own value.
-  void add_flat_trials(SearchedArm& to, const Config& for_flat) const {
-    for (const Choice& cell : for_flat.keys.empty() ? std::vector<Choice>() : cells_of_grid(for_flat)) {
-      try {
-        for (const Choice& searched : to.search) {
-          Choice tuned = searched;
-          const Options own = check_experiment(merged(to.config, without_curvature(tuned)), registry_);
-          for (const auto& [key, given] : cell) {
-            auto place = std::ranges::find(tuned, key, &Choice::value_type::first);
-            if (place == tuned.end()) place = tuned.insert(place, {key, {}});
-            place->second = with_multiple_resolved(given, key, own);
-            // A starter's data.* settings are dropped for a file of the user's, but these hold for any.
-            place->second.origin.shipped = false;
-          }
-          const BuiltModel accepts_settings(
-              check_experiment(merged(to.config, without_curvature(tuned)), registry_), registry_, {});
-          add_trial(to, tuned, true);
-        }
-      } catch (const InputError&) {
-        // A starter's settings may not suit the model, the task or the data that the user has chosen.
-        if (!cell.front().second.origin.shipped) throw;
-      }
-    }
-  }
-
-  Config with(const Config& config, Choice choice, Settings& shown) const {
-    drop_unused_curvature(config, choice);
-    const Config result = merged(config, choice);
-    const Options checked = check_experiment(result, registry_);
-    for (const auto& [key, value] : choice) {
-      const std::string typed = value.kind == Config::Kind::scalar ? value.text : to_inline_yaml(value);
-      const std::string standard = setting_of(checked, key).value_or(typed);
-      // A path is shorter as it was typed.
-      shown.emplace_back(key,
-                         standard.starts_with('/') || value.kind == Config::Kind::map ? typed : standard);
-    }
-    return result;
-  }
-
-  // One search serves all arms, so it may give a curvature to a geometry that has no use for one.
-  void drop_unused_curvature(const Config& config, Choice& choice) const {
-    Choice rest = without_curvature(choice);
-    if (rest.size() == choice.size()) return;
-    const Options checked = check_experiment(merged(config, rest), registry_);
-    const Options geometry = checked.section("geometry");
-    const bool is_flat =
-        geometry.text("type") != searched_geometry && geometry_of(checked.config(), registry_)->is_flat();
-    std::erase_if(choice, [&](const auto& part) {
-      return is_curvature_key(part.first) &&
-             (is_flat || !geometry.has(part.first.substr(part.first.find('.') + 1)));
-    });
-  }
-
-  Config base_;
-  const Registry& registry_;
-  std::vector<SearchedArm> arms_;
-};
 
 std::string selection_metric_for(const std::string& metric, const Metrics& scores, const Model& model,
                                  bool searches) {
@@ -378,6 +78,17 @@ Session prepared(const Trial& trial, const Input& data, const Registry& registry
   return session;
 }
 
+// Every trial of an arm asks, and each new answer takes a read of the data.
+AutomaticSettings automatic_settings_on(const Input& data, const Registry& registry) {
+  return
+      [&, known = std::map<std::string, std::map<std::string, double>>()](const Options& experiment) mutable {
+        const Trial trial{.tuned = {}, .experiment = to_yaml(experiment.config())};
+        if (!known.contains(trial.experiment))
+          known[trial.experiment] = automatic_settings(prepared(trial, data, registry).model());
+        return known.at(trial.experiment);
+      };
+}
+
 // An untrained model shows which scores there will be.
 Metrics scores_to_come(Session& session) {
   Metrics scores = session.evaluate();
@@ -418,7 +129,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
   std::vector<std::string> fixed_keys;
   fixed_keys.reserve(request.overrides.size());
   for (const std::string& setting : request.overrides)
-    fixed_keys.push_back(dotted(setting.substr(0, setting.find('='))));
+    fixed_keys.push_back(dotted_key(setting.substr(0, setting.find('='))));
   Config vary = request.vary.empty() ? own_grid(compare.section("vary").config(), fixed_keys)
                                      : grid_from_arguments(request.vary, "--vary");
   if (vary.keys.empty()) {
@@ -443,10 +154,7 @@ Plan make_plan(const PlanRequest& request, const Registry& registry, const Log& 
     log.note(
         fmt::format("with this search, flat space does not try other values of {}; compare.flat adds them",
                     left_out.keys.front()));
-  Planner planner(base, registry);
-  const std::vector<Choice> search = cells_of_grid(tune);
-  for (const Choice& varied : cells_of_grid(vary)) planner.add_arm(varied, search, for_flat);
-  plan.arms = planner.evened_arms();
+  plan.arms = plan_arms(base, vary, tune, for_flat, automatic_settings_on(request.data, registry), registry);
   // Again, since evening the arms adds trials.
   require_few_runs(
       static_cast<double>(plan.seeds * std::ssize(plan.arms) * std::ssize(plan.arms.front().trials)));

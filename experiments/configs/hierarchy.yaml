@@ -12,7 +12,7 @@ model:
   popular: 0.05
   balance: 0
   shuffle_limit: 10000000
-  temperature: 0.25
+  temperature: auto
   angular_rate: auto
 optimizer: {type: sgd, lr: 0.07, curvature_lr: 0.0001}
 train:

@@ -29,6 +29,14 @@ Index setting_for_size(const Options& train, std::string_view key, const BuiltMo
 
 }  // namespace
 
+std::map<std::string, double> automatic_settings(const BuiltModel& built) {
+  std::map<std::string, double> all = prefixed("model.", built.model->automatic_options());
+  for (const std::string key : {"epochs", "batch_size"})
+    all["train." + key] =
+        static_cast<double>(setting_for_size(built.experiment.section("train"), key, built));
+  return all;
+}
+
 TrainingLoop::TrainingLoop(BuiltModel& built, const Registry& registry, Observer observer,
                            const std::string& monitor)
     : built_(built),

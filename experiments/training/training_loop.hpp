@@ -7,6 +7,9 @@
 
 namespace horo {
 
+/// After `prepare`: the numbers in use for the settings that may be `auto`, by dotted key.
+std::map<std::string, double> automatic_settings(const BuiltModel& built);
+
 /// The one training loop: epochs, validation, early stopping, and the state that lets a run continue.
 class TrainingLoop {
  public:

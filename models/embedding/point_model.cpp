@@ -35,7 +35,7 @@ std::vector<Option> PointModel::common_options() {
 }
 
 PointModel::PointModel(const Options& options, const ModelContext& context, const PairSampling& placing)
-    : NodeModel(options, context), trainer_(options, *context.registry), placing_(placing) {
+    : NodeModel(options, context), placing_(placing) {
   require_scorer_to_suit(options, *context.manifold);
 }
 
@@ -43,7 +43,19 @@ std::vector<std::string> PointModel::warnings_about(const Metrics& scores) const
   return link_score_warnings(scores, data());
 }
 
+void PointModel::load_setup(const Archive& setup) {
+  NodeModel::load_setup(setup);
+  trainer_.emplace(options(), data().graph.parents, *context().registry);
+}
+
+std::map<std::string, double> PointModel::automatic_options() const {
+  return {{"start_scale", start_scale_in(options(), data().graph)},
+          {"temperature", trainer().temperature()},
+          {"angular_rate", trainer().angular_rate()}};
+}
+
 void PointModel::start(Random& random) {
+  trainer_.emplace(options(), data().graph.parents, *context().registry);
   start_at(options().text("start") == "random" ? random_points(1e-3, random) : structured_start(random));
 }
 
@@ -64,7 +76,7 @@ Tensor PointModel::structured_start(Random& random) const {
 }
 
 Embedding PointModel::transform(const Options& source) {
-  return place_new_nodes(with_new_nodes(source), points(), trainer_, placing_, context().data.seed);
+  return place_new_nodes(with_new_nodes(source), points(), trainer(), placing_, context().data.seed);
 }
 
 std::unique_ptr<FittedLinkModel> PointModel::link_predictor() const {

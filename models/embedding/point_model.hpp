@@ -12,6 +12,8 @@ class PointModel : public NodeModel {
   /// `dim`, the initial layout, and the options of PairTraining.
   static std::vector<Option> common_options();
 
+  void load_setup(const Archive& setup) override;
+  std::map<std::string, double> automatic_options() const override;
   bool supports_data_parallel() const override { return true; }
   std::vector<std::string> warnings_about(const Metrics& scores) const override;
   /// Places the new nodes, and returns only their points.
@@ -25,13 +27,14 @@ class PointModel : public NodeModel {
   void start(Random& random);
 
   /// The points, as model.scorer compares them.
-  PointSet scored_points() const { return PointSet(points(), trainer_.nearness()); }
-  const PairTraining& trainer() const { return trainer_; }
+  PointSet scored_points() const { return PointSet(points(), trainer().nearness()); }
+  const PairTraining& trainer() const { return *trainer_; }
 
  private:
   Tensor structured_start(Random& random) const;
 
-  PairTraining trainer_;
+  /// Set with the graph, which its settings may depend on.
+  std::optional<PairTraining> trainer_;
   PairSampling placing_;
 };
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include <horo/models/common/pair_scorer.hpp>
@@ -16,6 +18,24 @@ double angular_rate_in(const Options& options) {
   return options.integer("dim") > 2 ? 0.25 : 0;
 }
 
+// The geometric mean, over the edges, of the number of children that the parent has.
+double typical_siblings(const Adjacency& parents) {
+  double sum = 0;
+  for (const double children : parents.in_degrees()) {
+    if (children > 0) sum += children * std::log(children);
+  }
+  return std::exp(sum / static_cast<double>(std::max<Index>(parents.size(), 1)));
+}
+
+// Many siblings must lie far from their parent, or they are nearer to each other than to their ancestors. At
+// a low temperature only the few that already rank ahead push a node outward. In two or three dimensions, a
+// higher one scores worse.
+double temperature_in(const Options& options, const Adjacency& parents) {
+  if (options.text("temperature") != "auto") return options.number("temperature");
+  if (options.integer("dim") <= 3) return 0.25;
+  return 0.25 * std::clamp(1 + std::log(typical_siblings(parents) / 30), 1.0, 4.0);
+}
+
 }  // namespace
 
 std::vector<Option> PairTraining::options() {
@@ -24,7 +44,9 @@ std::vector<Option> PairTraining::options() {
        "The training loss for a pair and its negatives."},
       scorer_option("distance"),
       {"power", type::positive(), "1", "The power of the distance in the loss, if that is the scorer."},
-      {"temperature", type::positive(), "1", "The temperature that divides that power of the distance."},
+      {"temperature", type::positive_or("auto"), "1",
+       "The temperature that divides that power of the distance. auto is 0.25, and up to 1 in more than "
+       "three dimensions for a hierarchy whose nodes typically have over 30 siblings."},
       {"radius", type::number(), "2",
        "For fermi_dirac: the distance, to that power, at which an edge is as likely as not."},
       {"angular_rate", type::fraction_or("auto"), "0",
@@ -41,9 +63,9 @@ std::vector<Option> PairTraining::options() {
   };
 }
 
-PairTraining::PairTraining(const Options& options, const Registry& registry)
+PairTraining::PairTraining(const Options& options, const Adjacency& parents, const Registry& registry)
     : logits_{has_scorer(options, "squared_distance") ? 2 : options.number("power"),
-              options.number("temperature"), options.number("radius"), nearness_of(options)},
+              temperature_in(options, parents), options.number("radius"), nearness_of(options)},
       loss_(registry.make<PairLossKind>(options.section("loss"), logits_)),
       angular_rate_(angular_rate_in(options)),
       burn_in_epochs_(options.integer("burn_in")),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <horo/framework/graph/adjacency.hpp>
 #include <horo/models/pairs/distance_loss.hpp>
 #include <horo/models/pairs/pair_epoch.hpp>
 
@@ -10,7 +11,8 @@ namespace horo {
 class PairTraining {
  public:
   static std::vector<Option> options();
-  PairTraining(const Options& options, const Registry& registry);
+  /// `parents` is the hierarchy that the pairs come from, and has no edges if they come from none.
+  PairTraining(const Options& options, const Adjacency& parents, const Registry& registry);
 
   void train(const Tensor& points, PairSource& source, Epoch& epoch) const;
   /// With the caller's own loss, and no angular step.

@@ -140,6 +140,19 @@ TEST_CASE("links that a run held out are not ranked against new ones") {
       0.95);
 }
 
+TEST_CASE("a multiple of an automatic setting is of the number that it comes to") {
+  const Plan plan = make_plan({.experiment = "hierarchy",
+                               .vary = {"model.dim=2,5"},
+                               .tune = {"train.epochs=0.333x", "model.temperature=2x", "model.start_scale=3x",
+                                        "model.angular_rate=2x"}},
+                              registry(), {});
+  const auto tuned_in = [&](int arm) { return settings_text(plan.arms.at(arm).trials.at(0).tuned); };
+  CHECK(tuned_in(0) == "train.epochs=33, model.temperature=0.5, model.start_scale=3, model.angular_rate=0");
+  CHECK(tuned_in(1) == "train.epochs=33, model.temperature=0.5, model.start_scale=3, model.angular_rate=0.5");
+  CHECK_REFUSED(make_plan({.experiment = "classifier", .tune = {"train.refit=2x"}}, registry(), {}),
+                "only for a key that holds a number");
+}
+
 TEST_CASE("in a search of the user's own, flat space spends the trials of c on finer rates") {
   const Plan plan =
       make_plan({.experiment = "classifier", .tune = {"optimizer.lr=0.3x,1x,3x", "geometry.c=0.1,1,4"}},

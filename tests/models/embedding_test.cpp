@@ -150,6 +150,25 @@ TEST_CASE("the automatic start is twice as large for a hierarchy of 40 levels") 
   CHECK(start_with("auto") != start_with("1"));
 }
 
+TEST_CASE("the automatic temperature rises with the number of siblings, where there is room for them") {
+  const auto temperature_for = [](int leaves, int dim) {
+    std::string edges;
+    for (int i = 0; i < leaves; ++i) edges += fmt::format("leaf{},root\n", i);
+    const Scratch scratch;
+    BuiltModel built(
+        load_experiment("hierarchy",
+                        {"data.path=" + scratch.write("edges.csv", edges), fmt::format("model.dim={}", dim)},
+                        registry()),
+        registry(), {});
+    built.prepare();
+    return built.model->automatic_options().at("temperature");
+  };
+  CHECK(temperature_for(25, 5) == 0.25);
+  CHECK(std::abs(temperature_for(300, 5) - 0.82565) < 1e-5);
+  CHECK(temperature_for(3000, 5) == 1);
+  CHECK(temperature_for(3000, 3) == 0.25);
+}
+
 TEST_CASE("negatives of every kind are non-neighbours of their anchor") {
   BuiltModel built(load_experiment("hierarchy", {}, registry()), registry(), {});
   built.prepare();
