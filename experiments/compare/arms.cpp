@@ -3,10 +3,10 @@
 #include <set>
 
 #include <horo/experiments/compare/arms.hpp>
+#include <horo/experiments/compare/comparison.hpp>
 #include <horo/experiments/compare/grids.hpp>
-#include <horo/experiments/session/geometry_search.hpp>
-#include <horo/experiments/session/session.hpp>
 #include <horo/experiments/settings/experiment.hpp>
+#include <horo/experiments/training/built_model.hpp>
 #include <horo/framework/config/released_keys.hpp>
 #include <horo/framework/core/text.hpp>
 #include <horo/framework/geometry/geometry_kind.hpp>
@@ -36,10 +36,9 @@ Config with_multiple_resolved(const Config& value, const std::string& key, const
   if (const std::optional<double> own = parse_number(written)) return number(*factor * *own);
   if (const auto chosen = written == "auto" ? automatic(arm) : std::map<std::string, double>();
       chosen.contains(key)) {
-    // Those of train are counts. The user does not know them, so cannot pick a factor that gives a whole
-    // number.
     const double product = *factor * chosen.at(key);
-    return number(key.starts_with("train.") ? std::round(product) : product);
+    // The user cannot know which factor gives a whole number of epochs or rows, so those are rounded up.
+    return number(key.starts_with("train.") ? std::ceil(product - 1e-9) : product);
   }
   throw InputError("{}: {}: received {}, expected such a multiple only for a key that holds a number",
                    value.origin.text(), key, value.text);

@@ -12,7 +12,6 @@
 #include <horo/experiments/settings/experiment.hpp>
 #include <horo/experiments/training/training_loop.hpp>
 #include <horo/framework/core/text.hpp>
-#include <horo/framework/geometry/geometry_kind.hpp>
 
 namespace horo {
 

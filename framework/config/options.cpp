@@ -186,7 +186,14 @@ class OptionChecker {
 
   Config check_option(const Config& map, const Option& option, const std::string& key_path) const {
     const Config* value = map.find(option.name);
-    if (value != nullptr && value->kind != Config::Kind::null) return check(*value, option.type, key_path);
+    if (value != nullptr && value->kind != Config::Kind::null) {
+      try {
+        return check(*value, option.type, key_path);
+      } catch (const InputError&) {
+        // A starter's `auto` was meant for its own type. Another type's option of that name may lack it.
+        if (!value->left_over || !value->origin.shipped || value->text != "auto") throw;
+      }
+    }
     if (option.fallback == Option::required) {
       throw InputError("{}: not given, expected {}. {}", located(map, key_path), option.type.description,
                        option.help);

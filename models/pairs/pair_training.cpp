@@ -28,12 +28,12 @@ double typical_siblings(const Adjacency& parents) {
 }
 
 // Many siblings must lie far from their parent, or they are nearer to each other than to their ancestors. At
-// a low temperature only the few that already rank ahead push a node outward. In two or three dimensions, a
-// higher one scores worse.
+// a low temperature, only the few that are nearer than the ancestor push a node outward. The distance that
+// they need grows as ln(siblings) / (dim - 1). In two or three dimensions, a higher temperature scores worse.
 double temperature_in(const Options& options, const Adjacency& parents) {
   if (options.text("temperature") != "auto") return options.number("temperature");
-  if (options.integer("dim") <= 3) return 0.25;
-  return 0.25 * std::clamp(1 + std::log(typical_siblings(parents) / 30), 1.0, 4.0);
+  const auto dim = static_cast<double>(options.integer("dim"));
+  return dim < 5 ? 0.25 : std::clamp(std::log(typical_siblings(parents)) / (dim - 1) - 0.6, 0.25, 1.0);
 }
 
 }  // namespace
@@ -45,8 +45,8 @@ std::vector<Option> PairTraining::options() {
       scorer_option("distance"),
       {"power", type::positive(), "1", "The power of the distance in the loss, if that is the scorer."},
       {"temperature", type::positive_or("auto"), "1",
-       "The temperature that divides that power of the distance. auto is 0.25, and up to 1 in more than "
-       "three dimensions for a hierarchy whose nodes typically have over 30 siblings."},
+       "The temperature that divides that power of the distance. auto is 0.25, and up to 1 for a hierarchy "
+       "whose nodes have many siblings for its dimension."},
       {"radius", type::number(), "2",
        "For fermi_dirac: the distance, to that power, at which an edge is as likely as not."},
       {"angular_rate", type::fraction_or("auto"), "0",

@@ -147,8 +147,8 @@ TEST_CASE("a multiple of an automatic setting is of the number that it comes to"
                                         "model.angular_rate=2x"}},
                               registry(), {});
   const auto tuned_in = [&](int arm) { return settings_text(plan.arms.at(arm).trials.at(0).tuned); };
-  CHECK(tuned_in(0) == "train.epochs=33, model.temperature=0.5, model.start_scale=3, model.angular_rate=0");
-  CHECK(tuned_in(1) == "train.epochs=33, model.temperature=0.5, model.start_scale=3, model.angular_rate=0.5");
+  CHECK(tuned_in(0) == "train.epochs=34, model.temperature=0.5, model.start_scale=3, model.angular_rate=0");
+  CHECK(tuned_in(1) == "train.epochs=34, model.temperature=0.5, model.start_scale=3, model.angular_rate=0.5");
   CHECK_REFUSED(make_plan({.experiment = "classifier", .tune = {"train.refit=2x"}}, registry(), {}),
                 "only for a key that holds a number");
 }

@@ -150,7 +150,7 @@ TEST_CASE("the automatic start is twice as large for a hierarchy of 40 levels") 
   CHECK(start_with("auto") != start_with("1"));
 }
 
-TEST_CASE("the automatic temperature rises with the number of siblings, where there is room for them") {
+TEST_CASE("the automatic temperature rises with the number of siblings for each dimension") {
   const auto temperature_for = [](int leaves, int dim) {
     std::string edges;
     for (int i = 0; i < leaves; ++i) edges += fmt::format("leaf{},root\n", i);
@@ -164,9 +164,18 @@ TEST_CASE("the automatic temperature rises with the number of siblings, where th
     return built.model->automatic_options().at("temperature");
   };
   CHECK(temperature_for(25, 5) == 0.25);
-  CHECK(std::abs(temperature_for(300, 5) - 0.82565) < 1e-5);
+  CHECK(std::abs(temperature_for(300, 5) - 0.82595) < 1e-5);
   CHECK(temperature_for(3000, 5) == 1);
   CHECK(temperature_for(3000, 3) == 0.25);
+  CHECK(temperature_for(3000, 15) == 0.25);
+}
+
+TEST_CASE("a starter's automatic temperature gives way to the default of a model that needs a number") {
+  const auto model_with = [](const std::vector<std::string>& settings) {
+    return load_experiment("hierarchy", settings, registry()).section("model");
+  };
+  CHECK(model_with({"model.type=taxonomy"}).number("temperature") == 0.1);
+  CHECK_REFUSED(model_with({"model.type=taxonomy", "model.temperature=auto"}), "a number above 0");
 }
 
 TEST_CASE("negatives of every kind are non-neighbours of their anchor") {
